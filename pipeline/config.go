@@ -22,7 +22,8 @@ const (
 	// LargestFileSize bounds Settings.MaxFileSize, so that one file's chunks always fit one segment.
 	LargestFileSize = 64 << 20
 
-	minChunkBytes = 64
+	minChunkBytes, maxChunkBytes = 64, 1 << 20
+	maxOverlapBytes              = 8000
 	// overlapBytesPerLine turns CHUNK_OVERLAP, which is in bytes, into lines.
 	overlapBytesPerLine = 80
 )
@@ -72,8 +73,8 @@ func ConfigFromEnv(getenv func(string) string) (Config, error) {
 		NoWatch: !env.flag("SINDEXER_WATCH", true),
 		Settings: Settings{
 			MaxFileSize:    env.number("MAX_FILE_SIZE", 0, 1<<62),
-			ChunkBytes:     int(env.number("CHUNK_SIZE", minChunkBytes, LargestFileSize)),
-			OverlapLines:   int(env.number("CHUNK_OVERLAP", 0, LargestFileSize) / overlapBytesPerLine),
+			ChunkBytes:     int(env.number("CHUNK_SIZE", minChunkBytes, maxChunkBytes)),
+			OverlapLines:   int(env.number("CHUNK_OVERLAP", 0, maxOverlapBytes) / overlapBytesPerLine),
 			FollowSymlinks: env.flag("FOLLOW_SYMLINKS", false),
 		},
 	}

@@ -1,0 +1,79 @@
+package bm25
+
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
+// bitmapStride is the size of one word of a dense container with its count of earlier postings.
+const bitmapStride = 10
+
+func bitmapWords(passages int) int { return (passages + 63) / 64 }
+
+func isDense(count, passages int) bool { return bitmapStride*bitmapWords(passages) < 2*count }
+
+func containerBytes(count, passages int, dense bool) int {
+	if dense {
+		return bitmapStride * bitmapWords(passages)
+	}
+	return 2 * count
+}
+
+// container is one term's postings in one segment, read in place.
+type container struct {
+	ids   []byte
+	marks []byte // one per posting
+	dense bool
+}
+
+func (c *container) word(i int) uint64 { return binary.LittleEndian.Uint64(c.ids[bitmapStride*i:]) }
+
+// seek returns how many postings come before id, given that at least from do, and whether id is one.
+func (c *container) seek(from, id int) (before int, found bool) {
+	if c.dense {
+		at := bitmapStride * (id >> 6)
+		if at >= len(c.ids) {
+			return len(c.marks), false
+		}
+		word, bit := binary.LittleEndian.Uint64(c.ids[at:]), uint64(1)<<(id&63)
+		return uint16At(c.ids[at+8:], 0) + bits.OnesCount64(word&(bit-1)), word&bit != 0
+	}
+	end := len(c.marks)
+	if from > 0 { // a caller that moves forward usually wants a posting close by
+		step := 1
+		for from+step < end && uint16At(c.ids, from+step) < id {
+			from += step
+			step *= 2
+		}
+		end = min(end, from+step)
+	}
+	for from < end {
+		if middle := (from + end) / 2; uint16At(c.ids, middle) < id {
+			from = middle + 1
+		} else {
+			end = middle
+		}
+	}
+	return from, from < len(c.marks) && uint16At(c.ids, from) == id
+}
+
+// all yields each posting's passage or document, with its mark.
+func (c *container) all(yield func(int, Mark) bool) {
+	if !c.dense {
+		for i, mark := range c.marks {
+			if !yield(uint16At(c.ids, i), Mark(mark)) {
+				return
+			}
+		}
+		return
+	}
+	marks := c.marks
+	for i := range len(c.ids) / bitmapStride {
+		for word := c.word(i); word != 0; word &= word - 1 {
+			if !yield(i<<6|bits.TrailingZeros64(word), Mark(marks[0])) {
+				return
+			}
+			marks = marks[1:]
+		}
+	}
+}

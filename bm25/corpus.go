@@ -1,0 +1,128 @@
+package bm25
+
+import "github.com/RoaringBitmap/roaring/v2"
+
+// Corpus is a list of segments without their deleted documents. Its statistics, and so its scores, are exactly those
+// of a corpus built afresh from the documents that are left.
+type Corpus struct {
+	parts []part
+	// Passages and Documents count what is not deleted. A document without passages does not count.
+	Passages, Documents int
+}
+
+type part struct {
+	*Segment
+	deleted *roaring.Bitmap
+	gaps    []gap // the deleted documents, in order
+}
+
+type gap struct{ document, first, end int }
+
+// Add appends a segment. The set of its deleted documents must not change afterwards.
+// Live is the number of its other documents that have passages.
+func (c *Corpus) Add(segment *Segment, deleted *roaring.Bitmap, live int) {
+	p := part{Segment: segment, deleted: deleted}
+	c.Passages += segment.passages
+	c.Documents += live
+	for document := range roaring.Values(deleted) {
+		first, end := segment.PassagesOf(int(document))
+		p.gaps = append(p.gaps, gap{int(document), first, end})
+		c.Passages -= end - first
+	}
+	c.parts = append(c.parts, p)
+}
+
+// Address locates a passage in a corpus.
+type Address struct{ Segment, Document, Passage int }
+
+// Postings says where one term occurs in a corpus.
+type Postings struct {
+	// Passages and Documents count where it occurs. For a title, only Documents is set.
+	Passages, Documents int
+
+	containers []container
+	title      bool
+}
+
+// Lookup finds a term in the passages.
+func (c *Corpus) Lookup(term string) *Postings { return c.lookup(term, false) }
+
+// LookupTitle finds a term in the documents' titles. It counts as occurring in each passage of such a document.
+func (c *Corpus) LookupTitle(term string) *Postings { return c.lookup(titlePrefix+term, true) }
+
+func (c *Corpus) lookup(term string, title bool) *Postings {
+	p := &Postings{containers: make([]container, len(c.parts)), title: title}
+	for i := range c.parts {
+		var documents int
+		p.containers[i], documents = c.parts[i].lookup(term)
+		p.Documents += documents
+		if !title {
+			p.Passages += len(p.containers[i].marks)
+		}
+		p.discount(&p.containers[i], c.parts[i].gaps)
+	}
+	return p
+}
+
+// discount takes the deleted documents out of the counts.
+func (p *Postings) discount(postings *container, gaps []gap) {
+	at := 0
+	for i := 0; i < len(gaps) && at < len(postings.marks); i++ {
+		first, end := gaps[i].first, gaps[i].end
+		if p.title {
+			first, end = gaps[i].document, gaps[i].document+1
+		}
+		from, _ := postings.seek(at, first)
+		if at, _ = postings.seek(from, end); at > from {
+			p.Documents--
+			if !p.title {
+				p.Passages -= at - from
+			}
+		}
+	}
+}
+
+// id is the number under which a passage stands in the postings.
+func (p *Postings) id(at Address) int {
+	if p.title {
+		return at.Document
+	}
+	return at.Passage
+}
+
+// MarkAt describes the term in one passage.
+func (p *Postings) MarkAt(at Address) Mark {
+	postings := &p.containers[at.Segment]
+	if i, found := postings.seek(0, p.id(at)); found {
+		return Mark(postings.marks[i])
+	}
+	return 0
+}
+
+// Sum returns the term's total frequency in the passages from first up to end of a segment, and all their fields.
+func (p *Postings) Sum(segment, first, end int) (frequency int, fields Mark) {
+	postings := &p.containers[segment]
+	from, _ := postings.seek(0, first)
+	to, _ := postings.seek(from, end)
+	for _, mark := range postings.marks[from:to] {
+		frequency += Mark(mark).Frequency()
+		fields |= Mark(mark)
+	}
+	return frequency, fields &^ frequencyMask
+}
+
+// Bitmap returns the passages of a segment that hold the term.
+func (p *Postings) Bitmap(segment int) *roaring.Bitmap {
+	postings := &p.containers[segment]
+	passages := make([]uint32, 0, len(postings.marks))
+	for passage := range postings.all {
+		passages = append(passages, uint32(passage))
+	}
+	return roaring.BitmapOf(passages...)
+}
+
+// Impact returns how present a mark makes a term in a passage.
+func (c *Corpus) Impact(impacts *Impacts, at Address, mark Mark) int {
+	segment := c.parts[at.Segment]
+	return int(impacts.table[segment.source.Bytes(segment.lengths+at.Passage, 1)[0]][mark])
+}

@@ -1,0 +1,125 @@
+package bm25
+
+import (
+	"encoding/binary"
+	"sort"
+	"strings"
+)
+
+const (
+	headerBytes     = 16
+	blockTerms      = 16
+	blockEntryBytes = 16
+)
+
+// Source gives access to a segment's bytes. It may check them as they are first asked for.
+type Source interface {
+	Bytes(offset, length int) []byte
+}
+
+// Segment is an immutable index. It reads from its source only what a query needs.
+type Segment struct {
+	source                      Source
+	passages, documents, blocks int
+	// Where each part starts in the source.
+	owners, lengths, blockTable, dictionary, postings int
+}
+
+// Open reads a segment that [Builder.Encode] wrote. It trusts the source to vouch for the bytes.
+// Numbers are little-endian:
+//
+//	header      uint32 each: passages, documents, blocks, dictionary bytes
+//	starts      uint16 per document, its first passage, and one more for the end
+//	owners      uint16 per passage, its document
+//	lengths     byte per passage, its length class
+//	block table per 16 terms: uint64 of the first term's first 8 bytes, uint32 dictionary offset, uint32 postings offset
+//	dictionary  per term, in byte order: bytes shared with the term before in its block, suffix length, suffix,
+//	            uvarint postings, and uvarint documents unless it is a title term or has one posting
+//	postings    per term: a container, then a mark per posting
+//
+// A container is an array of uint16 or, where that is smaller, a bitmap: per 64 passages a uint64, and a uint16
+// that counts the postings before it. A title term starts with the byte 1 and has an array of documents.
+func Open(source Source) *Segment {
+	header := source.Bytes(0, headerBytes)
+	field := func(i int) int { return int(binary.LittleEndian.Uint32(header[4*i:])) }
+	s := &Segment{source: source, passages: field(0), documents: field(1), blocks: field(2)}
+	s.owners = headerBytes + 2*(s.documents+1)
+	s.lengths = s.owners + 2*s.passages
+	s.blockTable = s.lengths + s.passages
+	s.dictionary = s.blockTable + blockEntryBytes*s.blocks
+	s.postings = s.dictionary + field(3)
+	return s
+}
+
+// PassagesOf returns the range of a document's passages.
+func (s *Segment) PassagesOf(document int) (first, end int) {
+	starts := s.source.Bytes(headerBytes+2*document, 4)
+	return uint16At(starts, 0), uint16At(starts, 1)
+}
+
+// DocumentOf returns the document that a passage belongs to.
+func (s *Segment) DocumentOf(passage int) int {
+	return uint16At(s.source.Bytes(s.owners+2*passage, 2), 0)
+}
+
+func uint16At(values []byte, i int) int { return int(binary.LittleEndian.Uint16(values[2*i:])) }
+
+// block returns a block's dictionary entries and the offset of its postings.
+func (s *Segment) block(i int) (entries []byte, postings int) {
+	entry := s.source.Bytes(s.blockTable+blockEntryBytes*i, blockEntryBytes)
+	start, end := s.dictionary+int(binary.LittleEndian.Uint32(entry[8:])), s.postings
+	if i+1 < s.blocks {
+		end = s.dictionary + int(binary.LittleEndian.Uint32(s.source.Bytes(s.blockTable+blockEntryBytes*(i+1)+8, 4)))
+	}
+	return s.source.Bytes(start, end-start), s.postings + int(binary.LittleEndian.Uint32(entry[12:]))
+}
+
+// blockOf returns the last block whose first term is not after term, or -1.
+func (s *Segment) blockOf(term string) int {
+	prefix := prefixOf(term)
+	return sort.Search(s.blocks, func(i int) bool {
+		first := binary.LittleEndian.Uint64(s.source.Bytes(s.blockTable+blockEntryBytes*i, 8))
+		if first != prefix {
+			return first > prefix
+		}
+		entries, _ := s.block(i)
+		return string(entries[2:2+entries[1]]) > term
+	}) - 1
+}
+
+// lookup returns a term's postings, which may be none, and how many documents they lie in.
+func (s *Segment) lookup(term string) (postings container, documents int) {
+	block := s.blockOf(term)
+	if block < 0 {
+		return container{}, 0
+	}
+	entries, offset := s.block(block)
+	var current [len(titlePrefix) + maxTermBytes]byte
+	for len(entries) > 0 {
+		shared, suffix := int(entries[0]), int(entries[1])
+		copy(current[shared:], entries[2:2+suffix])
+		entries = entries[2+suffix:]
+		title := current[0] == titlePrefix[0]
+		count := takeUvarint(&entries)
+		if documents = count; count > 1 && !title {
+			documents = takeUvarint(&entries)
+		}
+		dense := !title && isDense(count, s.passages)
+		size := containerBytes(count, s.passages, dense)
+		switch strings.Compare(string(current[:shared+suffix]), term) {
+		case 0:
+			data := s.source.Bytes(offset, size+count)
+			return container{ids: data[:size], marks: data[size:], dense: dense}, documents
+		case 1:
+			return container{}, 0
+		}
+		offset += size + count
+	}
+	return container{}, 0
+}
+
+func takeUvarint(data *[]byte) int {
+	value, size := binary.Uvarint(*data)
+	*data = (*data)[size:]
+	return int(value)
+}

@@ -1,0 +1,7 @@
+// Package storage keeps indexes on disk: immutable, checksummed, memory-mapped files, and for each index a manifest
+// that names its files and is replaced atomically. It knows nothing of what the files mean.
+//
+// Many processes read an index while one writes. No file is ever changed in place or replaced while it may be mapped,
+// which Windows would refuse: files get fresh names, and those that no manifest names are removed when they can be.
+// Files are not flushed to disk, since a torn one fails its checksums and is made again from the source.
+package storage
