@@ -22,9 +22,9 @@ const (
 	Config // settings and data
 )
 
-// Chunk is a run of whole lines, or a piece of one line that is longer than a chunk may be.
+// Chunk is a run of lines. Only a line that is about as long as a chunk may be, or longer, is cut between chunks.
 type Chunk struct {
-	// Span starts at the start of a line and stops before the last line's newline.
+	// Span starts at the start of a line and stops before the last line's newline, unless that line is cut.
 	Span symbol.Span
 	// StartLine and EndLine count from 1 and are inclusive.
 	StartLine, EndLine uint32
@@ -35,7 +35,7 @@ type Chunk struct {
 
 // Options adjust parsing. The zero value is the default.
 type Options struct {
-	// ChunkBytes is the most that a chunk holds, overlap aside; 0 means DefaultChunkBytes.
+	// ChunkBytes is the most that a chunk holds, overlap aside; 0 means DefaultChunkBytes, and the least is 16.
 	ChunkBytes int
 	// OverlapLines is how many lines each piece of a split definition or text repeats from the piece before.
 	OverlapLines int
