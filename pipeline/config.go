@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -9,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"sindexer/pipeline/live"
 )
 
 // Limits on what one call or one root may hold.
@@ -17,10 +18,11 @@ const (
 	MaxLimit           = 1000
 	MaxOffset          = 10_000
 	MaxContextLines    = 500
-	MaxFiles           = 2_000_000
-	DefaultMaxFileSize = 1 << 20
+	MinTokens          = 50
+	MaxFiles           = live.MaxFiles
+	DefaultMaxFileSize = live.DefaultMaxFileSize
 	// LargestFileSize bounds Settings.MaxFileSize, so that one file's chunks always fit one segment.
-	LargestFileSize = 64 << 20
+	LargestFileSize = live.LargestFileSize
 
 	minChunkBytes, maxChunkBytes = 64, 1 << 20
 	maxOverlapBytes              = 8000
@@ -30,19 +32,7 @@ const (
 
 // Settings decide what an index holds. They are stored with it, and change only through [Engine.Index].
 // The zero value is the default.
-type Settings struct {
-	// MaxFileSize is the size in bytes above which a file is skipped; 0 means DefaultMaxFileSize.
-	MaxFileSize int64 `json:"max_file_size,omitempty"`
-	// ChunkBytes is the largest size of a chunk; 0 leaves it to the parser.
-	ChunkBytes int `json:"chunk_bytes,omitempty"`
-	// OverlapLines is how many lines the pieces of a split text share.
-	OverlapLines   int  `json:"overlap_lines,omitempty"`
-	FollowSymlinks bool `json:"follow_symlinks,omitempty"`
-}
-
-func (s Settings) fileSizeLimit() int64 {
-	return min(cmp.Or(s.MaxFileSize, DefaultMaxFileSize), LargestFileSize)
-}
+type Settings = live.Settings
 
 // Config sets up an [Engine]. The zero value works.
 type Config struct {

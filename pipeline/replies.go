@@ -1,5 +1,7 @@
 package pipeline
 
+import "sindexer/pipeline/live"
+
 // Results is the answer to a [Query]. Its JSON form stays within the query's token budget.
 type Results struct {
 	Hits  []Hit `json:"results"`
@@ -40,7 +42,7 @@ type Hit struct {
 }
 
 // Progress is how far a run of indexing has come.
-type Progress struct{ Files, TotalFiles, Chunks int }
+type Progress = live.Progress
 
 // IndexResult is the outcome of [Engine.Index]. The counts cover this run only.
 type IndexResult struct {

@@ -23,7 +23,7 @@ type Record string
 const (
 	// Manifest says which files make up the index. Replacing it is the one commit point.
 	Manifest Record = "manifest"
-	// Identity says what is indexed, and how. It cannot be rebuilt from the source, so it is flushed to disk.
+	// Identity says what is indexed, and how. It changes seldom, and outlives a damaged manifest.
 	Identity Record = "identity"
 )
 
@@ -54,8 +54,8 @@ func (s *Store) Read(record Record, value any) (Revision, error) {
 	return revision, nil
 }
 
-// Write replaces a record atomically. The caller holds the lock.
-func (s *Store) Write(record Record, value any) (Revision, error) {
+// Write replaces a record atomically; flush makes it outlast a power failure too. The caller holds the lock.
+func (s *Store) Write(record Record, value any, flush bool) (Revision, error) {
 	body, err := json.Marshal(value)
 	if err != nil {
 		return "", err
@@ -63,7 +63,7 @@ func (s *Store) Write(record Record, value any) (Revision, error) {
 	revision := freshName()
 	temporary := filepath.Join(s.dir, revision+temporarySuffix)
 	err = create(temporary, func(file *os.File) error {
-		if _, err := fmt.Fprintf(file, "%s\n%08x\n%s", revision, checksum(body), body); err != nil || record != Identity {
+		if _, err := fmt.Fprintf(file, "%s\n%08x\n%s", revision, checksum(body), body); err != nil || !flush {
 			return err
 		}
 		return file.Sync()

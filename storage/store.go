@@ -98,11 +98,8 @@ func (s *Store) Sweep(keep []string) {
 	}
 }
 
-// Exists reports whether the store has a folder.
-func (s *Store) Exists() bool {
-	_, err := os.Stat(s.dir)
-	return err == nil
-}
+// Exists reports whether the store holds an index, whole or not.
+func (s *Store) Exists() bool { return s.Revision(Manifest) != "" || s.Revision(Identity) != "" }
 
 // Remove deletes the store, once no other writer is at work.
 func (s *Store) Remove(ctx context.Context) error {

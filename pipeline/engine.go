@@ -1,0 +1,214 @@
+// Package pipeline is sindexer as a library: it indexes folders and searches them.
+//
+//	engine, err := pipeline.Open(pipeline.Config{})
+//	...
+//	defer engine.Close()
+//	results, err := engine.Search(ctx, "path/to/repository", pipeline.Query{Text: "where are retries handled"})
+//
+// There is no step between editing and searching: each call first brings the index in step with the files, and builds
+// it if there is none. Indexes live in the user's cache folder and may be shared by any number of processes.
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"sync"
+
+	"sindexer/pipeline/live"
+	"sindexer/pipeline/walk"
+	"sindexer/storage"
+)
+
+// Errors that callers may want to tell apart.
+var (
+	// ErrNotIndexed says that a folder has no index, and that Config.MayBuild keeps a query from building one.
+	ErrNotIndexed = errors.New("not indexed")
+	// ErrClosed says that the engine has been closed.
+	ErrClosed = errors.New("the engine is closed")
+)
+
+// maxOpenIndexes bounds the watchers and mappings that an engine keeps. Others are opened again when asked for.
+const maxOpenIndexes = 32
+
+// Engine indexes and searches any number of folders. It is safe for concurrent use.
+type Engine struct {
+	config Config
+	shared live.Shared
+
+	mu      sync.Mutex
+	indexes map[string]*openIndex // by root; nil once closed
+	uses    uint64
+}
+
+type openIndex struct {
+	*live.Index
+	lastUse uint64
+}
+
+// Open returns an engine. It reads and writes nothing until it is used.
+func Open(config Config) (*Engine, error) {
+	home, err := config.home()
+	if err != nil {
+		return nil, err
+	}
+	if config.Workers < 0 || config.Settings.ChunkBytes < 0 || config.Settings.ChunkBytes > maxChunkBytes || config.Settings.OverlapLines < 0 {
+		return nil, fmt.Errorf("Workers, ChunkBytes and OverlapLines must not be negative, nor ChunkBytes above %d", maxChunkBytes)
+	}
+	cores := runtime.GOMAXPROCS(0)
+	return &Engine{config: config, indexes: map[string]*openIndex{}, shared: live.Shared{
+		Settings: config.Settings, Workers: min(cmp.Or(config.Workers, cores), cores), Watch: !config.NoWatch,
+		Patience: config.Patience, Home: resolveExisting(home), Heavy: make(chan struct{}, 1),
+	}}, nil
+}
+
+// Close stops background work, keeping what is done, and frees the engine.
+func (e *Engine) Close() error {
+	e.mu.Lock()
+	indexes := e.indexes
+	e.indexes = nil
+	e.mu.Unlock()
+	for _, index := range indexes {
+		index.Close()
+	}
+	return nil
+}
+
+// storesDir is apart from what the Rust sindexer keeps in the same home.
+func (e *Engine) storesDir() string { return filepath.Join(e.shared.Home, "indexes") }
+
+func (e *Engine) storeNamed(name string) *storage.Store {
+	return storage.NewStore(filepath.Join(e.storesDir(), name))
+}
+
+func (e *Engine) storeOf(root string) *storage.Store { return e.storeNamed(collectionName(root)) }
+
+// open returns the index of a root, which need not have been built.
+func (e *Engine) open(root string) (*live.Index, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.indexes == nil {
+		return nil, ErrClosed
+	}
+	index, ok := e.indexes[root]
+	if !ok {
+		e.makeRoom()
+		index = &openIndex{Index: live.Open(root, e.storeOf(root), &e.shared)}
+		e.indexes[root] = index
+	}
+	e.uses++
+	index.lastUse = e.uses
+	return index.Index, nil
+}
+
+// makeRoom closes the idle index that was used longest ago, if too many are open.
+func (e *Engine) makeRoom() {
+	if len(e.indexes) < maxOpenIndexes {
+		return
+	}
+	var oldest *openIndex
+	for _, index := range e.indexes {
+		if (oldest == nil || index.lastUse < oldest.lastUse) && !index.Busy() {
+			oldest = index
+		}
+	}
+	if oldest != nil {
+		delete(e.indexes, oldest.Root())
+		oldest.Close()
+	}
+}
+
+// opened returns the index of a root if this engine has it open, or nil.
+func (e *Engine) opened(root string) *live.Index {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if index, ok := e.indexes[root]; ok {
+		return index.Index
+	}
+	return nil
+}
+
+// hasIndex reports whether a root has a stored index, or one that this engine is building or could not store.
+func (e *Engine) hasIndex(root string) bool {
+	if e.storeOf(root).Exists() {
+		return true
+	}
+	index := e.opened(root)
+	return index != nil && index.Unstored()
+}
+
+// rootFor returns the root of the index that answers for a folder: its own, or the nearest that covers it.
+func (e *Engine) rootFor(dir string) (root string, ok bool) {
+	if e.hasIndex(dir) {
+		return dir, true
+	}
+	for root = dir; root != filepath.Dir(root); {
+		if root = filepath.Dir(root); !e.hasIndex(root) {
+			continue
+		}
+		identity, _ := live.ReadIdentity(e.storeOf(root)) // without one, the defaults decide
+		if walk.Covers(root, dir, e.shared.WalkOptions(identity.Settings)) {
+			return root, true
+		}
+	}
+	return dir, false
+}
+
+// view is one folder of an index, as it is now.
+type view struct {
+	*live.Snapshot
+	folder
+	// missing counts the files that indexing has yet to reach.
+	missing int
+	// stale lists the files that turned out to have changed since the snapshot was taken.
+	stale []string
+}
+
+// read calls answer with a current view of a folder, building its index if need be. If the index turns out to be
+// damaged, or files change under it, it mends the index and calls answer again.
+func (e *Engine) read(ctx context.Context, path string, answer func(*view) error) error {
+	const attempts = 4
+	f, err := resolveFolder(path)
+	if err != nil {
+		return err
+	}
+	for attempt := 1; ; attempt++ {
+		index, err := e.indexFor(ctx, &f)
+		if err != nil {
+			return err
+		}
+		v := view{folder: f}
+		if v.Snapshot, v.missing, err = index.Current(ctx); err == nil {
+			err = func() error {
+				defer v.Release()
+				return storage.Guard(func() error { return answer(&v) })
+			}()
+		}
+		switch {
+		case errors.Is(err, storage.ErrDamaged) && attempt < maxRepairs, errors.Is(err, live.ErrClosed) && attempt < attempts:
+		case err == nil && len(v.stale) > 0 && v.missing == 0 && attempt < attempts:
+			index.Recheck(v.stale...)
+		default:
+			return err
+		}
+	}
+}
+
+// maxRepairs bounds how many damaged segments one call finds and replaces, one after another.
+const maxRepairs = 1000
+
+// indexFor returns the index that answers queries on a folder, and sets the folder's place in it.
+func (e *Engine) indexFor(ctx context.Context, f *folder) (*live.Index, error) {
+	root, found := e.rootFor(f.dir)
+	if !found {
+		if e.config.MayBuild != nil && !e.config.MayBuild(root) {
+			return nil, fmt.Errorf("%s is %w", f.given, ErrNotIndexed)
+		}
+		e.dropAbandoned(ctx)
+	}
+	f.placeIn(root)
+	return e.open(root)
+}

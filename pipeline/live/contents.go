@@ -1,0 +1,155 @@
+package live
+
+import (
+	"slices"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"sindexer/pipeline/segment"
+)
+
+// contents is what an index holds at one moment.
+type contents struct {
+	parts []*part
+	known map[string]location // the one live entry of each path
+}
+
+// part is a segment and what has happened to its files since it was written.
+type part struct {
+	*segment.Segment
+	deleted *roaring.Bitmap
+	stamps  map[int]uint64 // newer stamps of files whose content is unchanged
+	// siblings is the number of workers that shared the job that made the segment.
+	siblings int
+	// outdated segments still answer, but are to be built again.
+	outdated bool
+
+	totalWeight, liveWeight          int64
+	liveFiles, liveTexts, liveChunks int
+}
+
+// weightOf is roughly what it costs to index a file, in bytes of text.
+func weightOf(size int64) int64 {
+	const perFile = 512
+	return size + perFile
+}
+
+// location is a file's entry in a part.
+type location struct {
+	*part
+	number int
+}
+
+func (l location) file() *segment.File { return &l.Files[l.number] }
+
+func (l location) stamp() uint64 {
+	if stamp, ok := l.stamps[l.number]; ok {
+		return stamp
+	}
+	return l.file().Stamp
+}
+
+func (l location) restamp(stamp uint64) {
+	if l.stamps == nil {
+		l.stamps = map[int]uint64{}
+	}
+	l.stamps[l.number] = stamp
+}
+
+// tally adds a file to its part's live totals, or with sign -1 takes it out.
+func (l location) tally(sign int) {
+	l.liveFiles += sign
+	l.liveChunks += sign * int(l.file().Chunks)
+	l.liveWeight += int64(sign) * l.weight()
+	if l.file().Chunks > 0 {
+		l.liveTexts += sign
+	}
+}
+
+func (l location) weight() int64 {
+	if l.file().Chunks == 0 {
+		return weightOf(0)
+	}
+	return weightOf(int64(l.file().Size))
+}
+
+// live yields the files of a part that are not deleted.
+func (p *part) live(yield func(location) bool) {
+	none := p.deleted.IsEmpty()
+	for number := range p.Files {
+		if (none || !p.deleted.ContainsInt(number)) && !yield(location{p, number}) {
+			return
+		}
+	}
+}
+
+// add appends a part, whose live files supersede any others of the same paths.
+func (c *contents) add(p *part) {
+	if c.known == nil {
+		c.known = make(map[string]location, len(p.Files))
+	}
+	for number := range p.Files {
+		p.totalWeight += location{p, number}.weight()
+	}
+	for at := range p.live {
+		c.remove(at.file().Path)
+		c.known[at.file().Path] = at
+		at.tally(+1)
+	}
+	c.parts = append(c.parts, p)
+}
+
+func (c *contents) remove(path string) {
+	if at, ok := c.known[path]; ok {
+		delete(c.known, path)
+		delete(at.stamps, at.number)
+		at.deleted.AddInt(at.number)
+		at.tally(-1)
+	}
+}
+
+// dropEmpty lets go of the parts that have no live file.
+func (c *contents) dropEmpty() {
+	c.parts = slices.DeleteFunc(c.parts, func(p *part) bool {
+		if p.liveFiles == 0 {
+			p.Storage.Release()
+		}
+		return p.liveFiles == 0
+	})
+}
+
+// differences returns the paths for which c and other hold different things.
+func (c *contents) differences(other *contents) []string {
+	var paths []string
+	for path, at := range c.known {
+		if there, ok := other.known[path]; !ok || there.file().Hash != at.file().Hash {
+			paths = append(paths, path)
+		}
+	}
+	for path := range other.known {
+		if _, ok := c.known[path]; !ok {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// release lets go of all parts.
+func (c *contents) release() {
+	for _, p := range c.parts {
+		p.Storage.Release()
+	}
+}
+
+func (ix *Index) replaceContents(next contents) {
+	ix.contents.release()
+	ix.contents = next
+	ix.dropSnapshot()
+}
+
+// changed records that the contents differ from the snapshot and from the store.
+func (ix *Index) changed() {
+	ix.dropEmpty()
+	ix.dropSnapshot()
+	ix.unsaved = true
+}

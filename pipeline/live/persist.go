@@ -1,0 +1,168 @@
+package live
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"sindexer/pipeline/segment"
+	"sindexer/storage"
+)
+
+// persistence is how an index's contents stand to its store.
+type persistence struct {
+	loaded   bool
+	revision storage.Revision // of the manifest that the contents derive from
+	lock     *storage.Lock    // held from a plan until its jobs have ended
+	unsaved  bool
+	// identitySaved says that the store has the index's settings.
+	identitySaved bool
+	// problem is why part of the store could not be read, until that is mended.
+	problem error
+
+	saveFailure error
+	failedAt    time.Time
+}
+
+// adopt takes over what another process has stored since the last call, and drops what has been damaged.
+func (ix *Index) adopt() {
+	if !ix.loaded || ix.store.Revision(storage.Manifest) != ix.revision {
+		ix.reload()
+	}
+	var lost []string
+	for _, p := range ix.parts {
+		if !p.Storage.Intact() {
+			ix.problem = fmt.Errorf("%w: %s", storage.ErrDamaged, p.Storage.Name())
+			for at := range p.live {
+				lost = append(lost, at.file().Path)
+			}
+		}
+	}
+	if len(lost) > 0 {
+		for _, path := range lost {
+			ix.remove(path)
+		}
+		ix.recheck = append(ix.recheck, lost...)
+		ix.upsets++
+		ix.changed()
+	}
+}
+
+func (ix *Index) reload() {
+	next := load(ix.store, ix.parts)
+	// A writer may have replaced the manifest and swept its segments in between.
+	for tries := 0; next.problem != nil && tries < 10 && ix.store.Revision(storage.Manifest) != next.revision; tries++ {
+		newer := load(ix.store, next.parts)
+		next.release()
+		next = newer
+	}
+	identity, err := ReadIdentity(ix.store)
+	if ix.identitySaved = err == nil; ix.identitySaved {
+		ix.useSettings(identity.Settings)
+	}
+	if ix.tracker != nil {
+		ix.recheck = append(ix.recheck, ix.differences(&next.contents)...)
+	}
+	ix.replaceContents(next.contents)
+	ix.upsets++
+	ix.loaded, ix.revision, ix.missing = true, next.revision, next.missing
+	ix.problem, ix.unsaved = next.problem, next.problem != nil
+}
+
+// errContended says that another process holds the lock.
+var errContended = errors.New("another process is writing this index")
+
+// acquire tries for the lock. Whoever gets it must adopt the store's contents before changing them.
+func (ix *Index) acquire() error {
+	if ix.lock != nil {
+		return nil
+	}
+	var err error
+	if ix.lock, err = ix.store.TryLock(); err != nil {
+		ix.failToSave(err)
+		return ix.saveFailure
+	}
+	if ix.lock == nil {
+		return errContended
+	}
+	return nil
+}
+
+// unlock gives the lock up once no job needs it, after removing the files that the index no longer uses.
+func (ix *Index) unlock() {
+	if ix.lock == nil || len(ix.jobs) > 0 {
+		return
+	}
+	if !ix.unsaved && ix.store.Revision(storage.Manifest) == ix.revision {
+		var names []string
+		for _, p := range ix.parts {
+			names = append(names, p.Storage.Name())
+		}
+		ix.store.Sweep(names)
+	}
+	ix.lock.Unlock()
+	ix.lock = nil
+}
+
+func (ix *Index) failToSave(cause error) {
+	ix.saveFailure = fmt.Errorf("cannot store the index (%w); free space there, or set SINDEXER_HOME to a writable folder", cause)
+	ix.failedAt = time.Now()
+}
+
+// wantsSaving reports whether there is something to store, and time enough has passed since a failure to try again.
+func (ix *Index) wantsSaving() bool {
+	const pause = 5 * time.Second
+	return (ix.unsaved || !ix.identitySaved) && time.Since(ix.failedAt) > pause
+}
+
+// commit stores the contents if the lock is held. After a failure they go on answering from memory.
+func (ix *Index) commit() {
+	if ix.lock == nil || !ix.unsaved && ix.identitySaved {
+		return
+	}
+	if err := storage.Guard(ix.save); err != nil {
+		ix.failToSave(err)
+		return
+	}
+	ix.unsaved, ix.problem, ix.saveFailure, ix.failedAt = false, nil, nil, time.Time{}
+}
+
+func (ix *Index) save() error {
+	if !ix.identitySaved {
+		// Default settings are what a lost record falls back to, so they need not wait for the disk.
+		flush := ix.settings != Settings{}
+		if _, err := ix.store.Write(storage.Identity, Identity{[]byte(ix.root), ix.settings}, flush); err != nil {
+			return err
+		}
+		ix.identitySaved = true
+	}
+	for _, p := range ix.parts {
+		if p.Storage.Name() == "" {
+			written, err := writeSegment(ix.store, p.Storage.Content())
+			if err != nil {
+				return err
+			}
+			p.Storage.Release()
+			p.Segment = written
+			ix.dropSnapshot()
+		}
+	}
+	m, err := ix.manifest()
+	if err != nil {
+		return err
+	}
+	m.Missing = ix.outstanding()
+	revision, err := ix.store.Write(storage.Manifest, m, false)
+	if err == nil {
+		ix.revision = revision
+	}
+	return err
+}
+
+func writeSegment(store *storage.Store, content storage.Content) (*segment.Segment, error) {
+	file, err := store.WriteFile(content)
+	if err != nil {
+		return nil, err
+	}
+	return segment.Open(file)
+}

@@ -1,0 +1,59 @@
+package live
+
+import (
+	"sync/atomic"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"sindexer/bm25"
+	"sindexer/pipeline/segment"
+	"sindexer/pipeline/source"
+	"sindexer/storage"
+)
+
+// Snapshot is an index as it stood at one moment. Read it inside [storage.Guard], and release it afterwards.
+type Snapshot struct {
+	segment.Set
+	// Reader reads the root's files. Use a copy of it.
+	Reader source.Reader
+
+	references atomic.Int32
+}
+
+// Release gives the snapshot up.
+func (s *Snapshot) Release() {
+	if s.references.Add(-1) == 0 {
+		for _, held := range s.Segments {
+			held.Storage.Release()
+		}
+	}
+}
+
+func (ix *Index) takeSnapshot() (*Snapshot, error) {
+	if ix.snapshot == nil {
+		s := &Snapshot{Reader: ix.reader(), Set: segment.Set{Corpus: new(bm25.Corpus), Deleted: make([]*roaring.Bitmap, len(ix.parts))}}
+		s.references.Store(1)
+		err := storage.Guard(func() error {
+			for i, p := range ix.parts {
+				p.Storage.Retain()
+				s.Segments, s.Deleted[i] = append(s.Segments, p.Segment), p.deleted.Clone()
+				s.Corpus.Add(p.Index, s.Deleted[i], p.liveTexts)
+			}
+			return nil
+		})
+		if err != nil {
+			s.Release()
+			return nil, err
+		}
+		ix.snapshot = s
+	}
+	ix.snapshot.references.Add(1)
+	return ix.snapshot, nil
+}
+
+func (ix *Index) dropSnapshot() {
+	if ix.snapshot != nil {
+		ix.snapshot.Release()
+		ix.snapshot = nil
+	}
+}

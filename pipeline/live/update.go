@@ -1,0 +1,143 @@
+package live
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+
+	"sindexer/pipeline/walk"
+)
+
+// Progress counts the files that jobs have dealt with, those they have in all, and the chunks made.
+type Progress struct{ Files, TotalFiles, Chunks int }
+
+// Request says what [Index.Update] is to do.
+type Request struct {
+	// Force reads the files again even if they have not changed.
+	Force bool
+	// Only, if set, limits the update to these files and folders.
+	Only     []string
+	Progress func(Progress)
+}
+
+// Outcome is what an update did.
+type Outcome struct {
+	Indexed, Chunks, Removed int
+	// Background says that the work goes on, and Cancelled that it was stopped.
+	Background, Cancelled bool
+	// Unmatched lists the paths of Request.Only that hold nothing to index or to remove.
+	Unmatched []string
+}
+
+// Update gives the index the process's settings, brings it in step with the files, and stores it.
+func (ix *Index) Update(ctx context.Context, request Request) (Outcome, error) {
+	patient, stop := ix.shared.WithPatience(ctx)
+	defer stop()
+	ix.mu.Lock()
+	defer ix.mu.Unlock()
+
+	err := ix.acquire()
+	for ; errors.Is(err, errContended); err = ix.acquire() {
+		if stalled := ix.awaitOtherWriter(patient); stalled || patient.Err() != nil {
+			return Outcome{}, errors.Join(ctx.Err(), fmt.Errorf("%w; try again when it has finished (searches work meanwhile)", err))
+		}
+	}
+	var outcome Outcome
+	if err == nil {
+		outcome, err = ix.startUpdate(ctx, request)
+	}
+	if err != nil {
+		return outcome, ix.fail(ctx, err)
+	}
+
+	jobs := ix.runningJobs(func(j *job) bool { return j.purpose != tidy })
+	var tick func()
+	if request.Progress != nil {
+		tick = func() { request.Progress(progressOf(jobs)) }
+	}
+	if err := errors.Join(ix.await(patient, jobs, tick), ctx.Err()); err != nil {
+		return outcome, err
+	}
+	for _, j := range jobs {
+		_, running := ix.jobs[j]
+		outcome.Indexed += int(j.indexed.Load())
+		outcome.Chunks += int(j.chunks.Load())
+		outcome.Background = outcome.Background || running
+		outcome.Cancelled = outcome.Cancelled || j.stopped
+	}
+	if !outcome.Background && !outcome.Cancelled {
+		if upkeep := ix.maintain(false); upkeep != nil {
+			_ = ix.await(patient, []*job{upkeep}, nil) // the index is right without it
+		}
+	}
+	if ix.unsaved && ix.saveFailure != nil {
+		return outcome, ix.fail(ctx, ix.saveFailure)
+	}
+	return outcome, nil
+}
+
+// startUpdate does, under the lock, the part of an update that comes before waiting for its jobs.
+func (ix *Index) startUpdate(ctx context.Context, request Request) (outcome Outcome, err error) {
+	defer ix.unlock()
+	if ix.closed {
+		return outcome, ErrClosed
+	}
+	ix.adopt()
+	settings, everything := ix.shared.Settings, len(request.Only) == 0
+	if request.Force && everything || !settings.cutsLike(ix.settings) {
+		for _, p := range ix.parts {
+			p.outdated, ix.unsaved = true, true
+		}
+	}
+	if settings != ix.settings {
+		ix.useSettings(settings)
+		ix.dropSnapshot()
+		ix.identitySaved, ix.unsaved = false, true
+	}
+	ix.settled = false // being asked is reason enough not to rely on the watcher
+	listing, err := ix.list(ctx)
+	if err != nil {
+		return outcome, err
+	}
+	p, missing := ix.compare(listing, false), 0
+	if !everything {
+		wanted := scopesOf(request.Only)
+		missing = len(slices.DeleteFunc(p.tasks, func(t task) bool { return t.indexed != 0 || wanted.hold(t.Path) }))
+		listing = restrict(listing, request.Only)
+		p = ix.compare(listing, request.Force)
+		outcome.Unmatched = unmatched(listing, p.gone)
+	}
+	ix.unsaved = ix.unsaved || ix.missing != missing
+	ix.settled, ix.failure, ix.missing = everything, nil, missing
+	ix.carryOut(p)
+	if everything {
+		ix.rebuildOutdated()
+	}
+	outcome.Removed = len(p.gone)
+	return outcome, nil
+}
+
+// unmatched returns the scopes of a listing that hold none of its files and none of those that are gone.
+func unmatched(listing walk.Listing, gone []string) []string {
+	matched := scopes{}
+	mark := func(file string) {
+		for !matched[file] {
+			matched[file] = true
+			file = path.Dir(file)
+		}
+	}
+	for _, file := range listing.Files {
+		mark(file.Path)
+	}
+	for _, file := range gone {
+		mark(file)
+	}
+	return slices.DeleteFunc(slices.Clone(listing.Scopes), func(scope string) bool { return matched[scope] })
+}
+
+// cutsLike reports whether both settings give the same chunks.
+func (s Settings) cutsLike(other Settings) bool {
+	return s.ChunkBytes == other.ChunkBytes && s.OverlapLines == other.OverlapLines
+}

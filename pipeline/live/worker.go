@@ -1,0 +1,127 @@
+package live
+
+import (
+	"errors"
+	"io/fs"
+	"sync"
+
+	"sindexer/bm25"
+	"sindexer/parse"
+	"sindexer/pipeline/role"
+	"sindexer/pipeline/segment"
+	"sindexer/pipeline/source"
+	"sindexer/pipeline/walk"
+	"sindexer/storage"
+)
+
+// tools are a worker's buffers.
+type tools struct {
+	options parse.Options
+	parser  *parse.Parser
+	builder *segment.Builder
+}
+
+// lightTools keeps the buffers of small jobs, so that an edit does not pay for new ones.
+var lightTools sync.Pool
+
+// worker reads, hashes, parses and tokenizes one file after another, each while it is in the processor's cache.
+type worker struct {
+	*tools
+	index   *Index
+	job     *job
+	reader  source.Reader
+	pending batch
+}
+
+// work does a share of a job's tasks. When the job is cancelled it publishes what it has done.
+func (ix *Index) work(j *job) error {
+	options := parse.Options{ChunkBytes: j.settings.ChunkBytes, OverlapLines: j.settings.OverlapLines}
+	t, _ := lightTools.Get().(*tools)
+	if t == nil || t.options != options {
+		t = &tools{options, parse.NewParser(options), segment.NewBuilder()}
+	}
+	w := worker{tools: t, index: ix, job: j, reader: j.reader}
+
+	// Neighbouring files share most of their words, so they go to one worker.
+	stride := int64(min(64, len(j.tasks)/(16*j.workers)+1))
+	for total := int64(len(j.tasks)); ; {
+		end := j.next.Add(stride)
+		if end-stride >= total || j.ctx.Err() != nil {
+			break
+		}
+		for _, task := range j.tasks[end-stride : min(end, total)] {
+			if err := w.do(task); err != nil {
+				return err
+			}
+			j.processed.Add(1)
+		}
+	}
+	const lightMemory = 4 << 20
+	light := !j.heavy && t.builder.Size() < lightMemory
+	err := w.flush()
+	if light && err == nil {
+		lightTools.Put(t)
+	}
+	return err
+}
+
+func (w *worker) do(t task) error {
+	text, err := w.reader.Read(t.Path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, walk.ErrTooLarge):
+		w.pending.vanished = append(w.pending.vanished, t.Path)
+		return nil
+	case err != nil:
+		text.Skip = walk.Unreadable
+		if !errors.Is(err, fs.ErrPermission) {
+			t.Stamp = 0 // the fault may pass without the file changing
+		}
+	case text.Hash == t.indexed:
+		w.pending.unchanged = append(w.pending.unchanged, t)
+		return nil
+	}
+
+	file := segment.File{
+		Path: t.Path, Stamp: t.Stamp, Size: uint32(t.Size),
+		Hash: text.Hash, Skip: text.Skip, Verbatim: text.Verbatim, NotUTF8: text.NotUTF8,
+	}
+	parsed := &parse.File{}
+	if file.Skip == "" {
+		parsed = w.parser.Parse(t.Path, text.Bytes)
+		file.Role = role.Of(t.Path, text.Bytes, parsed.Category == parse.Docs)
+	}
+	if len(parsed.Chunks) > bm25.MaxPassages {
+		parsed, file.Skip = &parse.File{}, walk.TooLarge
+	}
+	if !w.builder.HasRoom(len(parsed.Chunks)) || w.builder.Size() > builderMemory/w.job.workers {
+		if err := w.flush(); err != nil {
+			return err
+		}
+	}
+	w.builder.Add(file, text.Bytes, parsed)
+	if file.Skip == "" {
+		w.job.indexed.Add(1)
+		w.job.chunks.Add(int64(len(parsed.Chunks)))
+	}
+	return nil
+}
+
+// flush publishes what the worker has. A segment that cannot go to disk stays in memory; the commit tries again,
+// and reports the failure.
+func (w *worker) flush() (err error) {
+	if w.builder.Files() > 0 {
+		content := w.builder.Encode()
+		if w.job.writes {
+			w.pending.segment, _ = writeSegment(w.index.store, content)
+		}
+		if w.pending.segment == nil {
+			if w.pending.segment, err = segment.Open(storage.InMemory(content)); err != nil {
+				return err
+			}
+		}
+		w.builder.Reset()
+	}
+	w.index.publish(w.job, w.pending)
+	w.pending = batch{}
+	return nil
+}

@@ -1,0 +1,185 @@
+// Package segment is the stored form of a batch of files: their keyword index, chunks and definitions.
+// It holds no copy of their text.
+package segment
+
+import (
+	"encoding/binary"
+	"fmt"
+	"iter"
+
+	"sindexer/bm25"
+	"sindexer/parse"
+	"sindexer/parse/symbol"
+	"sindexer/pipeline/role"
+	"sindexer/pipeline/walk"
+	"sindexer/storage"
+)
+
+// Format changes whenever the same files would give other bytes. Segments of another format are built again.
+const Format = 1
+
+// A segment is a storage file of these sections. Numbers are little-endian.
+const (
+	// The keyword index; see [bm25.Open]. Its documents are the files and its passages the chunks.
+	indexSection = iota
+	// Per file: uint64 stamp, uint64 hash, uint32 size, uint16 chunks, uint16 path length, then a byte each for
+	// language length, skip reason length, category, role and flags.
+	fileSection
+	// Per file: path, language and skip reason.
+	nameSection
+	// Per chunk: uint64 hash, uint32 start, uint32 end, uint32 first line, uint32 end of its detail.
+	chunkSection
+	// Per chunk: kind, uint16 traits, symbol length, symbol, and then per definition whose name it holds:
+	// uint32 name hash, uint16 owner hash, uint16 line within the chunk, uint16 traits, kind.
+	detailSection
+	sectionCount
+
+	fileBytes       = 29
+	chunkBytes      = 24
+	detailHeadBytes = 4
+	definitionBytes = 11
+
+	verbatimFlag, notUTF8Flag = 1, 2
+)
+
+// The fields of a chunk's terms.
+const (
+	// InName marks a term of the name of the definition that the chunk is.
+	InName = bm25.FirstField << iota
+	// InMember marks a term of the name of another definition in the chunk.
+	InMember
+	// Defined marks the head of the name of any definition in the chunk.
+	Defined
+	// InDoc marks a term of a doc comment.
+	InDoc
+	// InScope marks a term of the name of an enclosing definition or of the owner.
+	InScope
+)
+
+// The fields of a file's title, which is its path.
+const (
+	InFolder = bm25.FirstField << iota
+	InParentFolder
+	InFileName
+	// WholeInFileName marks the head of a word of the file's name.
+	WholeInFileName
+)
+
+// File is what is known of a file as it was when it was read.
+type File struct {
+	Path     string
+	Language string
+	// Skip, if set, is why the file has no chunks.
+	Skip        walk.Reason
+	Stamp, Hash uint64
+	Size        uint32
+	Chunks      uint16
+	Category    parse.Category
+	Role        role.Role
+	// Verbatim and NotUTF8 are as in the source package.
+	Verbatim, NotUTF8 bool
+}
+
+// Segment reads a stored segment. Its methods, and its Index, must be called inside [storage.Guard].
+type Segment struct {
+	Storage *storage.File
+	Index   *bm25.Segment
+	Files   []File
+
+	chunks, details *storage.Section
+}
+
+// Open reads a segment's list of files. It takes over the caller's reference to stored, and drops it on failure.
+func Open(stored *storage.File) (*Segment, error) {
+	s := &Segment{Storage: stored}
+	err := storage.Guard(func() error {
+		sections := stored.Sections()
+		if len(sections) != sectionCount {
+			return fmt.Errorf("%w: %s is no segment", storage.ErrDamaged, stored.Name())
+		}
+		s.Index, s.chunks, s.details = bm25.Open(&sections[indexSection]), &sections[chunkSection], &sections[detailSection]
+		s.Files = readFiles(sections[fileSection].All(), string(sections[nameSection].All()))
+		return nil
+	})
+	if err != nil {
+		stored.Release()
+		return nil, err
+	}
+	return s, nil
+}
+
+func readFiles(records []byte, names string) []File {
+	take := func(length int) (name string) {
+		name, names = names[:length], names[length:]
+		return name
+	}
+	files := make([]File, len(records)/fileBytes)
+	for i := range files {
+		r := records[i*fileBytes:][:fileBytes]
+		files[i] = File{
+			Stamp: binary.LittleEndian.Uint64(r), Hash: binary.LittleEndian.Uint64(r[8:]),
+			Size: binary.LittleEndian.Uint32(r[16:]), Chunks: binary.LittleEndian.Uint16(r[20:]),
+			Path: take(int(binary.LittleEndian.Uint16(r[22:]))), Language: take(int(r[24])), Skip: walk.Reason(take(int(r[25]))),
+			Category: parse.Category(r[26]), Role: role.Role(r[27]),
+			Verbatim: r[28]&verbatimFlag != 0, NotUTF8: r[28]&notUTF8Flag != 0,
+		}
+	}
+	return files
+}
+
+// Chunk describes a chunk. Its slices point into the segment.
+type Chunk struct {
+	// Hash identifies the text at Span.
+	Hash      uint64
+	Span      symbol.Span
+	StartLine int
+	// Symbol, Kind and Traits describe the definition that the chunk is or is a piece of.
+	// Symbol has the form "Owner.name" where there is an owner.
+	Symbol []byte
+	Kind   symbol.Kind
+	Traits symbol.Traits
+
+	definitions []byte
+}
+
+// Chunk returns the chunk that is the given passage of the index.
+func (s *Segment) Chunk(passage int) Chunk {
+	r, start := s.chunks.Bytes(passage*chunkBytes, chunkBytes), 0
+	if passage > 0 {
+		start = int(binary.LittleEndian.Uint32(s.chunks.Bytes(passage*chunkBytes-4, 4)))
+	}
+	detail := s.details.Bytes(start, int(binary.LittleEndian.Uint32(r[20:]))-start)
+	symbolEnd := detailHeadBytes + int(detail[3])
+	return Chunk{
+		Hash:      binary.LittleEndian.Uint64(r),
+		Span:      symbol.Span{Start: binary.LittleEndian.Uint32(r[8:]), End: binary.LittleEndian.Uint32(r[12:])},
+		StartLine: int(binary.LittleEndian.Uint32(r[16:])),
+		Kind:      symbol.Kind(detail[0]), Traits: symbol.Traits(binary.LittleEndian.Uint16(detail[1:])),
+		Symbol: detail[detailHeadBytes:symbolEnd], definitions: detail[symbolEnd:],
+	}
+}
+
+// Definition is a definition whose name stands in a chunk.
+type Definition struct {
+	// Name is the [NameHash] of its name, and Owner the [OwnerHash] of its owner's or parent's.
+	Name   uint32
+	Owner  uint16
+	Line   int
+	Kind   symbol.Kind
+	Traits symbol.Traits
+}
+
+// Definitions yields the definitions whose names stand in the chunk.
+func (c *Chunk) Definitions() iter.Seq[Definition] {
+	return func(yield func(Definition) bool) {
+		for r := c.definitions; len(r) >= definitionBytes; r = r[definitionBytes:] {
+			if !yield(Definition{
+				Name: binary.LittleEndian.Uint32(r), Owner: binary.LittleEndian.Uint16(r[4:]),
+				Line:   c.StartLine + int(binary.LittleEndian.Uint16(r[6:])),
+				Traits: symbol.Traits(binary.LittleEndian.Uint16(r[8:])), Kind: symbol.Kind(r[10]),
+			}) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,179 @@
+package segment
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"sindexer/bm25"
+	"sindexer/parse"
+	"sindexer/parse/symbol"
+	"sindexer/pipeline/source"
+	"sindexer/storage"
+)
+
+// Builder collects files into a segment.
+type Builder struct {
+	index                         *bm25.Builder
+	files, names, chunks, details []byte
+
+	// The file being added, and the indexes of its definitions in the order of their names.
+	text        []byte
+	definitions []symbol.Definition
+	byName      []int32
+}
+
+// NewBuilder returns an empty builder.
+func NewBuilder() *Builder { return &Builder{index: bm25.NewBuilder()} }
+
+// Reset empties the builder and keeps its memory.
+func (b *Builder) Reset() {
+	b.index.Reset()
+	b.files, b.names, b.chunks, b.details = b.files[:0], b.names[:0], b.chunks[:0], b.details[:0]
+}
+
+// Files returns the number of files added.
+func (b *Builder) Files() int { return len(b.files) / fileBytes }
+
+// Size estimates the memory in use.
+func (b *Builder) Size() int { return b.index.Size() + len(b.chunks) + len(b.details) }
+
+// HasRoom reports whether a file of so many chunks can be added.
+func (b *Builder) HasRoom(chunks int) bool {
+	return b.Files() < bm25.MaxDocuments && len(b.chunks)/chunkBytes+chunks <= bm25.MaxPassages
+}
+
+// Encode returns the segment. It is valid until the builder's next use.
+func (b *Builder) Encode() storage.Content {
+	return storage.Content{
+		indexSection: b.index.Encode(), fileSection: {b.files}, nameSection: {b.names},
+		chunkSection: {b.chunks}, detailSection: {b.details},
+	}
+}
+
+// Add adds a file with the chunks and definitions found in its text, of which a skipped file has none.
+func (b *Builder) Add(file File, text []byte, parsed *parse.File) {
+	file.Language, file.Category, file.Chunks = parsed.Language, parsed.Category, uint16(len(parsed.Chunks))
+	b.addRecord(file)
+	if len(parsed.Chunks) > 0 {
+		b.addTitle(file.Path)
+		b.addChunks(text, parsed)
+	}
+	b.index.EndDocument()
+}
+
+func (b *Builder) addRecord(file File) {
+	var flags byte
+	if file.Verbatim {
+		flags |= verbatimFlag
+	}
+	if file.NotUTF8 {
+		flags |= notUTF8Flag
+	}
+	r := binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(b.files, file.Stamp), file.Hash)
+	r = binary.LittleEndian.AppendUint16(binary.LittleEndian.AppendUint32(r, file.Size), file.Chunks)
+	r = binary.LittleEndian.AppendUint16(r, uint16(len(file.Path)))
+	language := file.Language[:min(len(file.Language), math.MaxUint8)]
+	b.files = append(r, byte(len(language)), byte(len(file.Skip)), byte(file.Category), byte(file.Role), flags)
+	b.names = append(append(append(b.names, file.Path...), language...), file.Skip...)
+}
+
+func (b *Builder) addTitle(file string) {
+	folders, name := path.Split(file)
+	stem := cmp.Or(strings.TrimSuffix(name, path.Ext(name)), name)
+	b.index.Title([]byte(file), InFolder, 0)
+	b.index.Title([]byte(path.Base(folders)), InParentFolder, 0)
+	b.index.Title([]byte(stem), InFileName, WholeInFileName)
+}
+
+func (b *Builder) addChunks(text []byte, parsed *parse.File) {
+	b.text, b.definitions, b.byName = text, parsed.Definitions, b.byName[:0]
+	for i := range b.definitions {
+		b.byName = append(b.byName, int32(i))
+	}
+	nameStart := func(i int32) uint32 { return b.definitions[i].Name.Start }
+	slices.SortStableFunc(b.byName, func(x, y int32) int { return cmp.Compare(nameStart(x), nameStart(y)) })
+	rest := b.byName
+	for _, chunk := range parsed.Chunks {
+		inside := 0
+		for inside < len(rest) && nameStart(rest[inside]) < chunk.Span.End {
+			inside++
+		}
+		b.addTerms(chunk, rest[:inside])
+		b.addDetail(chunk, rest[:inside])
+		rest = rest[inside:]
+
+		r := binary.LittleEndian.AppendUint64(b.chunks, source.Hash(chunk.Span.Of(text)))
+		r = binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(r, chunk.Span.Start), chunk.Span.End)
+		b.chunks = binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(r, chunk.StartLine), uint32(len(b.details)))
+	}
+}
+
+// addTerms indexes a chunk, given the definitions whose names it holds.
+func (b *Builder) addTerms(chunk parse.Chunk, named []int32) {
+	at := chunk.Span.Start
+	addDoc := func(doc symbol.Span) {
+		if start, end := max(doc.Start, at), min(doc.End, chunk.Span.End); start < end {
+			b.index.Text(b.text[at:start], 0)
+			b.index.Text(b.text[start:end], InDoc)
+			at = end
+		}
+	}
+	if chunk.Definition != symbol.NoParent && !slices.Contains(named, chunk.Definition) {
+		piece := &b.definitions[chunk.Definition]
+		addDoc(piece.Doc)
+		b.index.Label(piece.Name.Of(b.text), InScope, 0)
+	}
+	for _, i := range named {
+		definition, field := &b.definitions[i], InMember
+		if i == chunk.Definition {
+			field = InName
+		}
+		addDoc(definition.Doc)
+		b.index.Label(definition.Name.Of(b.text), field, Defined)
+	}
+	b.index.Text(b.text[at:chunk.Span.End], 0)
+
+	const scopeDepth = 3
+	for i, depth := chunk.Definition, 0; i != symbol.NoParent && depth < scopeDepth; i, depth = b.definitions[i].Parent, depth+1 {
+		b.index.Label(b.ownerOf(i), InScope, 0)
+	}
+	b.index.EndPassage()
+}
+
+// ownerOf returns the name of what a definition belongs to, if anything.
+func (b *Builder) ownerOf(i int32) []byte {
+	definition := &b.definitions[i]
+	if definition.Owner.Empty() && definition.Parent != symbol.NoParent {
+		return b.definitions[definition.Parent].Name.Of(b.text)
+	}
+	return definition.Owner.Of(b.text)
+}
+
+func (b *Builder) addDetail(chunk parse.Chunk, named []int32) {
+	head := len(b.details)
+	d := append(b.details, make([]byte, detailHeadBytes)...)
+	if chunk.Definition != symbol.NoParent {
+		main := &b.definitions[chunk.Definition]
+		d = appendSymbol(d, b.ownerOf(chunk.Definition), main.Name.Of(b.text))
+		d[head], d[head+3] = byte(main.Kind), byte(len(d)-head-detailHeadBytes)
+		binary.LittleEndian.PutUint16(d[head+1:], uint16(main.Traits))
+	}
+	at, line := chunk.Span.Start, 0
+	for _, i := range named {
+		definition := &b.definitions[i]
+		if start := definition.Name.Start; start > at {
+			line += bytes.Count(b.text[at:start], []byte("\n"))
+			at = start
+		}
+		d = binary.LittleEndian.AppendUint32(d, NameHash(definition.Name.Of(b.text)))
+		d = binary.LittleEndian.AppendUint16(d, OwnerHash(b.ownerOf(i)))
+		d = binary.LittleEndian.AppendUint16(d, uint16(min(line, math.MaxUint16)))
+		d = append(binary.LittleEndian.AppendUint16(d, uint16(definition.Traits)), byte(definition.Kind))
+	}
+	b.details = d
+}

@@ -1,0 +1,173 @@
+// Package snippet shrinks a chunk to its best lines.
+package snippet
+
+import (
+	"bytes"
+	"slices"
+	"unicode/utf8"
+
+	"sindexer/pipeline/rank"
+)
+
+// Snippet is the part of a text to show.
+type Snippet struct {
+	Text []byte
+	// First and Last are its lines, counted from 0 in the whole text.
+	First, Last int
+	// Clipped says that Text is only part of a line.
+	Clipped bool
+}
+
+// Cost returns the length of text as the content of a JSON string.
+func Cost[T string | []byte](text T) int {
+	cost := len(text)
+	for i := range len(text) {
+		cost += int(escapeCost[text[i]])
+	}
+	return cost
+}
+
+// escapeCost is how many bytes more than one a byte may need. 0xE2 starts U+2028 and U+2029, which are escaped.
+var escapeCost = func() (costs [256]uint8) {
+	for c := range ' ' {
+		costs[c] = 5
+	}
+	for _, c := range "\n\t\r\"\\" {
+		costs[c] = 1
+	}
+	costs[0xE2] = 3
+	return costs
+}()
+
+// Best returns the run of lines of text that has most of the needles and costs at most budget.
+// If focus is not negative, that line is among them.
+func Best(text []byte, needles []rank.Needle, focus, budget int) Snippet {
+	if len(text) <= budget && Cost(text) <= budget {
+		return Snippet{Text: text, Last: bytes.Count(text, []byte("\n"))}
+	}
+	lines, needles := linesOf(text), needles[:min(len(needles), 64)]
+	markNeedles(lines, lowerASCII(text), needles)
+	first, last := bestWindow(lines, needles, focus, budget)
+	if lines[first].cost > budget {
+		return Snippet{clip(text[lines[first].start:lines[first].end], needles, budget), first, first, true}
+	}
+	for last > first && len(bytes.TrimSpace(text[lines[last].start:lines[last].end])) == 0 {
+		last--
+	}
+	return Snippet{Text: text[lines[first].start:lines[last].end], First: first, Last: last}
+}
+
+type line struct {
+	start, end int
+	cost       int    // with its line break
+	needles    uint64 // bit i is set if it holds needle i
+}
+
+func linesOf(text []byte) []line {
+	lines := make([]line, 0, bytes.Count(text, []byte("\n"))+1)
+	start := 0
+	for content := range bytes.SplitSeq(text, []byte("\n")) {
+		lines = append(lines, line{start: start, end: start + len(content), cost: Cost(content) + Cost("\n")})
+		start += len(content) + 1
+	}
+	return lines
+}
+
+// lowerASCII keeps every offset, which lowering other scripts would not.
+func lowerASCII(text []byte) []byte {
+	lower := slices.Clone(text)
+	for i, c := range lower {
+		if 'A' <= c && c <= 'Z' {
+			lower[i] += 'a' - 'A'
+		}
+	}
+	return lower
+}
+
+func markNeedles(lines []line, lower []byte, needles []rank.Needle) {
+	for bit, needle := range needles {
+		for i := 0; i < len(lines); i++ {
+			found := bytes.Index(lower[lines[i].start:], []byte(needle.Text))
+			if found < 0 {
+				break
+			}
+			for at := lines[i].start + found; lines[i].end < at; {
+				i++
+			}
+			lines[i].needles |= 1 << bit
+		}
+	}
+}
+
+// bestWindow tries each telling line as the start of a window, with a little context above it.
+// The window is a single line, over budget, if the best line is that long.
+func bestWindow(lines []line, needles []rank.Needle, focus, budget int) (first, last int) {
+	best := -1.0
+	for anchor := range lines {
+		if focus >= 0 && focus < len(lines) && anchor != focus || anchor != focus && anchor > 0 && lines[anchor].needles == 0 {
+			continue
+		}
+		from, to := grow(lines, anchor, budget)
+		if worth := worthOf(lines[from:to+1], needles); worth > best {
+			best, first, last = worth, from, to
+		}
+	}
+	return first, last
+}
+
+// grow widens a line to a window: a quarter of the budget upwards, then downwards, then upwards with what is left.
+func grow(lines []line, anchor, budget int) (first, last int) {
+	first, last = anchor, anchor
+	cost := lines[anchor].cost
+	up := func(limit int) {
+		for ; first > 0 && cost+lines[first-1].cost <= limit; first-- {
+			cost += lines[first-1].cost
+		}
+	}
+	up(min(budget, cost+budget/4))
+	for ; last+1 < len(lines) && cost+lines[last+1].cost <= budget; last++ {
+		cost += lines[last+1].cost
+	}
+	up(budget)
+	for first < anchor && lines[first].start == lines[first].end {
+		first++
+	}
+	return first, last
+}
+
+// worthOf counts each needle in full once, and a little for each further line that has it.
+func worthOf(window []line, needles []rank.Needle) (worth float64) {
+	for bit, needle := range needles {
+		share := 1.0
+		for i := range window {
+			if window[i].needles&(1<<bit) != 0 {
+				worth += share * needle.Weight
+				share = 0.1
+			}
+		}
+	}
+	return worth
+}
+
+// clip cuts a long line down to the stretch around its weightiest needle.
+func clip(text []byte, needles []rank.Needle, budget int) []byte {
+	lower, at, weight := lowerASCII(text), 0, 0.0
+	for _, needle := range needles {
+		if found := bytes.Index(lower, []byte(needle.Text)); found >= 0 && needle.Weight > weight {
+			at, weight = found, needle.Weight
+		}
+	}
+	start := max(0, at-budget/4)
+	for start < at && !utf8.RuneStart(text[start]) {
+		start++
+	}
+	end := start
+	for end < len(text) {
+		_, size := utf8.DecodeRune(text[end:])
+		if budget -= Cost(text[end : end+size]); budget < 0 {
+			break
+		}
+		end += size
+	}
+	return text[start:end]
+}

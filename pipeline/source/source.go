@@ -1,0 +1,88 @@
+// Package source turns a repository's files into the text that is indexed and shown.
+package source
+
+import (
+	"bytes"
+	"unicode/utf8"
+
+	"github.com/cespare/xxhash/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"sindexer/pipeline/walk"
+)
+
+// Binary is the reason for skipping a file that is not text.
+const Binary walk.Reason = "binary"
+
+// Text is a file's content: valid UTF-8 with LF line ends, and without private keys.
+type Text struct {
+	Bytes []byte
+	// Hash identifies the file's bytes as they are on disk.
+	Hash uint64
+	// Skip, if set, is why the file has no text.
+	Skip walk.Reason
+	// Verbatim says that Bytes equals the file, so that a range of it can be read directly.
+	Verbatim bool
+	// NotUTF8 says that some bytes were not text and have been replaced.
+	NotUTF8 bool
+}
+
+// Hash identifies a file's bytes or a chunk's text.
+func Hash(data []byte) uint64 { return xxhash.Sum64(data) }
+
+// Reader reads the files of one root into a buffer that it reuses.
+type Reader struct {
+	Root           string
+	FollowSymlinks bool
+	// MaxFileSize is the size above which Read fails.
+	MaxFileSize int64
+
+	buffer []byte
+}
+
+// Read returns the text of a file, valid until the next call.
+func (r *Reader) Read(path string) (Text, error) {
+	raw, err := walk.ReadFile(r.Root, path, r.FollowSymlinks, r.buffer, r.MaxFileSize)
+	if err != nil {
+		return Text{}, err
+	}
+	r.buffer = raw
+	return Decode(raw), nil
+}
+
+// ReadRange returns bytes of a file as they are on disk, in a new slice.
+func (r *Reader) ReadRange(path string, start, end uint32) ([]byte, error) {
+	file, err := walk.Open(r.Root, path, r.FollowSymlinks)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data := make([]byte, end-start)
+	_, err = file.ReadAt(data, int64(start))
+	return data, err
+}
+
+// Decode turns a file's bytes into text. It may change them, and the text may share their memory.
+func Decode(raw []byte) Text {
+	const sniffBytes = 8000 // as far as git looks for a zero byte
+	text := Text{Bytes: raw, Hash: Hash(raw)}
+	if valid := utf8.Valid(raw); !valid || bytes.HasPrefix(raw, []byte("\uFEFF")) {
+		// Neither decoder fails: each replaces what it cannot read.
+		decoder := transform.Chain(unicode.BOMOverride(transform.Nop), unicode.UTF8.NewDecoder())
+		text.Bytes, _, _ = transform.Bytes(decoder, raw)
+		text.NotUTF8 = !valid && bytes.Contains(text.Bytes, []byte("\uFFFD"))
+	}
+	if bytes.IndexByte(text.Bytes[:min(len(text.Bytes), sniffBytes)], 0) >= 0 {
+		return Text{Hash: text.Hash, Skip: Binary}
+	}
+	if bytes.IndexByte(text.Bytes, '\r') >= 0 {
+		text.Bytes = bytes.ReplaceAll(text.Bytes, []byte("\r\n"), []byte("\n"))
+	}
+	if walk.SecretContent(text.Bytes) {
+		return Text{Hash: text.Hash, Skip: walk.Secret}
+	}
+	walk.RedactSecrets(text.Bytes)
+	text.Verbatim = Hash(text.Bytes) == text.Hash
+	return text
+}
