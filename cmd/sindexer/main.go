@@ -1,0 +1,95 @@
+// Command sindexer searches a repository for a coding agent or a person. With no arguments it is an MCP server
+// on standard input and output; its verbs offer the same tools on the command line.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"sindexer/pipeline"
+	"sindexer/server"
+)
+
+// version can be set with -ldflags "-X main.version=...".
+var version = "0.1.0"
+
+// The exit codes.
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// failure is an error in doing the work. Every other error is a mistake in the command line.
+type failure struct{ error }
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	command, err := rootCommand().ExecuteContextC(ctx)
+	if err == nil {
+		return
+	}
+	if ctx.Err() != nil {
+		err = failure{errors.New("interrupted; what is indexed so far is kept")}
+	}
+	fmt.Fprintln(os.Stderr, "sindexer:", harmlessLines(err.Error()))
+	if _, ok := errors.AsType[failure](err); ok {
+		os.Exit(exitFailure)
+	}
+	fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", command.CommandPath())
+	os.Exit(exitUsage)
+}
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "sindexer",
+		Short: "Search a repository, from a coding agent or the command line",
+		Long: `Search a repository, from a coding agent or the command line.
+
+With no arguments, sindexer is an MCP server on standard input and output.
+The verbs print readable text to a terminal, and one line of JSON to a pipe.`,
+		Example: `  sindexer search . "where are retries handled"
+  sindexer status . --drift
+  claude mcp add sindexer -- sindexer`,
+		Version:       version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		RunE:          func(command *cobra.Command, _ []string) error { return asFailure(serve(command.Context())) },
+	}
+	root.SetVersionTemplate("sindexer {{.Version}}\n")
+	root.Flags().BoolP("version", "V", false, "print the version")
+	root.AddCommand(
+		searchVerb(), indexVerb(), updateVerb(), statusVerb(), clearVerb(), collectionsVerb(), statsVerb(), dropVerb(),
+	)
+	return root
+}
+
+func asFailure(err error) error {
+	if err == nil {
+		return nil
+	}
+	return failure{err}
+}
+
+func serve(ctx context.Context) error {
+	logger := log.New(os.Stderr, "sindexer: ", 0)
+	if isTerminal(os.Stdin) {
+		logger.Print("waiting for MCP messages on standard input; press Ctrl-C and run 'sindexer --help' for the verbs")
+	}
+	// A stray print must not reach the client, and a client that has gone must not kill a write to the index.
+	client := os.Stdout
+	os.Stdout = os.Stderr
+	signal.Ignore(syscall.SIGPIPE)
+
+	config, err := pipeline.ConfigFromEnv(os.Getenv)
+	return server.Serve(ctx, os.Stdin, client, server.Options{
+		Config: config, ConfigErr: err, Version: version, Log: logger,
+	})
+}

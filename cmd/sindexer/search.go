@@ -1,0 +1,129 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"sindexer/pipeline"
+)
+
+func searchVerb() *cobra.Command {
+	var q pipeline.Query
+	command := verb[pipeline.Results]{
+		use:   "search PATH QUERY...",
+		short: "Search a folder, indexing it first if need be",
+		example: `  sindexer search . where are retries handled
+  sindexer search . parseConfig --kind function --ext go,py --context 5
+  sindexer search . '"connection reset" NOT test' --include src
+  sindexer search . -- gcc -Wall`,
+		run: func(ctx context.Context, in invocation) (pipeline.Results, error) {
+			defer in.bar.follow(ctx, in.engine, in.path)()
+			q.Text = strings.Join(in.operands, " ")
+			return in.engine.Search(ctx, in.path, q)
+		},
+		show: showResults,
+	}.command()
+	addQueryFlags(command, &q)
+	command.PreRunE = func(*cobra.Command, []string) error {
+		if q.Limit < 1 {
+			return errors.New("--limit must be at least 1")
+		}
+		return nil
+	}
+	command.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		if strings.HasPrefix(err.Error(), "unknown") {
+			return fmt.Errorf("%w; put -- before a query with a word that starts with a dash", err)
+		}
+		return err
+	})
+	return command
+}
+
+func addQueryFlags(command *cobra.Command, q *pipeline.Query) {
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.IntVarP(&q.Limit, "limit", "l", pipeline.DefaultLimit, "most hits to show")
+	flags.StringSliceVarP(&q.Extensions, "ext", "e", nil, "keep files with these `extensions`, as in go,py")
+	// A glob can hold commas, so these two are repeated instead.
+	flags.StringArrayVar(&q.Include, "include", nil, "keep files in this folder or `glob` (repeatable)")
+	flags.StringArrayVar(&q.Exclude, "exclude", nil, "drop files in this folder or `glob` (repeatable)")
+	flags.StringSliceVar(&q.Kinds, "kind", nil, "keep these `kinds`, such as function, class, test or docs")
+	flags.StringSliceVar(&q.Tags, "tags", nil, "keep definitions with all these `traits`, such as async or exported")
+	flags.StringVar(&q.Mode, "mode", "auto", "auto or keyword")
+	flags.IntVar(&q.Context, "context", 0, "`lines` to show on each side of a hit")
+	flags.IntVar(&q.MaxTokens, "max-tokens", 0, "size of the reply (default 2400, more with a higher limit)")
+	flags.IntVar(&q.Offset, "offset", 0, "how many of the best hits to pass over")
+	flags.BoolVar(&q.Explain, "explain", false, "show each signal's share of a hit's score")
+	for name, choices := range map[string][]string{
+		"kind": pipeline.QueryKinds(), "tags": pipeline.QueryTags(), "mode": {"auto", "keyword"},
+	} {
+		cobra.CheckErr(command.RegisterFlagCompletionFunc(name,
+			cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)))
+	}
+}
+
+func showResults(p *page, results pipeline.Results) {
+	workDir, _ := os.Getwd() // without it, paths are shown in full
+	for _, hit := range results.Hits {
+		showHit(p, hit, workDir)
+	}
+	summary := "No results."
+	if results.Count > 0 {
+		summary = fmt.Sprintf("%s, confidence %s.", counted(results.Count, "result"), results.Confidence)
+	}
+	if results.NextOffset > 0 {
+		summary += fmt.Sprintf(" For more, add --offset %d.", results.NextOffset)
+	}
+	if results.Partial {
+		summary += " Some files are not indexed yet."
+	}
+	p.line(summary)
+	p.warnings(results.Warnings)
+}
+
+func showHit(p *page, hit pipeline.Hit, workDir string) {
+	p.write(location, clickablePath(hit.FilePath, workDir)+":"+strconv.Itoa(hit.StartLine))
+	if hit.Symbol != "" {
+		p.write(faint, "  "+hit.Kind+" ")
+		p.write(strong, strconv.Quote(hit.Symbol)) // a heading is a symbol too, and can say anything
+	}
+	p.line("")
+	// Every line of a file stands behind a number and a bar, so none can pass for a line of ours.
+	number, width := hit.StartLine, len(strconv.Itoa(hit.EndLine))
+	for text := range strings.SplitSeq(hit.Content, "\n") {
+		if number > hit.EndLine && text == "" {
+			break
+		}
+		p.write(faint, fmt.Sprintf("  %*d | ", width, number))
+		p.line(strings.TrimSuffix(text, "\r"))
+		number++
+	}
+	if hit.Cut != "" {
+		p.note("cut: " + hit.Cut)
+	}
+	if hit.Explain != nil {
+		shares := fmt.Sprintf("score %.3f:", hit.Score)
+		for _, signal := range slices.Sorted(maps.Keys(hit.Explain)) {
+			shares += fmt.Sprintf(" %s %.3f", signal, hit.Explain[signal])
+		}
+		p.note(shares)
+	}
+	p.line("")
+}
+
+// clickablePath is relative only for a file under the working folder, where terminals and editors resolve it.
+func clickablePath(path, workDir string) string {
+	if relative, err := filepath.Rel(workDir, path); err == nil && filepath.IsLocal(relative) {
+		return relative
+	}
+	return path
+}

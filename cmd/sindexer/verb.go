@@ -1,0 +1,118 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"sindexer/pipeline"
+	"sindexer/server"
+)
+
+// verb is one subcommand, whose reply is an R.
+type verb[R any] struct {
+	// use is the name, then the operands. PATH is a folder; a last operand that ends in "..." takes the rest.
+	use            string
+	short, example string
+	run            func(context.Context, invocation) (R, error)
+	// show writes the reply for a person.
+	show func(*page, R)
+	// verdict, if set, can fail the command after its reply has been printed.
+	verdict func(R) error
+}
+
+// invocation is one run of a verb.
+type invocation struct {
+	engine *pipeline.Engine
+	// path is the PATH operand made absolute, and operands are the others.
+	path     string
+	operands []string
+	bar      *progressBar
+}
+
+// command returns the verb for cobra. The caller adds the verb's own flags.
+func (v verb[R]) command() *cobra.Command {
+	var asJSON, asText bool
+	operands := strings.Fields(v.use)[1:]
+	command := &cobra.Command{
+		Use: v.use, Short: v.short, Example: v.example,
+		Args: func(_ *cobra.Command, args []string) error { return checkOperands(operands, args) },
+		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+			if len(args) == 0 && v.takesPath() {
+				return nil, cobra.ShellCompDirectiveFilterDirs
+			}
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: func(command *cobra.Command, args []string) error {
+			reply, err := v.invoke(command.Context(), args)
+			if err == nil {
+				err = v.print(reply, asText || !asJSON && isTerminal(os.Stdout))
+			}
+			if err == nil && v.verdict != nil {
+				err = v.verdict(reply)
+			}
+			return asFailure(err)
+		},
+	}
+	command.Flags().BoolVar(&asJSON, "json", false, "print one line of JSON (the default for a pipe)")
+	command.Flags().BoolVar(&asText, "human", false, "print readable text (the default for a terminal)")
+	command.MarkFlagsMutuallyExclusive("json", "human")
+	return command
+}
+
+func (v verb[R]) takesPath() bool { return strings.Contains(v.use, " PATH") }
+
+func checkOperands(names, args []string) error {
+	if len(args) < len(names) {
+		return fmt.Errorf("missing %s", strings.TrimSuffix(strings.Join(names[len(args):], " and "), "..."))
+	}
+	takesRest := len(names) > 0 && strings.HasSuffix(names[len(names)-1], "...")
+	if len(args) > len(names) && !takesRest {
+		return fmt.Errorf("unexpected argument %q", args[len(names)])
+	}
+	// An unset shell variable must not stand for the working folder.
+	if len(names) > 0 && args[0] == "" {
+		return fmt.Errorf("%s is empty", names[0])
+	}
+	return nil
+}
+
+func (v verb[R]) invoke(ctx context.Context, args []string) (reply R, err error) {
+	in := invocation{operands: args, bar: newProgressBar(os.Stderr)}
+	if v.takesPath() {
+		if in.path, err = filepath.Abs(args[0]); err != nil {
+			return reply, err
+		}
+		in.operands = args[1:]
+	}
+	config, err := pipeline.ConfigFromEnv(os.Getenv)
+	if err != nil {
+		return reply, err
+	}
+	config.NoWatch = true
+	config.MayBuild = func(root string) bool { return !server.TooBroad(root) }
+	if in.engine, err = pipeline.Open(config); err != nil {
+		return reply, err
+	}
+	defer in.bar.erase()
+	reply, err = v.run(ctx, in)
+	if errors.Is(err, pipeline.ErrNotIndexed) {
+		err = fmt.Errorf("%s is not indexed, and a search never indexes the home folder or the filesystem root; "+
+			"name a project's folder, or run 'sindexer index' on this one first", in.path)
+	}
+	return reply, errors.Join(err, in.engine.Close())
+}
+
+func (v verb[R]) print(reply R, asText bool) error {
+	if !asText {
+		return server.WriteJSON(os.Stdout, reply)
+	}
+	p := newPage(os.Stdout, wantsColour(os.Stdout))
+	v.show(p, reply)
+	return p.out.Flush()
+}

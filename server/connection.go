@@ -1,0 +1,218 @@
+package server
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// connection carries JSON-RPC messages, one per line. It stands in for the SDK's own, which ends the session at
+// the first bad line and drops the replies that are outstanding when input ends.
+type connection struct {
+	in *bufio.Reader
+	// queue holds the requests of the last line that the SDK has yet to take.
+	queue    []*jsonrpc.Request
+	requests requestTable
+	// unanswered counts the requests whose replies have not been written, and answered gets a signal after each.
+	unanswered atomic.Int64
+	answered   chan struct{}
+
+	writeMu sync.Mutex
+	out     io.Writer
+
+	grace time.Duration
+	// ended gets what ended the input, or broke the output.
+	ended chan error
+	// finished is closed when the server has stopped.
+	finished chan struct{}
+}
+
+func newConnection(in io.Reader, out io.Writer, grace time.Duration) *connection {
+	return &connection{
+		in: bufio.NewReader(in), out: out, grace: grace,
+		requests: requestTable{byID: map[jsonrpc.ID]*pending{}, byExtra: map[*mcp.RequestExtra]*pending{}},
+		answered: make(chan struct{}, 1), ended: make(chan error, 1), finished: make(chan struct{}),
+	}
+}
+
+// Connect makes the connection its own [mcp.Transport].
+func (c *connection) Connect(context.Context) (mcp.Connection, error) { return c, nil }
+
+// SessionID is empty, as a stream has only one session.
+func (c *connection) SessionID() string { return "" }
+
+// Close does nothing: the streams belong to the caller of [Serve].
+func (c *connection) Close() error { return nil }
+
+// Read returns the next request or notification, and itself answers the lines that hold neither.
+func (c *connection) Read(context.Context) (jsonrpc.Message, error) {
+	for len(c.queue) == 0 {
+		// Let the last request's handler have this thread before the read blocks it, or the request would wait
+		// for another thread to wake.
+		runtime.Gosched()
+		line, err := readLine(c.in)
+		switch {
+		case errors.Is(err, errLineTooLong):
+			c.refuse(json.RawMessage(nullID), err, nil)
+		case err != nil:
+			c.end(err)
+			<-c.finished // the SDK writes nothing more once it learns that input has ended
+			return nil, io.EOF
+		case bytes.HasPrefix(line, []byte("[")):
+			c.acceptBatch(line)
+		case len(line) > 0:
+			c.accept(line, nil)
+		}
+	}
+	request := c.queue[0]
+	c.queue = c.queue[1:]
+	return request, nil
+}
+
+func (c *connection) accept(message []byte, within *batch) {
+	request, replyID, err := decodeRequest(message)
+	switch {
+	case err != nil:
+		c.refuse(replyID, err, within)
+	case request == nil:
+	case !request.IsCall():
+		c.queue = append(c.queue, request)
+	case c.requests.add(request, &pending{replyID: replyID, batch: within}):
+		c.expect(within)
+		c.queue = append(c.queue, request)
+	default:
+		// Under its own id, the error would pass for the answer to the earlier request.
+		c.refuse(json.RawMessage(nullID), invalidRequest(fmt.Sprintf("id %.80s is in use", replyID)), within)
+	}
+}
+
+func (c *connection) acceptBatch(line []byte) {
+	var messages []json.RawMessage
+	if err := json.Unmarshal(line, &messages); err != nil {
+		c.refuse(json.RawMessage(nullID), parseError(err), nil)
+		return
+	}
+	if len(messages) == 0 || len(messages) > maxBatch {
+		c.refuse(json.RawMessage(nullID), invalidRequest(fmt.Sprintf("a batch holds 1 to %d messages", maxBatch)), nil)
+		return
+	}
+	within := new(batch)
+	c.expect(within)
+	for _, message := range messages {
+		c.accept(message, within)
+	}
+	c.deliver(new(bytes.Buffer), within)
+}
+
+// expect notes that one more call of deliver is to come.
+func (c *connection) expect(within *batch) {
+	c.unanswered.Add(1)
+	if within != nil {
+		within.waiting.Add(1)
+	}
+}
+
+func (c *connection) refuse(replyID json.RawMessage, cause error, within *batch) {
+	var reply bytes.Buffer
+	appendResponse(&reply, replyID, &jsonrpc.Response{Error: cause}, nil)
+	c.expect(within)
+	c.deliver(&reply, within)
+}
+
+// Write sends a message from the SDK. A broken output is reported by wait, so that the SDK goes on
+// handing over replies and every request is accounted for.
+func (c *connection) Write(_ context.Context, message jsonrpc.Message) error {
+	response, ok := message.(*jsonrpc.Response)
+	if !ok {
+		notification, err := jsonrpc.EncodeMessage(message)
+		if err == nil {
+			c.writeLine(bytes.NewBuffer(notification))
+		}
+		return err
+	}
+	p, reply := c.requests.remove(response.ID), takeBuffer()
+	appendResponse(reply, p.replyID, response, p.toolResult)
+	c.deliver(reply, p.batch)
+	buffers.Put(reply)
+	if p.toolResult != nil {
+		buffers.Put(p.toolResult)
+	}
+	return nil
+}
+
+// deliver writes a reply, or keeps it until its batch is complete.
+func (c *connection) deliver(reply *bytes.Buffer, within *batch) {
+	if within != nil {
+		reply = within.collect(reply.Bytes())
+	}
+	if reply != nil {
+		c.writeLine(reply)
+	}
+	c.unanswered.Add(-1)
+	select {
+	case c.answered <- struct{}{}:
+	default:
+	}
+}
+
+func (c *connection) writeLine(message *bytes.Buffer) {
+	message.WriteByte('\n')
+	c.writeMu.Lock()
+	defer c.writeMu.Unlock()
+	if _, err := c.out.Write(message.Bytes()); err != nil {
+		c.end(fmt.Errorf("cannot write to the client: %w", err))
+		c.requests.cancelAll()
+	}
+}
+
+func (c *connection) end(cause error) {
+	select {
+	case c.ended <- cause:
+	default:
+	}
+}
+
+// wait returns when the conversation is over and the requests have been answered. It cancels the calls if ctx is
+// done, or if input has ended and none of them finishes within the time of grace.
+func (c *connection) wait(ctx context.Context) (err error) {
+	defer close(c.finished)
+	select {
+	case <-ctx.Done():
+	case err = <-c.ended:
+		c.drain(ctx)
+	}
+	c.requests.cancelAll()
+	c.drain(context.WithoutCancel(ctx))
+	if errors.Is(err, io.EOF) {
+		select {
+		case err = <-c.ended:
+		default:
+			return nil
+		}
+	}
+	return err
+}
+
+// drain waits until every request is answered, or none has been for the time of grace.
+func (c *connection) drain(ctx context.Context) {
+	for c.unanswered.Load() > 0 {
+		select {
+		case <-c.answered:
+		case <-time.After(c.grace):
+			return
+		case <-ctx.Done():
+			return
+		}
+	}
+}

@@ -1,0 +1,124 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"runtime/debug"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"sindexer/pipeline"
+)
+
+// effect is what a tool does to the indexes. No tool writes inside a repository or uses the network.
+type effect uint8
+
+const (
+	reads effect = iota // may bring an index up to date, which is a cache of the files
+	writes
+	deletes
+)
+
+// plainText is a reply that is sent as it is, with no structured form.
+type plainText string
+
+// tool is one MCP tool, which reads its arguments into an In and answers with an Out: a struct, or [plainText].
+type tool[In, Out any] struct {
+	name, description string
+	effect            effect
+	// arguments binds the tool's arguments to the fields of an In. It is nil if there are none.
+	arguments func(*In) []argument
+	run       func(context.Context, call, *In) (Out, error)
+}
+
+// definition is a [tool] of any type.
+type definition interface {
+	describe() *mcp.Tool
+	answer(context.Context, call) (any, error)
+}
+
+// call is one use of a tool.
+type call struct {
+	engine  *pipeline.Engine
+	request *mcp.CallToolRequest
+}
+
+func (t tool[In, Out]) bind(in *In) []argument {
+	if t.arguments == nil {
+		return nil
+	}
+	return t.arguments(in)
+}
+
+func (t tool[In, Out]) describe() *mcp.Tool {
+	described := &mcp.Tool{
+		Name:        t.name,
+		Description: t.description,
+		InputSchema: inputSchema(t.bind(new(In))),
+		Annotations: &mcp.ToolAnnotations{
+			ReadOnlyHint: t.effect == reads, IdempotentHint: true, OpenWorldHint: new(false),
+		},
+	}
+	if t.effect != reads {
+		described.Annotations.DestructiveHint = new(t.effect == deletes)
+	}
+	if out := reflect.TypeFor[Out](); out.Kind() == reflect.Struct {
+		described.OutputSchema = schemaOf(out)
+	}
+	return described
+}
+
+func (t tool[In, Out]) answer(ctx context.Context, c call) (any, error) {
+	in := new(In)
+	if err := readArguments(c.request.Params.Arguments, t.bind(in)); err != nil {
+		return nil, err
+	}
+	return t.run(ctx, c, in)
+}
+
+// handler adapts a tool to the SDK. The reply goes straight to the connection, and the SDK gets an empty result
+// to add its own fields to: it would pass a full one through a JSON scanner four times, which takes longer than
+// a search.
+func (s *server) handler(t definition) mcp.ToolHandler {
+	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		pending := s.conn.requests.start(request.Extra, cancel)
+
+		reply, err := s.answer(ctx, t, request)
+		if errors.Is(err, pipeline.ErrNotIndexed) && pending.awaitEarlierBuild(ctx) {
+			reply, err = s.answer(ctx, t, request)
+		}
+		switch {
+		case err != nil && ctx.Err() != nil:
+			err = errInterrupted
+		case errors.Is(err, pipeline.ErrNotIndexed):
+			err = fmt.Errorf("%w, and a query builds an index only in a git repository or under the server's "+
+				"working folder; if this is the folder you mean, call index_codebase on it first", err)
+		}
+		pending.toolResult = encodeToolResult(reply, err)
+		return &mcp.CallToolResult{}, nil
+	}
+}
+
+var errInterrupted = errors.New("the call was cancelled, or the server was told to stop, before the work was done; " +
+	"what is indexed so far is kept, so call again and keep the connection open until the reply comes")
+
+// answer runs a tool, and turns a panic into an error.
+func (s *server) answer(ctx context.Context, t definition, request *mcp.CallToolRequest) (reply any, err error) {
+	if s.unusable != nil {
+		return nil, fmt.Errorf("sindexer cannot start: %w\nCorrect the server's environment in the MCP client's "+
+			"configuration, then restart the server", s.unusable)
+	}
+	// Reading a mapped index that another program has cut short is a fault, which would otherwise be fatal.
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.log.Printf("panic in %s: %v\n%s", request.Params.Name, cause, debug.Stack())
+			err = fmt.Errorf("internal error: %v; if it happens again, call clear_index and report it as a bug", cause)
+		}
+	}()
+	return t.answer(ctx, call{s.engine, request})
+}

@@ -1,0 +1,53 @@
+package server
+
+import (
+	"context"
+	"errors"
+
+	"sindexer/pipeline"
+)
+
+type searchInput struct {
+	path  string
+	query pipeline.Query
+}
+
+func searchTool() definition {
+	return tool[searchInput, pipeline.Results]{
+		name: "search_code",
+		description: "Find code or docs in a repository by question, identifier or error text. " +
+			"Returns ranked snippets from the files as they are now. Indexes a git repository by itself.",
+		arguments: searchArguments,
+		run: func(ctx context.Context, c call, in *searchInput) (pipeline.Results, error) {
+			return c.engine.Search(ctx, in.path, in.query)
+		},
+	}
+}
+
+func searchArguments(in *searchInput) []argument {
+	q := &in.query
+	return []argument{
+		pathArgument(&in.path),
+		{
+			name: "query", help: `Words or code; also "a phrase", +required, NOT word`, into: &q.Text,
+			missing: "give the words, identifier or error message to look for",
+		},
+		{name: "limit", help: "Default 10", into: &q.Limit, check: func() error {
+			if q.Limit == 0 {
+				return errors.New("limit must be at least 1; leave it out for the default")
+			}
+			return nil
+		}},
+		{name: "extensions", into: &q.Extensions, commas: true},
+		{name: "extensionFilter", into: &q.Extensions, commas: true, unlisted: true},
+		{name: "include", help: "Globs or folders", into: &q.Include},
+		{name: "exclude", help: "Globs or folders", into: &q.Exclude},
+		{name: "kind", help: "Any of", into: &q.Kinds, commas: true, choices: pipeline.QueryKinds()},
+		{name: "tags", help: "All of", into: &q.Tags, commas: true, choices: pipeline.QueryTags()},
+		{name: "mode", into: &q.Mode, choices: []string{"auto", "keyword"}},
+		{name: "context", help: "Lines around each hit", into: &q.Context},
+		{name: "max_tokens", help: "Default 2400", into: &q.MaxTokens},
+		{name: "offset", help: "A reply's next_offset", into: &q.Offset},
+		{name: "explain", help: "Break down scores", into: &q.Explain},
+	}
+}
