@@ -1,0 +1,284 @@
+package syntax
+
+import (
+	"cmp"
+	"slices"
+
+	"sindexer/parse/symbol"
+	"sindexer/parse/treesitter"
+)
+
+const (
+	// maxDepth is how many blocks deep a repair goes, as from a namespace to a class to an inner class to a method.
+	maxDepth = 6
+	// A file's repairs may parse budgetFactor times its size, or minBudget bytes if that is more, but never more
+	// than maxBudget. A parse counts as parseOverhead bytes at least.
+	budgetFactor, minBudget, maxBudget = 6, 256 << 10, 2 << 20
+	parseOverhead                      = 32
+)
+
+// A repairer parses the damaged parts of a file again, block by block, so that damage in one block cannot hide the
+// definitions of another. A block that still has errors is taken apart in turn: each of its inner blocks is parsed
+// alone between the header and the footer of those around it.
+type repairer struct {
+	layout
+	parser *treesitter.Parser
+	found  *collector
+	budget int
+
+	// around holds the headers and footers of the blocks being taken apart, outermost first.
+	around []frame
+	piece  piece
+	mender mender
+	damage []span
+	nodes  []node
+	// blocks and redone are stacks, with a run of entries for each depth.
+	blocks []block
+	redone []outcome
+}
+
+// A frame is the text on both sides of a block's interior. The footer of an unclosed block is empty.
+type frame struct{ header, footer span }
+
+// An outcome says that a block was parsed again, and whether without error.
+type outcome struct {
+	span
+	clean bool
+}
+
+// A mark is the length of each list of findings at some time.
+type mark struct{ candidates, refs, attributes, exports, quoted int }
+
+func (f *findings) mark() mark {
+	return mark{len(f.candidates), len(f.refs), len(f.attributes), len(f.exports), len(f.quoted)}
+}
+
+// run adds to what found has collected from the tree of text. The tree is not valid afterwards.
+func (r *repairer) run(parser *treesitter.Parser, found *collector, tree *treesitter.Tree, text []byte) {
+	r.parser, r.found, r.program, r.text = parser, found, found.program, text
+	r.budget = min(max(budgetFactor*len(text), minBudget), maxBudget)
+	r.findDamage(tree)
+	if len(r.damage) > 0 {
+		r.read(found.program, text)
+		r.blocks = r.split(r.blocks[:0], block{0, len(r.lines)}, r.topIndent())
+		r.blocks = slices.DeleteFunc(r.blocks, func(b block) bool { return !r.isDamaged(r.extent(b)) })
+		r.redo(0, mark{})
+	}
+	for i := 0; i < len(found.quoted); i++ {
+		r.parse(found.quoted[i])
+	}
+}
+
+func (r *repairer) topIndent() uint32 {
+	level := ^uint32(0)
+	for _, l := range r.lines {
+		level = min(level, l.indent())
+	}
+	return level
+}
+
+// findDamage lists the top-level nodes that cannot be trusted, as disjoint spans in order.
+func (r *repairer) findDamage(tree *treesitter.Tree) {
+	r.damage = append(r.damage[:0], r.found.misread...)
+	r.nodes = r.nodes[:0]
+	if root := tree.Root(); root.IsError() {
+		r.damage = append(r.damage, span{End: size(r.text)})
+	} else if tree.HasError() {
+		r.nodes = append(r.nodes, root)
+	}
+	for len(r.nodes) > 0 {
+		n := r.nodes[len(r.nodes)-1]
+		r.nodes = r.nodes[:len(r.nodes)-1]
+		for child := range n.Children() {
+			switch {
+			case !child.HasError() && !child.IsError() && !child.IsMissing(), r.isContained(child):
+			case r.roleOf(child).transparent:
+				r.nodes = append(r.nodes, child)
+			default:
+				r.damage = append(r.damage, span{Start: child.StartByte(), End: max(child.EndByte(), child.StartByte()+1)})
+			}
+		}
+	}
+	if tree.HasError() && !r.macros && len(r.damage) == 0 { // the missing token is a hidden one
+		r.damage = append(r.damage, span{End: size(r.text)})
+	}
+	r.damage = mergeSpans(r.damage)
+}
+
+func mergeSpans(spans []span) []span {
+	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.Start, b.Start) })
+	merged := spans[:0]
+	for _, s := range spans {
+		if last := len(merged) - 1; last >= 0 && s.Start <= merged[last].End {
+			merged[last].End = max(merged[last].End, s.End)
+		} else {
+			merged = append(merged, s)
+		}
+	}
+	return merged
+}
+
+// isContained reports whether n is a C or C++ function whose errors lie in its body and have not moved its end.
+// Macros make that common, and parsing it again would find nothing more.
+func (r *repairer) isContained(n node) bool {
+	if !r.macros || r.typeOf(n) != "function_definition" {
+		return false
+	}
+	body := r.field(n, "body")
+	for child := range n.Children() {
+		if child != body && (child.HasError() || child.IsError()) {
+			return false
+		}
+	}
+	if body.IsZero() {
+		return false
+	}
+	closing, _ := skipPast(r.text, body.StartByte(), body.EndByte(), "\n}")
+	return closing == body.EndByte() && hasSuffix(r.text[:closing], "\n}") && !hasOuterLine(r.text, spanOf(body))
+}
+
+// hasOuterLine reports whether a line of s starts with a word that is not a label.
+func hasOuterLine(text []byte, s span) bool {
+	for start := lineEnd(text, s.Start, s.End) + 1; start < s.End; {
+		end := lineEnd(text, start, s.End)
+		if isWordByte(text[start]) && !isLabel(text[start:end]) {
+			return true
+		}
+		start = end + 1
+	}
+	return false
+}
+
+func (r *repairer) isDamaged(s span) bool {
+	i, _ := slices.BinarySearchFunc(r.damage, s.Start+1, func(d span, at uint32) int { return cmp.Compare(d.End, at) })
+	return i < len(r.damage) && r.damage[i].Start < s.End
+}
+
+// redo parses the blocks from index first on, and pops them. What it finds supersedes the findings since old.
+func (r *repairer) redo(first int, old mark) {
+	fresh, base := r.found.mark(), len(r.redone)
+	for i, end := first, len(r.blocks); i < end; i++ {
+		b, before := r.blocks[i], r.found.mark()
+		extent := r.extent(b)
+		if r.closer == "}" && r.opens(r.lines[b.end-1]) && r.lines[b.end-1].indent() <= r.lines[b.first].indent() {
+			r.parseOpening(b)
+			r.redone = append(r.redone, outcome{span: extent})
+			continue
+		}
+		clean, parsed := r.parse(extent)
+		if !parsed {
+			continue
+		}
+		r.redone = append(r.redone, outcome{extent, clean})
+		if !clean && len(r.around) < maxDepth && !r.isFlat(before, extent) {
+			r.takeApart(b, before)
+		}
+	}
+	r.supersede(old, fresh, r.redone[base:])
+	r.blocks, r.redone = r.blocks[:first], r.redone[:base]
+}
+
+// isFlat reports whether a block, which gave the findings since before, is a C or C++ function or initializer.
+func (r *repairer) isFlat(before mark, extent span) bool {
+	if !r.macros || len(r.found.candidates) == before.candidates {
+		return false
+	}
+	d := &r.found.candidates[before.candidates]
+	return (d.Kind.IsCallable() || d.Kind == symbol.Variable) && d.Span.End >= trimSpace(r.text, 0, extent.End)
+}
+
+// parseOpening parses a header that no indented line follows, such as that of a C++ namespace.
+func (r *repairer) parseOpening(b block) {
+	header := r.extent(b)
+	r.around = append(r.around, frame{header: header, footer: span{Start: header.End, End: header.End}})
+	first := len(r.found.candidates)
+	r.parse(span{Start: header.End, End: header.End})
+	r.around = r.around[:len(r.around)-1]
+	if last := len(r.found.candidates) - 1; last >= first && r.found.candidates[last].Kind == symbol.Module {
+		closing := r.closingLine(b.end - 1)
+		r.found.candidates[last].Span.End = r.lines[closing].end
+		r.budget -= closing - b.first
+	}
+}
+
+// takeApart parses a block without its interior, and then each block of the interior.
+func (r *repairer) takeApart(b block, old mark) {
+	inner := r.interior(b)
+	if inner.first == inner.end {
+		return
+	}
+	whole, body := r.extent(b), r.extent(inner)
+	r.around = append(r.around, frame{
+		header: span{Start: whole.Start, End: body.Start},
+		footer: span{Start: body.End, End: whole.End},
+	})
+	shell := len(r.found.candidates)
+	r.parse(span{Start: body.End, End: body.End})
+	for i := shell; i < len(r.found.candidates) && r.closer == ""; i++ {
+		if d := &r.found.candidates[i]; hasBody(d.Kind) && d.Span.End >= trimSpace(r.text, 0, body.Start) {
+			d.Span.End = body.End
+		}
+	}
+	first := len(r.blocks)
+	r.blocks = r.split(r.blocks, inner, r.lines[inner.first].indent())
+	r.redo(first, old)
+	r.around = r.around[:len(r.around)-1]
+}
+
+// parse collects the findings of one part of the file, set in the frames around it. An empty part stands for the
+// innermost frame itself.
+func (r *repairer) parse(part span) (clean, parsed bool) {
+	cost := parseOverhead + int(part.End-part.Start)
+	for _, f := range r.around {
+		cost += int(f.header.End - f.header.Start + f.footer.End - f.footer.Start)
+	}
+	if cost > r.budget {
+		return false, false
+	}
+	r.budget -= cost
+	r.piece.assemble(r.text, r.around, part, &r.language)
+	before := r.found.mark()
+	r.found.attributes = r.mender.mend(r.program, r.piece.text, r.found.attributes)
+	tree, err := r.parser.Parse(r.grammar, r.piece.text)
+	if err != nil {
+		r.found.attributes = r.found.attributes[:before.attributes]
+		return false, false
+	}
+	r.found.misread = r.found.misread[:0]
+	r.found.collect(tree, r.piece.text)
+	if part.Empty() && len(r.around) > 0 {
+		innermost := r.around[len(r.around)-1]
+		part = span{Start: innermost.header.Start, End: innermost.footer.End}
+	}
+	r.piece.relocate(r.text, &r.found.findings, before, part)
+	return !tree.HasError() && len(r.found.misread) == 0, true
+}
+
+// supersede empties the findings between two marks that lie in blocks since parsed again. Where a block still had
+// errors, its functions and types stay, cut to the block, in case the new parse missed them.
+func (r *repairer) supersede(from, to mark, redone []outcome) {
+	find := func(at uint32) (outcome, bool) {
+		i, _ := slices.BinarySearchFunc(redone, at+1, func(o outcome, at uint32) int { return cmp.Compare(o.End, at) })
+		if i < len(redone) && contains(redone[i].span, at) {
+			return redone[i], true
+		}
+		return outcome{}, false
+	}
+	for i := from.candidates; i < to.candidates; i++ {
+		d := &r.found.candidates[i]
+		switch o, ok := find(d.Name.Start); {
+		case !ok, d.Kind == symbol.Macro:
+		case o.clean || d.Kind == symbol.Variable:
+			d.Name = span{}
+		default:
+			d.Span = span{Start: max(d.Span.Start, o.Start), End: min(d.Span.End, o.End)}
+		}
+	}
+	for i := from.refs; i < to.refs; i++ {
+		if ref := &r.found.refs[i]; ref.Relation != symbol.Import {
+			if _, ok := find(ref.Name.Start); ok {
+				ref.Name = span{}
+			}
+		}
+	}
+}
