@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"io/fs"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
@@ -82,7 +81,7 @@ type stored struct {
 // load reads a store, and shares the segments that are already open.
 func load(store *storage.Store, open []*part) (s stored) {
 	var m manifest
-	if s.revision, s.problem = store.Read(storage.Manifest, &m); errors.Is(s.problem, fs.ErrNotExist) {
+	if s.revision, s.problem = store.Read(storage.Manifest, &m); s.revision == "" && !errors.Is(s.problem, storage.ErrDamaged) {
 		return stored{}
 	}
 	if s.problem == nil && m.Format != segment.Format {

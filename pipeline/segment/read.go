@@ -72,7 +72,7 @@ type File struct {
 	// Skip, if set, is why the file has no chunks.
 	Skip        walk.Reason
 	Stamp, Hash uint64
-	Size        uint32
+	Size        uint32 // of the text
 	Chunks      uint16
 	Category    parse.Category
 	Role        role.Role

@@ -1,0 +1,116 @@
+package pipeline_test
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"sindexer/pipeline"
+	"sindexer/storage"
+)
+
+// Three engines share a cache while files, ignore rules and the cache itself change. Whatever happened,
+// each answers exactly as a fresh build does, scores included.
+func TestEveryAnswerEqualsAFreshBuild(t *testing.T) {
+	names := rapid.SampledFrom([]string{"a.go", "b.go", "x/a.go", "x/c.txt", "x/y/d.go", "z/e.md"})
+	folders := rapid.SampledFrom([]string{"x", "z", "x/y", "w"})
+	words := rapid.SampledFrom([]string{"alpha", "beta", "alphaBeta", "gamma", "retries"})
+	rapid.Check(t, func(t *rapid.T) {
+		f := newFixture(t, manyFiles(2))
+		configs := []pipeline.Config{{}, {}, {NoWatch: true}}
+		var engines []*pipeline.Engine
+		for _, config := range configs {
+			engines = append(engines, f.open(config))
+		}
+		pick := func(t *rapid.T) int { return rapid.IntRange(0, len(engines)-1).Draw(t, "engine") }
+		write := func(t *rapid.T) {
+			f.write(names.Draw(t, "file"), goFile(rapid.SliceOfN(words, 0, 3).Draw(t, "functions")...))
+		}
+		search := func(t *rapid.T) { f.expectFresh(engines[pick(t)], text(words.Draw(t, "query")+" step")) }
+		t.Repeat(map[string]func(*rapid.T){
+			"write": write, "search": search,
+			"write and search": func(t *rapid.T) { write(t); search(t) },
+			"remove":           func(t *rapid.T) { f.must(os.RemoveAll(f.path(rapid.OneOf(names, folders).Draw(t, "path")))) },
+			"rename":           func(t *rapid.T) { _ = os.Rename(f.path(names.Draw(t, "from")), f.path(names.Draw(t, "to"))) },
+			"move":             func(t *rapid.T) { _ = os.Rename(f.path(folders.Draw(t, "from")), f.path(folders.Draw(t, "to"))) },
+			"ignore": func(t *rapid.T) {
+				f.write(".gitignore", rapid.SampledFrom([]string{"", "x/", "*.go\n!a.go"}).Draw(t, "rules"))
+			},
+			"update": func(t *rapid.T) {
+				f.index(engines[pick(t)], pipeline.IndexOptions{Force: rapid.Bool().Draw(t, "force")})
+			},
+			"clear":  func(t *rapid.T) { f.must(engines[pick(t)].Clear(t.Context(), f.root)) },
+			"damage": func(t *rapid.T) { damage(t, f) },
+			"restart": func(t *rapid.T) {
+				i := pick(t)
+				f.must(engines[i].Close())
+				engines[i] = f.open(configs[i])
+			},
+			"write and search while locked out": func(t *rapid.T) {
+				defer holdLock(f)()
+				write(t)
+				search(t)
+			},
+		})
+	})
+}
+
+// damage deletes, truncates or flips a bit in one file of the cache. Windows may refuse, which is as good.
+func damage(t *rapid.T, f *fixture) {
+	sizes, _ := f.stored()
+	files := slices.Sorted(maps.Keys(sizes))
+	choice, how, where := rapid.IntRange(0, 99).Draw(t, "file"), rapid.IntRange(0, 2).Draw(t, "how"), rapid.IntRange(0, 1<<20).Draw(t, "where")
+	if len(files) == 0 {
+		return
+	}
+	path := files[choice%len(files)]
+	data, _ := os.ReadFile(path)
+	switch {
+	case how == 0 || len(data) == 0:
+		_ = os.Remove(path)
+	case how == 1:
+		_ = os.Truncate(path, int64(where%len(data)))
+	default:
+		data[where%len(data)] ^= 1 << (where % 8)
+		_ = os.WriteFile(path, data, 0o600)
+	}
+}
+
+// holdLock takes the lock of the fixture's index, if it has one, as another process would.
+func holdLock(f *fixture) (unlock func()) {
+	stores, _ := filepath.Glob(filepath.Join(f.home, "indexes", "*"))
+	if len(stores) == 0 {
+		return func() {}
+	}
+	lock, err := storage.NewStore(stores[0]).TryLock()
+	if lock == nil {
+		f.t.Fatalf("an idle engine holds the lock: %v", err)
+	}
+	return lock.Unlock
+}
+
+func TestAProcessThatCannotWriteStaysCurrent(t *testing.T) {
+	f := newFixture(t, manyFiles(3))
+	f.must(os.WriteFile(f.home, nil, 0o600)) // no folder can be made here, even by root
+	engine := f.open(pipeline.Config{})
+	for _, name := range []string{"one", "two", "three", "four", "five", "six"} {
+		f.write(name+".go", goFile(name))
+		f.expectFresh(engine, text(name+" step"))
+	}
+	if status := f.status(engine); status.State != pipeline.Completed || len(status.Warnings) == 0 {
+		t.Errorf("status does not say that the index is in memory: %+v", status)
+	}
+	if _, err := engine.Index(t.Context(), f.root, pipeline.IndexOptions{}); err == nil || f.status(engine).Error == "" {
+		t.Error("an explicit index that was not stored did not fail")
+	}
+
+	f.must(os.Remove(f.home))
+	f.index(engine, pipeline.IndexOptions{})
+	if got := f.index(f.open(pipeline.Config{}), pipeline.IndexOptions{}); got.FilesIndexed != 0 {
+		t.Errorf("what was in memory was not stored: %+v", got)
+	}
+}

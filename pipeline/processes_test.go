@@ -1,0 +1,131 @@
+package pipeline_test
+
+import (
+	"bufio"
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"sync"
+	"testing"
+	"time"
+
+	"sindexer/pipeline"
+)
+
+var (
+	kills = flag.Int("kills", 8, "how many times TestKilledWriter kills a process")
+	soak  = flag.Duration("soak", time.Second, "how long TestManyProcesses runs")
+)
+
+// The test binary doubles as the other processes.
+const childVariable = "SINDEXER_TEST_CHILD"
+
+var children = map[string]func(f *fixture, name string){"churn": churn, "edit": editAndSearch}
+
+func TestMain(m *testing.M) {
+	flag.Parse()
+	if child := children[os.Getenv(childVariable)]; child != nil {
+		child(&fixture{childReporter{}, flag.Arg(0), flag.Arg(1)}, flag.Arg(2))
+		return
+	}
+	os.Exit(m.Run())
+}
+
+type childReporter struct{}
+
+func (childReporter) Helper()                                {}
+func (childReporter) Cleanup(func())                         {}
+func (childReporter) Fatalf(format string, arguments ...any) { log.Fatalf(format, arguments...) }
+
+func child(f *fixture, job, name string) *exec.Cmd {
+	command := exec.Command(os.Args[0], "-soak", soak.String(), f.root, f.home, name)
+	command.Env, command.Stderr = append(os.Environ(), childVariable+"="+job), os.Stderr
+	return command
+}
+
+// churn writes to the index in every way until it is killed.
+func churn(f *fixture, _ string) {
+	engine := f.open(pipeline.Config{})
+	fmt.Println("ready")
+	for start := time.Now(); time.Since(start) < time.Minute; {
+		for range rand.IntN(20) {
+			f.write(fmt.Sprintf("d1/f%d.go", rand.IntN(30)), goFile(fmt.Sprint("first", rand.IntN(100))))
+		}
+		switch rand.IntN(8) {
+		case 0:
+			f.must(engine.Clear(context.Background(), f.root))
+		case 1, 2:
+			f.index(engine, pipeline.IndexOptions{Force: true})
+		default:
+			f.search(engine, text("step"))
+		}
+	}
+}
+
+func TestKilledWriter(t *testing.T) {
+	f := newFixture(t, manyFiles(300))
+	survivor := f.open(pipeline.Config{})
+	for i := range *kills {
+		command := child(f, "churn", "")
+		output, err := command.StdoutPipe()
+		f.must(err)
+		f.must(command.Start())
+		bufio.NewScanner(output).Scan()
+		time.Sleep(rand.N(80 * time.Millisecond))
+		f.must(command.Process.Kill())
+		_ = command.Wait()
+
+		q, next := pipeline.Query{Text: fmt.Sprint("first", i%100, " step"), Limit: 40}, f.open(pipeline.Config{})
+		engines := []*pipeline.Engine{survivor, next}
+		f.expectFresh(engines[i%2], q)
+		f.expectFresh(engines[1-i%2], q)
+		if status := f.status(next); status.State != pipeline.Completed {
+			t.Fatalf("after kill %d: %+v", i, status)
+		}
+		f.must(next.Close())
+	}
+}
+
+// editAndSearch has two goroutines edit files of their own, and checks that each edit is in the next answer.
+func editAndSearch(f *fixture, name string) {
+	engine := f.open(pipeline.Config{NoWatch: name[0]%2 == 0, Patience: time.Duration(name[0]/2%2) * time.Minute})
+	defer engine.Close()
+	var group sync.WaitGroup
+	for _, owner := range []string{name + "x", name + "y"} {
+		group.Go(func() {
+			for start, round := time.Now(), 0; time.Since(start) < *soak; round++ {
+				file := fmt.Sprintf("%s/f%d.go", owner, round%3)
+				f.write(file, goFile(fmt.Sprint("mark", owner, round)))
+				f.expect(engine, text(fmt.Sprint("+mark", owner, round)), file)
+				if round >= 3 {
+					f.expect(engine, text(fmt.Sprint("+mark", owner, round-3)))
+				}
+				f.expect(engine, text("+second7"), "d7/f7.go")
+				if rand.IntN(200) == 0 {
+					f.index(engine, pipeline.IndexOptions{Force: true})
+				}
+			}
+		})
+	}
+	group.Wait()
+}
+
+func TestManyProcesses(t *testing.T) {
+	f := newFixture(t, manyFiles(100))
+	var commands []*exec.Cmd
+	for _, name := range "abcdefgh" {
+		command := child(f, "edit", string(name))
+		f.must(command.Start())
+		commands = append(commands, command)
+	}
+	for _, command := range commands {
+		if err := command.Wait(); err != nil {
+			t.Errorf("%v: %v", command.Args, err)
+		}
+	}
+	f.expectFresh(f.open(pipeline.Config{}), pipeline.Query{Text: "step", Limit: 300})
+}

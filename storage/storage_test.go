@@ -1,0 +1,138 @@
+package storage
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func lockedStore(t *testing.T) (*Store, *Lock) {
+	t.Helper()
+	store := NewStore(filepath.Join(t.TempDir(), "store"))
+	lock, err := store.TryLock()
+	if lock == nil {
+		t.Fatal("no lock:", err)
+	}
+	t.Cleanup(lock.Unlock)
+	return store, lock
+}
+
+func readAll(path string) (sections [][]byte, err error) {
+	file, err := OpenFile(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Release()
+	return sections, Guard(func() error {
+		for _, pieces := range file.Content() {
+			sections = append(sections, slices.Concat(pieces...))
+		}
+		return nil
+	})
+}
+
+func TestFilesReadBackAndAnyDamageIsNoticed(t *testing.T) {
+	store, _ := lockedStore(t)
+	rapid.Check(t, func(t *rapid.T) {
+		var content Content
+		var want [][]byte
+		for i, size := range rapid.SliceOfN(rapid.IntRange(0, 3*pageBytes), 0, 4).Draw(t, "sizes") {
+			section := bytes.Repeat([]byte{byte(i + 1)}, size)
+			content, want = append(content, [][]byte{section[:size/3], section[size/3:]}), append(want, section)
+		}
+		file, err := store.WriteFile(content)
+		if err != nil {
+			t.Fatal(err)
+		}
+		file.Release()
+		if got, err := readAll(file.path); err != nil || !slices.EqualFunc(got, want, bytes.Equal) {
+			t.Fatalf("read back other sections, or failed: %v", err)
+		}
+
+		data, _ := os.ReadFile(file.path)
+		at := rapid.IntRange(0, len(data)-1).Draw(t, "at")
+		if rapid.Bool().Draw(t, "truncate") {
+			data = data[:at]
+		} else {
+			data[at] ^= 1 << rapid.IntRange(0, 7).Draw(t, "bit")
+		}
+		if err := os.WriteFile(file.path, data, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := readAll(file.path); !errors.Is(err, ErrDamaged) {
+			t.Fatalf("got %v, want ErrDamaged", err)
+		}
+	})
+}
+
+func TestTruncationUnderAMappingIsAnError(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows refuses to truncate a mapped file")
+	}
+	store, _ := lockedStore(t)
+	file, err := store.WriteFile(Content{{make([]byte, 64*pageBytes)}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Release()
+	if err := os.Truncate(file.path, 10); err != nil {
+		t.Fatal(err)
+	}
+	err = Guard(func() error { file.Content(); return nil })
+	if !errors.Is(err, ErrDamaged) || file.Intact() {
+		t.Errorf("got %v, intact %v", err, file.Intact())
+	}
+}
+
+func TestRecords(t *testing.T) {
+	store, _ := lockedStore(t)
+	first, _ := store.Write(Manifest, "one", false)
+	second, err := store.Write(Manifest, "two", true)
+	var value string
+	if read, _ := store.Read(Manifest, &value); err != nil || first == second || read != second || store.Revision(Manifest) != second || value != "two" {
+		t.Fatalf("revisions %q, %q, %q; value %q; %v", first, second, read, value, err)
+	}
+	path := filepath.Join(store.dir, string(Manifest))
+	data, _ := os.ReadFile(path)
+	if err := os.WriteFile(path, bytes.Replace(data, []byte(`"two"`), []byte(`"twp"`), 1), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := store.Read(Manifest, &value); !errors.Is(err, ErrDamaged) {
+		t.Errorf("got %v, want ErrDamaged", err)
+	}
+}
+
+func TestOneWriterAtATime(t *testing.T) {
+	store, lock := lockedStore(t)
+	done, cancel := context.WithCancel(t.Context())
+	cancel()
+	if second, err := store.TryLock(); second != nil || err != nil || !store.Locked() || store.Remove(done) == nil {
+		t.Fatalf("a held lock did not keep others out: %v", err)
+	}
+	lock.Unlock()
+	if store.Locked() || store.Remove(t.Context()) != nil {
+		t.Fatal("a free lock kept others out")
+	}
+	if _, err := os.Stat(store.dir); err == nil {
+		t.Error("the folder is still there")
+	}
+}
+
+func TestSweepKeepsWhatIsNamed(t *testing.T) {
+	store, _ := lockedStore(t)
+	kept, _ := store.WriteFile(nil)
+	dropped, _ := store.WriteFile(nil)
+	kept.Release()
+	dropped.Release()
+	store.Sweep([]string{kept.Name()})
+	if !kept.Intact() || dropped.Intact() {
+		t.Errorf("kept: %v, dropped: %v", kept.Intact(), dropped.Intact())
+	}
+}
