@@ -78,6 +78,9 @@ func detect(filePath string, text []byte) fileType {
 	}
 	stem, extension := splitExtension(name)
 	if t, ok := index.byExtension[string(extension)]; ok {
+		if string(extension) == "h" {
+			t.language = index.byName[headerLanguage(text)]
+		}
 		return t
 	}
 	if t, ok := index.byFile[string(name[:bytes.IndexByte(name, '.')+1])]; ok {

@@ -106,7 +106,7 @@ func isCloser(line []byte) bool {
 	case "end", "end)", "end,", "end;", "fi", "done", "esac", "@end", "#endregion":
 		return true
 	}
-	return len(line) > 0 && line[0] == '#' && bytes.HasPrefix(line, []byte("#endif"))
+	return hasPrefix(line, "#endif")
 }
 
 // isComment reports whether a line without its indentation looks like a comment in some language.

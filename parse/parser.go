@@ -1,12 +1,29 @@
-// Package parse turns the text of a file into chunks, definitions and references.
+// Package parse turns the text of a file into chunks, definitions and references. Definitions come from a syntax tree
+// (package syntax) where there is a grammar, and from the layout of lines (package outline) elsewhere.
 package parse
 
-import "math"
+import (
+	"math"
+
+	"sindexer/parse/outline"
+	"sindexer/parse/symbol"
+	"sindexer/parse/syntax"
+)
 
 // Parser parses one file after another and reuses its buffers. It is not safe for concurrent use.
 type Parser struct {
-	file    File
-	chunker chunker
+	references bool
+	// newExtractor makes the extractor at first need, and again after a panic has left it in an unknown state.
+	newExtractor func() extractor
+	extractor    extractor
+	outliner     outline.Finder
+	chunker      chunker
+	file         File
+}
+
+// extractor finds definitions with a grammar.
+type extractor interface {
+	Extract(grammar string, text []byte, references bool, into *symbol.Table) error
 }
 
 // minChunkBytes leaves room for a few runes of any length.
@@ -17,17 +34,39 @@ func NewParser(opts Options) *Parser {
 	if opts.ChunkBytes <= 0 {
 		opts.ChunkBytes = DefaultChunkBytes
 	}
-	limit := min(max(opts.ChunkBytes, minChunkBytes), math.MaxInt32)
-	return &Parser{chunker: chunker{limit: limit, overlap: opts.OverlapLines}}
+	return &Parser{
+		references:   opts.References,
+		newExtractor: func() extractor { return new(syntax.Extractor) },
+		chunker:      chunker{limit: min(max(opts.ChunkBytes, minChunkBytes), math.MaxInt32), overlap: opts.OverlapLines},
+	}
 }
 
 // Parse never fails: a file whose definitions cannot be found is chunked as plain text. The path has forward slashes,
 // and the text is UTF-8 with LF line ends, under 4 GB. The result is valid until the next call.
 func (p *Parser) Parse(path string, text []byte) *File {
 	t := detect(path, text)
-	file := &p.file
-	file.Language, file.Category = t.label, t.category
-	file.Reset()
-	file.Chunks = p.chunker.chunk(text, file.Definitions)
-	return file
+	p.file.Language, p.file.Category = t.label, t.category
+	p.findDefinitions(t.language, text)
+	p.file.Chunks = p.chunker.chunk(text, p.file.Definitions)
+	return &p.file
+}
+
+func (p *Parser) findDefinitions(l *language, text []byte) {
+	table := &p.file.Table
+	defer func() {
+		if recover() != nil { // one odd file must not end a build
+			table.Reset()
+			p.extractor = nil
+		}
+	}()
+	if !l.grammar {
+		p.outliner.Find(l.name, text, table)
+		return
+	}
+	if p.extractor == nil {
+		p.extractor = p.newExtractor()
+	}
+	if p.extractor.Extract(l.name, text, p.references, table) != nil {
+		table.Reset()
+	}
 }

@@ -1,7 +1,6 @@
 package parse
 
 import (
-	"bytes"
 	"math"
 	"unicode/utf8"
 
@@ -158,8 +157,8 @@ func continues(line []byte) bool {
 	case '}', ')', ']', '{', '|', '&', '?':
 		return true
 	case 'e':
-		return bytes.HasPrefix(line, []byte("els")) || bytes.HasPrefix(line, []byte("elif")) ||
-			bytes.HasPrefix(line, []byte("except")) || isCloser(line)
+		return hasPrefix(line, "els") || hasPrefix(line, "elif") ||
+			hasPrefix(line, "except") || isCloser(line)
 	case '#', 'f', 'd':
 		return isCloser(line)
 	case '<':
