@@ -56,7 +56,7 @@ func Open(config Config) (*Engine, error) {
 		return nil, err
 	}
 	if config.Workers < 0 || config.Settings.ChunkBytes < 0 || config.Settings.ChunkBytes > maxChunkBytes || config.Settings.OverlapLines < 0 {
-		return nil, fmt.Errorf("Workers, ChunkBytes and OverlapLines must not be negative, nor ChunkBytes above %d", maxChunkBytes)
+		return nil, fmt.Errorf("the config's Workers, ChunkBytes and OverlapLines must not be negative, nor ChunkBytes above %d", maxChunkBytes)
 	}
 	cores := runtime.GOMAXPROCS(0)
 	return &Engine{config: config, indexes: map[string]*openIndex{}, shared: live.Shared{

@@ -142,7 +142,7 @@ func (c *contents) release() {
 }
 
 func (ix *Index) replaceContents(next contents) {
-	ix.contents.release()
+	ix.release()
 	ix.contents = next
 	ix.dropSnapshot()
 }

@@ -78,7 +78,8 @@ func (b *Builder) addRecord(file File) {
 	r = binary.LittleEndian.AppendUint16(binary.LittleEndian.AppendUint32(r, file.Size), file.Chunks)
 	r = binary.LittleEndian.AppendUint16(r, uint16(len(file.Path)))
 	language := file.Language[:min(len(file.Language), math.MaxUint8)]
-	b.files = append(r, byte(len(language)), byte(len(file.Skip)), byte(file.Category), byte(file.Role), flags)
+	r = append(r, byte(len(language)), byte(len(file.Skip)), byte(file.Category), byte(file.Role), flags)
+	b.files = r
 	b.names = append(append(append(b.names, file.Path...), language...), file.Skip...)
 }
 
@@ -107,9 +108,10 @@ func (b *Builder) addChunks(text []byte, parsed *parse.File) {
 		b.addDetail(chunk, rest[:inside])
 		rest = rest[inside:]
 
-		r := binary.LittleEndian.AppendUint64(b.chunks, source.Hash(chunk.Span.Of(text)))
-		r = binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(r, chunk.Span.Start), chunk.Span.End)
-		b.chunks = binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(r, chunk.StartLine), uint32(len(b.details)))
+		b.chunks = binary.LittleEndian.AppendUint64(b.chunks, source.Hash(chunk.Span.Of(text)))
+		for _, field := range [...]uint32{chunk.Span.Start, chunk.Span.End, chunk.StartLine, uint32(len(b.details))} {
+			b.chunks = binary.LittleEndian.AppendUint32(b.chunks, field)
+		}
 	}
 }
 
@@ -155,8 +157,8 @@ func (b *Builder) ownerOf(i int32) []byte {
 }
 
 func (b *Builder) addDetail(chunk parse.Chunk, named []int32) {
-	head := len(b.details)
-	d := append(b.details, make([]byte, detailHeadBytes)...)
+	head, d := len(b.details), b.details
+	d = append(d, make([]byte, detailHeadBytes)...)
 	if chunk.Definition != symbol.NoParent {
 		main := &b.definitions[chunk.Definition]
 		d = appendSymbol(d, b.ownerOf(chunk.Definition), main.Name.Of(b.text))
