@@ -51,9 +51,11 @@ type rankingScores struct {
 }
 
 func (s *rankingScores) add(t *testing.T, name string, q labelledQuery, results pipeline.Results) {
-	reply, err := json.Marshal(results)
-	must(t, err)
-	s.replyBytes = append(s.replyBytes, float64(len(reply)))
+	var reply strings.Builder
+	encoder := json.NewEncoder(&reply)
+	encoder.SetEscapeHTML(false) // as the server writes it
+	must(t, encoder.Encode(results))
+	s.replyBytes = append(s.replyBytes, float64(reply.Len()))
 	doubted, score := share(results.Confidence == "low" || results.Confidence == "none"), 0.0
 	s.doubted[q.Type != absent] = append(s.doubted[q.Type != absent], doubted)
 	if q.Type == absent {
@@ -77,6 +79,7 @@ func share(outcome bool) float64 {
 
 // logMiss shows a query that fell short and its best hits, if BENCH_MISSES is set.
 func logMiss(t *testing.T, results pipeline.Results, format string, args ...any) {
+	t.Helper()
 	if os.Getenv("BENCH_MISSES") == "" {
 		return
 	}
