@@ -1,105 +1,171 @@
 package walk
 
 import (
-	"bytes"
 	"context"
-	"fmt"
-	"io"
-	"io/fs"
-	"os"
+	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
-	"github.com/cespare/xxhash/v2"
+	"sindexer/pipeline/watch"
 )
 
-// Tracker lists a tree.
+// A watcher misses a few exotic edits, such as one through a hard link made outside the tree after the scan. So
+// a call scans in full now and then: seldom enough to cost a thousandth of the time at most.
+const (
+	minFullScanInterval = time.Minute
+	fullScanRarity      = 1000
+)
+
+var errWatchingOff = errors.New("watching is off")
+
+// Tracker lists a tree, and then what changes in it. It is not safe for concurrent use.
 type Tracker struct {
-	root    string
-	opts    Options
-	skipped []Skip
+	root       string
+	opts       Options
+	newWatcher func() (watch.Watcher, error)
+
+	watcher  watch.Watcher // nil when scanning
+	fallback error         // why there is no watcher
+
+	// The state as of the last Changes.
+	tree         *folder
+	git          *gitState
+	files        int64
+	rootID       identity
+	nextFullScan time.Time
 }
 
-// NewTracker returns a tracker for root, an absolute path with symlinks resolved.
-func NewTracker(root string, opts Options) *Tracker { return &Tracker{root: root, opts: opts} }
+// identity tells a folder from another that has taken its path.
+type identity struct{ device, inode uint64 }
 
-// Changes lists the tree.
-func (t *Tracker) Changes(ctx context.Context, _ []string) (Listing, error) {
-	list := Listing{Full: true}
-	t.skipped = nil
-	err := filepath.WalkDir(t.root, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || path == t.root {
-			return err
-		}
-		rel := filepath.ToSlash(path[len(t.root)+1:])
-		info, err := entry.Info()
-		switch {
-		case err != nil:
-			t.skipped = append(t.skipped, Skip{Path: rel, Reason: Unreadable})
-		case entry.Name()[0] == '.' || path == t.opts.Exclude:
-			t.skipped = append(t.skipped, Skip{Path: rel, Reason: Hidden, Dir: entry.IsDir()})
-			if entry.IsDir() {
-				return fs.SkipDir
-			}
-		case t.opts.MaxFileSize > 0 && info.Mode().IsRegular() && info.Size() > t.opts.MaxFileSize:
-			t.skipped = append(t.skipped, Skip{Path: rel, Reason: TooLarge, Size: info.Size()})
-		case info.Mode().IsRegular():
-			file := File{Path: rel, Size: info.Size()}
-			if time.Since(info.ModTime()) > 2*time.Second {
-				file.Stamp = xxhash.Sum64String(fmt.Sprint(info.Size(), info.ModTime().UnixNano())) | 1
-			}
-			list.Files = append(list.Files, file)
-		}
-		if t.opts.MaxFiles > 0 && len(list.Files) > t.opts.MaxFiles {
-			return ErrTooManyFiles
-		}
-		return ctx.Err()
-	})
-	return list, err
+func identify(location string) identity {
+	s, _ := statPath(location, false) // a missing folder gets the zero identity
+	return identity{s.device, s.inode}
 }
 
-// Invalidate makes the next Changes a full scan.
-func (t *Tracker) Invalidate() {}
-
-// Skipped lists what the last Changes left out.
-func (t *Tracker) Skipped() []Skip { return t.skipped }
-
-// Freshness says how changes are found.
-func (t *Tracker) Freshness() string { return "scanning" }
-
-// Close releases the tracker.
-func (t *Tracker) Close() error { return nil }
-
-// Covers reports whether an index of root holds the files of folder sub. Both are absolute.
-func Covers(root, sub string, _ Options) bool {
-	rel, err := filepath.Rel(root, sub)
-	return err == nil && (rel == "." || !strings.Contains("/"+filepath.ToSlash(rel), "/."))
-}
-
-// WorkTree returns the top of the git work tree that holds dir.
-func WorkTree(dir string) (top string, ok bool) {
-	for ; ; dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
-			return dir, true
-		}
-		if dir == filepath.Dir(dir) {
-			return "", false
-		}
+// NewTracker returns a tracker for root, an absolute path with symlinks resolved. It does no I/O.
+func NewTracker(root string, opts Options) *Tracker {
+	t := &Tracker{root: filepath.Clean(root), opts: opts, newWatcher: watch.New}
+	if opts.Exclude != "" {
+		t.opts.Exclude = filepath.Clean(opts.Exclude)
 	}
+	t.Invalidate()
+	return t
 }
 
-// Open opens a listed file for reading.
-func Open(root, rel string, _ bool) (*os.File, error) { return os.Open(filepath.Join(root, rel)) }
-
-// ReadFile reads a listed file into buf's memory, growing it as needed.
-func ReadFile(root, rel string, followSymlinks bool, buf []byte, _ int64) ([]byte, error) {
-	file, err := Open(root, rel, followSymlinks)
+// Changes covers every change that finished before the call began, to the files or to the rules. With a watcher it
+// lists only what may differ since the last call, plus the paths in also, which are relative to the root.
+// Otherwise, and on the first call or after an error, it lists the whole tree.
+func (t *Tracker) Changes(ctx context.Context, also []string) (Listing, error) {
+	if err := ctx.Err(); err != nil {
+		t.nextFullScan = time.Time{}
+		return Listing{}, err
+	}
+	listing, ok, err := t.update(ctx, also)
+	if !ok && err == nil {
+		listing, err = t.scanAll(ctx)
+	}
 	if err != nil {
-		return buf[:0], err
+		_ = t.closeWatcher() // the watches of a half-read tree are not on record
+		t.tree = nil
+		return Listing{}, err
 	}
-	defer file.Close()
-	text := bytes.NewBuffer(buf[:0])
-	_, err = io.Copy(text, file)
-	return text.Bytes(), err
+	return listing, nil
+}
+
+// update lists what changed, if that can be told without a full scan.
+func (t *Tracker) update(ctx context.Context, also []string) (listing Listing, ok bool, err error) {
+	if t.watcher == nil {
+		return Listing{}, false, nil
+	}
+	paths, ok := t.suspects(also)
+	if len(paths) == 0 {
+		return Listing{}, ok, nil
+	}
+	scopes, ok := findScopes(t.tree, paths)
+	if !ok {
+		return Listing{}, false, nil
+	}
+	s := &scan{opts: t.opts, git: t.git, root: t.tree, watcher: t.watcher}
+	s.files.Store(t.files)
+	listing, err = s.update(ctx, scopes)
+	t.adopt(s)
+	return listing, t.watcher != nil && !s.newHardLink.Load(), err
+}
+
+func (t *Tracker) scanAll(ctx context.Context) (Listing, error) {
+	start, stale := time.Now(), t.tree
+	if t.watcher == nil && t.fallback == nil {
+		t.watcher, t.fallback = t.newWatcher()
+		stale = nil // its watches ended with their watcher
+	}
+	t.rootID, t.git = identify(t.root), newGitState(t.git)
+	s := &scan{opts: t.opts, git: t.git, root: newRoot(t.root, t.git), watcher: t.watcher}
+	if err := s.readAll(ctx, []*folder{s.root}); err != nil {
+		return Listing{}, err
+	}
+	t.git.earlier = nil
+	if t.adopt(s); t.watcher != nil {
+		stale.unwatch(t.watcher)
+	}
+	t.nextFullScan = start.Add(max(minFullScanInterval, fullScanRarity*time.Since(start)))
+	return Listing{Full: true, Files: t.tree.appendFiles(make([]File, 0, t.files))}, nil
+}
+
+// adopt takes over a scan's result, and gives up a watcher that failed during it.
+func (t *Tracker) adopt(s *scan) {
+	t.tree, t.files = s.root, s.files.Load()
+	if cause := s.unwatchable.Load(); cause != nil && t.watcher != nil {
+		t.fallback = *cause
+		_ = t.closeWatcher() // scanning does not depend on it
+	}
+}
+
+// Invalidate makes the next Changes a full scan, which also tries again to start a watcher that had failed.
+func (t *Tracker) Invalidate() {
+	t.nextFullScan, t.fallback = time.Time{}, nil
+	if !t.opts.Watch {
+		t.fallback = errWatchingOff
+	}
+}
+
+// Skipped lists what was left out as of the last Changes, sorted by path. A skipped folder stands for all in it.
+func (t *Tracker) Skipped() []Skip {
+	var skips []Skip
+	for f := range t.tree.all() {
+		skips = append(skips, f.skips...)
+		if f.closed != "" {
+			skips = append(skips, Skip{Path: f.path()[len(t.tree.prefix):], Reason: f.closed, Dir: true})
+		}
+	}
+	slices.SortFunc(skips, func(a, b Skip) int { return strings.Compare(a.Path, b.Path) })
+	return skips
+}
+
+// Freshness says how changes are found: "watching", or "scanning" and, in parentheses, why.
+func (t *Tracker) Freshness() string {
+	switch {
+	case t.watcher != nil:
+		return "watching"
+	case t.fallback != nil:
+		return "scanning (" + t.fallback.Error() + ")"
+	}
+	return "scanning"
+}
+
+// Close releases the watcher. Later calls of Changes scan.
+func (t *Tracker) Close() error {
+	t.opts.Watch = false
+	t.Invalidate()
+	return t.closeWatcher()
+}
+
+func (t *Tracker) closeWatcher() error {
+	watcher := t.watcher
+	if t.watcher = nil; watcher == nil {
+		return nil
+	}
+	return watcher.Close()
 }

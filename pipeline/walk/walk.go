@@ -4,7 +4,11 @@
 // The indexed set is what git would show, narrowed or widened by the rules in docs/files.md. Git is never run.
 package walk
 
-import "errors"
+import (
+	"errors"
+
+	"sindexer/pipeline/walk/secret"
+)
 
 // ErrTooManyFiles reports a tree with more files to index than Options.MaxFiles.
 var ErrTooManyFiles = errors.New("too many files")
@@ -65,3 +69,9 @@ type Listing struct {
 	// Files has no duplicates. A folder's files stand together, sorted by name, ahead of its subfolders.
 	Files []File
 }
+
+// SecretContent reports whether text is a private key or a credential store, whatever its file is called.
+func SecretContent(text []byte) bool { return secret.Content(text) }
+
+// RedactSecrets blanks the body of each private key in text, in place. Line breaks stay.
+func RedactSecrets(text []byte) { secret.Redact(text) }

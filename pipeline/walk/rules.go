@@ -1,0 +1,168 @@
+package walk
+
+import (
+	"path/filepath"
+	"strings"
+
+	"sindexer/pipeline/walk/gitconfig"
+	"sindexer/pipeline/walk/ignore"
+	"sindexer/pipeline/walk/secret"
+)
+
+// The names that change the rules of the folder that holds them.
+const (
+	dotGit        = ".git"
+	gitIgnore     = ".gitignore"
+	dotIgnore     = ".ignore"
+	contextIgnore = ".contextignore"
+)
+
+func shapesRules(name string) bool {
+	return name == dotGit || name == gitIgnore || name == dotIgnore || name == contextIgnore
+}
+
+// A layer is one ignore file on top of those that it overrides.
+type layer struct {
+	list   *ignore.List
+	offset int // where, in a path, the part relative to the file's folder begins
+	below  *layer
+}
+
+func (l *layer) match(path string, dir bool) ignore.Verdict {
+	for ; l != nil; l = l.below {
+		if verdict := l.list.Match(precompose(path[l.offset:]), dir); verdict != ignore.Unmatched {
+			return verdict
+		}
+	}
+	return ignore.Unmatched
+}
+
+func (l *layer) includesInside(dir string) bool {
+	for ; l != nil; l = l.below {
+		if l.list.IncludesInside(precompose(dir[l.offset:])) {
+			return true
+		}
+	}
+	return false
+}
+
+// rules judge the entries of one folder. Their paths are relative to the top of the work tree that holds the root,
+// or to the root if there is none. A subfolder starts from a copy.
+type rules struct {
+	git, ignore, context *layer
+	repository           *repository // nil outside git
+	ignoreCase           bool
+	// barred is why the folder would be skipped, had it not been entered for the sake of particular files.
+	barred Reason
+}
+
+// push puts an ignore file from the folder with the given prefix on top of one of r's stacks.
+func (r *rules) push(stack **layer, data []byte, prefix string) {
+	if list := ignore.Parse(data, r.ignoreCase); list != nil {
+		*stack = &layer{list: list, offset: len(prefix), below: *stack}
+	}
+}
+
+// pushFolder adds a folder's own ignore files.
+func (r *rules) pushFolder(prefix string, read func(name string) []byte) {
+	r.push(&r.git, read(gitIgnore), prefix)
+	r.push(&r.ignore, read(dotIgnore), prefix)
+	r.push(&r.context, read(contextIgnore), prefix)
+}
+
+// A ruling admits an entry if it has no reason.
+type ruling struct {
+	reason Reason
+	enter  bool // despite the reason, the folder holds something to index
+	forced bool // by a "!" in .contextignore
+}
+
+func (r ruling) skips() bool { return r.reason != "" && !r.enter }
+
+// judge applies every rule that depends on the path alone, except the one on secrets.
+func (r *rules) judge(path, name string, dir bool) ruling {
+	verdict := r.context.match(path, dir)
+	if verdict == ignore.Included {
+		return ruling{forced: true}
+	}
+	if verdict == ignore.Excluded || r.ignore.match(path, dir) == ignore.Excluded {
+		return ruling{reason: Ignored}
+	}
+	reason := r.reasonIfUntracked(path, name, dir)
+	switch {
+	case reason == "":
+		return ruling{}
+	case !r.repository.tracks(path, dir):
+		return ruling{reason: reason, enter: dir && r.context.includesInside(path)}
+	case dir && reason == Ignored: // git shows its tracked files, but no new ones
+		return ruling{reason: reason, enter: true}
+	}
+	return ruling{}
+}
+
+func (r *rules) reasonIfUntracked(path, name string, dir bool) Reason {
+	switch {
+	case r.barred != "":
+		return r.barred
+	case r.git.match(path, dir) == ignore.Excluded:
+		return Ignored
+	case dir && onSkipList(name):
+		return SkipList
+	case name[0] == '.' && (dir || !secret.EnvTemplate(name)):
+		return Hidden
+	}
+	return ""
+}
+
+// onSkipList names the folders of dependencies and output that the rule on hidden names does not catch.
+func onSkipList(name string) bool {
+	switch name {
+	case "node_modules", "target", "dist", "build", "logs", "__pycache__", "venv", "agent_workspace":
+		return true
+	}
+	return false
+}
+
+// rootRules returns the rules that reach root from above, and the prefix of the paths in it.
+func (g *gitState) rootRules(root string) (r rules, prefix string) {
+	top, gitDir := findWorkTree(root, g.sources)
+	if gitDir == "" {
+		top = root
+	}
+	g.enter(&r, top, "", gitDir)
+	r.push(&r.context, g.read(gitconfig.ExpandHome("~/.context/"+contextIgnore)), "")
+	ignored := false
+	names := strings.FieldsFuncSeq(filepath.ToSlash(root[len(top):]), func(c rune) bool { return c == '/' })
+	for name := range names {
+		r.pushFolder(prefix, func(file string) []byte { return g.readIgnoreFile(top, file) })
+		top, prefix = inside(top, name), prefix+name
+		// Whoever names an ignored folder wants it indexed, so the rules that shut it out are dropped.
+		ignored = ignored || r.git.match(prefix, true) == ignore.Excluded
+		for _, stack := range [...]**layer{&r.ignore, &r.context} {
+			if (*stack).match(prefix, true) == ignore.Excluded {
+				*stack = nil
+			}
+		}
+		prefix += "/"
+	}
+	if ignored {
+		outer := r.repository
+		g.enter(&r, root, prefix, "")
+		if outer.tracks(strings.TrimSuffix(prefix, "/"), true) {
+			r.repository = outer
+		}
+	}
+	return r, prefix
+}
+
+// readIgnoreFile reads, and keeps an eye on, an ignore file whose edits the watcher would miss.
+func (g *gitState) readIgnoreFile(dir, name string) []byte {
+	path := inside(dir, name)
+	data := g.read(path)
+	if name == gitIgnore && len(data) > 0 {
+		if s, err := statPath(path, false); err != nil || s.kind == kindSymlink {
+			return nil // git does not follow it either
+		}
+	}
+	return data
+}

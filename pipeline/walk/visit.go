@@ -1,0 +1,102 @@
+package walk
+
+import (
+	"path/filepath"
+	"strings"
+	"time"
+
+	"sindexer/pipeline/walk/secret"
+	"sindexer/pipeline/watch"
+)
+
+// visit files one entry of f under its files, skips or children. The reader is needed unless e is complete.
+func (s *scan) visit(f *folder, e *entry, reader *dirReader, now time.Time) {
+	name := e.path[len(f.prefix):]
+	if strings.EqualFold(name, dotGit) || e.kind == kindUnknown && !s.complete(f, e, reader) {
+		return
+	}
+	if e.kind == kindDir {
+		s.visitFolder(f, e.path, inside(f.location, name), f.rules.judge(e.path, name, true))
+		return
+	}
+	reason := Secret
+	if !secret.File(filepath.Base(f.location), name) {
+		reason = f.rules.judge(e.path, name, false).reason
+	}
+	switch {
+	case reason != "":
+		s.skip(f, Skip{Path: e.path, Reason: reason})
+	case e.kind == kindSymlink:
+		s.visitLink(f, e.path, now)
+	case s.complete(f, e, reader):
+		if e.hardLinked && e.kind == kindFile && s.watcher != nil {
+			s.watchHardLink(f, e)
+		}
+		s.visitFile(f, e, now)
+	}
+}
+
+// complete fills in e's status, and reports whether it could.
+func (s *scan) complete(f *folder, e *entry, reader *dirReader) bool {
+	if !e.complete {
+		status, err := reader.stat(e.path[len(f.prefix):])
+		s.accept(f, e, status, err)
+	}
+	return e.complete
+}
+
+func (s *scan) accept(f *folder, e *entry, status status, err error) {
+	e.status, e.complete = status, err == nil
+	if err != nil && !isGone(err) {
+		s.skip(f, Skip{Path: e.path, Reason: Unreadable})
+	}
+}
+
+// watchHardLink watches the file itself, since its folder hears nothing of a write through another name.
+func (s *scan) watchHardLink(f *folder, e *entry) {
+	name := e.path[len(f.prefix):]
+	location := inside(f.location, name)
+	if f.fileWatches == nil {
+		f.fileWatches = map[string]watch.Watch{}
+	}
+	if f.fileWatches[name] = s.watch(location); f.fileWatches[name].First {
+		s.newHardLink.Store(true)
+	}
+	if status, err := statPath(location, false); err == nil { // it may have changed before the watch began
+		e.status = status
+	}
+}
+
+func (s *scan) visitFile(f *folder, e *entry, now time.Time) {
+	switch {
+	case e.kind != kindFile:
+		s.skip(f, Skip{Path: e.path, Reason: Special})
+	case s.opts.MaxFileSize > 0 && e.size > s.opts.MaxFileSize:
+		s.skip(f, Skip{Path: e.path, Reason: TooLarge, Size: e.size})
+	default:
+		f.addFile(File{Path: s.relative(e.path), Size: e.size, Stamp: e.stamp(now)})
+		s.files.Add(1)
+	}
+}
+
+// visitFolder returns the new child, if there is one.
+func (s *scan) visitFolder(f *folder, path, location string, ruling ruling) *folder {
+	if secret.Folder(path[len(f.prefix):]) {
+		ruling.reason, ruling.enter = Secret, false
+	} else if location == s.opts.Exclude {
+		ruling.reason, ruling.enter = SkipList, false
+	}
+	if ruling.skips() {
+		s.skip(f, Skip{Path: path, Reason: ruling.reason, Dir: true})
+		return nil
+	}
+	child := &folder{prefix: path + "/", location: location, rules: f.rules, forced: ruling.forced}
+	child.rules.barred = ruling.reason
+	f.addChild(child)
+	return child
+}
+
+func (s *scan) skip(f *folder, skip Skip) {
+	skip.Path = s.relative(skip.Path)
+	f.skips = append(f.skips, skip)
+}
