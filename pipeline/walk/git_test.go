@@ -91,13 +91,11 @@ func drawRepository(t *rapid.T, home tree, scratch string) tree {
 	format := "--object-format=" + rapid.SampledFrom([]string{"sha1", "sha256"}).Draw(t, "hash")
 	populate(t, tr)
 	tr.commitAll(format)
+	tr.write(".git/info/exclude", drawRules(t))
 	if chance(t, "worktree") {
 		linked := newTree(t, scratch)
 		tr.git("worktree", "add", "-q", linked.root)
-		tr.write(".git/info/exclude", drawRules(t))
 		tr = linked
-	} else {
-		tr.write(".git/info/exclude", drawRules(t))
 	}
 	switch rapid.IntRange(0, 4).Draw(t, "index") {
 	case 1:
@@ -136,6 +134,7 @@ func drawRepository(t *rapid.T, home tree, scratch string) tree {
 
 func TestFilesAreThoseThatGitShows(t *testing.T) {
 	needGit(t)
+	limitChecks(t, "30")
 	home, scratch := isolate(t), t.TempDir()
 	rapid.Check(t, func(t *rapid.T) {
 		home.write(".config/git/ignore", drawRules(t))

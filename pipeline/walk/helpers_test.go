@@ -3,6 +3,7 @@ package walk
 import (
 	"context"
 	"errors"
+	"flag"
 	"maps"
 	"os"
 	"os/exec"
@@ -43,6 +44,15 @@ func needGit(t testing.TB) {
 	t.Helper()
 	if _, err := exec.LookPath("git"); err != nil {
 		t.Skip("git is not installed")
+	}
+}
+
+// limitChecks lowers the number of cases of a property that starts many processes, unless one was asked for.
+func limitChecks(t *testing.T, checks string) {
+	t.Helper()
+	setting := flag.Lookup("rapid.checks").Value
+	if before := setting.String(); before == "100" && setting.Set(checks) == nil {
+		t.Cleanup(func() { _ = setting.Set(before) })
 	}
 }
 

@@ -90,6 +90,7 @@ func (e *editor) actions() map[string]func(*rapid.T) {
 func TestUpdatesAddUpToAFullScan(t *testing.T) {
 	needGit(t)
 	needWatcher(t)
+	limitChecks(t, "60")
 	home, scratch := isolate(t), t.TempDir()
 	partial := 0
 	rapid.Check(t, func(t *rapid.T) {

@@ -45,10 +45,8 @@ func isJSONStore(text []byte) bool {
 		Secret string `json:"client_secret"`
 	}
 	var store struct {
-		client
+		Type, Kty, D   string
 		Installed, Web client
-		PrivateKey     string `json:"private_key"`
-		Kty, D         string
 		Auths          map[string]struct{ Auth string }
 	}
 	_ = json.Unmarshal(text, &store) // a field of another type stays empty, which is the right answer
@@ -57,5 +55,6 @@ func isJSONStore(text []byte) bool {
 			return true
 		}
 	}
-	return store.PrivateKey+store.Secret+store.Installed.Secret+store.Web.Secret != "" || store.Kty != "" && store.D != ""
+	return store.Type == "service_account" || store.Type == "authorized_user" ||
+		store.Installed.Secret != "" || store.Web.Secret != "" || store.Kty != "" && store.D != ""
 }

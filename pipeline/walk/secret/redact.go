@@ -56,8 +56,9 @@ func redactBody(body []byte, hasFooter bool) {
 		return
 	}
 	for start, end := nextRun(body, keyEnd); start < len(body); start, end = nextRun(body, end) {
-		// A lone character is an operator; a word before "." or "(" belongs to a call.
-		if end-start > 1 && (end == len(body) || body[end] != '.' && body[end] != '(') {
+		isPunctuation := len(bytes.Trim(body[start:end], "+/=")) == 0
+		isCall := end < len(body) && (body[end] == '.' || body[end] == '(')
+		if !isPunctuation && !isCall {
 			blank(body[start:end])
 		}
 	}

@@ -1,0 +1,25 @@
+package secret
+
+import (
+	"path"
+	"strings"
+	"testing"
+)
+
+func TestFile(t *testing.T) {
+	for want, paths := range map[bool]string{
+		true: `.env .ENV .env.local .env.Production .env-dev .env_old .env2 prod.env prod.env.bak .env~ #.env# .envrc
+			.env.test.local .dev.vars id_rsa ID_ED25519 id_rsa_work id_rsa.old ssh_host_rsa_key tls.KEY ca/server.pem a.p12
+			terraform.tfstate.backup .netrc .npmrc .git-credentials .aws/credentials credentials.json .credentials.json
+			secrets.yaml secrets.prod.yml app.secrets.json client_secret_12.json .kube/config .Docker/config.json`,
+		false: `secret_mask.py .env.example .env.sample .env.local.template example.env .env.dist env.go .environment
+			vite-env.d.ts config.env.js id_rsa.pub id_rsa_test.go key.go keys.json secrets.py credentials.go credentials.md
+			secrets.example.yaml templates/secrets.yaml secretsmanager.json app/config app/config.json .bak #`,
+	} {
+		for file := range strings.FieldsSeq(paths) {
+			if got := File(path.Base(path.Dir(file)), path.Base(file)); got != want {
+				t.Errorf("%s is secret: %v", file, got)
+			}
+		}
+	}
+}
