@@ -51,6 +51,9 @@ func Open(source Source) *Segment {
 	return s
 }
 
+// Passages returns the number of passages.
+func (s *Segment) Passages() int { return s.passages }
+
 // PassagesOf returns the range of a document's passages.
 func (s *Segment) PassagesOf(document int) (first, end int) {
 	starts := s.source.Bytes(headerBytes+2*document, 4)

@@ -23,23 +23,23 @@ type draft struct {
 }
 
 // drafts reads the text of each hit. Those whose files are changing at this moment are left out.
-func (t *chunkTexts) drafts(hits []rank.Hit, q *Query) []draft {
+func (v *view) drafts(hits []rank.Hit, q *Query) []draft {
 	drafts := make([]draft, 0, len(hits))
 	for i := range hits {
 		hit := &hits[i]
-		file, chunk := t.File(hit.Address), t.Chunk(hit.Address)
+		file, chunk := v.File(hit.Address), v.Chunk(hit.Address)
 		d, before := draft{focus: -1, place: i}, 0
 		if q.Context > 0 {
-			d.text, before = t.around(hit.Address, chunk.Span, q.Context)
+			d.text, before = v.texts.Around(file, chunk.Span, q.Context)
 		} else {
-			d.text = t.of(hit.Address)
+			d.text = v.texts.Chunk(hit.Address)
 		}
 		if d.text == nil {
 			continue
 		}
-		name, _ := t.relative(file.Path)
+		name, _ := v.relative(file.Path)
 		d.Hit = Hit{
-			FilePath: filepath.Join(t.given, name), RelativePath: name, Language: file.Language, StartLine: chunk.StartLine - before,
+			FilePath: filepath.Join(v.given, name), RelativePath: name, Language: file.Language, StartLine: chunk.StartLine - before,
 			Score: float32(hit.Score), ID: chunkID(name, &chunk), Symbol: string(chunk.Symbol), Kind: chunk.Kind.String(),
 		}
 		if hit.Line > 0 {

@@ -86,8 +86,8 @@ func ConfigFromEnv(getenv func(string) string) (Config, error) {
 	return config, errors.Join(env.problems...)
 }
 
-// home returns the absolute folder of the indexes.
-func (c Config) home() (string, error) {
+// HomeDir returns the absolute folder of the indexes.
+func (c Config) HomeDir() (string, error) {
 	if c.Home != "" {
 		return filepath.Abs(c.Home)
 	}

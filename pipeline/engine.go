@@ -51,7 +51,7 @@ type openIndex struct {
 
 // Open returns an engine. It reads and writes nothing until it is used.
 func Open(config Config) (*Engine, error) {
-	home, err := config.home()
+	home, err := config.HomeDir()
 	if err != nil {
 		return nil, err
 	}
@@ -163,8 +163,8 @@ type view struct {
 	folder
 	// missing counts the files that indexing has yet to reach.
 	missing int
-	// stale lists the files that turned out to have changed since the snapshot was taken.
-	stale []string
+	// texts reads the files, and notes those that have changed since the snapshot was taken.
+	texts *live.Texts
 }
 
 // read calls answer with a current view of a folder, building its index if need be. If the index turns out to be
@@ -182,6 +182,7 @@ func (e *Engine) read(ctx context.Context, path string, answer func(*view) error
 		}
 		v := view{folder: f}
 		if v.Snapshot, v.missing, err = index.Current(ctx); err == nil {
+			v.texts = v.Texts()
 			err = func() error {
 				defer v.Release()
 				return storage.Guard(func() error { return answer(&v) })
@@ -189,8 +190,8 @@ func (e *Engine) read(ctx context.Context, path string, answer func(*view) error
 		}
 		switch {
 		case errors.Is(err, storage.ErrDamaged) && attempt < maxRepairs, errors.Is(err, live.ErrClosed) && attempt < attempts:
-		case err == nil && len(v.stale) > 0 && v.missing == 0 && attempt < attempts:
-			index.Recheck(v.stale...)
+		case err == nil && len(v.texts.Stale) > 0 && v.missing == 0 && attempt < attempts:
+			index.Recheck(v.texts.Stale...)
 		default:
 			return err
 		}

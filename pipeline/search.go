@@ -58,13 +58,12 @@ func (v *view) search(q *Query, parsed *query.Query) (Results, error) {
 	if err != nil {
 		return Results{}, err
 	}
-	texts := &chunkTexts{view: v, reader: v.Reader}
 	wanted := q.Offset + q.Limit + 1 // one more tells whether there is a next page
 	var ranking rank.Ranking
 	if parsed.Text == "" && len(parsed.Languages.Any)+len(parsed.Paths.Any) > 0 {
 		ranking = rank.Ranking{Hits: f.firstChunks(wanted), Confidence: "high"}
 	} else {
-		ranking = rank.Rank(rank.Request{Set: &v.Set, Query: *parsed, Allows: f.passes, Text: texts.of, Count: wanted})
+		ranking = rank.Rank(rank.Request{Set: &v.Set, Query: *parsed, Allows: f.passes, Text: v.texts.Chunk, Count: wanted})
 	}
 
 	results := Results{Hits: []Hit{}, Confidence: Confidence(ranking.Confidence), Partial: v.missing > 0, Warnings: []string{}}
@@ -83,7 +82,7 @@ func (v *view) search(q *Query, parsed *query.Query) (Results, error) {
 	if len(page) > q.Limit {
 		page, results.NextOffset = page[:q.Limit], q.Offset+q.Limit
 	}
-	drafts := texts.drafts(page, q)
+	drafts := v.drafts(page, q)
 	if len(drafts) < len(page) {
 		results.warn("%d hits are left out because their files are changing; search again", len(page)-len(drafts))
 	}

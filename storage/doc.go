@@ -3,5 +3,5 @@
 //
 // Many processes read an index while one writes. No file is ever changed in place or replaced while it may be mapped,
 // which Windows would refuse: files get fresh names, and those that no manifest names are removed when they can be.
-// Files are not flushed to disk, since a torn one fails its checksums and is made again from the source.
+// What can be made again from the source need not be flushed to disk, since a torn file fails its checksums.
 package storage

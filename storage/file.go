@@ -118,6 +118,9 @@ func (f *File) damage() error {
 	return fmt.Errorf("%w: %s", ErrDamaged, f.path)
 }
 
+// Reject declares the file damaged, for a reader inside [Guard] that cannot make sense of it. It does not return.
+func (f *File) Reject() { panic(damagePanic{f.damage()}) }
+
 // Sections returns the file's sections, in the order they were written.
 func (f *File) Sections() []Section { return f.sections }
 
@@ -189,7 +192,7 @@ type damagePanic struct{ error }
 func (f *File) check(page int) {
 	data := f.body[page*pageBytes : min((page+1)*pageBytes, len(f.body))]
 	if checksum(data) != binary.LittleEndian.Uint32(f.checksums[4*page:]) {
-		panic(damagePanic{f.damage()})
+		f.Reject()
 	}
 	f.checked[page].Store(true)
 }

@@ -62,11 +62,9 @@ func (s *Store) Write(record Record, value any, flush bool) (Revision, error) {
 	}
 	revision := freshName()
 	temporary := filepath.Join(s.dir, revision+temporarySuffix)
-	err = create(temporary, func(file *os.File) error {
-		if _, err := fmt.Fprintf(file, "%s\n%08x\n%s", revision, checksum(body), body); err != nil || !flush {
-			return err
-		}
-		return file.Sync()
+	err = create(temporary, flush, func(file io.Writer) error {
+		_, err := fmt.Fprintf(file, "%s\n%08x\n%s", revision, checksum(body), body)
+		return err
 	})
 	if err != nil {
 		return "", err

@@ -47,7 +47,7 @@ func TestFilesReadBackAndAnyDamageIsNoticed(t *testing.T) {
 			section := bytes.Repeat([]byte{byte(i + 1)}, size)
 			content, want = append(content, [][]byte{section[:size/3], section[size/3:]}), append(want, section)
 		}
-		file, err := store.WriteFile(content)
+		file, err := store.WriteFile(content, false)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -77,7 +77,7 @@ func TestTruncationUnderAMappingIsAnError(t *testing.T) {
 		t.Skip("Windows refuses to truncate a mapped file")
 	}
 	store, _ := lockedStore(t)
-	file, err := store.WriteFile(Content{{make([]byte, 64*pageBytes)}})
+	file, err := store.WriteFile(Content{{make([]byte, 64*pageBytes)}}, false)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -127,8 +127,8 @@ func TestOneWriterAtATime(t *testing.T) {
 
 func TestSweepKeepsWhatIsNamed(t *testing.T) {
 	store, _ := lockedStore(t)
-	kept, _ := store.WriteFile(nil)
-	dropped, _ := store.WriteFile(nil)
+	kept, _ := store.WriteFile(nil, true)
+	dropped, _ := store.WriteFile(nil, true)
 	kept.Release()
 	dropped.Release()
 	store.Sweep([]string{kept.Name()})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -61,6 +62,20 @@ func (s *Store) TryLock() (*Lock, error) {
 	return &Lock{file}, nil
 }
 
+// Lock waits for the store's lock until ctx is done.
+func (s *Store) Lock(ctx context.Context) (*Lock, error) {
+	for {
+		if lock, err := s.TryLock(); lock != nil || err != nil {
+			return lock, err
+		}
+		select {
+		case <-ctx.Done():
+			return nil, errors.New("another process is writing this index; try again when it has finished")
+		case <-time.After(LockPoll):
+		}
+	}
+}
+
 // Unlock gives the lock up.
 func (l *Lock) Unlock() { _ = l.file.Unlock() } // closing its file frees the lock whatever else fails
 
@@ -72,10 +87,11 @@ func (s *Store) Locked() bool {
 	return err == nil && !taken
 }
 
-// WriteFile stores content under a fresh name and maps it. The caller holds the lock.
-func (s *Store) WriteFile(content Content) (*File, error) {
+// WriteFile stores content under a fresh name and maps it; flush makes it outlast a power failure.
+// The caller holds the lock.
+func (s *Store) WriteFile(content Content, flush bool) (*File, error) {
 	path := filepath.Join(s.dir, freshName()+segmentSuffix)
-	if err := create(path, func(file *os.File) error { return writeContent(file, content) }); err != nil {
+	if err := create(path, flush, func(file io.Writer) error { return writeContent(file, content) }); err != nil {
 		return nil, err
 	}
 	return OpenFile(path)
@@ -101,21 +117,28 @@ func (s *Store) Sweep(keep []string) {
 // Exists reports whether the store holds an index, whole or not.
 func (s *Store) Exists() bool { return s.Revision(Manifest) != "" || s.Revision(Identity) != "" }
 
-// Remove deletes the store, once no other writer is at work.
-func (s *Store) Remove(ctx context.Context) error {
-	lock, err := s.TryLock()
-	for ; lock == nil; lock, err = s.TryLock() {
-		if err != nil {
-			return err
+// Files returns the names of the store's files, whether a manifest names them or not.
+func (s *Store) Files() (names []string) {
+	entries, _ := os.ReadDir(s.dir)
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) == segmentSuffix {
+			names = append(names, entry.Name())
 		}
-		select {
-		case <-ctx.Done():
-			return errors.New("another process is writing this index; try again when it has finished")
-		case <-time.After(LockPoll):
-		}
+	}
+	return names
+}
+
+// Remove deletes the store but for the records to keep, once no other writer is at work.
+func (s *Store) Remove(ctx context.Context, keep ...Record) error {
+	lock, err := s.Lock(ctx)
+	if err != nil {
+		return err
 	}
 	// Without its records the index is gone, even if Windows keeps files that other processes have mapped.
 	for _, record := range []Record{Manifest, Identity} {
+		if slices.Contains(keep, record) {
+			continue
+		}
 		if failure := os.Remove(filepath.Join(s.dir, string(record))); !errors.Is(failure, fs.ErrNotExist) {
 			err = errors.Join(err, failure)
 		}

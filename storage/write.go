@@ -52,12 +52,16 @@ func (w *pageWriter) write(data []byte) {
 }
 
 // create makes a new private file with what fill writes, and leaves nothing behind if that fails.
-func create(path string, fill func(*os.File) error) error {
+// With flush, the file outlasts a power failure.
+func create(path string, flush bool, fill func(io.Writer) error) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(fill(file), file.Close()); err != nil {
+	if err = fill(file); err == nil && flush {
+		err = file.Sync()
+	}
+	if err := errors.Join(err, file.Close()); err != nil {
 		_ = os.Remove(path) // a later sweep gets it otherwise
 		return err
 	}

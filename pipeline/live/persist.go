@@ -160,7 +160,7 @@ func (ix *Index) save() error {
 }
 
 func writeSegment(store *storage.Store, content storage.Content) (*segment.Segment, error) {
-	file, err := store.WriteFile(content)
+	file, err := store.WriteFile(content, false)
 	if err != nil {
 		return nil, err
 	}

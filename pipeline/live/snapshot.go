@@ -20,6 +20,9 @@ type Snapshot struct {
 	references atomic.Int32
 }
 
+// Retain adds a holder, who must release the snapshot too.
+func (s *Snapshot) Retain() { s.references.Add(1) }
+
 // Release gives the snapshot up.
 func (s *Snapshot) Release() {
 	if s.references.Add(-1) == 0 {
@@ -47,7 +50,7 @@ func (ix *Index) takeSnapshot() (*Snapshot, error) {
 		}
 		ix.snapshot = s
 	}
-	ix.snapshot.references.Add(1)
+	ix.snapshot.Retain()
 	return ix.snapshot, nil
 }
 
