@@ -22,4 +22,6 @@ type Scanner interface {
 	AppendState(dst []byte) []byte
 	// SetState restores what AppendState gave. An empty state is the one at the start of a file.
 	SetState(state []byte)
+	// Reset readies the scanner for a new text: it returns to the start state and forgets what it has read.
+	Reset()
 }
