@@ -202,13 +202,18 @@ func (c *chunker) nameLooseChunks() {
 	minors := c.minors
 	for i := range c.chunks {
 		chunk := &c.chunks[i]
-		owner, best := chunk.Definition, 0
+		owner, best, covered := chunk.Definition, 0, 0
 		isLoose := owner == symbol.NoParent ||
 			c.extents[owner].weight == scopeWeight && int(chunk.StartLine) > c.extents[owner].header+1
 		for ; len(minors) > 0 && minors[0].first < int(chunk.EndLine); minors = minors[1:] {
-			if m := minors[0]; isLoose && c.significance(m, owner) > best {
+			m := minors[0]
+			covered += c.size(m.lineRange)
+			if isLoose && c.significance(m, owner) > best {
 				chunk.Definition, best = m.definition, c.significance(m, owner)
 			}
+		}
+		if owner != symbol.NoParent && 3*covered < int(chunk.Span.End-chunk.Span.Start) {
+			chunk.Definition = owner // it is mostly the scope's own text
 		}
 	}
 }

@@ -92,7 +92,7 @@ func (c *chunker) cut(line, start, end int) int {
 		if c.bonds[next] == unbreakable {
 			continue
 		}
-		if cost := c.cost(next); cost <= bestCost {
+		if cost := c.cost(next, bestCost); cost <= bestCost {
 			best, bestCost = next, cost
 		}
 	}
@@ -111,22 +111,30 @@ func (c *chunker) cut(line, start, end int) int {
 }
 
 // cost rates a cut before a line. Its low byte is a hash of the line, which breaks ties by content, not by position.
-func (c *chunker) cost(line int) int {
+// Once the cost is sure to exceed a bound, the result is only some number above the bound.
+func (c *chunker) cost(line, bound int) int {
 	text, cost := dedent(c.line(line))
 	if len(text) == 0 {
 		return blankLineCost << 8
-	}
-	if before := trimRight(c.line(line - 1)); len(before) > 0 {
-		cost += noBlankCost + attachment(before)
-	}
-	if continues(text) {
-		cost += continuationCost
 	}
 	switch c.bonds[line] {
 	case opening:
 		cost -= openingGain
 	case strong:
 		cost += strongBondCost
+	}
+	before := trimRight(c.line(line - 1))
+	if len(before) > 0 {
+		cost += noBlankCost
+	}
+	if cost<<8 > bound {
+		return cost << 8
+	}
+	if len(before) > 0 {
+		cost += attachment(before)
+	}
+	if continues(text) {
+		cost += continuationCost
 	}
 	hash := uint32(len(text))<<16 | uint32(text[len(text)/2])<<8 | uint32(text[len(text)*3/4])
 	return cost<<8 | int(hash*0x9e3779b1>>24)

@@ -19,7 +19,7 @@ const (
 	scopeWeight               // a summary and its members
 )
 
-// majorLines is the length from which a function or type is more than a getter or a stub.
+// majorLines is the least length of a function or type that is a chunk for its lines alone.
 const majorLines = 4
 
 // weigh fills extents. Members are weighed before their parents, whose weight depends on theirs.
@@ -68,8 +68,17 @@ func (c *chunker) weightOf(e *extent, kind symbol.Kind) weight {
 		return scopeWeight
 	case size >= c.limit/5:
 		return majorWeight
-	case e.end-e.header >= majorLines && (kind.IsCallable() || kind.IsType() || e.members > 0):
+	case e.members > 0, (kind.IsCallable() || kind.IsType()) && c.hasBody(lineRange{e.header, e.end}):
 		return majorWeight
 	}
 	return minorWeight
+}
+
+// hasBody reports whether a function or type is more than a getter or a stub, wherever its braces stand.
+func (c *chunker) hasBody(lines lineRange) bool {
+	if n := lines.end - lines.first; n != majorLines {
+		return n > majorLines
+	}
+	second, _ := dedent(c.line(lines.first + 1))
+	return string(second) != "{"
 }

@@ -1,7 +1,6 @@
 package outline
 
 import (
-	"bytes"
 	"math"
 
 	"sindexer/parse/symbol"
@@ -39,9 +38,9 @@ func (b *builder) build(d *dialect, text []byte, start int, definitions []symbol
 	b.open = append(b.open[:0], scope{
 		definition: symbol.NoParent, kind: symbol.Module, indent: -1, bodyIndent: math.MaxInt, previous: symbol.NoParent,
 	})
-	for row := range b.lines {
+	for row := 0; row < len(b.lines); row++ {
 		if !b.lines[row].isComment() {
-			b.read(row)
+			row = b.read(row)
 			b.lastCode = row
 		}
 	}
@@ -53,18 +52,19 @@ func (b *builder) build(d *dialect, text []byte, start int, definitions []symbol
 
 func (b *builder) top() *scope { return &b.open[len(b.open)-1] }
 
-func (b *builder) read(row int) {
+// read reads a line of code. It returns the last line that it took, a later one if the name of a definition is there.
+func (b *builder) read(row int) int {
 	l := &b.lines[row]
 	b.moveTo(row)
 	if b.extendPreamble(l) {
-		return
+		return row
 	}
 	if b.closeScopes(l) {
 		b.preamble = preamble{}
-		return
+		return row
 	}
 	if b.readPreamble(l) {
-		return
+		return row
 	}
 	depth := len(b.open) - 1
 	if b.top().yieldsTo(l) {
@@ -77,11 +77,14 @@ func (b *builder) read(row int) {
 		if depth < len(b.open)-1 || b.top().matcher == m && l.indent <= b.top().indent {
 			b.close(b.lastCode)
 		}
-		b.define(m, traits, row)
+		first := row
+		row = b.nameRow()
+		b.define(m, traits, first)
 	} else {
 		parent.previous = symbol.NoParent
 	}
 	b.preamble = preamble{}
+	return row
 }
 
 // closeScopes closes the definitions that end before or with a line, and reports whether the line is part of an end.
@@ -127,6 +130,7 @@ func (b *builder) close(row int) {
 	}
 	d := &b.definitions[s.definition]
 	d.Span.End = max(d.Span.End, uint32(b.lines[row].stop))
+	d.Signature.End = min(d.Signature.End, d.Span.End)
 	if d.Parent != symbol.NoParent {
 		parent := &b.definitions[d.Parent]
 		parent.Span.End = max(parent.Span.End, d.Span.End)
@@ -171,81 +175,12 @@ func (b *builder) applies(p place, parent symbol.Kind, direct bool) bool {
 		return true
 	case inType:
 		return direct && parent != symbol.Module
+	case inStruct:
+		return direct && parent == symbol.Struct
 	case inEnum:
 		return direct && parent == symbol.Enum
 	case topLevel:
 		return direct && len(b.open) == 1
 	}
 	return direct
-}
-
-// define opens the definition whose name the cursor has matched, or reopens the one of which it is a further clause.
-func (b *builder) define(m *matcher, traits symbol.Traits, row int) {
-	parent, l := b.top(), &b.lines[row]
-	d := symbol.Definition{Parent: parent.definition, Kind: m.kind, Traits: m.traits | traits}
-	d.Owner, d.Name = b.splitName()
-	index := parent.previous
-	if !m.clauses || index == symbol.NoParent || !b.preamble.doc.Empty() || !b.sameName(&d, &b.definitions[index]) {
-		d.Kind = b.refineKind(&d, parent)
-		d.Signature = b.signature(row)
-		b.attachPreamble(&d, row)
-		index = int32(len(b.definitions))
-		b.definitions = append(b.definitions, d)
-	}
-	if parent.previous = symbol.NoParent; m.clauses {
-		parent.previous = index
-	}
-	b.open = append(b.open, scope{
-		matcher: m, definition: index, kind: d.Kind, row: row,
-		indent: l.indent, bodyIndent: math.MaxInt, previous: symbol.NoParent,
-	})
-}
-
-func (b *builder) sameName(x, y *symbol.Definition) bool {
-	return bytes.Equal(x.Name.Of(b.text), y.Name.Of(b.text))
-}
-
-// splitName parts the matched name at its last separator.
-func (b *builder) splitName() (owner, name symbol.Span) {
-	whole := b.name.Of(b.text)
-	if b.quoted || b.separator == "" {
-		return owner, b.name
-	}
-	start, cut := int(b.name.Start), bytes.LastIndex(whole, []byte(b.separator))
-	if cut < 0 || cut+len(b.separator) == len(whole) {
-		return owner, b.name
-	}
-	return span(start, start+cut), span(start+cut+len(b.separator), start+len(whole))
-}
-
-// refineKind tells the members of a type from free functions and variables.
-func (b *builder) refineKind(d *symbol.Definition, parent *scope) symbol.Kind {
-	if !holdsMembers(parent.kind) || parent.kind == symbol.Module || d.Traits&symbol.Test != 0 {
-		return d.Kind
-	}
-	switch owner := &b.definitions[parent.definition]; {
-	case d.Kind == symbol.Variable:
-		return symbol.Field
-	case d.Kind != symbol.Function:
-		return d.Kind
-	case b.sameName(d, owner), bytes.Equal(d.Owner.Of(b.text), owner.Name.Of(b.text)):
-		return symbol.Constructor
-	}
-	return symbol.Method
-}
-
-func (b *builder) signature(row int) symbol.Span {
-	last, nameEnd := b.row, int(b.name.End)
-	if b.quoted && nameEnd < len(b.text) && isQuote(b.text[nameEnd]) {
-		nameEnd++
-	}
-	for b.lines[last].code > int(b.name.Start) || b.lines[last].isComment() {
-		last--
-	}
-	b.position = position{last, nameEnd, max(nameEnd, min(b.lines[last].end, b.limit))}
-	start := b.lines[row].code
-	if end := int(b.preamble.decorators.End); end > start {
-		start = skipSpace(b.text, end, nameEnd)
-	}
-	return span(start, b.signatureEnd())
 }

@@ -22,7 +22,9 @@ func buildLanguages() []language {
 		},
 	}, {
 		names: "cmake", nameBytes: "-.", ignoreCase: true,
-		delimiters: []delimiter{blockComment("#[[", "]]"), blockComment("#[=", "=]"), lineComment("#"), longQuote(`"`), escaped(`\`)},
+		delimiters: []delimiter{
+			blockComment("#[[", "]]"), blockComment("#[=", "=]"), lineComment("#"), longQuote(`"`), escaped(`\`),
+		},
 		rules: []rule{
 			{pattern: "function ( NAME", kind: symbol.Function, place: anywhere, extent: flat, until: "endfunction"},
 			{pattern: "macro ( NAME", kind: symbol.Macro, place: anywhere, extent: flat, until: "endmacro"},
@@ -60,9 +62,9 @@ func assembly() language {
 	const ends = "SYM_FUNC_END SYM_CODE_END ENDPROC ENDPROC_CFI END"
 	return language{
 		names: "assembly", nameBytes: ".$", separator: "·",
-		delimiters: append(directives("#if #el #endif #include #undef"), lineComment("//"), blockComment("/*", "*/"),
-			leadingComment("# "), leadingComment(";"), leadingComment("@ "), quote(`"`), continuation()),
-		decorators: ".globl .global",
+		delimiters: append(directives("#if #el #endif #include #undef .globl .global"),
+			lineComment("//"), blockComment("/*", "*/"), leadingComment("# "), leadingComment(";"),
+			leadingComment("@ "), quote(`"`), continuation()),
 		rules: []rule{
 			{pattern: "#define|%define NAME", kind: symbol.Macro, place: anywhere},
 			{pattern: ".macro|%macro NAME", kind: symbol.Macro, place: anywhere, extent: flat, until: ".endm %endmacro"},

@@ -2,8 +2,11 @@ package outline
 
 import "sindexer/parse/symbol"
 
-// maxHeader bounds how far a pattern or signature reaches, which keeps the work for each line constant.
-const maxHeader = 1500
+// These bound how far a pattern or signature reaches, which keeps the work for each line constant.
+const (
+	maxHeaderBytes = 1500
+	maxHeaderLines = 32
+)
 
 // cursor reads the statement that starts with one line.
 type cursor struct {
@@ -11,8 +14,8 @@ type cursor struct {
 	text  []byte
 	lines []line
 	position
-	indent int // of the first line
-	limit  int
+	first int // the index of the first line
+	limit int
 
 	name symbol.Span
 	// quoted says that the name is whole, whatever separators it holds.
@@ -26,7 +29,7 @@ type position struct {
 
 func (c *cursor) moveTo(row int) {
 	l := &c.lines[row]
-	c.indent, c.limit = l.indent, l.code+maxHeader
+	c.first, c.limit = row, l.code+maxHeaderBytes
 	c.position = position{row, l.code, min(l.end, c.limit)}
 }
 
@@ -59,18 +62,27 @@ func (c *cursor) delimited() (*delimiter, int) {
 }
 
 func (c *cursor) nextLine() bool {
-	for row := c.row + 1; row < len(c.lines) && max(c.lines[row].start, c.lines[row].code) < c.limit; row++ {
+	for row := c.row + 1; row < min(len(c.lines), c.first+maxHeaderLines); row++ {
 		l := &c.lines[row]
 		if l.isComment() {
 			continue
 		}
-		if first := c.text[l.code]; l.indent < c.indent || l.indent == c.indent && first != '{' && bracket(first) >= 0 {
+		if l.code >= c.limit || !c.carriesOn(l) {
 			return false
 		}
 		c.position = position{row, l.code, min(l.end, c.limit)}
 		return true
 	}
 	return false
+}
+
+// carriesOn reports whether the next line of code is part of the statement.
+func (c *cursor) carriesOn(l *line) bool {
+	if c.freeForm {
+		return c.text[c.end-1] != ';'
+	}
+	indent, first := c.lines[c.first].indent, c.text[l.code]
+	return l.indent > indent || l.indent == indent && (first == '{' || bracket(first) < 0)
 }
 
 func (c *cursor) skipWord() {
@@ -145,7 +157,7 @@ func (c *cursor) signatureEnd() int {
 	end := c.at
 	for joined := false; ; {
 		wraps := c.atLineEnd()
-		if !c.advance() || c.startsWith(c.rest(), &c.bodyStarts) > 0 {
+		if !c.advance() || c.startsWith(c.rest(), &c.bodyStarts) > 0 || string(c.rest()) == "{" {
 			return end
 		}
 		joiner := c.startsWith(c.rest(), &c.joiners) > 0

@@ -71,7 +71,9 @@ func tablesAndKeys() []rule {
 }
 
 func sql() language {
-	delimiters := []delimiter{lineComment("--"), blockComment("/*", "*/"), rawQuote("'", "'"), quote(`"`), quote("`"), dollarQuote()}
+	delimiters := []delimiter{
+		lineComment("--"), blockComment("/*", "*/"), rawQuote("'", "'"), quote(`"`), quote("`"), dollarQuote(),
+	}
 	create := func(objects string, kind symbol.Kind) []rule {
 		const (
 			options = "create or? replace|alter? definer? global|local? temp|temporary|unlogged|virtual|foreign? " +
@@ -85,7 +87,7 @@ func sql() language {
 		return rules
 	}
 	return language{
-		names: "sql", nameBytes: "#", ignoreCase: true, delimiters: delimiters,
+		names: "sql", nameBytes: "#", ignoreCase: true, freeForm: true, delimiters: delimiters,
 		closers: "begin end declare exception language", bodyStarts: "as ; begin", joiners: "returns on",
 		rules: slices.Concat(
 			[]rule{{pattern: "create unique? index concurrently? on", kind: nothing}},

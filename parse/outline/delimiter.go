@@ -104,12 +104,11 @@ func heredoc() delimiter {
 		if n < 2 {
 			return 0
 		}
-		length := 0
-		for line := range bytes.Lines(text) {
-			if bytes.Equal(bytes.TrimSpace(line), rest[:n]) {
-				return length + len(bytes.TrimRight(line, "\n"))
+		for end := lineEnd(text, 0); end < len(text); {
+			start := end + 1
+			if end = lineEnd(text, start); bytes.Equal(bytes.TrimSpace(text[start:end]), rest[:n]) {
+				return end
 			}
-			length += len(line)
 		}
 		return unclosed
 	}}

@@ -17,6 +17,8 @@ type language struct {
 	ignoreCase bool
 	// generics says that a < which touches a word opens a bracket.
 	generics bool
+	// freeForm says that a statement goes on until a semicolon, however its lines are indented.
+	freeForm bool
 
 	// modifiers may stand before any definition. Some give it a trait: see modifierTrait.
 	modifiers string
@@ -59,8 +61,10 @@ const (
 	outer    place = iota // at the top level, or directly in a module or type
 	anywhere              // in functions and unnamed blocks too
 	inType                // directly in a type or extension
+	inStruct
 	inEnum
 	topLevel // outside every definition
+	inHeader // anywhere in the rest of the first line of a struct or enum member
 )
 
 // extent says where a definition ends.
@@ -69,6 +73,7 @@ type extent uint8
 const (
 	indented  extent = iota // before the next line that is not indented further
 	flat                    // at a word of rule.until, or before the next definition that cannot be a member
+	leaf                    // as indented, and nothing inside is a member
 	statement               // as indented, but not before a semicolon
 )
 
@@ -77,6 +82,7 @@ type dialect struct {
 	lexicon
 	separator string
 	generics  bool
+	freeForm  bool
 
 	modifiers, closers, bodyStarts, joiners, docs, innerDocs, decorators wordSet
 
@@ -84,6 +90,7 @@ type dialect struct {
 	candidates [256][]*matcher
 	// nestable says whether such a line can start a definition inside a function.
 	nestable [256]bool
+	inHeader []*matcher
 }
 
 // matcher is a rule made ready for matching.
@@ -95,13 +102,17 @@ type matcher struct {
 
 func compile(l language) *dialect {
 	d := &dialect{
-		lexicon: newLexicon(l), separator: l.separator, generics: l.generics,
+		lexicon: newLexicon(l), separator: l.separator, generics: l.generics, freeForm: l.freeForm,
 		modifiers: newWordSet(l.modifiers), closers: newWordSet(l.closers + " } ) ] {"),
 		bodyStarts: newWordSet(l.bodyStarts), joiners: newWordSet(l.joiners),
 		docs: newWordSet(l.docs), innerDocs: newWordSet(l.innerDocs), decorators: newWordSet(l.decorators),
 	}
 	for _, r := range l.rules {
 		m := &matcher{rule: r, steps: compilePattern(r.pattern), until: newWordSet(r.until)}
+		if r.place == inHeader {
+			d.inHeader = append(d.inHeader, m)
+			continue
+		}
 		for b := range d.candidates {
 			if d.mayStart(m.steps, byte(b)) {
 				d.candidates[b] = append(d.candidates[b], m)

@@ -19,7 +19,7 @@ func lispLanguages() []language {
 			{pattern: "( defprotocol|definterface NAME", kind: symbol.Interface},
 			{pattern: "( defrecord|deftype|defstruct NAME", kind: symbol.Struct},
 			{pattern: "( def|defonce NAME", kind: symbol.Variable},
-			{pattern: "( ns NAME", kind: symbol.Module},
+			{pattern: "( ns NAME", kind: symbol.Module, extent: leaf},
 			{pattern: "( NAME []", kind: symbol.Function, place: inType},
 		},
 	}, {
@@ -35,7 +35,7 @@ func lispLanguages() []language {
 			forms("defclass|define-condition", symbol.Class),
 			forms("defstruct|cl-defstruct", symbol.Struct),
 			forms("deftype|cl-deftype", symbol.Type),
-			{pattern: "( defpackage|defgroup|defsystem #:|:? NAME", kind: symbol.Module},
+			{pattern: "( defpackage|defgroup|defsystem #:|:? NAME", kind: symbol.Module, extent: leaf},
 			{pattern: "( defalias ' NAME", kind: symbol.Function},
 			{pattern: "( ert-deftest|deftest NAME", kind: symbol.Function, traits: symbol.Test},
 		},

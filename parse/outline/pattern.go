@@ -121,7 +121,8 @@ func (c *cursor) takeHere(s *step) bool {
 	case matchOperator:
 		return c.takeOperator()
 	case matchAtom:
-		return !isOperator(c.text[c.at]) && c.skipAtom()
+		first := c.text[c.at]
+		return !isOperator(first) && first != ';' && first != ',' && c.skipAtom()
 	case matchGroup:
 		return s.words.initial[c.text[c.at]] && c.skipAtom()
 	}

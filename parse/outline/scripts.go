@@ -55,7 +55,7 @@ func perl() language {
 		names: "perl", nameBytes: ":", separator: "::", delimiters: append(delimiters, rest), bodyStarts: "{ ;",
 		rules: []rule{
 			{pattern: "package NAME ATOM? ;", kind: symbol.Module, extent: flat},
-			{pattern: "package NAME", kind: symbol.Module},
+			{pattern: "package NAME", kind: symbol.Module, place: anywhere},
 			{pattern: "sub NAME ()? ;", kind: symbol.Function, traits: symbol.Declaration, place: anywhere},
 			{pattern: "my? sub NAME", kind: symbol.Function, place: anywhere},
 			{pattern: "use constant NAME", kind: symbol.Constant},
@@ -141,6 +141,7 @@ func nim() language {
 		delimiters: []delimiter{nestedComment("#[", "]#"), lineComment("#"), rawQuote(`"""`, `"""`), quote(`"`), character()},
 		bodyStarts: "=",
 		rules: []rule{
+			{pattern: "type $", kind: nothing, place: anywhere},
 			{pattern: "proc|func|method|iterator|converter NAME", kind: symbol.Function, place: anywhere},
 			{pattern: "template|macro NAME", kind: symbol.Macro, place: anywhere},
 			{pattern: "type? NAME *? []? {}? = ref|ptr? object|tuple", kind: symbol.Struct, place: anywhere},
