@@ -1,6 +1,9 @@
 package ignore
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A glob matches a slash-separated path, one segment to a name. It works on bytes, as git does.
 type glob []segment
@@ -8,7 +11,7 @@ type glob []segment
 // A segment is "**", a literal name, or a row of atoms.
 type segment struct {
 	anyDepth bool
-	literal  string
+	literal  string // the name or, with atoms, their longest run of given bytes, which rules out most names at once
 	atoms    []atom
 }
 
@@ -18,8 +21,6 @@ type atom struct {
 	star bool
 	char byte
 }
-
-func (a atom) isLiteral() bool { return !a.star && a.set == nil }
 
 func (a atom) accepts(c byte) bool {
 	if a.set != nil {
@@ -76,23 +77,24 @@ func newSegment(atoms []atom) segment {
 	if stars >= 2 && stars == len(atoms) {
 		return segment{anyDepth: true}
 	}
-	if suffix := literalSuffix(atoms); len(suffix) == len(atoms) {
-		return segment{literal: suffix}
+	runs := literalRuns(atoms)
+	if len(runs) == 1 {
+		return segment{literal: runs[0]}
 	}
-	return segment{atoms: atoms}
+	return segment{atoms: atoms, literal: slices.MaxFunc(runs, func(a, b string) int { return len(a) - len(b) })}
 }
 
-// literalSuffix returns the text in which every name that the atoms match must end.
-func literalSuffix(atoms []atom) string {
-	start := len(atoms)
-	for start > 0 && atoms[start-1].isLiteral() {
-		start--
+// literalRuns returns the text before, between and after the wildcards.
+func literalRuns(atoms []atom) (runs []string) {
+	var run []byte
+	for _, a := range atoms {
+		if a.star || a.set != nil {
+			runs, run = append(runs, string(run)), run[:0]
+		} else {
+			run = append(run, a.char)
+		}
 	}
-	suffix := make([]byte, 0, 32)
-	for _, a := range atoms[start:] {
-		suffix = append(suffix, a.char)
-	}
-	return string(suffix)
+	return append(runs, string(run))
 }
 
 // match backs up only to the latest "**", which is enough and keeps the time polynomial.
@@ -135,6 +137,9 @@ func (g glob) leadsInto(dir string) bool {
 func (s *segment) match(name string) bool {
 	if s.atoms == nil {
 		return name == s.literal
+	}
+	if !strings.Contains(name, s.literal) {
+		return false
 	}
 	next, retry, retryAt := 0, -1, 0
 	for at := 0; at < len(name); {

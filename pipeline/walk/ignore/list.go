@@ -91,9 +91,10 @@ func (l *List) add(p pattern) {
 	position := len(l.patterns)
 	l.patterns = append(l.patterns, p)
 	last := p.glob[len(p.glob)-1]
+	runs := literalRuns(last.atoms)
 	if last.atoms == nil {
 		l.byName[last.literal] = append(l.byName[last.literal], position)
-	} else if ext := extension(literalSuffix(last.atoms)); ext != "" {
+	} else if ext := extension(runs[len(runs)-1]); ext != "" {
 		l.byExtension[ext] = append(l.byExtension[ext], position)
 	} else {
 		l.others = append(l.others, position)
