@@ -86,6 +86,9 @@ func (b *bash) scan(in *input, pos int, valid tokenSet) token {
 	if valid&(1<<shVariableName|1<<shFileDescriptor|1<<shHeredocArrow) != 0 {
 		return b.nameOrRedirect(&c)
 	}
+	if tok, done := c.bareDollar(); done { // the second of "$$"
+		return tok
+	}
 	return b.pattern(&c)
 }
 
@@ -107,7 +110,10 @@ func (c *shCursor) adjoining() (tok token, done bool) {
 		for c.atAny(end, "#!=") {
 			end++
 		}
-		return emitIf(c.at(c.skip(end, space)) == '}', kind, c.start, c.i+1), true
+		if c.i++; c.is(end, space) {
+			c.start = c.i // the grammar's token is empty before white space
+		}
+		return emitIf(c.at(c.skip(end, space)) == '}', kind, c.start, c.i), true
 	}
 	if c.valid.Has(shEmptyValue) && (c.atEnd(c.i) || c.is(c.i, space) || c.atAny(c.i, ";&")) {
 		return c.take(shEmptyValue), true
@@ -157,6 +163,10 @@ func (c *shCursor) flagOrDollar() (tok token, done bool) {
 			return c.take(shGlob), true
 		}
 	}
+	return c.bareDollar()
+}
+
+func (c *shCursor) bareDollar() (tok token, done bool) {
 	if !c.valid.Has(shBareDollar) {
 		return none(), false
 	}

@@ -65,7 +65,10 @@ func ktOperator(in *input, start int, valid tokenSet) token {
 		if !valid.Has(ktSafeCall) {
 			return none()
 		}
-		if i = in.skip(i+1, space); in.at(i) == '.' {
+		if i = in.skip(i+1, space); i > start+1 {
+			start = i // the grammar drops a "?" that white space follows
+		}
+		if in.at(i) == '.' {
 			return emit(ktSafeCall, start, i+1)
 		}
 	}

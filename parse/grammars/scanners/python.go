@@ -33,7 +33,7 @@ type python struct {
 }
 
 func (p *python) scan(in *input, pos int, valid tokenSet) token {
-	if valid.Has(pyStringContent) {
+	if valid.Has(pyStringEnd) {
 		return p.insideString(in, pos)
 	}
 	if valid&(pyLayoutTokens|1<<pyStringStart) == 0 {

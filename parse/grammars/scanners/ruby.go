@@ -243,10 +243,13 @@ func (r *ruby) percentLiteral(in *input, start int, valid tokenSet) token {
 	default:
 		i--
 	}
-	if !in.atAny(i, "([{<>}])|!#/\\@$%^&*+-~`,.?:;_\"'") && (valid.Has(rbSlash) || !in.is(i, space)) {
+	delimiter := in.at(i)
+	if space.has(delimiter) && !valid.Has(rbSlash) {
+		delimiter = 0 // the grammar lets only the end of the text close such a literal
+	} else if !in.atAny(i, "([{<>}])|!#/\\@$%^&*+-~`,.?:;_\"'") {
 		return none()
 	}
-	return r.open(emit(kind, start, i+1), in.at(i), !in.atAny(start+1, "qswi"), valid)
+	return r.open(emit(kind, start, i+1), delimiter, !in.atAny(start+1, "qswi"), valid)
 }
 
 // open starts the literal that tok opens, if the parser expects it.
@@ -266,7 +269,7 @@ func (r *ruby) literalText(in *input, pos int, valid tokenSet) token {
 	literal := r.literals.top()
 	end, depth := literal.textEnd(in, pos)
 	switch {
-	case in.atEnd(end):
+	case in.atEnd(end) && literal.close != 0:
 	case end > pos && valid.Has(rbStringContent):
 		literal.depth = depth
 		return emit(rbStringContent, pos, end)
@@ -275,7 +278,7 @@ func (r *ruby) literalText(in *input, pos int, valid tokenSet) token {
 			end = in.skip(end, lower)
 		}
 		r.literals.pop()
-		return emit(rbStringEnd, pos, end)
+		return emit(rbStringEnd, pos, min(end, len(in.src)))
 	case end == pos:
 		return emitIf(rbHasShortInterpolation(in, pos), rbShortInterpolation, pos, pos+1)
 	}
@@ -290,7 +293,7 @@ func (l *rbLiteral) textEnd(in *input, pos int) (end, depth int) {
 		i = in.skip(i, alnum)
 		switch c := in.at(i); {
 		case in.atEnd(i), words && space.has(c), c == l.close && depth == 0:
-			return i, depth
+			return min(i, len(in.src)), depth
 		case c == l.close:
 			depth--
 		case c == l.open:

@@ -40,7 +40,7 @@ func (s *scala) scan(in *input, pos int, valid tokenSet) token {
 	i := in.skip(pos, space)
 	indent := scalaIndentation(in, pos, i)
 	if valid&(1<<scalaIndent|1<<scalaOutdent) != 0 {
-		if kind := s.layout(in, i, indent, valid); kind != noKind {
+		if kind, done := s.layout(in, i, indent, valid); done {
 			return emit(kind, i, i)
 		}
 	}
@@ -74,31 +74,32 @@ func scalaIsAtColumn(in *input, i, column int) bool {
 	return column == 0
 }
 
-// layout opens or closes a block before the text at i. Comments do neither.
-func (s *scala) layout(in *input, i, indent int, valid tokenSet) int {
+// layout opens or closes a block before the text at i. If that text is a comment, the line yields no token at all.
+func (s *scala) layout(in *input, i, indent int, valid tokenSet) (kind int, done bool) {
 	block := notFound
 	if top := s.indents.top(); top != nil {
 		block = *top
 	}
 	canClose := valid.Has(scalaOutdent) && block != notFound
+	opens := valid.Has(scalaIndent) && indent > block
 	switch {
 	case valid.Has(scalaOutdent) && block == notFound && in.atEnd(i):
-		return scalaOutdent
+		return scalaOutdent, true
 	case canClose && (in.atEnd(i) || in.atAny(i, ")]}") || s.mayOutdent && s.column < block):
 		s.indents.pop()
-		return scalaOutdent
-	case indent == notFound || in.has(i, "//") || in.has(i, "/*"):
-		return noKind
-	case valid.Has(scalaIndent) && indent > block:
+		return scalaOutdent, true
+	case indent == notFound || !opens && (!canClose || indent >= block):
+		return noKind, false
+	case in.has(i, "//") || in.has(i, "/*"):
+		return noKind, true
+	case opens:
 		s.indents.push(indent)
 		s.mayOutdent = false
-		return scalaIndent
-	case canClose && indent < block:
-		s.indents.pop()
-		s.column, s.mayOutdent, s.mayEnd = indent, true, true
-		return scalaOutdent
+		return scalaIndent, true
 	}
-	return noKind
+	s.indents.pop()
+	s.column, s.mayOutdent, s.mayEnd = indent, true, true
+	return scalaOutdent, true
 }
 
 // scalaStartsStatement reports whether the line whose text starts at i cannot continue the one before.

@@ -39,7 +39,6 @@ const (
 	swiftDirectiveElseIf
 	swiftDirectiveElse
 	swiftDirectiveEndIf
-	swiftTryBang // valid after try
 )
 
 const swiftOperatorBytes = "/=-+!*%<>&|^?~"
@@ -81,7 +80,8 @@ func swiftOperator(in *input, i int, valid tokenSet) token {
 	case kind == swiftPlus || kind == swiftMinus:
 		return emitIf(valid.Has(kind) && in.is(end, space), kind, i, end)
 	case kind == swiftBang:
-		return emitIf(!valid.Has(swiftTryBang), kind, i, end)
+		// Where an operand, and so a directive, could start, the grammar's own lexer reads it.
+		return emitIf(!valid.Has(swiftDirectiveEndIf), kind, i, end)
 	case kind != swiftCustomOperator && valid.Has(kind):
 		return emit(kind, i, end)
 	case kind == swiftArrow || kind == swiftDot || kind == swiftAssign || !valid.Has(swiftCustomOperator):
