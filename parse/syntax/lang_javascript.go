@@ -36,7 +36,7 @@ func ecmaRules() language {
 			{nodes: "decorator", relation: symbol.Call, name: "identifier|member_expression"},
 		},
 		wrapped:      map[string]path{"variable_declarator": ".name"},
-		qualified:    map[string]path{"member_expression": ".property"},
+		qualified:    map[string]path{"member_expression": ".property", "subscript_expression": "string"},
 		names:        "string computed_property_name",
 		wrappers:     "export_statement expression_statement",
 		closures:     "arrow_function function_expression generator_function class_static_block for_statement",

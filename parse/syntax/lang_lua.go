@@ -1,6 +1,10 @@
 package syntax
 
-import "sindexer/parse/symbol"
+import (
+	"bytes"
+
+	"sindexer/parse/symbol"
+)
 
 func luaRules() language {
 	declaresClass := condition{when: ".name", is: "class Class"}
@@ -28,6 +32,7 @@ func luaRules() language {
 		closures:  "function_definition",
 		modifiers: map[string]flags{"local": private, "private": private},
 		public:    true,
+		adjust:    adjustLua,
 		comments:  commentStyle{line: "--", open: "--[[", close: "]]"},
 		closer:    "end",
 	}
@@ -66,8 +71,6 @@ func readLuaAssignment(c *collector, n, item node, d *candidate) bool {
 		d.Kind = symbol.Constant
 	case !d.Owner.Empty():
 		d.Kind = symbol.Field
-	case c.typeOf(value) == "table_constructor" && c.isReturned(d.Name):
-		d.Kind = symbol.Module
 	}
 	return d.place != local && !hasPrefix(text, "require")
 }
@@ -96,12 +99,15 @@ func (c *collector) valueFor(n, item node) node {
 	return node{}
 }
 
-// isReturned reports whether the file ends with "return name", which makes that table its module.
-func (c *collector) isReturned(name span) bool {
-	const keyword = "return "
-	end := trimSpace(c.source, size(c.source)-min(size(c.source), maxLead), size(c.source))
-	start := end - min(end, name.End-name.Start)
-	return sameText(c.source, span{Start: start, End: end}, name) && hasSuffix(c.source[:start], keyword)
+// adjustLua makes a module of the variable that the file returns.
+func adjustLua(text []byte, d, parent *symbol.Definition) {
+	if d.Kind != symbol.Variable || parent != nil {
+		return
+	}
+	tail := bytes.TrimSpace(text[size(text)-min(size(text), maxLead):])
+	if before, ok := bytes.CutSuffix(tail, d.Name.Of(text)); ok && hasSuffix(before, "return ") {
+		d.Kind, d.Traits = symbol.Module, d.Traits&^symbol.Private|symbol.Exported
+	}
 }
 
 // readClassCall accepts class("Name", Base) unless an assignment has already claimed the name.

@@ -43,7 +43,7 @@ func phpRules() language {
 			"qualified_name": "name",
 			"member_call_expression nullsafe_member_call_expression scoped_call_expression": ".name",
 		},
-		names:      "string encapsed_string namespace_name",
+		names:      "name string encapsed_string namespace_name",
 		builtins:   "self static parent",
 		wrappers:   "expression_statement",
 		closures:   "anonymous_function arrow_function",

@@ -12,6 +12,7 @@ func pythonRules() language {
 			{nodes: "function_definition", kind: symbol.Function, body: "':'", refine: readDocstring},
 			{nodes: "class_definition", kind: symbol.Class, body: "':'", refine: readDocstring},
 			{nodes: "type_alias_statement", kind: symbol.Type, name: ".left"},
+			{nodes: "assignment", kind: symbol.Function, name: ".left", body: "lambda/.body", only: condition{when: "lambda"}},
 			{
 				nodes: "assignment", kind: symbol.Variable, in: nonLocal, refine: classifyPythonValue,
 				name: "pattern_list/identifier|tuple_pattern/identifier|.left",
@@ -67,16 +68,13 @@ func readDocstring(c *collector, n, _ node, d *candidate) bool {
 }
 
 func classifyPythonValue(c *collector, n, item node, d *candidate) bool {
-	isFunction := c.typeOf(c.field(n, "right")) == "lambda"
 	switch annotation := c.textOf(c.field(n, "type")); {
-	case isFunction:
-		d.Kind = symbol.Function
 	case hasSuffix(annotation, "TypeAlias"):
 		d.Kind = symbol.Type
 	case isShouted(d.Name.Of(c.source)), hasPrefix(annotation, "Final"):
 		d.Kind = symbol.Constant
 	}
-	return c.typeOf(item) == "identifier" || isFunction && c.typeOf(item) == "attribute"
+	return c.typeOf(item) == "identifier"
 }
 
 func adjustPython(text []byte, d, parent *symbol.Definition) {

@@ -38,6 +38,7 @@ func typescriptRules() language {
 	})
 	l.wrappers += " ambient_declaration"
 	l.closures += " type_annotation type_arguments type_parameters" // the properties of an inline type define nothing
+	l.mend = blankVariance
 	l.generics = ".type_parameters"
 	return l
 }
@@ -56,4 +57,22 @@ func readMethodSignature(c *collector, n, item node, d *candidate) bool {
 		d.flags |= abstract
 	}
 	return readMethod(c, n, item, d)
+}
+
+// blankVariance blanks the "in" and "out" of "interface A<in B, out C>".
+func blankVariance(text []byte) {
+	for i := uint32(0); i < size(text); i++ {
+		if text[i] != '<' && text[i] != ',' {
+			continue
+		}
+		for i = skipTrivia(text, i+1); ; i = skipSpace(text, i, size(text)) {
+			modifier := text[i:skipWord(text, i, size(text))]
+			rest := text[i+size(modifier):]
+			if string(modifier) != "in" && string(modifier) != "out" || len(rest) < 2 || rest[0] != ' ' || !isWordByte(rest[1]) {
+				break
+			}
+			blank(modifier)
+		}
+		i--
+	}
 }

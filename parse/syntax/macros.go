@@ -1,6 +1,9 @@
 package syntax
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 // This file blanks the macros in C and C++ declarations, such as API in "class API Widget {" and __init in
 // "static int __init setup(void)". A declaration has one name and at most one type, so any other word that is not a
@@ -49,53 +52,67 @@ func classifyWord(name []byte) wordClass {
 	return plainWord
 }
 
+// A declarationReader splits text into declarations and blanks the macros of each.
+type declarationReader struct {
+	// words is the declaration being read.
+	words []word
+	// ownLines holds the blanked macros that had a line to themselves.
+	ownLines []span
+	// parameters reads the parameter lists. It is nil in the reader that does so.
+	parameters *declarationReader
+}
+
 // blankMacros reads the declarations of text. It passes over function bodies and initializers.
-func (m *mender) blankMacros(text []byte) {
+func (m *declarationReader) blankMacros(text []byte) {
 	m.words = m.words[:0]
-	typed := false // by the body of a struct, just before
+	typed := false // by the body of a struct or an earlier declarator
 	for i := skipTrivia(text, 0); i < size(text); i = skipTrivia(text, i) {
-		b := text[i]
-		switch {
+		switch b := text[i]; {
 		case isWordByte(b) || b == '~':
 			i = m.readWord(text, i)
-			continue
 		case b == '(' || b == '[':
 			i = m.readGroup(text, i)
-			continue
 		case b == '"' || b == '\'':
 			i = skipString(text, i, size(text))
-			continue
-		case !isDelimiter(text[i:]):
-			i++
-			continue
-		}
-		isFunction := m.blankSurplus(text, b, typed)
-		switch {
-		case b == '=':
-			i = skipUntil(text, i, ";,}")
-		case b == '-', b == ':' && !m.endsWithAccess():
-			i = skipUntil(text, i, ";{}")
-		}
-		if i < size(text) && text[i] == '{' && isFunction {
-			i = skipGroup(text, i)
-		} else {
+		case isDelimiter(text[i:]):
+			i = m.endDeclaration(text, i, typed)
+			m.words, typed = m.words[:0], b == '}' || b == ',' && m.parameters != nil
+		default:
 			i++
 		}
-		m.words, typed = m.words[:0], b == '}' || b == ','
 	}
-	m.blankSurplus(text, '}', false)
+	if m.parameters == nil {
+		m.blankSurplus(text, ')', false)
+	} else {
+		m.blankSurplus(text, '}', typed)
+	}
+}
+
+// endDeclaration mends the declaration that ends with the delimiter at i, and returns where the next one starts.
+func (m *declarationReader) endDeclaration(text []byte, i uint32, typed bool) uint32 {
+	isFunction := m.blankSurplus(text, text[i], typed)
+	switch b := text[i]; {
+	case b == '=':
+		return skipUntil(text, i, ";,}")
+	case b == '-', b == ':' && !m.endsWithAccess():
+		i = skipUntil(text, i, ";{}")
+	}
+	if i < size(text) && text[i] == '{' && isFunction {
+		return skipGroup(text, i)
+	}
+	return min(i+1, size(text))
 }
 
 func isDelimiter(text []byte) bool {
 	return bytes.IndexByte([]byte(";{},=:"), text[0]) >= 0 || hasPrefix(text, "->")
 }
 
-func (m *mender) endsWithAccess() bool {
+func (m *declarationReader) endsWithAccess() bool {
 	return len(m.words) > 0 && m.words[len(m.words)-1].class == accessKeyword
 }
 
 // readWord reads a word such as size, std::vector<int>::iterator or operator==, and returns its end.
-func (m *mender) readWord(text []byte, start uint32) uint32 {
+func (m *declarationReader) readWord(text []byte, start uint32) uint32 {
 	end := skipWord(text, start+1, size(text))
 	class, last := classifyWord(text[start:end]), start
 	for next := skipSpace(text, end, size(text)); next < size(text); next = skipSpace(text, end, size(text)) {
@@ -116,67 +133,95 @@ func (m *mender) readWord(text []byte, start uint32) uint32 {
 	return end
 }
 
-// readGroup passes over brackets. Parentheses are the arguments of the word before them, or hold a name, as in (*f).
-func (m *mender) readGroup(text []byte, start uint32) uint32 {
+// readGroup passes over brackets. Parentheses hold the arguments of the word before them, or a name if more
+// parentheses follow, as in (*f)(void).
+func (m *declarationReader) readGroup(text []byte, start uint32) uint32 {
 	end := skipGroup(text, start)
 	if text[start] == '[' {
 		return end
 	}
-	if len(m.words) == 0 || hasPrefix(text[start:], "(*") && !m.words[len(m.words)-1].isMacroAt(start) {
+	next := skipSpace(text, end, size(text))
+	if last := len(m.words) - 1; last < 0 || hasPrefix(text[next:], "(") && !m.words[last].called {
 		m.words = append(m.words, word{span: span{Start: start, End: end}})
-	} else if w := &m.words[len(m.words)-1]; !w.called {
+	} else if w := &m.words[last]; !w.called {
 		w.End, w.arguments, w.called = end, span{Start: start + 1, End: max(start+1, end-1)}, true
 	}
 	return end
 }
 
-func (w *word) isMacroAt(offset uint32) bool { return w.class == macroLike && w.End == offset }
-
 // blankSurplus blanks the words that are neither keyword, type nor name in the declaration that ends with delimiter.
 // It reports whether the declaration is of a function.
-func (m *mender) blankSurplus(text []byte, delimiter byte, typed bool) (isFunction bool) {
-	name, isFunction := m.findName(text, typed)
-	tagged := false
-	for _, w := range m.words {
-		tagged = tagged || w.class == tagKeyword
-		typed = typed || w.class == typeKeyword
-	}
+func (m *declarationReader) blankSurplus(text []byte, delimiter byte, typed bool) bool {
+	name := m.findName(text, typed)
+	isFunction := name >= 0 && m.words[name].called
 	switch {
-	case m.endsWithAccess(), delimiter == '}' && name >= 0 && m.words[name].class == macroLike && len(m.words) > 1:
+	case m.endsWithAccess(), delimiter == '}' && !typed && name >= 0 && m.words[name].class == macroLike && m.isStray(text, name):
 		name = -1
-	case tagged && !isFunction && (delimiter == '{' || delimiter == ':'):
+	case m.has(tagKeyword) && !isFunction && (delimiter == '{' || delimiter == ':'):
 		name, typed = m.lastBefore(len(m.words)), true
-	case len(m.words) == 1:
-		if w := m.words[0]; delimiter == '{' && w.class == macroLike && !isTestMacro(text[w.Start:max(w.Start, w.arguments.Start)]) {
-			// Only the first argument of SYSCALL_DEFINE1(close, int, fd) matters, and the rest is not C.
-			if comma := bytes.IndexByte(w.arguments.Of(text), ','); comma >= 0 {
-				blank(w.arguments.Of(text)[comma:])
-			}
-		}
-		return isFunction || m.words[0].called
+	case isFunction && m.words[name].class == macroLike && !m.has(typeKeyword) && m.lastBefore(name) < 0:
+		simplifyMacroHeader(text, m.words[name], delimiter)
+	case isFunction && m.parameters != nil:
+		m.parameters.blankMacros(m.words[name].arguments.Of(text))
 	}
 	typeName := -1
-	if !typed && name >= 0 {
-		typeName = m.lastBefore(name)
+	if name >= 0 && !typed && !m.has(typeKeyword) {
+		typeName = m.findType(text, name)
 	}
 	for i, w := range m.words {
 		if w.class <= attributeWord && i != name && i != typeName {
-			if hasPrefix(text[w.End:], "\n") && startsLine(text, w.Start) {
-				m.attributes = append(m.attributes, w.span)
+			if m.parameters != nil && hasPrefix(text[w.End:], "\n") && startsLine(text, w.Start) {
+				m.ownLines = append(m.ownLines, w.span)
 			}
 			blank(w.Of(text))
 		}
 	}
-	return isFunction || name >= 0 && m.words[name].called
+	return isFunction
+}
+
+func (m *declarationReader) has(class wordClass) bool {
+	return slices.ContainsFunc(m.words, func(w word) bool { return w.class == class })
+}
+
+// isStray tells a macro such as END_NAMESPACE from the last member of an enum, which is indented or follows a "{".
+func (m *declarationReader) isStray(text []byte, i int) bool {
+	return len(m.words) > 1 || inFirstColumn(text, m.words[i].Start)
+}
+
+// simplifyMacroHeader handles a declaration that is all one macro call. It unwraps EXPORT(void f(int)), and leaves
+// only the first argument of SYSCALL_DEFINE1(close, int, fd), since the rest is not C.
+func simplifyMacroHeader(text []byte, macro word, delimiter byte) {
+	arguments := macro.arguments.Of(text)
+	switch comma := bytes.IndexByte(arguments, ','); {
+	case hasSuffix(arguments, ")") && areParameters(arguments) && (comma < 0 || bytes.IndexByte(arguments, '(') < comma):
+		blank(text[macro.Start:macro.arguments.Start])
+		blank(text[macro.arguments.End:macro.End])
+	case delimiter == '{' && comma >= 0 && !isTestMacro(text[macro.Start:macro.arguments.Start]):
+		blank(arguments[comma:])
+	}
+}
+
+// findType returns the index of the type that goes with a name, or -1. Failing all else it takes a macro that wraps
+// the type, as in "PUBLIC(char *) f(void)", and blanks its arguments.
+func (m *declarationReader) findType(text []byte, name int) int {
+	if i := m.lastBefore(name); i >= 0 || name == 0 {
+		return i
+	}
+	w := m.words[name-1]
+	if w.class != macroLike || wordAt(text, w.arguments.Start, w.arguments.End).Empty() || text[m.words[name].Start] == '~' {
+		return -1
+	}
+	blank(text[w.arguments.Start-1 : w.End])
+	return name - 1
 }
 
 // findName returns the index of the word that is being declared, or -1.
-func (m *mender) findName(text []byte, typed bool) (name int, isFunction bool) {
+func (m *declarationReader) findName(text []byte, typed bool) int {
 	plain, last := -1, -1
 	for i, w := range m.words {
 		if w.called && (w.class == plainWord || w.class == macroLike && typed && areParameters(w.arguments.Of(text))) {
 			if !m.hasPlainCallAfter(i) {
-				return i, true
+				return i
 			}
 			continue
 		}
@@ -189,13 +234,13 @@ func (m *mender) findName(text []byte, typed bool) (name int, isFunction bool) {
 		typed = typed || w.class == typeKeyword || w.class <= macroLike && !w.called
 	}
 	if plain >= 0 {
-		return plain, false
+		return plain
 	}
-	return last, false
+	return last
 }
 
 // hasPlainCallAfter looks a few words ahead for a better name, as in "module_init(a) int b(void)".
-func (m *mender) hasPlainCallAfter(i int) bool {
+func (m *declarationReader) hasPlainCallAfter(i int) bool {
 	const lookahead = 8
 	for _, w := range m.words[i+1 : min(i+1+lookahead, len(m.words))] {
 		if w.called && w.class == plainWord {
@@ -206,7 +251,7 @@ func (m *mender) hasPlainCallAfter(i int) bool {
 }
 
 // lastBefore returns the index of the last plain word before end, or else of the last macro-like one, or -1.
-func (m *mender) lastBefore(end int) int {
+func (m *declarationReader) lastBefore(end int) int {
 	fallback := -1
 	for i := end - 1; i >= 0; i-- {
 		switch w := m.words[i]; {

@@ -2,19 +2,21 @@ package syntax
 
 // A mender blanks the text that a grammar stumbles over. Offsets stay as they are.
 type mender struct {
-	// words is the declaration being read; see macros.go.
-	words      []word
-	attributes []span
+	declarations, parameters declarationReader
 }
 
 // mend changes text in place. It appends to attributes the macros it blanked that had a line to themselves.
 func (m *mender) mend(p *program, text []byte, attributes []span) []span {
-	m.attributes = attributes
 	blankBranches(text, p.directives)
-	if p.macros {
-		m.blankMacros(text)
+	if p.mend != nil {
+		p.mend(text)
 	}
-	return m.attributes
+	if !p.macros {
+		return attributes
+	}
+	m.declarations.parameters, m.declarations.ownLines = &m.parameters, attributes
+	m.declarations.blankMacros(text)
+	return m.declarations.ownLines
 }
 
 // blankBranches blanks conflict markers and conditional directives, so that the alternatives follow each other.

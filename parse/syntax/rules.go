@@ -48,6 +48,8 @@ type language struct {
 	directives bool
 	// macros says that declarations may hold macros that the grammar cannot know.
 	macros bool
+	// mend blanks, in a part that has errors, the valid syntax that the grammar does not know.
+	mend func(text []byte)
 	// transparent lists the nodes whose children are as good as top-level, and are not indented.
 	transparent string
 }

@@ -157,10 +157,10 @@ func (c *checker) checkFile(path string, tags []tag) error {
 }
 
 func (c *checker) count(path string, source source, tags []tag, inOurs, inNative found) {
-	quoted := source.quotedLines(&c.parser, c.grammar)
+	quoted := source.quotedBytes(&c.parser, c.grammar)
 	for _, t := range tags {
 		line := source.line(t.line)
-		if quoted[t.line] || isMistake(c.grammar, t, line) {
+		if source.isQuoted(t, quoted) || isMistake(c.grammar, t, line) {
 			c.excluded++
 			continue
 		}

@@ -37,8 +37,8 @@ func isMistake(grammar string, t tag, line []byte) bool {
 	return err != nil || !matched // ctags garbles some names into invalid UTF-8
 }
 
-// quotedLines returns the lines of s that lie wholly inside a string, heredoc or comment, if s has no syntax error.
-func (s source) quotedLines(parser *treesitter.Parser, grammar string) map[int]bool {
+// quotedBytes marks the bytes of s that lie in a string, heredoc or comment. It is nil if s has a syntax error.
+func (s source) quotedBytes(parser *treesitter.Parser, grammar string) []bool {
 	language, err := grammars.Load(grammar)
 	if err != nil {
 		return nil
@@ -53,16 +53,22 @@ func (s source) quotedLines(parser *treesitter.Parser, grammar string) map[int]b
 		wanted[i] = slices.Contains([]string{"string", "raw_string", "template_string", "heredoc_body"}, name) ||
 			strings.HasSuffix(name, "comment") || strings.HasSuffix(name, "string_literal")
 	}
-	quoted := map[int]bool{}
+	quoted := make([]bool, len(s.text))
 	for n := range tree.Select(wanted) {
-		first, last := s.lineAt(int(n.StartByte())), s.lineAt(int(n.EndByte())-1)
-		for line := first + 1; line < last; line++ {
-			quoted[line] = true
-		}
-		// A line that is one string, give or take a comma, counts too.
-		if text := s.text[n.StartByte():n.EndByte()]; bytes.Equal(bytes.Trim(s.line(first), " \t,"), text) {
-			quoted[first] = true
+		for i := n.StartByte(); i < n.EndByte(); i++ {
+			quoted[i] = true
 		}
 	}
 	return quoted
+}
+
+// isQuoted reports whether a tag's name, and the parenthesis after it if there is one, lie in a string or comment.
+func (s source) isQuoted(t tag, quoted []bool) bool {
+	line := s.line(t.line)
+	name := bytes.Index(line, []byte(plain(t.name)))
+	if quoted == nil || name < 0 {
+		return false
+	}
+	start := s.starts[t.line-1]
+	return quoted[start+name] && quoted[start+max(name, bytes.LastIndexByte(line, '('))]
 }
