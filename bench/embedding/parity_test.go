@@ -1,0 +1,98 @@
+package embedding
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+)
+
+// The largest distance between two vectors, relative to their length. Python rounds a float16 model's vectors to that.
+const (
+	floatTolerance = 1e-5
+	halfTolerance  = 1e-3
+)
+
+func TestCorpusEqualsPython(t *testing.T) { compare(t, corpusPassages(t)) }
+
+// Each character is tried within a word and alone, which shows whether it is dropped, folded or split off.
+func TestEveryCharacterEqualsPython(t *testing.T) {
+	var passages [][]byte
+	var passage []byte
+	for r := range rune(unicode.MaxRune + 1) {
+		if utf8.ValidRune(r) {
+			passage = fmt.Appendf(passage, "a%cb %c c ", r, r)
+		}
+		if r%32 == 31 {
+			passages, passage = append(passages, passage), nil
+		}
+	}
+	compare(t, passages)
+}
+
+func TestAwkwardTextsEqualPython(t *testing.T) {
+	parts := []string{
+		" ", " ", "  ", "\n", "\t", "\r\n", "\v", "\x00", "\x7f", "\u0085", "\u00a0", "\u200b", "\u3000", "\ufffd",
+		"[PAD]", "[UNK]", "[CLS]", "[pad]", "[", "]", "_", "-", ".", "##", "▁", "«", "。", "…", "😀", "\u0301", "\u0327",
+		"get", "Name", "snake_case", "new york", "std::vector", "x", "42", "İstanbul", "ΟΔΟΣ", "Straße", "naïve", "ǅ",
+		"日本語", "がぎ", "한국어", "привет", "مَرْحَبًا", "שָׁלוֹם", "नमस्ते", "สวัสดี", "Tiếng",
+		strings.Repeat("long", 12), strings.Repeat("é", 51), strings.Repeat(" ", 500), strings.Repeat("a,", 100),
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	passages := make([][]byte, 10_000)
+	for i := range passages {
+		for range random.IntN(2 << (i % 8)) {
+			passages[i] = append(passages[i], parts[random.IntN(len(parts))]...)
+		}
+	}
+	compare(t, passages)
+}
+
+func compare(t *testing.T, passages [][]byte) {
+	model, python := open(t, install(t)), startPython(t, passages)
+	python.send(t, "dump")
+	vectors, err := model.EmbedPassages(t.Context(), passages)
+	check(t, err)
+	var tokens, foreign, different int
+	var worst float64
+	for i, passage := range passages {
+		var want struct {
+			Tokens []uint32
+			Vector []float64
+			Half   bool
+		}
+		check(t, python.answers.Decode(&want))
+		ids, err := model.Tokens(passage)
+		check(t, err)
+		tolerance, distance := floatTolerance, relativeDistance(vectors[i], want.Vector)
+		if want.Half {
+			tolerance = halfTolerance
+		}
+		if !slices.Equal(ids, want.Tokens) || !(distance <= tolerance) {
+			if different++; different <= 5 {
+				t.Errorf("%+.600q: distance %g, tokens\n%v, want\n%v", passage, distance, ids, want.Tokens)
+			}
+		}
+		if tokens, worst = tokens+len(ids), max(worst, distance); utf8.RuneCount(passage) < len(passage) {
+			foreign++
+		}
+	}
+	t.Logf("%d texts (%d beyond ASCII), %d tokens: %d texts differ, and the largest relative distance is %.1g",
+		len(passages), foreign, tokens, different, worst)
+}
+
+func relativeDistance(got []float32, want []float64) float64 {
+	if len(got) != len(want) {
+		return math.Inf(1)
+	}
+	var distance, length float64
+	for i, x := range want {
+		distance += (float64(got[i]) - x) * (float64(got[i]) - x)
+		length += x * x
+	}
+	return math.Sqrt(distance / max(length, math.SmallestNonzeroFloat64))
+}

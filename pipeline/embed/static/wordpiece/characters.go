@@ -1,0 +1,35 @@
+package wordpiece
+
+import (
+	"unicode"
+	"unicode/utf8"
+)
+
+func isControl(r rune) bool {
+	if r == '\t' || r == '\n' || r == '\r' {
+		return false
+	}
+	return r == utf8.RuneError || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co)
+}
+
+func isAccent(r rune) bool { return unicode.Is(unicode.Mn, r) }
+
+func isPunctuation(r rune) bool {
+	if r < utf8.RuneSelf {
+		return classes[r] == punctuationByte
+	}
+	return unicode.IsPunct(r)
+}
+
+// isChinese reports whether r is in one of the blocks of ideographs that BERT makes words of their own.
+func isChinese(r rune) bool {
+	return 0x3400 <= r && r <= 0x4dbf || 0x4e00 <= r && r <= 0x9fff || 0xf900 <= r && r <= 0xfaff ||
+		0x20000 <= r && r <= 0x2a6df || 0x2a700 <= r && r <= 0x2b81f || 0x2b920 <= r && r <= 0x2ceaf ||
+		0x2f800 <= r && r <= 0x2fa1f
+}
+
+// isWordCharacter is \w as Unicode's standard for regular expressions defines it.
+func isWordCharacter(r rune) bool {
+	return unicode.In(r, unicode.L, unicode.Nd, unicode.Pc, unicode.M, unicode.Nl, unicode.Other_Alphabetic,
+		unicode.Join_Control)
+}
