@@ -23,7 +23,9 @@ func (h *scanHistory) reset(scanner Scanner) {
 
 func (h *scanHistory) state(s scanState) []byte { return h.data[h.bounds[s]:h.bounds[s+1]] }
 
-func (h *scanHistory) equal(a, b scanState) bool { return a == b || bytes.Equal(h.state(a), h.state(b)) }
+func (h *scanHistory) equal(a, b scanState) bool {
+	return a == b || bytes.Equal(h.state(a), h.state(b))
+}
 
 // save records the scanner's state if it has changed, and returns its size.
 func (h *scanHistory) save() int {

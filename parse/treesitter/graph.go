@@ -85,7 +85,9 @@ func (g *graph) stackPrecedence(v stackRef) int32 {
 	return g.vertices[v].precedence
 }
 
-func (g *graph) linkPrecedence(l link) int32 { return g.stackPrecedence(l.below) + g.precedence(l.derivation) }
+func (g *graph) linkPrecedence(l link) int32 {
+	return g.stackPrecedence(l.below) + g.precedence(l.derivation)
+}
 
 func (g *graph) bestLink(v stackRef) link {
 	best := g.links[g.vertices[v].firstLink]

@@ -23,6 +23,11 @@ type Language struct {
 	rowWidth   int
 	errorNode  Symbol
 	newScanner func() Scanner
+
+	// What recovery needs to know of the syntax.
+	closer          string // what ends a function
+	hasClosingWords bool   // blocks can end with a keyword, so balanced braces prove nothing
+	hasDirectives   bool   // such as #if
 }
 
 // NewLanguage joins a grammar's tables with its external scanner, which is nil for a grammar without external tokens.
@@ -30,6 +35,11 @@ func NewLanguage(g *tables.Grammar, newScanner func() Scanner) *Language {
 	l := &Language{g: *g, rowWidth: int(g.TokenCount) + 1, errorNode: Symbol(len(g.Symbols)), newScanner: newScanner}
 	l.g.Symbols = append(slices.Clip(g.Symbols), tables.Symbol{Public: uint16(l.errorNode), Visible: true, Named: true})
 	l.g.SymbolNames = append(slices.Clip(g.SymbolNames), "ERROR")
+	has := func(name string) bool { return slices.Contains(g.SymbolNames, name) }
+	l.closer, l.hasClosingWords, l.hasDirectives = "}", has("until"), has("#endif")
+	if l.hasClosingWords && !has("fi") { // "until" marks Bash, Lua and Ruby; Bash's functions end with a brace
+		l.closer = " end"
+	}
 	return l
 }
 

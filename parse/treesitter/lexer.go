@@ -95,24 +95,27 @@ func (l *Language) stillHolds(t *token, from, to uint16) bool {
 func match(lexer *tables.Lexer, src []byte, pos, state int) (symbol uint16, start, end, reached int) {
 	symbol, start, end = lexer.Accepts[state], pos, pos
 	row := &lexer.Steps[state]
-	for uint(pos) < uint(len(src)) {
-		c := src[pos]
-		step := row[c]
-		if step != 0 {
-			pos++
-		} else {
-			if c < utf8.RuneSelf {
-				return symbol, min(start, endOr(symbol, end, start)), endOr(symbol, end, start), pos
+	for {
+		if uint(pos) >= uint(len(src)) {
+			if accepted := lexer.AtEnd[state]; accepted != tables.NoToken {
+				symbol, end = accepted, pos
+			}
+			break
+		}
+		step := row[src[pos]]
+		if step == 0 {
+			if src[pos] < utf8.RuneSelf {
+				break
 			}
 			var width int
 			if step, width = wideStep(lexer, state, src[pos:]); step == 0 {
-				return symbol, min(start, endOr(symbol, end, start)), endOr(symbol, end, start), pos
+				break
 			}
-			pos += width
+			pos += width - 1
 		}
 		state = step.Target()
 		row = &lexer.Steps[state]
-		for uint(pos) < uint(len(src)) && row[src[pos]] == step {
+		for pos++; uint(pos) < uint(len(src)) && row[src[pos]] == step; {
 			pos++
 		}
 		if step&tables.Skip != 0 {
@@ -122,17 +125,10 @@ func match(lexer *tables.Lexer, src []byte, pos, state int) (symbol uint16, star
 			symbol, end = accepted, pos
 		}
 	}
-	if accepted := lexer.AtEnd[state]; accepted != tables.NoToken {
-		symbol, end = accepted, pos
-	}
-	return symbol, min(start, endOr(symbol, end, start)), endOr(symbol, end, start), pos
-}
-
-func endOr(symbol uint16, end, start int) int {
 	if symbol == tables.NoToken {
-		return start
+		end = start
 	}
-	return end
+	return symbol, min(start, end), end, pos
 }
 
 // wideStep returns the step for a character beyond ASCII, and its width.

@@ -41,7 +41,7 @@ func (n Node) IsNamed() bool { return !n.IsZero() && n.tree.lang.g.Symbols[n.Sym
 // IsError reports whether the node covers text that did not fit the grammar.
 func (n Node) IsError() bool { return !n.IsZero() && n.Symbol() == n.tree.lang.errorNode }
 
-// IsMissing reports whether the node is an empty token that recovery supplied.
+// IsMissing reports whether the node is a token that recovery supplied, and that the text lacks.
 func (n Node) IsMissing() bool { return n.data().missing }
 
 // HasError reports whether the node or one of its descendants is an error or is missing.

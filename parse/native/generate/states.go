@@ -94,7 +94,7 @@ func shape(symbol tables.Symbol, children, labels int) tables.Shape {
 		return tables.Visible
 	case children == 1 && labels == 0:
 		return tables.Unit
-	case children == 2 && !symbol.Named:
+	case children == 2 && symbol.IsList():
 		return tables.List
 	}
 	return tables.Hidden

@@ -42,6 +42,9 @@ type Symbol struct {
 	Visible, Named bool
 }
 
+// IsList reports whether a nonterminal stands for a repetition.
+func (s Symbol) IsList() bool { return !s.Visible && !s.Named }
+
 // Shape sorts rules by the work that reducing them takes.
 type Shape uint8
 

@@ -1,0 +1,211 @@
+package treesitter
+
+import (
+	"bytes"
+	"math"
+	"slices"
+	"strings"
+)
+
+const space = " \t\r\n"
+
+// edit blanks a range, except for its line breaks, and then writes a text at its start.
+type edit struct {
+	start, end uint32
+	text       string
+}
+
+func blank(start, end uint32) edit { return edit{start: start, end: end} }
+
+// draft is a copy of the source that can be edited in place, with the source's line numbers.
+type draft struct {
+	text       []byte
+	lineStarts []uint32
+	openBraces int // how many more there are of { than of }
+	kept       []edit
+	replaced   []byte // what the last edits overwrote
+}
+
+func (d *draft) clear() {
+	d.text, d.lineStarts = recycle(d.text), recycle(d.lineStarts)
+	d.kept, d.replaced = recycle(d.kept), recycle(d.replaced)
+}
+
+func (d *draft) load(source []byte) {
+	d.text = append(append(d.text, source...), '\n')
+	for start := 0; start < len(d.text); start += bytes.IndexByte(d.text[start:], '\n') + 1 {
+		d.lineStarts = append(d.lineStarts, uint32(start))
+	}
+	d.lineStarts = append(d.lineStarts, uint32(len(d.text)))
+	d.text = append(d.text, bytes.Repeat([]byte{' '}, endRoom)...)
+	d.openBraces = braceBalance(source)
+}
+
+func braceBalance(text []byte) int {
+	return bytes.Count(text, []byte("{")) - bytes.Count(text, []byte("}"))
+}
+
+// apply makes edits that do not overlap, and returns how many bytes they cover.
+func (d *draft) apply(edits []edit) int {
+	d.replaced = d.replaced[:0]
+	for _, e := range edits {
+		part := d.text[e.start:e.end]
+		d.replaced = append(d.replaced, part...)
+		for i, c := range part {
+			if c != '\n' && c != '\r' {
+				part[i] = ' '
+			}
+		}
+		copy(part, e.text)
+	}
+	return len(d.replaced)
+}
+
+// undo takes back the edits last applied.
+func (d *draft) undo(edits []edit) {
+	replaced := d.replaced
+	for _, e := range edits {
+		replaced = replaced[copy(d.text[e.start:e.end], replaced):]
+	}
+}
+
+// keep makes the edits last applied final.
+func (d *draft) keep(edits []edit) {
+	d.openBraces -= braceBalance(d.replaced)
+	for _, e := range edits {
+		d.openBraces += braceBalance(d.text[e.start:e.end])
+	}
+	d.kept = append(d.kept, edits...)
+}
+
+// insertion returns an edit that writes text over the white space at pos, if there is enough.
+func (d *draft) insertion(pos uint32, text string) (edit, bool) {
+	end := pos + uint32(len(text))
+	return edit{pos, end, text}, int(end) <= len(d.text) && d.skipSpace(pos, end) == end
+}
+
+func isSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\n' || c == '\r' }
+
+func isWordByte(c byte) bool { return c == '_' || c|0x20-'a' < 26 || c-'0' < 10 || c >= 0x80 }
+
+func isOneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
+
+func (d *draft) byteAt(pos uint32) byte {
+	if int(pos) >= len(d.text) {
+		return 0
+	}
+	return d.text[pos]
+}
+
+func (d *draft) skipSpace(pos, limit uint32) uint32 {
+	for pos < limit && isSpace(d.byteAt(pos)) {
+		pos++
+	}
+	return pos
+}
+
+func (d *draft) skipSpaceBack(pos uint32) uint32 {
+	for limit := reachBack(pos); pos > limit && isSpace(d.text[pos-1]); {
+		pos--
+	}
+	return pos
+}
+
+func (d *draft) wordEnd(pos uint32) uint32 {
+	for limit := pos + nearby; pos < limit && isWordByte(d.byteAt(pos)); {
+		pos++
+	}
+	return pos
+}
+
+func (d *draft) wordStart(pos uint32) uint32 {
+	for limit := reachBack(pos); pos > limit && isWordByte(d.text[pos-1]); {
+		pos--
+	}
+	return pos
+}
+
+// reachBack returns how far back from pos a search may go.
+func reachBack(pos uint32) uint32 { return pos - min(pos, nearby) }
+
+func (d *draft) lineCount() int { return len(d.lineStarts) }
+
+func (d *draft) lineAt(pos uint32) int {
+	line, _ := slices.BinarySearch(d.lineStarts, pos+1)
+	return line - 1
+}
+
+// lineStart returns where a line starts, or the end of the text for a line beyond it.
+func (d *draft) lineStart(line int) uint32 {
+	if line >= d.lineCount() {
+		return uint32(len(d.text))
+	}
+	return d.lineStarts[line]
+}
+
+func (d *draft) lineStartNear(pos uint32) uint32 {
+	return max(d.lineStart(d.lineAt(pos)), reachBack(pos))
+}
+
+// lines returns an edit that blanks the lines from first up to end.
+func (d *draft) lines(first, end int) edit { return blank(d.lineStart(first), d.lineStart(end)) }
+
+// code returns a line without the white space around it.
+func (d *draft) code(line int) []byte {
+	start := d.lineStart(line)
+	start = d.skipSpace(start, min(start+nearby, d.lineStart(line+1)))
+	return d.text[start:max(start, d.skipSpaceBack(d.lineStart(line+1)))]
+}
+
+// noIndent is the indentation of lines that say nothing about nesting. It is deeper than any other.
+const noIndent = math.MaxInt
+
+// indent returns a line's indentation in columns; blank lines, comments, directives and labels have noIndent.
+func (d *draft) indent(line int) int {
+	const tabWidth = 8
+	code := d.code(line)
+	if len(code) == 0 || isAside(code) {
+		return noIndent
+	}
+	columns := 0
+	for _, c := range d.text[d.lineStart(line):] {
+		if c == '\t' {
+			columns += tabWidth - columns%tabWidth
+		} else if c == ' ' && columns < nearby {
+			columns++
+		} else {
+			break
+		}
+	}
+	return columns
+}
+
+func isAside(code []byte) bool {
+	if code[0] == '#' || string(code) == "*" || hasPrefix(code, "//", "/*", "* ", "*/", "--") {
+		return true
+	}
+	label, ok := bytes.CutSuffix(code, []byte(":"))
+	return ok && !slices.ContainsFunc(label, func(c byte) bool { return !isWordByte(c) })
+}
+
+func hasPrefix(text []byte, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix {
+			return true
+		}
+	}
+	return false
+}
+
+// closes reports whether a line starts by closing a block.
+func (d *draft) closes(line int) bool {
+	code := d.code(line)
+	if len(code) > 0 && isOneOf(code[0], "})]") {
+		return true
+	}
+	return slices.ContainsFunc(closingWords[:], func(word string) bool {
+		return hasPrefix(code, word) && (len(code) == len(word) || !isWordByte(code[len(word)]))
+	})
+}
+
+var closingWords = [...]string{"end", "fi", "done", "esac"}

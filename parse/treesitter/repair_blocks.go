@@ -1,0 +1,206 @@
+package treesitter
+
+import (
+	"bytes"
+	"slices"
+)
+
+// suspect is a line at which the parse and the indentation disagree. A bracket or quote too many or too few often
+// shows as an error only much later, and this is where it would be.
+type suspect struct {
+	line       int
+	closesMore bool // it closes a block that goes on; otherwise it opens one that is not closed in time
+}
+
+const (
+	maxSuspects   = 8
+	maxOpenFrames = 48   // looked at, from the top of the stack
+	maxBlockLines = 4000 // searched for the end or the head of a block
+)
+
+// repairBlocks tries to undo each suspect. Its edits all end before the error, so one works only if it hits the cause.
+func (r *recovery) repairBlocks() bool {
+	r.suspects = r.suspects[:0]
+	if !r.canTry() {
+		return false
+	}
+	balanced := r.openBraces == 0 && !r.p.lang.hasClosingWords
+	r.suspectNodes(balanced)
+	r.suspects = slices.Delete(r.suspects, 0, max(0, len(r.suspects)-maxSuspects))
+	r.suspectFrames(balanced)
+	for _, s := range r.suspects {
+		if s.closesMore && r.tryBefore(r.lines(s.line, s.line+1)) || !s.closesMore && r.repairUnclosed(s.line) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(r.suspects, func(s suspect) bool {
+		head, ok := r.enclosing(s.line)
+		return ok && r.blockEnd(head) <= r.lineAt(r.stuck)+1 && r.emptyBlock(head)
+	})
+}
+
+func (r *recovery) addSuspect(s suspect) {
+	if !slices.Contains(r.suspects[max(0, len(r.suspects)-maxSuspects):], s) {
+		r.suspects = append(r.suspects, s)
+	}
+}
+
+// suspectNodes looks at the nodes that span lines. If the braces balance, only a string or comment can have run on,
+// and then the error is not far.
+func (r *recovery) suspectNodes(balanced bool) {
+	const leafSize, recentNodes, manyNodes = 4, 128, 1 << 16
+	nodes := r.p.nodes[max(0, len(r.p.nodes)-manyNodes):]
+	if balanced && !r.atEnd() {
+		nodes = nodes[max(0, len(nodes)-recentNodes):]
+	}
+	if len(nodes) == 0 {
+		return
+	}
+	r.spent += len(nodes) / 4
+	last := r.lineAt(nodes[0].start)
+	for i := range nodes {
+		n := &nodes[i]
+		for r.lineStart(last+1) < n.end {
+			last++
+		}
+		switch {
+		case n.start >= r.lineStart(last):
+		case n.descendants <= leafSize && r.outrunsBlock(r.lineAt(n.start), last):
+			r.addSuspect(suspect{line: r.lineAt(n.start)})
+		case !balanced && i > 0 && nodes[i-1].end == n.end && nodes[i-1].descendants == 0:
+			r.suspectCloser(r.statementStart(r.lineAt(n.start)), last, r.text[nodes[i-1].start:n.end])
+		}
+	}
+}
+
+// outrunsBlock reports whether a line after the first, up to the last, is indented less than the first.
+func (r *recovery) outrunsBlock(first, last int) bool {
+	indent := r.indent(first)
+	if indent == noIndent {
+		return false
+	}
+	for line := first + 1; line <= last; line++ {
+		if r.spent++; r.indent(line) < indent {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *recovery) suspectCloser(first, last int, token []byte) {
+	if string(token) != "}" && !slices.Contains(closingWords[:], string(token)) {
+		return
+	}
+	switch opening, closing := r.indent(first), r.indent(last); {
+	case opening == noIndent || closing == noIndent:
+	case closing < opening:
+		r.addSuspect(suspect{line: first})
+	case closing > opening:
+		r.addSuspect(suspect{line: last, closesMore: true})
+	}
+}
+
+// suspectFrames looks for tokens that are still open although the block of their line has ended.
+func (r *recovery) suspectFrames(balanced bool) {
+	p, errorLine := r.p, r.lineAt(r.stuck)
+	for depth := len(p.stack) - 1; depth > max(0, len(p.stack)-maxOpenFrames); depth-- {
+		f := &p.stack[depth]
+		if f.symbol >= p.lang.g.TokenCount || f.start >= f.end.pos {
+			continue
+		}
+		if balanced && r.text[f.start] == '{' && !r.atEnd() {
+			return
+		}
+		line := r.statementStart(r.lineAt(f.start))
+		if line >= errorLine || r.indent(line) == noIndent || f.symbol == p.lang.g.Word && r.indent(errorLine) >= r.indent(line) {
+			continue
+		}
+		if r.blockEnd(line) <= errorLine {
+			r.addSuspect(suspect{line: line})
+		}
+	}
+}
+
+// repairUnclosed closes the block that a line opens, or does away with it.
+func (r *recovery) repairUnclosed(line int) bool {
+	end := r.blockEnd(line)
+	if !r.isClosed(line, end) {
+		e, ok := r.insertion(r.skipSpaceBack(r.lineStart(r.previousCode(end)+1)), r.p.lang.closer)
+		if ok && r.tryBefore(e) {
+			return true
+		}
+	}
+	return r.emptyBlock(line) || r.tryBefore(r.lines(line, line+1)) || end > line+1 && r.tryBefore(r.lines(line, end))
+}
+
+// emptyBlock blanks the inside of the block that a line opens, and closes it if need be.
+func (r *recovery) emptyBlock(line int) bool {
+	end := r.blockEnd(line)
+	if r.previousCode(end) <= line {
+		return false
+	}
+	inside := r.lines(line+1, end)
+	if !r.isClosed(line, end) && inside.end-inside.start > uint32(len(r.p.lang.closer)) &&
+		r.tryBefore(edit{inside.start, inside.end, r.p.lang.closer}) {
+		return true
+	}
+	return r.tryBefore(inside)
+}
+
+func (r *recovery) tryBefore(e edit) bool {
+	return e.end <= r.stuck && r.attempt([]edit{e}, fullScore) == fullScore
+}
+
+// isClosed reports whether the block from line to end is followed by its own closing line.
+func (r *recovery) isClosed(line, end int) bool {
+	return r.closes(end) && r.indent(end) == r.indent(line)
+}
+
+// blockEnd returns the first line after the given one that is indented no deeper.
+func (r *recovery) blockEnd(line int) int {
+	indent, end := r.indent(line), line+1
+	for end < min(r.lineCount(), line+maxBlockLines) && r.indent(end) > indent {
+		end++
+	}
+	r.spent += end - line
+	return end
+}
+
+// enclosing returns the last line before the given one that is indented less.
+func (r *recovery) enclosing(line int) (int, bool) {
+	indent := r.indent(line)
+	for head := line - 1; head >= max(0, line-maxBlockLines) && indent > 0; head-- {
+		if r.spent++; r.indent(head) < indent {
+			return head, true
+		}
+	}
+	return 0, false
+}
+
+// previousCode returns the last line before the given one that has an indentation, or else line 0.
+func (r *recovery) previousCode(line int) int {
+	for limit := max(0, line-maxBlockLines); line > limit; {
+		line--
+		if r.spent++; r.indent(line) != noIndent {
+			break
+		}
+	}
+	return line
+}
+
+// statementStart goes back from a line that ends the head of a block, such as a long condition, to the head's start.
+func (r *recovery) statementStart(line int) int {
+	const mostLines = 12
+	for start, open := line, 0; start >= max(0, line-mostLines); start-- {
+		code := r.code(start)
+		if len(code) > nearby {
+			break
+		}
+		open += bytes.Count(code, []byte("(")) - bytes.Count(code, []byte(")"))
+		above := r.code(max(0, start-1))
+		if open >= 0 && (start == 0 || !bytes.HasSuffix(above, []byte("&&")) && !bytes.HasSuffix(above, []byte("||"))) {
+			return start
+		}
+	}
+	return line
+}

@@ -1,0 +1,107 @@
+package treesitter
+
+import (
+	"bytes"
+	"strings"
+)
+
+// repairLines blanks the line of the error, the one before, or the block that the line opens.
+func (r *recovery) repairLines() bool {
+	line := r.lineAt(r.stuck)
+	previous := r.previousCode(line)
+	startsLine := r.skipSpace(r.lineStartNear(r.stuck), r.stuck) == r.stuck
+	if startsLine && r.tryLine(previous) || r.tryLine(line) || !startsLine && r.tryLine(previous) {
+		return true
+	}
+	if start := r.statementStart(line); start < line && r.try(r.lines(start, line+1)) {
+		return true
+	}
+	end := r.blockEnd(line)
+	if r.isClosed(line, end) && r.previousCode(end) > line {
+		end++
+	}
+	return !r.closes(line) && r.try(r.lines(line, end)) || r.try(r.lines(line, line+1))
+}
+
+// tryLine blanks a line, all but a brace that it opens.
+func (r *recovery) tryLine(line int) bool {
+	whole := r.lines(line, line+1)
+	if whole.end-whole.start > 2*nearby { // in minified code, take only what is around the error
+		whole.start = max(whole.start, r.stuck)
+		whole.end = max(whole.start, min(whole.end, r.stuck+nearby))
+		if i := bytes.IndexAny(r.text[whole.start:whole.end], ";{}"); i >= 0 {
+			whole.end = whole.start + uint32(i)
+		}
+	}
+	text := r.text[whole.start:whole.end]
+	switch braceBalance(text) {
+	case 0:
+		return len(text) > 0 && r.try(whole)
+	case 1:
+		return r.opensBlock(line) && r.try(blank(whole.start, whole.start+uint32(bytes.IndexByte(text, '{')))) ||
+			!r.opensBlock(line) && r.try(whole)
+	}
+	return false
+}
+
+func (r *recovery) opensBlock(line int) bool { return r.isClosed(line, r.blockEnd(line)) }
+
+// dropLine blanks the line of the error although the next one fails too, but only a few times in a row,
+// and not if it ends a block.
+func (r *recovery) dropLine() bool {
+	const mostInARow = 6
+	line := r.lineAt(r.stuck)
+	if r.forced++; r.forced > mostInARow || r.closes(line) && r.indent(line) < r.indent(r.previousCode(line)) {
+		return false
+	}
+	return r.attempt([]edit{r.lines(line, line+1)}, 0) >= 0
+}
+
+// repairEnclosingBlock blanks the rest, and then the whole, of the inside of the block that the error is in.
+func (r *recovery) repairEnclosingBlock() bool {
+	const mostLines = 100
+	line := r.lineAt(r.stuck)
+	if r.closes(line) {
+		line = r.previousCode(line)
+	}
+	head, ok := r.enclosing(line)
+	if !ok {
+		return false
+	}
+	end := r.blockEnd(head)
+	return end-head < mostLines && (r.try(r.lines(line, end)) || r.try(r.lines(head+1, end)))
+}
+
+// repairEnd closes what a truncated file leaves open, giving up its last lines if need be.
+func (r *recovery) repairEnd() bool {
+	const mostLines = 4
+	end := r.lineCount() - 1
+	for first, dropped := end, 0; dropped < mostLines; first, dropped = r.previousCode(first), dropped+1 {
+		e := r.lines(first, end+1)
+		for _, e.text = range r.closersBefore(e.start) {
+			if r.try(e) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// closersBefore returns texts that might close the constructs that were opened before pos.
+func (r *recovery) closersBefore(pos uint32) []string {
+	const mostBlocks = 6
+	p := r.p
+	var brackets []byte
+	for depth := len(p.stack) - 1; depth > 0 && len(p.stack)-depth < 4*endRoom && len(brackets) < endRoom/2; depth-- {
+		if f := &p.stack[depth]; f.end.pos == f.start+1 && f.start < pos && f.symbol < p.lang.g.TokenCount {
+			if i := strings.IndexByte("([{", r.text[f.start]); i >= 0 {
+				brackets = append(brackets, ")]}"[i])
+			}
+		}
+	}
+	closers := []string{string(brackets), string(brackets) + ";"}
+	for n := 1; n <= mostBlocks && p.lang.hasClosingWords; n++ {
+		closers = append(closers, string(brackets)+strings.Repeat(p.lang.closer+"\n", n))
+	}
+	return closers
+}
