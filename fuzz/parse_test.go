@@ -49,19 +49,8 @@ func FuzzOutline(f *testing.F) {
 	f.Fuzz(func(t *testing.T, source string) {
 		for _, language := range languages {
 			finder.Find(language, []byte(source), &table)
-			for i, d := range table.Definitions {
-				outer := symbol.Span{End: uint32(len(source))}
-				if d.Parent != symbol.NoParent {
-					outer = table.Definitions[:i][d.Parent].Span
-				}
-				if d.Name.Empty() || d.Span.Start < outer.Start || d.Span.End > outer.End {
-					t.Fatalf("%s: %+v is outside %v", language, d, outer)
-				}
-				for _, part := range []symbol.Span{d.Name, d.Owner, d.Signature, d.Doc, d.Decorators} {
-					if part.Start > part.End || !part.Empty() && (part.Start < d.Span.Start || part.End > d.Span.End) {
-						t.Fatalf("%s: %v is outside %+v", language, part, d)
-					}
-				}
+			if err := table.Check([]byte(source)); err != nil {
+				t.Fatalf("%s: %v", language, err)
 			}
 		}
 	})

@@ -6,8 +6,9 @@ import "bytes"
 const sniffBytes = 32 << 10
 
 // headerLanguage tells the language of a .h file by the first line that starts as no line of C does.
+// Any C++ at all decides, since its grammar reads most C and the C grammar finds no classes.
 func headerLanguage(text []byte) string {
-	inComment, guards := false, 0
+	inComment := false
 	for line := range bytes.Lines(text[:min(len(text), sniffBytes)]) {
 		if inComment {
 			inComment = !bytes.Contains(line, []byte("*/"))
@@ -17,11 +18,7 @@ func headerLanguage(text []byte) string {
 		if line, _ = dedent(line); len(line) == 0 {
 			continue
 		}
-		if line[0] == '#' {
-			guards = cppGuards(line, guards)
-		}
 		switch {
-		case guards > 0:
 		case startsCpp(line):
 			return "cpp"
 		case hasPrefix(line, "@interface "), hasPrefix(line, "@protocol "):
@@ -42,21 +39,6 @@ func cutComment(line []byte) (code []byte, open bool) {
 		return code, false
 	}
 	return code, bytes.LastIndex(rest, []byte("/*")) > bytes.LastIndex(rest, []byte("*/"))
-}
-
-// cppGuards returns the depth of conditionals inside "#ifdef __cplusplus" after a directive. A C header may offer
-// some C++ there.
-func cppGuards(directive []byte, depth int) int {
-	word, _ := dedent(directive[1:])
-	switch {
-	case depth > 0 && hasPrefix(word, "if"):
-		return depth + 1
-	case depth > 0 && hasPrefix(word, "endif"), depth == 1 && hasPrefix(word, "el"):
-		return depth - 1
-	case hasPrefix(word, "ifdef __cplusplus"), hasPrefix(word, "if defined(__cplusplus)"):
-		return 1
-	}
-	return depth
 }
 
 // startsCpp allows for C code that has variables named class, template or namespace.

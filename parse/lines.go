@@ -15,7 +15,8 @@ type lineRange struct{ first, end int }
 func (r lineRange) empty() bool { return r.end <= r.first }
 
 func (t *lineTable) reset(text []byte) {
-	starts := append(t.starts[:0], 0)
+	starts := t.starts[:0]
+	starts = append(starts, 0)
 	for at := 0; at < len(text); {
 		length := bytes.IndexByte(text[at:], '\n')
 		if length < 0 {

@@ -64,7 +64,7 @@ func TestFailedExtractionGivesPlainChunks(t *testing.T) {
 // extremeTexts would each take minutes if any step were quadratic.
 func extremeTexts() map[string]string {
 	noise := make([]byte, 1<<19)
-	rand.NewChaCha8([32]byte{}).Read(noise)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
 	return map[string]string{
 		"nested brackets": "f = " + strings.Repeat("(", 100_000) + strings.Repeat(")", 100_000),
 		"nested lines":    strings.Repeat("{\n", 50_000) + strings.Repeat("}\n", 50_000),

@@ -100,9 +100,10 @@ func (c *cursor) skipTypeArguments() {
 	}
 	depth := 0
 	for i, b := range c.rest()[:min(c.end-c.at, 160)] {
-		if b == '<' {
+		switch b {
+		case '<':
 			depth++
-		} else if b == '>' {
+		case '>':
 			if depth--; depth == 0 {
 				c.at += i + 1
 				return

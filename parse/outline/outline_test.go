@@ -123,30 +123,11 @@ func TestDefinitionsNestInDamagedSamples(t *testing.T) {
 				text = append(text, s.source()[start:min(start+7+start*31%120, len(s.source()))]...)
 			}
 			finder.Find(s.language, text, &table)
-			if err := checkNesting(table.Definitions, len(text)); err != nil {
+			if err := table.Check(text); err != nil {
 				t.Fatalf("%s: %v in\n%s", s.language, err, text)
 			}
 		}
 	})
-}
-
-func checkNesting(definitions []symbol.Definition, length int) error {
-	inside := func(a, b symbol.Span) bool { return b.Start <= a.Start && a.Start < a.End && a.End <= b.End }
-	for i, d := range definitions {
-		outer := span(0, length)
-		if d.Parent != symbol.NoParent {
-			outer = definitions[:i][d.Parent].Span
-		}
-		if !inside(d.Span, outer) || !inside(d.Name, d.Span) || i > 0 && d.Span.Start < definitions[i-1].Span.Start {
-			return fmt.Errorf("%+v is out of place", d)
-		}
-		for _, part := range []symbol.Span{d.Owner, d.Signature, d.Doc, d.Decorators} {
-			if part.Start != part.End && !inside(part, d.Span) {
-				return fmt.Errorf("%v is outside %+v", part, d)
-			}
-		}
-	}
-	return nil
 }
 
 func TestFindDoesNotAllocate(t *testing.T) {

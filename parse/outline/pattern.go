@@ -161,10 +161,7 @@ func (c *cursor) takeOperator() bool {
 // skipTo moves past the first match of a step, and takes a name from what it passes as the operation says.
 func (c *cursor) skipTo(target *step, op operation) bool {
 	var passed, word symbol.Span
-	for {
-		if target.op == matchLineEnd && c.atLineEnd() {
-			break
-		}
+	for target.op != matchLineEnd || !c.atLineEnd() {
 		if !c.advance() {
 			return false
 		}
