@@ -192,7 +192,8 @@ func TestLongLineIsCutBetweenWords(t *testing.T) {
 	text := []byte("{\n" + strings.Repeat("größer ", 1000) + "\n}\n")
 	for _, c := range NewParser(Options{}).Parse("a.txt", text).Chunks {
 		content := c.Span.Of(text)
-		if len(content) < DefaultChunkBytes/3 || strings.Trim(strings.ReplaceAll(string(content), "größer", ""), "{} \n") != "" {
+		cutWord := strings.Trim(strings.ReplaceAll(string(content), "größer", ""), "{} \n")
+		if len(content) < DefaultChunkBytes/3 || cutWord != "" {
 			t.Errorf("bad piece %q", content)
 		}
 	}

@@ -6,10 +6,12 @@ import "sindexer/parse/symbol"
 func buildLanguages() []language {
 	return []language{assembly(), {
 		names: "make", nameBytes: "-./%+", bodyStarts: "= := ?= += ::=", modifiers: "export override",
-		delimiters: append(directives("ifeq ifneq ifdef ifndef else endif"), lineComment("#"), escaped("\\"), continuation()),
+		delimiters: append(directives("ifeq ifneq ifdef ifndef else endif"),
+			lineComment("#"), escaped("\\"), continuation()),
 		rules: []rule{
 			{pattern: "define NAME", kind: symbol.Macro, place: anywhere, extent: flat, until: "endef"},
-			{pattern: ".PHONY|.SUFFIXES|.PRECIOUS|.SECONDARY|.DELETE_ON_ERROR|.NOTPARALLEL|include|-include", kind: nothing},
+			{pattern: ".PHONY|.SUFFIXES|.PRECIOUS|.SECONDARY|.DELETE_ON_ERROR|.NOTPARALLEL", kind: nothing},
+			{pattern: "include|-include", kind: nothing},
 			{pattern: "NAME =|:=|?=|::=|!=", kind: symbol.Variable},
 			{pattern: "PHRASE :|::", kind: symbol.Function, clauses: true},
 		},
@@ -52,7 +54,7 @@ func buildLanguages() []language {
 
 // continuation is a backslash that joins two lines.
 func continuation() delimiter {
-	return delimiter{open: "\\\n", measure: func([]byte) int { return 2 }}
+	return verbatim("\\\n")
 }
 
 func assembly() language {

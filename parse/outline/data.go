@@ -37,7 +37,8 @@ func dataLanguages() []language {
 			{pattern: "LAST ()", kind: symbol.Function, place: inType},
 		},
 	}, {
-		names: "graphql", delimiters: []delimiter{lineComment("#"), longQuote(`"""`), quote(`"`)}, bodyStarts: "{", docs: `"`,
+		names: "graphql", delimiters: []delimiter{lineComment("#"), longQuote(`"""`), quote(`"`)},
+		bodyStarts: "{", docs: `"`,
 		rules: []rule{
 			{pattern: "NAME (", kind: symbol.Function, place: inType},
 			{pattern: "NAME :", kind: symbol.Field, place: inType},

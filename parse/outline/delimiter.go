@@ -66,6 +66,11 @@ func (d delimiter) interpolating(open string) delimiter {
 	return d
 }
 
+// verbatim is a fixed token that would otherwise be taken for something else.
+func verbatim(token string) delimiter {
+	return delimiter{open: token, measure: func([]byte) int { return len(token) }}
+}
+
 // escaped is a prefix that takes the meaning from a quote or comment mark after it, as in Erlang's $".
 func escaped(prefix string) delimiter {
 	return delimiter{open: prefix, measure: func(text []byte) int {

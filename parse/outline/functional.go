@@ -146,7 +146,7 @@ func fsharp() language {
 	const access = "rec? inline? mutable? private|internal|public? inline? "
 	return language{
 		names: "fsharp", nameBytes: "'.", separator: ".", generics: true,
-		delimiters: append(directives("#if #else #endif"), lineComment("//"), delimiter{open: "(*)", measure: func([]byte) int { return 3 }},
+		delimiters: append(directives("#if #else #endif"), lineComment("//"), verbatim("(*)"),
 			nestedComment("(*", "*)"), rawQuote(`"""`, `"""`), rawQuote(`@"`, `"`), longQuote(`"`), character()),
 		modifiers: "static", closers: "| with end", bodyStarts: "=", decorators: "[<",
 		rules: []rule{

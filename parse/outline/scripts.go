@@ -24,7 +24,7 @@ func scriptLanguages() []language {
 			names: "powershell", nameBytes: "-", ignoreCase: true, bodyStarts: "{", modifiers: "static hidden",
 			delimiters: hashDelimiters(blockComment("<#", "#>"), rawQuote(`@"`, "\n\"@"), rawQuote("@'", "\n'@")),
 			rules: []rule{
-				{pattern: "function|filter|workflow global|script|private? :? NAME", kind: symbol.Function, place: anywhere},
+				{pattern: "function|filter global|script|private? :? NAME", kind: symbol.Function, place: anywhere},
 				{pattern: "class NAME", kind: symbol.Class},
 				{pattern: "enum NAME", kind: symbol.Enum},
 				{pattern: "[]? NAME ()", kind: symbol.Function, place: inType},
@@ -137,8 +137,10 @@ func pythonic() language {
 
 func nim() language {
 	return language{
-		names:      "nim",
-		delimiters: []delimiter{nestedComment("#[", "]#"), lineComment("#"), rawQuote(`"""`, `"""`), quote(`"`), character()},
+		names: "nim",
+		delimiters: []delimiter{
+			nestedComment("#[", "]#"), lineComment("#"), rawQuote(`"""`, `"""`), quote(`"`), character(),
+		},
 		bodyStarts: "=",
 		rules: []rule{
 			{pattern: "type $", kind: nothing, place: anywhere},
@@ -176,7 +178,7 @@ func fortran() language {
 			{pattern: "module procedure", kind: nothing},
 			{pattern: "module? subroutine|function NAME", kind: symbol.Function, place: anywhere},
 			{pattern: "module|program NAME", kind: symbol.Module},
-			{pattern: "integer|real|logical|complex|character|type ()? function NAME", kind: symbol.Function, place: anywhere},
+			{pattern: "ATOM ()? function NAME", kind: symbol.Function, place: anywhere},
 			{pattern: "type , ... :: NAME", kind: symbol.Struct},
 			{pattern: "type ::? NAME $", kind: symbol.Struct},
 		},
