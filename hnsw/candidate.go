@@ -36,25 +36,25 @@ func oneIf(condition bool) int {
 
 // scorer compares a query with rows, in reused buffers.
 type scorer struct {
-	products []int32
-	scored   []candidate
+	out    []float32
+	scored []candidate
 }
 
-// dots returns the dot products of the query with rows, valid until the next call.
-func (s *scorer) dots(v *vectors, query Query, ids []uint32) []int32 {
-	if len(ids) > len(s.products) {
-		s.products, s.scored = make([]int32, 2*len(ids)), make([]candidate, 2*len(ids))
+// cosines returns the similarities of the query and rows, valid until the next call.
+func (s *scorer) cosines(v *vectors, query Query, ids []uint32) []float32 {
+	if len(ids) > len(s.out) {
+		s.out, s.scored = make([]float32, 2*len(ids)), make([]candidate, 2*len(ids))
 	}
-	dots(s.products, query.codes, v.codes, ids)
-	return s.products[:len(ids)]
+	cosines(s.out, query, v, ids)
+	return s.out[:len(ids)]
 }
 
 // score returns those of the rows that are better than limit, valid until the next call.
 func (s *scorer) score(v *vectors, query Query, ids []uint32, limit candidate) []candidate {
-	products := s.dots(v, query, ids)
-	scored, scales, kept := s.scored, v.scales, 0
+	similarities := s.cosines(v, query, ids)
+	scored, kept := s.scored, 0
 	for i, id := range ids {
-		c := newCandidate(id, query.cosine(products[i], scales[id]))
+		c := newCandidate(id, similarities[i])
 		scored[kept] = c
 		kept += oneIf(c < limit)
 	}

@@ -5,7 +5,7 @@ package hnsw
 //	header    16 × uint32: "HNSW", version, dimensions, rows, linked rows, deleted rows, entry, then zeros
 //	codes     rows × stride × int8, where stride is the dimensions rounded up to a multiple of 64
 //	level 0   linked × 32 × uint32: the links of each row, filled up with 0xFFFFFFFF
-//	level L   (linked >> 4L) × 16 × uint32, for L from 1 to 7: the links of each row whose id + 1 is a multiple of 16^L
+//	level L   (linked >> 4L) × 16 × uint32, for L from 1 to 7: likewise, for rows where 16^L divides id + 1
 //	deleted   ceil(rows / 64) × uint64: one bit per row, lowest first
 //	scales    rows × float32: 1 over the length of the row's codes, or 0
 //	twins     linked × uint32: the next higher row with the same codes, or 0
@@ -111,5 +111,6 @@ func take[T int8 | uint32 | uint64 | float32](data *[]byte, count int) []T {
 
 // bytesOf returns the memory of a slice.
 func bytesOf[T any](elements []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(elements))), len(elements)*int(unsafe.Sizeof(elements[0])))
+	size := len(elements) * int(unsafe.Sizeof(elements[0]))
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(elements))), size)
 }

@@ -5,22 +5,22 @@ import "math"
 // floatBlock is the number of floats that the assembly kernels take per step.
 const floatBlock = 32
 
-// dots stores in products[i] the dot product of query and row ids[i] of codes. The query's length is the rows'
-// stride, a positive multiple of rowAlignment. The caller must have checked the ids: the assembly does not.
-func dots(products []int32, query, codes []int8, ids []uint32) {
-	products = products[:len(ids)]
+// cosines stores in out[i] the similarity of the query and row ids[i]. The query must have the rows' stride, and
+// the caller must have checked the ids: the assembly does not.
+func cosines(out []float32, query Query, rows *vectors, ids []uint32) {
+	out = out[:len(ids)]
 	if hasSIMD() {
-		dotsSIMD(products, query, codes, ids)
+		cosinesSIMD(out, query.codes, rows.codes, ids, rows.scales, query.scale)
 	} else {
-		dotsPortable(products, query, codes, ids)
+		cosinesPortable(out, query.codes, rows.codes, ids, rows.scales, query.scale)
 	}
 }
 
-// dot returns the dot product of two rows.
-func dot(a, b []int8) int32 {
-	var product [1]int32
-	dots(product[:], a, b[:len(a)], []uint32{0})
-	return product[0]
+// cosine returns the similarity of two vectors of the same stride.
+func cosine(a, b Query) float32 {
+	var out [1]float32
+	cosines(out[:], a, &vectors{codes: b.codes[:len(a.codes)], scales: []float32{b.scale}}, []uint32{0})
+	return out[0]
 }
 
 // maxMagnitude returns the bits of the largest absolute value. A NaN counts as larger than infinity.
@@ -50,14 +50,14 @@ func simdPrefix(vector []float32) int {
 	return len(vector) / floatBlock * floatBlock
 }
 
-func dotsPortable(products []int32, query, codes []int8, ids []uint32) {
+func cosinesPortable(out []float32, query, codes []int8, ids []uint32, scales []float32, queryScale float32) {
 	for i, id := range ids {
 		row := codes[int(id)*len(query):][:len(query)]
 		var sum int32
 		for j, code := range query {
 			sum += int32(code) * int32(row[j])
 		}
-		products[i] = sum
+		out[i] = float32(sum) * (queryScale * scales[id])
 	}
 }
 

@@ -5,26 +5,29 @@
 // A graph's rows lie all over memory, so each is requested this many rows before its turn.
 #define LOOKAHEAD 8
 
-// func dotsSIMD(products []int32, query, codes []int8, ids []uint32)
-TEXT ·dotsSIMD(SB), NOSPLIT, $0-96
-	MOVQ  products_base+0(FP), DI
+// func cosinesSIMD(out []float32, query, codes []int8, ids []uint32, scales []float32, queryScale float32)
+TEXT ·cosinesSIMD(SB), NOSPLIT, $0-124
+	MOVQ  out_base+0(FP), DI
 	MOVQ  query_base+24(FP), SI
 	MOVQ  query_len+32(FP), DX
 	MOVQ  codes_base+48(FP), R8
 	MOVQ  ids_base+72(FP), R9
 	MOVQ  ids_len+80(FP), R10
+	MOVQ  scales_base+96(FP), R12
 	TESTQ R10, R10
 	JZ    done
 
+	VMOVSS   queryScale+120(FP), X6
 	VPCMPEQW Y7, Y7, Y7
 	VPSRLW   $15, Y7, Y7 // 16-bit ones
 	XORQ     BX, BX
 
 warmRow:
-	MOVL  (R9)(BX*4), AX
-	IMULQ DX, AX
-	ADDQ  R8, AX
-	XORQ  CX, CX
+	MOVL       (R9)(BX*4), AX
+	PREFETCHT0 (R12)(AX*4)
+	IMULQ      DX, AX
+	ADDQ       R8, AX
+	XORQ       CX, CX
 
 warmLine:
 	PREFETCHT0 (AX)(CX*1)
@@ -42,17 +45,19 @@ start:
 
 row:
 	// AX is this row. R11 is the row to request, or this one again near the end.
-	LEAQ    LOOKAHEAD(BX), R11
-	CMPQ    R11, R10
-	CMOVQCC BX, R11
-	MOVL    (R9)(R11*4), R11
-	IMULQ   DX, R11
-	ADDQ    R8, R11
-	MOVL    (R9)(BX*4), AX
-	IMULQ   DX, AX
-	ADDQ    R8, AX
-	VPXOR   Y0, Y0, Y0
-	XORQ    CX, CX
+	LEAQ       LOOKAHEAD(BX), R11
+	CMPQ       R11, R10
+	CMOVQCC    BX, R11
+	MOVL       (R9)(R11*4), R11
+	PREFETCHT0 (R12)(R11*4)
+	IMULQ      DX, R11
+	ADDQ       R8, R11
+	MOVL       (R9)(BX*4), AX
+	VMULSS     (R12)(AX*4), X6, X5
+	IMULQ      DX, AX
+	ADDQ       R8, AX
+	VPXOR      Y0, Y0, Y0
+	XORQ       CX, CX
 
 line:
 	// VPMADDUBSW wants one side unsigned, so the query's signs move over to the row.
@@ -79,7 +84,9 @@ line:
 	VPADDD       X1, X0, X0
 	VPSHUFD      $0xb1, X0, X1
 	VPADDD       X1, X0, X0
-	VMOVD        X0, (DI)(BX*4)
+	VCVTDQ2PS    X0, X0
+	VMULSS       X5, X0, X0
+	VMOVSS       X0, (DI)(BX*4)
 	INCQ         BX
 	CMPQ         BX, R10
 	JB           row

@@ -11,6 +11,7 @@
 #define SADALP_4S(n, d)    WORD $(0x4e606800 | (n)<<5 | (d))
 #define UMAXV_4S(n, d)     WORD $(0x6eb0a800 | (n)<<5 | (d))
 #define FMUL_4S(m, n, d)   WORD $(0x6e20dc00 | (m)<<16 | (n)<<5 | (d))
+#define SCVTF_4S(n, d)     WORD $(0x4e21d800 | (n)<<5 | (d))
 #define FCVTNS_4S(n, d)    WORD $(0x4e21a800 | (n)<<5 | (d))
 
 // DOT16 adds the products of 16 pairs of codes to the four lanes of sum.
@@ -24,19 +25,24 @@
 	FMUL_4S(7, v, v); \
 	FCVTNS_4S(v, v)
 
-// func dotsSIMD(products []int32, query, codes []int8, ids []uint32)
-TEXT ·dotsSIMD(SB), NOSPLIT, $0-96
-	MOVD products_base+0(FP), R0
+// func cosinesSIMD(out []float32, query, codes []int8, ids []uint32, scales []float32, queryScale float32)
+TEXT ·cosinesSIMD(SB), NOSPLIT, $0-124
+	MOVD out_base+0(FP), R0
 	MOVD query_base+24(FP), R1
 	MOVD query_len+32(FP), R2
 	MOVD codes_base+48(FP), R3
 	MOVD ids_base+72(FP), R4
 	MOVD ids_len+80(FP), R5
+	MOVD scales_base+96(FP), R11
 	CBZ  R5, done
-	MOVD ZR, R6
+
+	FMOVS queryScale+120(FP), F24
+	MOVD  ZR, R6
 
 warmRow:
 	MOVWU (R4)(R6<<2), R7
+	ADD   R7<<2, R11, R9
+	PRFM  (R9), PLDL1KEEP
 	MADD  R2, R3, R7, R7
 	MOVD  R2, R9
 
@@ -60,8 +66,12 @@ row:
 	CMP   R5, R8
 	CSEL  LO, R8, R6, R8
 	MOVWU (R4)(R8<<2), R8
+	ADD   R8<<2, R11, R9
+	PRFM  (R9), PLDL1KEEP
 	MADD  R2, R3, R8, R8
 	MOVWU (R4)(R6<<2), R7
+	FMOVS (R11)(R7<<2), F25
+	FMULS F24, F25
 	MADD  R2, R3, R7, R7
 	MOVD  R1, R10
 	MOVD  R2, R9
@@ -86,6 +96,8 @@ line:
 	VADD   V23.S4, V22.S4, V22.S4
 	VADD   V22.S4, V20.S4, V20.S4
 	VADDV  V20.S4, V20
+	SCVTF_4S(20, 20)
+	FMULS  F25, F20
 	FMOVS  F20, (R0)(R6<<2)
 	ADD    $1, R6
 	CMP    R5, R6

@@ -6,8 +6,8 @@ package hnsw
 
 func hasSIMD() bool { return false }
 
-func dotsSIMD(products []int32, query, codes []int8, ids []uint32) {
-	dotsPortable(products, query, codes, ids)
+func cosinesSIMD(out []float32, query, codes []int8, ids []uint32, scales []float32, queryScale float32) {
+	cosinesPortable(out, query, codes, ids, scales, queryScale)
 }
 
 func maxMagnitudeSIMD(vector []float32) uint32 { return maxMagnitudePortable(vector) }

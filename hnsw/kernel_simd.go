@@ -12,7 +12,7 @@ import (
 func hasSIMD() bool { return runtime.GOARCH == "arm64" || cpu.X86.HasAVX2 }
 
 //go:noescape
-func dotsSIMD(products []int32, query, codes []int8, ids []uint32)
+func cosinesSIMD(out []float32, query, codes []int8, ids []uint32, scales []float32, queryScale float32)
 
 // maxMagnitudeSIMD takes a positive multiple of floatBlock components.
 //

@@ -8,7 +8,7 @@ import (
 	"pgregory.net/rapid"
 )
 
-func TestDotsEqualPortable(t *testing.T) {
+func TestCosinesEqualPortable(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		stride := rowAlignment * rapid.IntRange(1, MaxDimensions/rowAlignment).Draw(t, "lines")
 		const rows = 6
@@ -21,11 +21,13 @@ func TestDotsEqualPortable(t *testing.T) {
 		for i := range stride { // The extremes, which would overflow a lane first.
 			codes[i], codes[stride+i] = maxCode, -maxCode
 		}
-		query := codes[rapid.IntRange(0, rows-1).Draw(t, "query")*stride:][:stride]
+		scales := rapid.SliceOfN(rapid.Float32Range(1e-4, 1), rows, rows).Draw(t, "scales")
+		v := vectors{stride: stride, codes: codes, scales: scales}
+		query := v.query(rapid.Uint32Range(0, rows-1).Draw(t, "query"))
 		ids := rapid.SliceOfN(rapid.Uint32Range(0, rows-1), 0, 40).Draw(t, "ids")
-		got, want := make([]int32, len(ids)+1), make([]int32, len(ids)+1)
-		dots(got, query, codes, ids)
-		dotsPortable(want, query, codes, ids)
+		got, want := make([]float32, len(ids)+1), make([]float32, len(ids)+1)
+		cosines(got, query, &v, ids)
+		cosinesPortable(want, query.codes, codes, ids, scales, query.scale)
 		if !slices.Equal(got, want) {
 			t.Fatalf("got %v, want %v", got, want)
 		}

@@ -18,7 +18,7 @@ const (
 
 	// Nodes of one batch cannot link to each other, so a batch is a small fraction of the new nodes before it.
 	batchDivisor = 32
-	maxBatch     = 4096
+	maxBatch     = 8192
 )
 
 // Link adds the rows stored since the last Link to the graph, on that many goroutines (one per processor if
@@ -96,7 +96,11 @@ func (b *builder) insert(batch []uint32) {
 		x.entry = highest
 		return
 	}
-	b.parallel(len(batch), func(l *linker, i int) { l.pickLinks(x, batch[i]) })
+	// In order of path, each walk finds much of what it reads still in the cache from the one before.
+	routes := make([]route, len(batch))
+	b.parallel(len(batch), func(l *linker, i int) { routes[i] = l.findRoute(x, batch[i]) })
+	slices.SortFunc(routes, func(a, b route) int { return cmp.Compare(a.path, b.path) })
+	b.parallel(len(batch), func(l *linker, i int) { l.pickLinks(x, routes[i]) })
 	for level := range levelOf(highest) + 1 {
 		b.linkBack(batch, level)
 	}

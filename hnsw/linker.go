@@ -13,13 +13,24 @@ type linker struct {
 	_            [rowAlignment]byte // Keeps neighbouring linkers off each other's cache lines.
 }
 
+// route is the way from the entry down to a new node's highest level.
+type route struct {
+	path  uint64
+	start candidate
+	id    uint32
+}
+
+func (l *linker) findRoute(x *Index, id uint32) route {
+	path := l.descend(x, x.query(id), levelOf(id))
+	return route{path, l.beam[0], id}
+}
+
 // pickLinks fills the lists of a new node.
-func (l *linker) pickLinks(x *Index, id uint32) {
-	query, top := x.query(id), min(levelOf(id), levelOf(x.entry))
-	l.start(x, query, top)
-	for level := top; level >= 0; level-- {
-		l.explore(x, query, level, linkEffort)
-		setLinks(x.links(id, level), l.diverse(x, l.beam, upperDegree))
+func (l *linker) pickLinks(x *Index, r route) {
+	l.beam = append(l.beam[:0], r.start)
+	for level := min(levelOf(r.id), levelOf(x.entry)); level >= 0; level-- {
+		l.explore(x, x.query(r.id), level, linkEffort)
+		setLinks(x.links(r.id, level), l.diverse(x, l.beam, upperDegree))
 	}
 }
 
@@ -50,10 +61,10 @@ func (l *linker) diverse(x *Index, neighbours []candidate, limit int) []uint32 {
 	ids, similarities := l.ids, l.similarities
 	for chosen := 1; chosen < min(limit, len(ids)); chosen++ {
 		latest, kept := x.query(ids[chosen-1]), chosen
-		for i, product := range l.dots(&x.vectors, latest, ids[chosen:]) {
+		for i, toLatest := range l.cosines(&x.vectors, latest, ids[chosen:]) {
 			id, similarity := ids[chosen+i], similarities[chosen+i]
 			ids[kept], similarities[kept] = id, similarity
-			kept += oneIf(latest.cosine(product, x.scales[id]) <= similarity)
+			kept += oneIf(toLatest <= similarity)
 		}
 		ids = ids[:kept]
 	}

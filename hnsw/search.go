@@ -87,7 +87,8 @@ func (s *search) walkGraph(effort int) bool {
 	if x.entry == noRow || effort >= scanned {
 		return false
 	}
-	share := float64(scanned) / float64(x.linked()) * float64(x.Len()-x.deletedCount) / float64(x.Len())
+	live := max(0, x.Len()-x.deletedCount) // The count of a damaged index may be too high.
+	share := float64(scanned) / float64(x.linked()) * float64(live) / float64(x.Len())
 	budget := float64(scanned) / scanRowsPerEffort
 	for width := float64(effort) / share; width < budget; width *= 3 {
 		s.forget()

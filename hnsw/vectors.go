@@ -43,7 +43,8 @@ func quantize(row []int8, vector []float32) float32 {
 		return 0
 	}
 	scaleToCodes(row, vector, maxCode/largest)
-	return float32(1 / math.Sqrt(float64(dot(row, row))))
+	unscaled := Query{row, 1}
+	return float32(1 / math.Sqrt(float64(cosine(unscaled, unscaled))))
 }
 
 // Query is a quantised vector, ready to be compared with the rows of any index of the same dimensions.
@@ -64,16 +65,11 @@ func (q *Query) set(vector []float32) {
 	q.scale = quantize(q.codes, vector)
 }
 
-// cosine turns the dot product with a row's codes into a similarity.
-func (q Query) cosine(product int32, rowScale float32) float32 {
-	return float32(product) * (q.scale * rowScale)
-}
-
 // Similarity returns the cosine of the query and a row, deleted or not, exactly as Search reports it.
 // It panics if there is no such row.
 func (x *Index) Similarity(query *Query, id uint32) float32 {
 	if len(query.codes) != x.stride {
 		panic("hnsw: query prepared for other dimensions")
 	}
-	return query.cosine(dot(query.codes, x.row(id)), x.scales[id])
+	return cosine(*query, x.query(id))
 }

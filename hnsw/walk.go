@@ -2,6 +2,10 @@ package hnsw
 
 import "slices"
 
+// maxGather bounds how many rows a walk collects, from several nodes if need be, before it scores them. Their
+// loads from memory then overlap.
+const maxGather = 32
+
 // walker holds what one goroutine needs to walk a graph.
 type walker struct {
 	scorer
@@ -10,14 +14,16 @@ type walker struct {
 	seen    bitset      // The same as a set. It is empty between walks.
 }
 
-// start begins a walk at the graph's entry and descends to the given level.
-func (w *walker) start(x *Index, query Query, level int) {
-	w.seen = w.seen.grown(x.linked())
+// descend leaves in the beam the node from which to explore the given level. The returned path names the last
+// nodes on the way, so queries that are near in the order of paths tend to be near in the graph.
+func (w *walker) descend(x *Index, query Query, level int) (path uint64) {
 	w.beam = w.beam[:0]
 	w.addEntry(x, query)
 	for above := levelOf(x.entry); above > level; above-- {
 		w.explore(x, query, above, 1)
+		path = path<<16 | uint64(uint16(w.beam[0].id()>>(above*levelShift)))
 	}
+	return path
 }
 
 // addEntry puts the graph's entry into the beam, unless it is there.
@@ -29,7 +35,7 @@ func (w *walker) addEntry(x *Index, query Query) {
 
 // nearest returns up to width nodes near the query, best first, valid until the next walk.
 func (w *walker) nearest(x *Index, query Query, width int) []candidate {
-	w.start(x, query, 0)
+	w.descend(x, query, 0)
 	w.addEntry(x, query) // Every node can be reached from there, even if the descent ended in a closed cluster.
 	w.explore(x, query, 0, width)
 	return w.beam
@@ -37,28 +43,31 @@ func (w *walker) nearest(x *Index, query Query, width int) []candidate {
 
 // explore follows links on one level, from the best node not yet expanded, until the beam has no such node.
 func (w *walker) explore(x *Index, query Query, level, width int) {
+	w.seen = w.seen.grown(x.linked())
 	w.beam = w.beam[:min(width, len(w.beam))]
 	for i, c := range w.beam {
 		w.beam[i] &^= expanded
 		w.seen.add(c.id())
 		w.visited = append(w.visited, c.id())
 	}
+	minGather := min(1+width/4, maxGather)
 	for next := 0; next < len(w.beam); {
-		w.beam[next] |= expanded
-		fresh := w.visit(x.links(w.beam[next].id(), level), x.linked())
+		before := len(w.visited)
+		for ; next < len(w.beam) && len(w.visited)-before < minGather; next = w.unexpanded(next) {
+			w.beam[next] |= expanded
+			w.visit(x.links(w.beam[next].id(), level), x.linked())
+		}
 		limit := worstCandidate
 		if len(w.beam) == width {
 			limit = w.beam[width-1]
 		}
-		for _, c := range w.score(&x.vectors, query, fresh, limit) {
+		for _, c := range w.score(&x.vectors, query, w.visited[before:], limit) {
 			if links := x.links(c.id(), level); links != nil {
 				prefetchLinks(&links[0])
 			}
 			next = min(next, w.insert(c, width))
 		}
-		for next < len(w.beam) && w.beam[next]&expanded != 0 {
-			next++
-		}
+		next = w.unexpanded(next)
 	}
 	for _, id := range w.visited {
 		w.seen[id/64] = 0
@@ -66,9 +75,17 @@ func (w *walker) explore(x *Index, query Query, level, width int) {
 	w.visited = w.visited[:0]
 }
 
-// visit marks the targets of links as seen and returns those that were not. A list ends at the first link that
+// unexpanded returns the first rank from the given one whose links are still to be followed.
+func (w *walker) unexpanded(rank int) int {
+	for rank < len(w.beam) && w.beam[rank]&expanded != 0 {
+		rank++
+	}
+	return rank
+}
+
+// visit adds the unseen targets of links to the visited nodes. A list ends at the first link that
 // leads to none of the rows, which also keeps damaged bytes away from the kernels.
-func (w *walker) visit(links []uint32, rows int) []uint32 {
+func (w *walker) visit(links []uint32, rows int) {
 	before := len(w.visited)
 	w.visited = slices.Grow(w.visited, len(links))
 	fresh, seen, count := w.visited[before:before+len(links)], w.seen, 0
@@ -81,7 +98,6 @@ func (w *walker) visit(links []uint32, rows int) []uint32 {
 		seen.add(id)
 	}
 	w.visited = w.visited[:before+count]
-	return fresh[:count]
 }
 
 // insert puts a candidate into a beam of at most width, and returns its rank.
