@@ -17,18 +17,19 @@ type draft struct {
 	Hit
 	text []byte
 	// focus is the line of text that must be shown, or -1.
-	focus int
+	focus   int
+	needles []rank.Needle
 	// place is the hit's position on its page.
 	place int
 }
 
 // drafts reads the text of each hit. Those whose files are changing at this moment are left out.
-func (v *view) drafts(hits []rank.Hit, q *Query) []draft {
+func (v *view) drafts(hits []rank.Hit, needles []rank.Needle, q *Query) []draft {
 	drafts := make([]draft, 0, len(hits))
 	for i := range hits {
 		hit := &hits[i]
 		file, chunk := v.File(hit.Address), v.Chunk(hit.Address)
-		d, before := draft{focus: -1, place: i}, 0
+		d, before := draft{focus: -1, place: i, needles: needles}, 0
 		if q.Context > 0 {
 			d.text, before = v.texts.Around(file, chunk.Span, q.Context)
 		} else {
@@ -66,14 +67,17 @@ const droppedWarning = "%d hits did not fit max_tokens; raise it or use next_off
 
 func (d *draft) frame() int {
 	size := hitFrame
-	for _, field := range []string{d.FilePath, d.RelativePath, d.Language, d.ID, d.Symbol, d.Kind} {
+	if d.Root != "" {
+		size += len(`"root":"",`)
+	}
+	for _, field := range []string{d.FilePath, d.RelativePath, d.Root, d.Language, d.ID, d.Symbol, d.Kind} {
 		size += snippet.Cost(strings.ToValidUTF8(field, `\ufffd`))
 	}
 	return size
 }
 
 // fill adds the hits within the query's budget. Snippets shrink first, and then the last hits are dropped.
-func (r *Results) fill(drafts []draft, needles []rank.Needle, q *Query) {
+func (r *Results) fill(drafts []draft, q *Query) {
 	room := min(q.MaxTokens, 1<<28)*BytesPerToken - replyFrame
 	for _, warning := range r.Warnings {
 		room -= snippet.Cost(warning) + len(`"",`)
@@ -93,7 +97,7 @@ func (r *Results) fill(drafts []draft, needles []rank.Needle, q *Query) {
 		room -= drafts[i].frame()
 	}
 	for i, budget := range share(needs, room) {
-		r.Hits = append(r.Hits, drafts[i].finish(needles, budget))
+		r.Hits = append(r.Hits, drafts[i].finish(budget))
 	}
 	r.Count = len(r.Hits)
 }
@@ -129,8 +133,8 @@ func share(needs []int, room int) []int {
 	return budgets
 }
 
-func (d *draft) finish(needles []rank.Needle, budget int) Hit {
-	hit, shown := d.Hit, snippet.Best(d.text, needles, d.focus, budget)
+func (d *draft) finish(budget int) Hit {
+	hit, shown := d.Hit, snippet.Best(d.text, d.needles, d.focus, budget)
 	hit.Content, hit.StartLine, hit.EndLine = string(shown.Text), d.StartLine+shown.First, d.StartLine+shown.Last
 	if len(shown.Text) < len(d.text) {
 		hit.Cut = fmt.Sprintf("of lines %d-%d", d.StartLine, d.StartLine+bytes.Count(d.text, []byte("\n")))

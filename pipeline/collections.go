@@ -8,88 +8,179 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"sindexer/pipeline/live"
 	"sindexer/storage"
+	"sindexer/storage/milvus"
 )
 
-// collectionName names the index of a root as the Rust sindexer does: its last component, and a hash of it all.
+// collectionName names the index of a root.
 func collectionName(root string) string {
+	if root == filepath.Dir(root) {
+		return nameOfKey(root, "collection")
+	}
+	return nameOfKey(root, filepath.Base(root))
+}
+
+// nameOfKey makes a name as the Rust sindexer does: a label for people, and a hash of the key.
+func nameOfKey(key, label string) string {
 	const longestLabel = 238
-	label := strings.Map(func(r rune) rune {
+	label = strings.Map(func(r rune) rune {
 		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
 			return r
 		}
 		return '_'
-	}, filepath.Base(root))
-	if root == filepath.Dir(root) {
-		label = "collection"
-	} else if label[0] <= '9' {
+	}, label)
+	if label == "" || label[0] <= '9' {
 		label = "_" + label
 	}
-	hash := sha256.Sum256([]byte(root))
+	hash := sha256.Sum256([]byte(key))
 	return fmt.Sprintf("%s_%x", label[:min(len(label), longestLabel)], hash[:8])
 }
 
-// Collections lists the stored indexes, by name.
-func (e *Engine) Collections() ([]Collection, error) {
+// Collections lists the stored indexes by name, and then this program's collections on the engine's Milvus server.
+func (e *Engine) Collections(ctx context.Context) ([]Collection, error) {
+	local, err := e.localCollections()
+	if err != nil {
+		return local, err
+	}
+	outside, err := e.milvusCollections(ctx)
+	return append(local, outside...), err
+}
+
+func (e *Engine) localCollections() ([]Collection, error) {
 	names, err := storage.Names(e.storesDir())
+	withVectors, vectorsErr := storage.Names(e.vectorsDir())
 	collections := []Collection{}
-	for _, name := range names {
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(append(names, withVectors...)))) {
 		if store := e.storeNamed(name); store.Exists() {
 			identity, _ := live.ReadIdentity(store) // an index whose identity is lost can still be listed and dropped
 			collections = append(collections, Collection{name, live.StoredChunks(store), string(identity.Root)})
+		} else if c, revision := e.readConsent(name); revision != "" { // the vectors of a root that is gone
+			collections = append(collections, Collection{Name: name, Root: string(c.Root)})
+		}
+	}
+	return collections, errors.Join(err, vectorsErr)
+}
+
+// isMilvusName reports whether a name has the form that mirrorOf gives, which no other program's has.
+func isMilvusName(name string) bool {
+	matched, _ := regexp.MatchString(`^\w+_[0-9a-f]{16}_[0-9a-f]{12}$`, name)
+	return matched
+}
+
+func (e *Engine) milvusCollections(ctx context.Context) (collections []Collection, err error) {
+	if e.config.Milvus.URL == "" {
+		return nil, nil
+	}
+	ctx, stop := context.WithTimeout(ctx, semanticPatience)
+	defer stop()
+	client, err := milvus.New(e.config.Milvus.Endpoint)
+	if err != nil {
+		return nil, err
+	}
+	names, err := client.Collections(ctx)
+	for _, name := range slices.Sorted(slices.Values(names)) {
+		if isMilvusName(name) {
+			count, _ := client.Collection(name).Count(ctx) // a collection that is not loaded cannot be counted
+			collections = append(collections, Collection{Name: name, RowCount: count})
 		}
 	}
 	return collections, err
 }
 
-// Collection describes the stored index of that name. The name is only ever compared, never used as a path.
-func (e *Engine) Collection(name string) (collection Collection, found bool, err error) {
-	collections, err := e.Collections()
+// Collection describes the collection of that name. The name is only ever compared, never used as a path.
+func (e *Engine) Collection(ctx context.Context, name string) (collection Collection, found bool, err error) {
+	collections, err := e.localCollections()
+	if isMilvusName(name) {
+		collections, err = e.milvusCollections(ctx)
+	}
 	if i := slices.IndexFunc(collections, func(c Collection) bool { return c.Name == name }); i >= 0 {
 		return collections[i], true, err
 	}
 	return Collection{Name: name}, false, err
 }
 
-// Drop deletes the stored index of that name.
+// Drop deletes the collection of that name: a stored index as [Engine.Clear] does, or a Milvus collection,
+// even one that other checkouts use.
 func (e *Engine) Drop(ctx context.Context, name string) (found bool, err error) {
-	collection, found, err := e.Collection(name)
+	collection, found, err := e.Collection(ctx, name)
 	if !found {
 		return false, err
 	}
-	return true, e.remove(ctx, collection.Root, e.storeNamed(name))
+	if !isMilvusName(name) {
+		return true, e.clear(ctx, collection.Root, name)
+	}
+	client, err := milvus.New(e.config.Milvus.Endpoint)
+	if err != nil {
+		return true, err
+	}
+	return true, client.Collection(name).Drop(ctx)
 }
 
-// Clear deletes the index of exactly that folder, if there is one. The folder need not exist any more.
+// Clear deletes the index and the vectors of exactly that folder, which need not exist any more, and withdraws the
+// consent to send its text anywhere. A Milvus collection that other checkouts share stays.
 func (e *Engine) Clear(ctx context.Context, path string) error {
 	f, err := nameFolder(path)
 	if err != nil {
 		return err
 	}
-	return e.remove(ctx, f.dir, e.storeOf(f.dir))
+	return e.clear(ctx, f.dir, collectionName(f.dir))
 }
 
-func (e *Engine) remove(ctx context.Context, root string, store *storage.Store) error {
+func (e *Engine) clear(ctx context.Context, root, name string) error {
+	ctx, stop := e.shared.WithPatience(ctx)
+	defer stop()
+	c, _ := e.readConsent(name)
+	// The consent goes first, which makes other processes stop sending and give up their locks.
+	err := e.consentStore(name).Remove(ctx)
+	if err = errors.Join(err, e.removeIndex(ctx, root, name)); err != nil {
+		return err
+	}
+	fingerprints, err := e.removeVectors(ctx, name)
+	_, settings, _ := c.services(&e.config)
+	if settings.URL == "" {
+		return err
+	}
+	for _, fingerprint := range fingerprints {
+		mirror, failure := mirrorOf(root, settings, fingerprint)
+		if failure == nil && !mirror.Shared {
+			failure = mirror.Collection.Drop(ctx)
+		}
+		if failure != nil {
+			err = errors.Join(err, fmt.Errorf("the index is cleared, but its Milvus collection is left for drop_collection: %w", failure))
+		}
+	}
+	return err
+}
+
+func (e *Engine) removeIndex(ctx context.Context, root, name string) error {
 	e.mu.Lock()
 	index := e.indexes[root]
 	delete(e.indexes, root)
 	e.mu.Unlock()
 	if index != nil {
-		index.Close()
+		index.close()
 	}
-	if !store.Exists() {
-		return nil
-	}
-	ctx, stop := e.shared.WithPatience(ctx)
-	defer stop()
-	return store.Remove(ctx)
+	return e.storeNamed(name).Remove(ctx)
 }
 
-// dropAbandoned deletes the indexes whose roots are gone. It runs when an index is made, which is when a cache grows.
+// removeVectors deletes a root's vectors, and returns the fingerprints of their models.
+func (e *Engine) removeVectors(ctx context.Context, name string) ([]string, error) {
+	dir := filepath.Join(e.vectorsDir(), name)
+	fingerprints, err := storage.Names(dir)
+	for _, fingerprint := range fingerprints {
+		err = errors.Join(err, storage.NewStore(filepath.Join(dir, fingerprint)).Remove(ctx))
+	}
+	_ = os.Remove(dir) // it stays only if something is left in it
+	return fingerprints, err
+}
+
+// dropAbandoned deletes the indexes whose roots are gone, but not vectors that a service may have charged for.
+// It runs when an index is made, which is when a cache grows.
 func (e *Engine) dropAbandoned(ctx context.Context) {
 	ctx, giveUp := context.WithCancel(ctx)
 	giveUp() // an index that is in use is not worth waiting for
@@ -100,7 +191,10 @@ func (e *Engine) dropAbandoned(ctx context.Context) {
 			continue
 		}
 		if _, err := os.Stat(string(identity.Root)); errors.Is(err, fs.ErrNotExist) {
-			_ = e.remove(ctx, string(identity.Root), e.storeNamed(name)) // the next time will do
+			_ = e.removeIndex(ctx, string(identity.Root), name) // after a failure, the next time will do
+			if !e.consentStore(name).Exists() {
+				_, _ = e.removeVectors(ctx, name)
+			}
 		}
 	}
 }

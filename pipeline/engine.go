@@ -11,13 +11,14 @@ package pipeline
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"runtime"
 	"sync"
+	"sync/atomic"
 
+	"sindexer/pipeline/embed/models"
 	"sindexer/pipeline/live"
 	"sindexer/pipeline/walk"
 	"sindexer/storage"
@@ -36,8 +37,10 @@ const maxOpenIndexes = 32
 
 // Engine indexes and searches any number of folders. It is safe for concurrent use.
 type Engine struct {
-	config Config
-	shared live.Shared
+	config     Config
+	shared     live.Shared
+	localModel models.Current
+	clients    sync.Map // of embedding services, by their settings
 
 	mu      sync.Mutex
 	indexes map[string]*openIndex // by root; nil once closed
@@ -46,7 +49,21 @@ type Engine struct {
 
 type openIndex struct {
 	*live.Index
+	name    string
 	lastUse uint64
+	backend backendSlot
+	// handovers counts the builds in the background whose vectors have not been started yet.
+	handovers atomic.Int32
+}
+
+func (o *openIndex) close() {
+	o.backend.close()
+	o.Close()
+}
+
+func (o *openIndex) busy() bool {
+	b := o.backend.peek()
+	return o.Busy() || o.handovers.Load() > 0 || b != nil && b.Busy()
 }
 
 // Open returns an engine. It reads and writes nothing until it is used.
@@ -72,7 +89,7 @@ func (e *Engine) Close() error {
 	e.indexes = nil
 	e.mu.Unlock()
 	for _, index := range indexes {
-		index.Close()
+		index.close()
 	}
 	return nil
 }
@@ -87,7 +104,7 @@ func (e *Engine) storeNamed(name string) *storage.Store {
 func (e *Engine) storeOf(root string) *storage.Store { return e.storeNamed(collectionName(root)) }
 
 // open returns the index of a root, which need not have been built.
-func (e *Engine) open(root string) (*live.Index, error) {
+func (e *Engine) open(root string) (*openIndex, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.indexes == nil {
@@ -96,12 +113,12 @@ func (e *Engine) open(root string) (*live.Index, error) {
 	index, ok := e.indexes[root]
 	if !ok {
 		e.makeRoom()
-		index = &openIndex{Index: live.Open(root, e.storeOf(root), &e.shared)}
+		index = &openIndex{Index: live.Open(root, e.storeOf(root), &e.shared), name: collectionName(root)}
 		e.indexes[root] = index
 	}
 	e.uses++
 	index.lastUse = e.uses
-	return index.Index, nil
+	return index, nil
 }
 
 // makeRoom closes the idle index that was used longest ago, if too many are open.
@@ -111,24 +128,21 @@ func (e *Engine) makeRoom() {
 	}
 	var oldest *openIndex
 	for _, index := range e.indexes {
-		if (oldest == nil || index.lastUse < oldest.lastUse) && !index.Busy() {
+		if (oldest == nil || index.lastUse < oldest.lastUse) && !index.busy() {
 			oldest = index
 		}
 	}
 	if oldest != nil {
 		delete(e.indexes, oldest.Root())
-		oldest.Close()
+		oldest.close()
 	}
 }
 
 // opened returns the index of a root if this engine has it open, or nil.
-func (e *Engine) opened(root string) *live.Index {
+func (e *Engine) opened(root string) *openIndex {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if index, ok := e.indexes[root]; ok {
-		return index.Index
-	}
-	return nil
+	return e.indexes[root]
 }
 
 // hasIndex reports whether a root has a stored index, or one that this engine is building or could not store.
@@ -155,61 +169,4 @@ func (e *Engine) rootFor(dir string) (root string, ok bool) {
 		}
 	}
 	return dir, false
-}
-
-// view is one folder of an index, as it is now.
-type view struct {
-	*live.Snapshot
-	folder
-	// missing counts the files that indexing has yet to reach.
-	missing int
-	// texts reads the files, and notes those that have changed since the snapshot was taken.
-	texts *live.Texts
-}
-
-// read calls answer with a current view of a folder, building its index if need be. If the index turns out to be
-// damaged, or files change under it, it mends the index and calls answer again.
-func (e *Engine) read(ctx context.Context, path string, answer func(*view) error) error {
-	const attempts = 4
-	f, err := resolveFolder(path)
-	if err != nil {
-		return err
-	}
-	for attempt := 1; ; attempt++ {
-		index, err := e.indexFor(ctx, &f)
-		if err != nil {
-			return err
-		}
-		v := view{folder: f}
-		if v.Snapshot, v.missing, err = index.Current(ctx); err == nil {
-			v.texts = v.Texts()
-			err = func() error {
-				defer v.Release()
-				return storage.Guard(func() error { return answer(&v) })
-			}()
-		}
-		switch {
-		case errors.Is(err, storage.ErrDamaged) && attempt < maxRepairs, errors.Is(err, live.ErrClosed) && attempt < attempts:
-		case err == nil && len(v.texts.Stale) > 0 && v.missing == 0 && attempt < attempts:
-			index.Recheck(v.texts.Stale...)
-		default:
-			return err
-		}
-	}
-}
-
-// maxRepairs bounds how many damaged segments one call finds and replaces, one after another.
-const maxRepairs = 1000
-
-// indexFor returns the index that answers queries on a folder, and sets the folder's place in it.
-func (e *Engine) indexFor(ctx context.Context, f *folder) (*live.Index, error) {
-	root, found := e.rootFor(f.dir)
-	if !found {
-		if e.config.MayBuild != nil && !e.config.MayBuild(root) {
-			return nil, fmt.Errorf("%s is %w", f.given, ErrNotIndexed)
-		}
-		e.dropAbandoned(ctx)
-	}
-	f.placeIn(root)
-	return e.open(root)
 }

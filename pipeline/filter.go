@@ -50,8 +50,10 @@ type filter struct {
 	extensions, sorts []string
 	include, exclude  []pathPattern
 	languages, paths  query.Filter
-	kinds             uint32 // bit k is set for symbol.Kind k
-	traits            symbol.Traits
+	// except, if set, is a chunk that is not wanted.
+	except *bm25.Address
+	kinds  uint32 // bit k is set for symbol.Kind k
+	traits symbol.Traits
 
 	// The keyword index asks about a file's chunks one after another.
 	last       *segment.File
@@ -107,6 +109,11 @@ func (f *filter) limitsFiles() bool {
 	return len(f.extensions)+len(f.sorts)+len(f.include)+len(f.exclude) > 0 || f.languages.IsSet() || f.paths.IsSet()
 }
 
+// narrows reports whether any chunk of the index other than except may be ruled out.
+func (f *filter) narrows() bool {
+	return f.prefix != "" || f.limitsFiles() || f.kinds != 0 || f.traits != 0
+}
+
 func (f *filter) passesFile(file *segment.File) bool {
 	name, inside := f.relative(file.Path)
 	if !inside || !f.limitsFiles() {
@@ -124,6 +131,9 @@ func (f *filter) passesFile(file *segment.File) bool {
 }
 
 func (f *filter) passes(at bm25.Address) bool {
+	if f.except != nil && at == *f.except {
+		return false
+	}
 	if file := f.File(at); file != f.last {
 		f.last, f.lastPassed = file, f.passesFile(file)
 	}

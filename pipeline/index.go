@@ -2,18 +2,25 @@ package pipeline
 
 import (
 	"context"
+	"time"
 
 	"sindexer/pipeline/live"
+	"sindexer/pipeline/vectors"
 )
 
 // Index builds or updates the index of exactly that folder, stores it, and gives it the engine's settings.
-// Searching does not need it.
+// It is the one call that lets the folder's text go to the engine's outside services. Searching does not need it.
 func (e *Engine) Index(ctx context.Context, path string, options IndexOptions) (IndexResult, error) {
 	f, err := resolveFolder(path)
 	if err != nil {
 		return IndexResult{}, err
 	}
-	request := live.Request{Force: options.Force, Progress: options.Progress}
+	request := live.Request{Force: options.Force}
+	if options.Progress != nil {
+		request.Progress = func(p live.Progress) {
+			options.Progress(Progress{Files: p.Files, TotalFiles: p.TotalFiles, Chunks: p.Chunks})
+		}
+	}
 	for _, file := range options.Files {
 		below, err := f.locate(file)
 		if err != nil {
@@ -26,7 +33,12 @@ func (e *Engine) Index(ctx context.Context, path string, options IndexOptions) (
 	if err != nil {
 		return IndexResult{}, err
 	}
+	patient, stop := e.shared.WithPatience(ctx)
+	defer stop()
 	outcome, err := index.Update(ctx, request)
+	if err == nil {
+		err = e.giveConsent(patient, f.dir)
+	}
 	result := IndexResult{
 		Path: f.given, FilesIndexed: outcome.Indexed, ChunksCreated: outcome.Chunks, FilesRemoved: outcome.Removed,
 		Background: outcome.Background, Warnings: append([]string{}, e.config.Notices...),
@@ -37,7 +49,63 @@ func (e *Engine) Index(ctx context.Context, path string, options IndexOptions) (
 	for _, path := range outcome.Unmatched {
 		result.Warnings = append(result.Warnings, "nothing to index at "+path+": it is missing or skipped")
 	}
-	return result, err
+	if err != nil || outcome.Cancelled {
+		return result, err
+	}
+	e.indexVectors(patient, index, options, &result)
+	return result, ctx.Err()
+}
+
+// indexVectors has the vectors follow an update. Their trouble is a warning, since keyword search works without them.
+func (e *Engine) indexVectors(ctx context.Context, index *openIndex, options IndexOptions, result *IndexResult) {
+	b, notices, err := e.backendOf(index)
+	result.Warnings = append(result.Warnings, notices...)
+	if b != nil {
+		result.Model = b.Model.Name()
+	}
+	switch {
+	case b == nil:
+	case result.Background:
+		index.handovers.Add(1)
+		go func() {
+			defer index.handovers.Add(-1)
+			if index.Wait() {
+				e.resumeVectors(index)
+			}
+		}()
+	default:
+		err = awaitVectors(ctx, index, b, options.Progress, result)
+		result.Background = b.Busy()
+	}
+	if err != nil {
+		result.Warnings = append(result.Warnings, "searching by keyword until the vectors catch up: "+err.Error())
+	}
+}
+
+func awaitVectors(ctx context.Context, index *openIndex, b *backend, report func(Progress), result *IndexResult) error {
+	snapshot, err := index.Snapshot()
+	if err != nil {
+		return err
+	}
+	defer snapshot.Release()
+	done := make(chan error)
+	go func() { done <- b.Audit(ctx, snapshot) }()
+	for tick := time.Tick(250 * time.Millisecond); ; {
+		select {
+		case err := <-done:
+			return err
+		case <-tick:
+		}
+		if report == nil {
+			continue
+		}
+		if coverage, err := b.Coverage(snapshot, vectors.Look); err == nil {
+			report(Progress{
+				Files: result.FilesIndexed, TotalFiles: result.FilesIndexed, Chunks: result.ChunksCreated,
+				Vectors: coverage.Covered, TotalVectors: coverage.Covered + coverage.Missing,
+			})
+		}
+	}
 }
 
 // Cancel stops this engine's indexing for a folder, keeping what is done, and reports whether there was any.
@@ -48,5 +116,12 @@ func (e *Engine) Cancel(path string) (stopped bool, err error) {
 	}
 	root, _ := e.rootFor(f.dir)
 	index := e.opened(root)
-	return index != nil && index.Cancel(), nil
+	if index == nil {
+		return false, nil
+	}
+	stopped = index.Cancel()
+	if b := index.backend.peek(); b != nil && b.Cancel() {
+		stopped = true
+	}
+	return stopped, nil
 }

@@ -134,7 +134,7 @@ func TestCollections(t *testing.T) {
 	f := newFixture(t, manyFiles(2))
 	engine := f.open(pipeline.Config{})
 	built := f.index(engine, pipeline.IndexOptions{})
-	listed, _ := engine.Collections()
+	listed, _ := engine.Collections(t.Context())
 	if len(listed) != 1 || listed[0].RowCount != built.ChunksCreated || !strings.HasPrefix(listed[0].Name, "repo_") || filepath.Base(listed[0].Root) != "repo" {
 		t.Fatalf("got %+v", listed)
 	}
@@ -161,7 +161,7 @@ func TestIndexesOfRemovedRootsAreCleanedUp(t *testing.T) {
 	f.must(err)
 	f.must(os.RemoveAll(f.path("d0")))
 	f.index(engine, pipeline.IndexOptions{})
-	if listed, _ := engine.Collections(); len(listed) != 1 {
+	if listed, _ := engine.Collections(t.Context()); len(listed) != 1 {
 		t.Errorf("got %+v", listed)
 	}
 }

@@ -1,7 +1,5 @@
 package pipeline
 
-import "sindexer/pipeline/live"
-
 // Results is the answer to a [Query]. Its JSON form stays within the query's token budget.
 type Results struct {
 	Hits  []Hit `json:"results"`
@@ -21,8 +19,10 @@ type Confidence string
 // Hit is one chunk of a file, or the best lines of it.
 type Hit struct {
 	FilePath string `json:"file_path"`
-	// RelativePath starts at the folder that was searched, and has forward slashes.
+	// RelativePath leads from the folder that was searched to the file, with forward slashes.
 	RelativePath string `json:"relative_path"`
+	// Root is set for a hit in one of Query.Also: the folder in which its ID holds.
+	Root string `json:"root,omitempty"`
 	// Content is exactly lines StartLine to EndLine, which count from 1, unless Cut says that a line was clipped.
 	Content   string `json:"content"`
 	Language  string `json:"language"`
@@ -42,7 +42,11 @@ type Hit struct {
 }
 
 // Progress is how far a run of indexing has come.
-type Progress = live.Progress
+type Progress struct {
+	Files, TotalFiles, Chunks int
+	// Vectors follow once the files are done, if there is a model.
+	Vectors, TotalVectors int
+}
 
 // IndexResult is the outcome of [Engine.Index]. The counts cover this run only.
 type IndexResult struct {
@@ -50,6 +54,8 @@ type IndexResult struct {
 	FilesIndexed  int    `json:"files_indexed"`
 	ChunksCreated int    `json:"chunks_created"`
 	FilesRemoved  int    `json:"files_removed"`
+	// Model is the name of the model that gives the vectors, or empty if search is by keyword only.
+	Model string `json:"model,omitempty"`
 	// Background is set when the work outlasted Config.Patience and goes on.
 	Background bool     `json:"background"`
 	Warnings   []string `json:"warnings"`
@@ -72,7 +78,7 @@ type Status struct {
 	TotalFiles     int   `json:"total_files"`
 	ProcessedFiles int   `json:"processed_files"`
 	TotalChunks    int   `json:"total_chunks"`
-	// EmbeddingsGenerated and VectorsInserted are 0 for a keyword index.
+	// EmbeddingsGenerated and VectorsInserted count the chunks that have vectors.
 	EmbeddingsGenerated int `json:"embeddings_generated"`
 	VectorsInserted     int `json:"vectors_inserted"`
 	// Root is the indexed folder, which may enclose the one asked about.
@@ -87,10 +93,25 @@ type Status struct {
 	Skipped map[string]Paths `json:"skipped"`
 	// NotUTF8 lists the files that are indexed although some of their bytes are not text.
 	NotUTF8 Paths `json:"not_utf8,omitzero"`
+	// Semantic is set if the index has a model.
+	Semantic *SemanticStatus `json:"semantic,omitempty"`
 	// Freshness says how changes are noticed: by watching, or by scanning and why.
 	Freshness string   `json:"freshness,omitempty"`
 	Drift     *Drift   `json:"drift,omitempty"`
 	Warnings  []string `json:"warnings"`
+}
+
+// SemanticStatus describes an index's model and vectors.
+type SemanticStatus struct {
+	Model string `json:"model"`
+	// Service is the URL of the embedding service, or empty for a local model.
+	Service string `json:"service,omitempty"`
+	// Milvus is the URL and the name of the collection, if there is one.
+	Milvus string `json:"milvus,omitempty"`
+	// Missing counts the chunks that have no vector yet.
+	Missing int `json:"missing"`
+	// Error is why this process's last work on the vectors failed.
+	Error string `json:"error,omitempty"`
 }
 
 // Paths is a count of files, and the first of them in order.
@@ -106,7 +127,7 @@ type Drift struct {
 	Orphaned Paths `json:"orphaned"` // indexed, but gone or now skipped
 }
 
-// Collection describes one stored index.
+// Collection describes one stored index, or a Milvus collection of vectors, which has no Root.
 type Collection struct {
 	Name     string `json:"name"`
 	RowCount int    `json:"row_count"` // chunks

@@ -8,13 +8,28 @@ const (
 	BytesPerToken = 4
 )
 
-// Query is a search. Only Text is required.
+// The modes of a [Query].
+const (
+	// ModeAuto ranks by keywords and, where there is a model, by meaning too.
+	ModeAuto     = "auto"
+	ModeKeyword  = "keyword"
+	ModeSemantic = "semantic"
+)
+
+// QueryModes lists the values of Query.Mode.
+func QueryModes() []string { return []string{ModeAuto, ModeKeyword, ModeSemantic} }
+
+// Query is a search. Only Text, or SimilarTo in its place, is required.
 type Query struct {
 	// Text is any string: words, identifiers, code or a pasted error. "Quoted phrases", +required terms,
 	// NOT term, language:NAME and relative_path:PATH have a meaning of their own.
 	Text string
-	// Mode is "auto" (also when empty) or "keyword".
+	// SimilarTo is the id of a chunk, to find others like it.
+	SimilarTo string
+	// Mode is one of [QueryModes]; empty means ModeAuto.
 	Mode string
+	// Also names further folders to search, for one merged ranking.
+	Also []string
 	// Limit is the most hits to return; 0 means DefaultLimit.
 	Limit int
 	// Offset is how many of the best hits to pass over.

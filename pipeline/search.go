@@ -11,39 +11,69 @@ import (
 	"sindexer/bm25"
 	"sindexer/pipeline/query"
 	"sindexer/pipeline/rank"
-	"sindexer/pipeline/segment"
-	"sindexer/pipeline/source"
 )
 
 // Search returns the chunks of a folder's files that best answer a query.
 func (e *Engine) Search(ctx context.Context, path string, q Query) (Results, error) {
-	var results Results
 	if err := q.validate(); err != nil {
-		return results, err
+		return Results{}, err
 	}
 	q.Limit = cmp.Or(q.Limit, DefaultLimit)
 	q.MaxTokens = cmp.Or(q.MaxTokens, DefaultMaxTokens*max(q.Limit, DefaultLimit)/DefaultLimit)
-	parsed := query.Parse(q.Text)
-	err := e.read(ctx, path, func(v *view) (err error) {
-		results, err = v.search(&q, &parsed)
-		return err
+	search := e.searchOne
+	if len(q.Also) > 0 {
+		search = e.searchSeveral
+	}
+	p, err := search(ctx, path, &q)
+	if err != nil {
+		return Results{}, err
+	}
+	p.fill(p.drafts, &q)
+	return p.Results, nil
+}
+
+// page is a reply whose hits have yet to be cut to the budget.
+type page struct {
+	Results
+	drafts []draft
+}
+
+func (e *Engine) searchOne(ctx context.Context, path string, q *Query) (p page, err error) {
+	err = e.read(ctx, path, func(v *view) error {
+		p = page{Results: Results{Hits: []Hit{}, Partial: v.missing > 0, Warnings: []string{}}}
+		ranking, err := e.rank(ctx, v, q, &p.Results)
+		if err != nil {
+			return err
+		}
+		hits := ranking.Hits[min(q.Offset, len(ranking.Hits)):]
+		if len(hits) > q.Limit {
+			hits, p.NextOffset = hits[:q.Limit], q.Offset+q.Limit
+		}
+		p.Confidence, p.drafts = Confidence(ranking.Confidence), v.drafts(hits, ranking.Needles, q)
+		if len(p.drafts) < len(hits) {
+			p.warn("%d hits are left out because their files are changing; search again", len(hits)-len(p.drafts))
+		}
+		return nil
 	})
-	return results, err
+	return p, err
 }
 
 func (q *Query) validate() error {
-	switch {
-	case strings.TrimSpace(q.Text) == "":
+	switch hasText := strings.TrimSpace(q.Text) != ""; {
+	case !hasText && q.SimilarTo == "":
 		return errors.New("the query is empty; give words, a name or a piece of code to look for")
+	case q.SimilarTo != "" && (hasText || len(q.Also) > 0):
+		return errors.New("similar_to stands in place of a query, within one folder; leave out query and also")
 	case len(q.Text) > MaxQueryBytes:
 		return fmt.Errorf("the query has %d bytes, and the most is %d; keep its most telling part", len(q.Text), MaxQueryBytes)
-	case q.Mode != "" && q.Mode != "auto" && q.Mode != "keyword":
-		return fmt.Errorf("mode %q is not available; use auto or keyword", q.Mode)
+	case q.Mode != "" && !slices.Contains(QueryModes(), q.Mode):
+		return fmt.Errorf("unknown mode %q; use one of: %s", q.Mode, strings.Join(QueryModes(), ", "))
 	case q.MaxTokens != 0 && q.MaxTokens < MinTokens:
 		return fmt.Errorf("max_tokens is %d; give at least %d", q.MaxTokens, MinTokens)
 	}
 	return errors.Join(
-		inRange("limit", q.Limit, MaxLimit), inRange("offset", q.Offset, MaxOffset), inRange("context", q.Context, MaxContextLines))
+		inRange("limit", q.Limit, MaxLimit), inRange("offset", q.Offset, MaxOffset),
+		inRange("context", q.Context, MaxContextLines), inRange("the number of folders in also", len(q.Also), MaxAlso))
 }
 
 func inRange(name string, value, most int) error {
@@ -53,41 +83,49 @@ func inRange(name string, value, most int) error {
 	return nil
 }
 
-func (v *view) search(q *Query, parsed *query.Query) (Results, error) {
-	f, err := newFilter(v, q, parsed)
+// rank ranks a view's chunks up to the end of the query's page, and one more to tell whether another page follows.
+func (e *Engine) rank(ctx context.Context, v *view, q *Query, results *Results) (ranking rank.Ranking, err error) {
+	request := rank.Request{Set: &v.Set, Query: query.Parse(q.Text), Text: v.texts.Chunk, Count: q.Offset + q.Limit + 1}
+	f, err := newFilter(v, q, &request.Query)
 	if err != nil {
-		return Results{}, err
+		return ranking, err
 	}
-	wanted := q.Offset + q.Limit + 1 // one more tells whether there is a next page
-	var ranking rank.Ranking
-	if parsed.Text == "" && len(parsed.Languages.Any)+len(parsed.Paths.Any) > 0 {
-		ranking = rank.Ranking{Hits: f.firstChunks(wanted), Confidence: "high"}
-	} else {
-		ranking = rank.Rank(rank.Request{Set: &v.Set, Query: *parsed, Allows: f.passes, Text: v.texts.Chunk, Count: wanted})
+	if request.Allows = f.passes; q.SimilarTo != "" {
+		at, err := v.findChunk(q.SimilarTo)
+		if err != nil {
+			return ranking, err
+		}
+		text := string(v.texts.Chunk(at))
+		f.except, request.Query = &at, query.Query{Text: text, Free: text}
+	}
+	if request.Query.Text != "" {
+		s, err := e.semanticFor(ctx, v, q, request.Query.Text, f.except, results)
+		if err != nil {
+			return ranking, err
+		}
+		if s != nil {
+			defer s.release()
+			request.Semantic = s.evidence(ctx, f, q.Mode == ModeSemantic, request.Count, results)
+		}
+		ranking = rank.Rank(request)
+	} else if ranking.Confidence = "none"; len(f.languages.Any)+len(f.paths.Any) > 0 {
+		if ranking.Hits = f.firstChunks(request.Count); len(ranking.Hits) > 0 {
+			ranking.Confidence = "high"
+		}
 	}
 
-	results := Results{Hits: []Hit{}, Confidence: Confidence(ranking.Confidence), Partial: v.missing > 0, Warnings: []string{}}
 	switch {
-	case results.Partial:
+	case v.missing > 0:
 		results.warn("indexing is not finished: %d files are not covered yet; search again shortly", v.missing)
 	case len(ranking.Hits) > 0:
 	case f.matchesNoFile() && f.limitsFiles():
 		results.warn("the filters match no file; widen or drop them")
 	case f.matchesNoFile():
 		results.warn("no file is indexed in this folder; its status lists what was skipped and why")
-	case len(bm25.Words(parsed.Text)) == 0:
+	case len(bm25.Words(request.Query.Text)) == 0:
 		results.warn("the query has no word or number to look for")
 	}
-	page := ranking.Hits[min(q.Offset, len(ranking.Hits)):]
-	if len(page) > q.Limit {
-		page, results.NextOffset = page[:q.Limit], q.Offset+q.Limit
-	}
-	drafts := v.drafts(page, q)
-	if len(drafts) < len(page) {
-		results.warn("%d hits are left out because their files are changing; search again", len(page)-len(drafts))
-	}
-	results.fill(drafts, ranking.Needles, q)
-	return results, nil
+	return ranking, nil
 }
 
 func (r *Results) warn(format string, arguments ...any) {
@@ -115,9 +153,4 @@ func (f *filter) firstChunks(count int) (hits []rank.Hit) {
 		}
 	}
 	return hits
-}
-
-// chunkID joins a hash of the path and one of the content, so that an outdated id still tells its file.
-func chunkID(path string, chunk *segment.Chunk) string {
-	return fmt.Sprintf("%08x%08x", uint32(source.Hash([]byte(path))), uint32(chunk.Hash))
 }

@@ -184,7 +184,7 @@ func TestOneIndexHoweverThePathIsSpelled(t *testing.T) {
 	f.expect(engine, text("needle"), "b.go", "src/a.go")
 	check := func(path string, want []string, indexes int) {
 		results, err := engine.Search(t.Context(), path, text("needle"))
-		collections, _ := engine.Collections()
+		collections, _ := engine.Collections(t.Context())
 		if err != nil || !slices.Equal(filesOf(results), want) || len(collections) != indexes {
 			t.Fatalf("%s: %q in %d indexes; %v", path, filesOf(results), len(collections), err)
 		}

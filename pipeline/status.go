@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"sindexer/pipeline/live"
+	"sindexer/pipeline/vectors"
 	"sindexer/storage"
+	"sindexer/storage/remote"
 )
 
 // listedPaths is how many paths of each list a status shows unless it is asked for all.
@@ -44,7 +46,31 @@ func (e *Engine) Status(ctx context.Context, path string, options StatusOptions)
 	status.Root, status.Freshness = root, report.Freshness
 	status.addState(&report)
 	status.addFiles(&report, pathLister{f, options.AllPaths}, options.Drift)
+	e.addSemantic(&status, index, report.Snapshot)
 	return status, nil
+}
+
+func (e *Engine) addSemantic(s *Status, index *openIndex, snapshot *live.Snapshot) {
+	b, notices, err := e.backendOf(index)
+	s.Warnings = append(s.Warnings, notices...)
+	if err != nil {
+		s.Warnings = append(s.Warnings, err.Error())
+	}
+	if b == nil {
+		return
+	}
+	if s.State == Completed && (index.handovers.Load() > 0 || b.Busy()) {
+		s.State = Indexing
+	}
+	coverage, err := b.Coverage(snapshot, vectors.Look)
+	s.EmbeddingsGenerated, s.VectorsInserted = coverage.Covered, coverage.Covered
+	s.Semantic = &SemanticStatus{Model: b.Model.Name(), Service: remote.Public(b.choice.embedding.URL), Missing: coverage.Missing}
+	if b.Mirror != nil {
+		s.Semantic.Milvus = b.Mirror.ID
+	}
+	if err = errors.Join(err, b.Failure()); err != nil {
+		s.Semantic.Error = err.Error()
+	}
 }
 
 func (s *Status) addState(report *live.Report) {

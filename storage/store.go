@@ -128,17 +128,17 @@ func (s *Store) Files() (names []string) {
 	return names
 }
 
-// Remove deletes the store but for the records to keep, once no other writer is at work.
-func (s *Store) Remove(ctx context.Context, keep ...Record) error {
+// Remove deletes the store, if it has a folder, once no other writer is at work.
+func (s *Store) Remove(ctx context.Context) error {
+	if _, err := os.Stat(s.dir); err != nil {
+		return nil
+	}
 	lock, err := s.Lock(ctx)
 	if err != nil {
 		return err
 	}
 	// Without its records the index is gone, even if Windows keeps files that other processes have mapped.
 	for _, record := range []Record{Manifest, Identity} {
-		if slices.Contains(keep, record) {
-			continue
-		}
 		if failure := os.Remove(filepath.Join(s.dir, string(record))); !errors.Is(failure, fs.ErrNotExist) {
 			err = errors.Join(err, failure)
 		}

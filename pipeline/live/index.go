@@ -155,6 +155,14 @@ func (ix *Index) Busy() bool {
 	return len(ix.jobs) > 0
 }
 
+// Wait returns when the jobs that are running have ended, and reports whether they all did their work.
+func (ix *Index) Wait() (completed bool) {
+	ix.mu.Lock()
+	defer ix.mu.Unlock()
+	jobs := ix.runningJobs(func(*job) bool { return true })
+	return ix.await(context.Background(), jobs, nil) == nil && ix.missing == 0 && !ix.closed
+}
+
 // Cancel stops the running jobs, waits until they have stored what they had done, and reports whether there were any.
 func (ix *Index) Cancel() bool {
 	ix.mu.Lock()

@@ -32,6 +32,13 @@ func (s *Snapshot) Release() {
 	}
 }
 
+// Snapshot returns the index as it stands, without looking at the files.
+func (ix *Index) Snapshot() (*Snapshot, error) {
+	ix.mu.Lock()
+	defer ix.mu.Unlock()
+	return ix.takeSnapshot()
+}
+
 func (ix *Index) takeSnapshot() (*Snapshot, error) {
 	if ix.snapshot == nil {
 		s := &Snapshot{Reader: ix.reader(), Set: segment.Set{Corpus: new(bm25.Corpus), Deleted: make([]*roaring.Bitmap, len(ix.parts))}}

@@ -41,6 +41,9 @@ func (r *ranker) candidates() (pool []Hit, rest []bm25.Match) {
 		defined := []bm25.Clause{{Postings: corpus.Lookup(r.name.head), Impacts: definedImpacts(), Weight: 1 << 8}}
 		lists = append(lists, corpus.Top(defined, poolSize/4, selector{r.Set, r.definitionPrior, rules.hold}))
 	}
+	if r.Semantic != nil {
+		lists = append(lists, r.nearest(rules))
+	}
 
 	seen := make(map[bm25.Address]bool, poolSize)
 	isSeen := func(match bm25.Match) bool {

@@ -21,6 +21,8 @@ type Request struct {
 	Allows func(bm25.Address) bool
 	// Text returns a chunk's text, for phrases.
 	Text func(bm25.Address) []byte
+	// Semantic is set for a search with a model.
+	Semantic *Semantic
 	// Count is how many hits are wanted. The order of the first hits does not depend on it.
 	Count int
 }
@@ -55,6 +57,17 @@ const poolSize = 200
 // Rank searches an index. Call it inside [storage.Guard].
 func Rank(request Request) Ranking {
 	r := ranker{Request: request, intent: understand(request.Set.Corpus, request.Query.Text)}
+	var hits []Hit
+	if request.Semantic != nil && request.Semantic.Only {
+		hits = r.bySimilarity()
+	} else {
+		hits = r.bySignals()
+	}
+	hits = hits[:min(len(hits), request.Count)]
+	return Ranking{Hits: hits, Needles: r.needles(), Confidence: r.confidence(hits)}
+}
+
+func (r *ranker) bySignals() []Hit {
 	pool, rest := r.candidates()
 	for i := range pool {
 		r.score(&pool[i])
@@ -63,8 +76,7 @@ func Rank(request Request) Ranking {
 	for _, match := range rest {
 		hits = append(hits, Hit{Address: match.Address, Score: hits[len(hits)-1].Score - 1e-4})
 	}
-	hits = hits[:min(len(hits), request.Count)]
-	return Ranking{Hits: hits, Needles: r.needles(), Confidence: r.confidence(hits)}
+	return hits
 }
 
 type ranker struct {

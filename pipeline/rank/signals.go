@@ -31,6 +31,7 @@ func (r *ranker) score(hit *Hit) {
 		s[definition], hit.Line = r.definitionIn(&chunk)
 	}
 	s[phrase] = has(r.phrased[hit.Address])
+	s[similarity] = r.similarityOf(hit.Address)
 	hit.Score = s.sum()
 }
 
@@ -52,7 +53,9 @@ func (r *ranker) fileSignals(at bm25.Address) *signals {
 		s[fileName] += t.weight / r.total * has(mark&segment.InFileName != 0)
 		s[folderName] += t.weight / r.total * has(mark != 0 && mark&segment.InFileName == 0)
 	}
-	s[fileText] /= total
+	if total > 0 {
+		s[fileText] /= total
+	}
 	s[sideRole] = has(file.Role != 0 || file.Category != parse.Code)
 	if r.files == nil {
 		r.files = map[*segment.File]*signals{}

@@ -19,6 +19,7 @@ const (
 	symbolName
 	definition
 	phrase
+	similarity
 	sideRole
 	repeated
 	signalCount
@@ -36,6 +37,7 @@ var weights = [signalCount]struct {
 	symbolName: {"symbol_name", 0.2},
 	definition: {"definition", 3},
 	phrase:     {"phrase", 2},
+	similarity: {"similarity", 0.5},
 	sideRole:   {"side_role", -0.5},
 	repeated:   {"repeated", -0.5},
 }

@@ -1,0 +1,167 @@
+package pipeline
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"sindexer/pipeline/embed"
+	"sindexer/pipeline/embed/service"
+	"sindexer/pipeline/vectors"
+	"sindexer/storage"
+	"sindexer/storage/milvus"
+	"sindexer/storage/remote"
+)
+
+// backend is the model and the vectors of one root.
+type backend struct {
+	*vectors.Keeper
+	choice backendChoice
+	// slowUntil is the Unix time in nanoseconds before which queries do not wait for a service that was too slow.
+	slowUntil atomic.Int64
+}
+
+// backendChoice is all that a backend is made from.
+type backendChoice struct {
+	embedding EmbeddingService
+	local     embed.Model
+	milvus    MilvusService
+	revision  storage.Revision // of the consent
+}
+
+// backendSlot holds a root's backend, and replaces it when the consent or the local model changes.
+type backendSlot struct {
+	mu       sync.Mutex
+	consent  consent
+	revision storage.Revision
+	current  *backend
+	closed   bool
+}
+
+// backendOf returns the backend of a root, or nil if it has no model. Notices say which settings are not in use.
+func (e *Engine) backendOf(index *openIndex) (_ *backend, notices []string, err error) {
+	slot := &index.backend
+	slot.mu.Lock()
+	defer slot.mu.Unlock()
+	if e.consentStore(index.name).Revision(storage.Identity) != slot.revision {
+		slot.consent, slot.revision = e.readConsent(index.name)
+	}
+	choice := backendChoice{revision: slot.revision}
+	choice.embedding, choice.milvus, notices = slot.consent.services(&e.config)
+	if choice.embedding.URL == "" {
+		choice.local, err = e.localModel.Get(e.shared.Home)
+	}
+	if slot.current != nil && slot.current.choice != choice {
+		slot.current.Close()
+		slot.current = nil
+	}
+	switch {
+	case slot.current != nil || slot.closed || err != nil:
+	case choice.embedding.URL != "" || choice.local != nil:
+		slot.current, err = e.newBackend(index, choice)
+	case choice.milvus.URL != "":
+		notices = append(notices, "Milvus is not used without a model; run sindexer model pull, or set EMBEDDING_URL")
+	}
+	return slot.current, notices, err
+}
+
+func (s *backendSlot) peek() *backend {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.current
+}
+
+func (s *backendSlot) close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed = true; s.current != nil {
+		s.current.Close()
+		s.current = nil
+	}
+}
+
+func (e *Engine) newBackend(index *openIndex, choice backendChoice) (_ *backend, err error) {
+	model, name := choice.local, index.name
+	if model == nil {
+		if model, err = e.serviceClient(choice.embedding); err != nil {
+			return nil, err
+		}
+	}
+	storeOf := func(name string) *storage.Store {
+		return storage.NewStore(filepath.Join(e.vectorsDir(), name, model.Fingerprint()))
+	}
+	options := vectors.Options{
+		Store: storeOf(name), Model: model, Costly: choice.local == nil, Workers: e.shared.Workers,
+		Others: func() (stores []*storage.Store) {
+			names, _ := storage.Names(e.vectorsDir())
+			for _, other := range names {
+				if other != name {
+					stores = append(stores, storeOf(other))
+				}
+			}
+			return stores
+		},
+		Wanted: func() bool { return e.consentStore(name).Revision(storage.Identity) == choice.revision },
+		Retry:  func() { e.resumeVectors(index) },
+	}
+	if choice.milvus.URL != "" {
+		options.Mirror, err = mirrorOf(index.Root(), choice.milvus, model.Fingerprint())
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &backend{Keeper: vectors.NewKeeper(options), choice: choice}, nil
+}
+
+// serviceClient returns the one client of a service, so that all roots share its rate limits.
+func (e *Engine) serviceClient(config EmbeddingService) (embed.Model, error) {
+	client, known := e.clients.Load(config)
+	if !known {
+		made, err := service.New(config)
+		if err != nil {
+			return nil, err
+		}
+		client, _ = e.clients.LoadOrStore(config, made)
+	}
+	return client.(embed.Model), nil
+}
+
+// mirrorOf returns a root's Milvus collection. Its name is the Rust sindexer's plus the model's fingerprint,
+// so that neither that tool's collections nor those of other models are touched.
+func mirrorOf(root string, settings MilvusService, fingerprint string) (*vectors.Mirror, error) {
+	name, shared := collectionName(root), false
+	if settings.Identity != "" && settings.IdentityRoot != "" {
+		if below, inside := pathBelow(resolveExisting(settings.IdentityRoot), root); inside {
+			key := strings.TrimSuffix(settings.Identity+"/"+below, "/.")
+			name, shared = nameOfKey(key, key[strings.LastIndexByte(key, '/')+1:]), true
+		}
+	}
+	const longestName, hashLength = 255, 17
+	if excess := len(name) + 1 + len(fingerprint) - longestName; excess > 0 {
+		name = name[:len(name)-hashLength-excess] + name[len(name)-hashLength:]
+	}
+	name += "_" + fingerprint
+	client, err := milvus.New(settings.Endpoint)
+	if err != nil {
+		return nil, err
+	}
+	return &vectors.Mirror{Collection: client.Collection(name), ID: remote.Public(settings.URL) + " " + name, Shared: shared}, nil
+}
+
+// resumeVectors takes up a root's missing vectors in the background, unless the root was closed or cleared.
+func (e *Engine) resumeVectors(index *openIndex) {
+	b, _, _ := e.backendOf(index)
+	if b == nil || !e.hasIndex(index.Root()) {
+		return
+	}
+	snapshot, missing, err := index.Current(context.Background())
+	if err != nil {
+		return
+	}
+	defer snapshot.Release()
+	if missing == 0 {
+		_, _ = b.Coverage(snapshot, vectors.CatchUp) // the next call meets the fault too
+	}
+}

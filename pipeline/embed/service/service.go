@@ -1,0 +1,151 @@
+// Package service gets vectors from any service that speaks OpenAI's embeddings API.
+package service
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"golang.org/x/time/rate"
+
+	"sindexer/storage/remote"
+)
+
+// Defaults of a [Config].
+const (
+	DefaultModel             = "all-minilm"
+	DefaultBatchSize         = 32
+	DefaultConcurrency       = 4
+	DefaultRequestsPerMinute = 400
+	DefaultTokensPerMinute   = 1_600_000
+	// Unlimited lifts a rate limit.
+	Unlimited = -1
+)
+
+// Config describes a service. The zero value of a field stands for its default.
+type Config struct {
+	remote.Endpoint
+	Model         string `json:"model,omitempty"`
+	QueryPrefix   string `json:"query_prefix,omitempty"`
+	PassagePrefix string `json:"passage_prefix,omitempty"`
+	// Dimensions, if set, is the length that the vectors must have.
+	Dimensions        int `json:"dimensions,omitempty"`
+	BatchSize         int `json:"batch_size,omitempty"`
+	Concurrency       int `json:"concurrency,omitempty"`
+	RequestsPerMinute int `json:"requests_per_minute,omitempty"`
+	TokensPerMinute   int `json:"tokens_per_minute,omitempty"`
+}
+
+// Client is a model behind a service.
+type Client struct {
+	config           Config
+	remote           *remote.Client
+	path             string
+	requests, tokens *rate.Limiter
+}
+
+// New returns a client. It does not connect yet.
+func New(config Config) (*Client, error) {
+	c := &Client{
+		config: config, path: "v1/embeddings",
+		requests: perMinute(cmp.Or(config.RequestsPerMinute, DefaultRequestsPerMinute)),
+		tokens:   perMinute(cmp.Or(config.TokensPerMinute, DefaultTokensPerMinute)),
+	}
+	if u, err := url.Parse(config.URL); err == nil {
+		segments := strings.Split(strings.Trim(u.Path, "/"), "/")
+		isVersion := func(segment string) bool {
+			return len(segment) > 1 && segment[0] == 'v' && segment[1] <= '9' && segment[1] >= '0'
+		}
+		if segments[len(segments)-1] == "embeddings" {
+			c.path = ""
+		} else if slices.ContainsFunc(segments, isVersion) {
+			c.path = "embeddings"
+		}
+	}
+	_, concurrency := c.Batch()
+	var err error
+	c.remote, err = remote.NewClient(config.Endpoint, concurrency+1, verdict)
+	return c, err
+}
+
+func perMinute(limit int) *rate.Limiter {
+	if limit <= Unlimited {
+		return rate.NewLimiter(rate.Inf, 1)
+	}
+	return rate.NewLimiter(rate.Limit(limit)/60, limit)
+}
+
+// Name returns the name that the service knows the model by.
+func (c *Client) Name() string { return cmp.Or(c.config.Model, DefaultModel) }
+
+// Fingerprint trusts a model's name wherever it is served. Without one, only the URL tells models apart.
+func (c *Client) Fingerprint() string {
+	name := cmp.Or(c.config.Model, remote.Public(c.config.URL))
+	sum := sha256.Sum256(fmt.Appendf(nil, "service\x00%s\x00%s", name, c.config.PassagePrefix))
+	return fmt.Sprintf("%x", sum[:6])
+}
+
+// Batch returns the size of a request and the number that may run at once.
+func (c *Client) Batch() (passages, concurrency int) {
+	return cmp.Or(c.config.BatchSize, DefaultBatchSize), cmp.Or(c.config.Concurrency, DefaultConcurrency)
+}
+
+// EmbedPassages embeds texts. A request that is refused is halved until the texts at fault are found; those are
+// shortened, in case they were too long, and otherwise get no vector.
+func (c *Client) EmbedPassages(ctx context.Context, texts [][]byte) ([][]float32, error) {
+	const retries = 5
+	inputs, bytes := make([]string, len(texts)), 0
+	for i, text := range texts {
+		inputs[i] = c.config.PassagePrefix + string(text)
+		bytes += len(inputs[i])
+	}
+	if err := errors.Join(c.requests.Wait(ctx), c.tokens.WaitN(ctx, min(bytes/4, c.tokens.Burst()))); err != nil {
+		return nil, err
+	}
+	vectors, err := c.request(ctx, inputs, retries)
+	if !isRefusal(err) {
+		return vectors, err
+	}
+	// A service that refuses everything is at fault itself, and nothing must be marked as refused for good.
+	if _, err := c.request(ctx, []string{c.config.PassagePrefix + "test"}, 0); err != nil {
+		return nil, err
+	}
+	if len(texts) == 1 {
+		if shorter := shorten(string(texts[0])); shorter != "" {
+			return c.EmbedPassages(ctx, [][]byte{[]byte(shorter)})
+		}
+		return [][]float32{nil}, nil
+	}
+	first, err := c.EmbedPassages(ctx, texts[:len(texts)/2])
+	if err != nil {
+		return nil, err
+	}
+	second, err := c.EmbedPassages(ctx, texts[len(texts)/2:])
+	return append(first, second...), err
+}
+
+// shorten returns the first half of a text, or "" if it is too short for its length to be the trouble.
+func shorten(text string) string {
+	const shortest = 400
+	if len(text) < shortest {
+		return ""
+	}
+	return strings.ToValidUTF8(text[:len(text)/2], "")
+}
+
+// EmbedQuery embeds a query. Someone is waiting, so it goes ahead of the rate limits and is tried again only once.
+func (c *Client) EmbedQuery(ctx context.Context, text string) ([]float32, error) {
+	vectors, err := c.request(ctx, []string{c.config.QueryPrefix + text}, 1)
+	if isRefusal(err) && shorten(text) != "" {
+		return c.EmbedQuery(ctx, shorten(text))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return vectors[0], nil
+}

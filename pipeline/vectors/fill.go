@@ -1,0 +1,229 @@
+package vectors
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+	"golang.org/x/sync/errgroup"
+
+	"sindexer/bm25"
+	"sindexer/hnsw"
+	"sindexer/pipeline/segment"
+)
+
+const (
+	// packBytes bounds the memory that collecting or merging a pack takes.
+	packBytes = 48 << 20
+	// saveInterval bounds how much paid work a crash can lose.
+	saveInterval = time.Second
+)
+
+// batch is the chunks of one call of the model, and then their vectors.
+type batch struct {
+	chunks  []bm25.Address
+	keys    []Key
+	vectors [][]float32
+	done    chan struct{}
+}
+
+// fill computes and stores the vectors that a view lacks.
+func (r *run) fill(ctx context.Context, v *View) error {
+	if v.Missing == 0 {
+		return nil
+	}
+	var donors []*pack
+	if r.Costly {
+		donors = r.otherPacks()
+		defer release(donors)
+	}
+	size, concurrency := r.Model.Batch()
+	if !r.Costly {
+		concurrency = r.Workers
+	}
+	// Batches are collected in the order that they were made, which keeps rows in the order of their chunks.
+	ordered, collector := make(chan *batch, concurrency-1), &collector{run: r, dimensions: v.Dimensions(), saved: time.Now()}
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return guarded(func() error { return collector.collect(ordered) }) })
+	err := guarded(func() error {
+		for b := range missingBatches(v, size) {
+			if !r.Wanted() {
+				return errUnwanted
+			}
+			select {
+			case ordered <- b:
+			case <-ctx.Done():
+				return nil
+			}
+			group.Go(func() error {
+				defer close(b.done)
+				return guarded(func() error { return r.compute(ctx, b, donors) })
+			})
+		}
+		return nil
+	})
+	close(ordered)
+	return errors.Join(err, group.Wait())
+}
+
+// missingBatches yields the chunks without a vector, each distinct text once.
+func missingBatches(v *View, size int) func(func(*batch) bool) {
+	return func(yield func(*batch) bool) {
+		b := &batch{done: make(chan struct{})}
+		inFile := map[Key]bool{} // keys hold the path, so only chunks of one file can share one
+		for at, file := range v.set.Files {
+			clear(inFile)
+			first, end := v.set.Segments[at.Segment].Index.PassagesOf(at.Document)
+			for at.Passage = first; at.Passage < end; at.Passage++ {
+				if v.rows[at.Segment][at.Passage].pack != 0 {
+					continue
+				}
+				chunk := v.set.Chunk(at)
+				if key := keyOf(xxhash.Sum64String(file.Path), &chunk); !inFile[key] {
+					inFile[key], b.chunks, b.keys = true, append(b.chunks, at), append(b.keys, key)
+				}
+				if len(b.chunks) == size {
+					if !yield(b) {
+						return
+					}
+					b = &batch{done: make(chan struct{})}
+				}
+			}
+		}
+		if len(b.chunks) > 0 {
+			yield(b)
+		}
+	}
+}
+
+// otherPacks opens the packs of other roots, such as worktrees of this one.
+func (r *run) otherPacks() (packs []*pack) {
+	for _, store := range r.Others() {
+		more, _, _ := load(store, nil, "") // what cannot be read is computed instead
+		packs = append(packs, more...)
+	}
+	return packs
+}
+
+// refused stands for the vector of a text that the model will not take.
+var refused = []float32{}
+
+// compute finds a batch's vectors: in another root, in a shared collection, or else from the model.
+// That of a chunk whose file has changed stays nil.
+func (r *run) compute(ctx context.Context, b *batch, donors []*pack) error {
+	b.vectors = make([][]float32, len(b.keys))
+	var last rowRef
+	for i, key := range b.keys {
+		_ = guarded(func() error { // damage to another root's pack is that root's to mend
+			if last = find(donors, key, last); last.pack != nil {
+				b.vectors[i] = last.pack.index().Vector(uint32(last.row), nil)
+			}
+			return nil
+		})
+	}
+	r.Mirror.fetch(ctx, b)
+
+	var places []int
+	var passages [][]byte
+	texts := r.snapshot.Texts()
+	for i, at := range b.chunks {
+		if b.vectors[i] != nil {
+			continue
+		}
+		if content := texts.InOrder(at); content != nil {
+			places, passages = append(places, i), append(passages, passageOf(&r.snapshot.Set, at, content))
+		}
+	}
+	if len(passages) == 0 {
+		return nil
+	}
+	vectors, err := r.Model.EmbedPassages(ctx, passages)
+	if err != nil {
+		return err
+	}
+	for n, i := range places {
+		if b.vectors[i] = vectors[n]; vectors[n] == nil {
+			b.vectors[i] = refused
+		}
+	}
+	return nil
+}
+
+func passageOf(set *segment.Set, at bm25.Address, content []byte) []byte {
+	path, symbol := set.File(at).Path, set.Chunk(at).Symbol
+	return appendPassage(make([]byte, 0, len(path)+len(symbol)+len(content)+2), path, symbol, content)
+}
+
+// collector turns finished batches into packs.
+type collector struct {
+	*run
+	builder    packBuilder
+	dimensions int
+	// unplaced holds refused texts met before any vector has told the dimensions.
+	unplaced []Key
+	saved    time.Time
+}
+
+func (c *collector) collect(batches <-chan *batch) (err error) {
+	defer func() { err = errors.Join(err, c.flush()) }()
+	for b := range batches {
+		<-b.done
+		for i, vector := range b.vectors {
+			if err := c.add(b.keys[i], vector); err != nil {
+				return err
+			}
+		}
+		if len(c.builder.keys)*c.dimensions >= packBytes || c.Costly && time.Since(c.saved) > saveInterval {
+			if err := c.flush(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (c *collector) add(key Key, vector []float32) error {
+	switch {
+	case vector == nil:
+		return nil
+	case len(vector) == 0:
+		c.unplaced = append(c.unplaced, key)
+		return nil
+	case c.dimensions == 0 && len(vector) <= hnsw.MaxDimensions:
+		c.dimensions = len(vector)
+	}
+	if err := CheckDimensions(len(vector), c.dimensions); err != nil {
+		return err
+	}
+	c.builder.add(key, vector)
+	return nil
+}
+
+// CheckDimensions returns an error if a model gives vectors of another length than those stored under its name.
+func CheckDimensions(given, stored int) error {
+	switch {
+	case given > hnsw.MaxDimensions:
+		return fmt.Errorf("the model gives vectors of %d dimensions, and the most is %d", given, hnsw.MaxDimensions)
+	case given != stored:
+		return fmt.Errorf("the model gives vectors of %d dimensions, but those stored under its name have %d; "+
+			"set EMBEDDING_MODEL to the new model's own name, or clear the index", given, stored)
+	}
+	return nil
+}
+
+func (c *collector) flush() error {
+	if c.dimensions == 0 || len(c.builder.keys)+len(c.unplaced) == 0 {
+		return nil
+	}
+	for _, key := range c.unplaced { // a vector of zeros matches nothing, and keeps the text from being sent again
+		c.builder.add(key, make([]float32, c.dimensions))
+	}
+	err := c.publish(&c.builder, noPack)
+	c.builder, c.unplaced, c.saved = packBuilder{}, nil, time.Now()
+	if err == nil && c.Costly {
+		err = c.mergeSmall()
+	}
+	return err
+}
