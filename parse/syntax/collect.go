@@ -53,6 +53,9 @@ type collector struct {
 	// firstOfPass is the index of the first candidate from that tree.
 	firstOfPass int
 	scopes      []scope
+	// wrapper is the latest wrapper, and wrapperSpan its span with those of the wrappers around it.
+	wrapper     node
+	wrapperSpan span
 	// matches is a stack of the nodes that selectors have found.
 	matches []node
 }
@@ -67,6 +70,7 @@ func (c *collector) reset(p *program, withReferences bool) {
 // collect adds what the tree of source holds to the findings.
 func (c *collector) collect(tree *treesitter.Tree, source []byte) {
 	c.source, c.firstOfPass = source, len(c.candidates)
+	c.wrapper, c.wrapperSpan = node{}, span{}
 	c.scopes = append(c.scopes[:0], scope{end: ^uint32(0), place: topLevel, definition: symbol.NoParent})
 	wanted := c.forDefinitions
 	if c.withReferences {
@@ -85,6 +89,9 @@ func (c *collector) scope() *scope { return &c.scopes[len(c.scopes)-1] }
 
 func (c *collector) visit(n node, r *role) {
 	here := c.scope()
+	if r.wraps {
+		c.wrapper, c.wrapperSpan = n, c.withWrappers(n)
+	}
 	if r.decorator {
 		c.attributes = append(c.attributes, spanOf(n))
 	}
@@ -112,7 +119,7 @@ func (c *collector) visit(n node, r *role) {
 }
 
 func (c *collector) holds(g *guard, n node) bool {
-	if g.unless != nil && !c.last(g.unless, n).IsZero() {
+	if g.test != nil && !g.test(c.source, n) || g.unless != nil && !c.last(g.unless, n).IsZero() {
 		return false
 	}
 	if g.when == nil && g.is == nil {
@@ -122,8 +129,11 @@ func (c *collector) holds(g *guard, n node) bool {
 	return !match.IsZero() && (g.is == nil || g.is[string(c.textOf(match))])
 }
 
-// last returns the last node that s selects from n, or the zero node.
+// last returns the last node that s selects from n, or the zero node. A lone field is taken to hold one node.
 func (c *collector) last(s selector, n node) node {
+	if len(s) == 1 && len(s[0]) == 1 && s[0][0].test == inField {
+		return n.ChildByField(s[0][0].field)
+	}
 	base := len(c.matches)
 	c.matches = s.appendMatches(c.matches, n)
 	var match node
@@ -203,24 +213,15 @@ func (c *collector) describe(n node, r *compiledRule) candidate {
 // hasBody reports whether a definition of the kind is a header followed by members or statements.
 func hasBody(k symbol.Kind) bool { return k >= symbol.Function && k <= symbol.Extension }
 
-// maxWrappers bounds the climb from a definition, as in "export declare class".
-const maxWrappers = 4
-
+// withWrappers returns the span of n with that of the wrappers that end with it.
 func (c *collector) withWrappers(n node) span {
-	whole := spanOf(n)
-	if c.wrappers == "" {
-		return whole
-	}
-	for range maxWrappers {
-		if n = n.Parent(); n.IsZero() || !c.roleOf(n).wraps {
-			break
+	if end := c.wrapperSpan.End; end >= n.EndByte() {
+		// The text is asked first, because a distant parent is slow to find.
+		if rest := skipSpace(c.source, n.EndByte(), end); (rest == end || c.source[rest] == ';') && n.Parent() == c.wrapper {
+			return c.wrapperSpan
 		}
-		if rest := skipSpace(c.source, whole.End, n.EndByte()); rest < n.EndByte() && c.source[rest] != ';' {
-			break
-		}
-		whole = spanOf(n)
 	}
-	return whole
+	return spanOf(n)
 }
 
 // enter opens the scope of the newest candidate, which n defines.

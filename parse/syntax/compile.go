@@ -54,9 +54,9 @@ func languageOf(grammar string) func() language {
 type program struct {
 	language
 	grammar *treesitter.Language
-	// roles is indexed by symbol, as are the two sets of nodes that a walk visits.
-	roles                         []role
-	forDefinitions, forReferences []bool
+	// roles is indexed by symbol, as are the sets of nodes that a walk visits.
+	roles                                     []role
+	forDefinitions, forReferences, forStrings []bool
 
 	fields                       map[string]treesitter.FieldID
 	genericsPath                 selector
@@ -91,6 +91,7 @@ type compiledUse struct {
 // A guard is a compiled condition.
 type guard struct {
 	when, unless selector
+	test         func(text []byte, n node) bool
 	is           wordSet
 }
 
@@ -146,12 +147,20 @@ func compile(table language, grammar *treesitter.Language) *program {
 	p.compileRoles()
 	for i := range p.roles {
 		r := &p.roles[i]
-		r.comment = strings.HasSuffix(grammar.SymbolName(treesitter.Symbol(i)), "comment")
-		defines := len(r.rules) > 0 || r.closure || r.decorator || r.yields
+		nodeType := grammar.SymbolName(treesitter.Symbol(i))
+		r.comment = strings.HasSuffix(nodeType, "comment")
+		p.forStrings = append(p.forStrings, isStringType(nodeType))
+		defines := len(r.rules) > 0 || r.wraps || r.closure || r.decorator || r.yields
 		p.forDefinitions = append(p.forDefinitions, defines)
 		p.forReferences = append(p.forReferences, defines || len(r.uses) > 0)
 	}
 	return p
+}
+
+// isStringType goes by the names that the grammars have in common.
+func isStringType(nodeType string) bool {
+	return strings.HasSuffix(nodeType, "string") || strings.HasSuffix(nodeType, "string_literal") ||
+		nodeType == "heredoc_body" || nodeType == "heredoc" || nodeType == "nowdoc"
 }
 
 func (p *program) compileRules() {
@@ -189,7 +198,7 @@ func (p *program) compileRoles() {
 }
 
 func (p *program) compileCondition(c condition) guard {
-	return guard{when: p.compilePath(c.when), unless: p.compilePath(c.unless), is: newWordSet(c.is)}
+	return guard{when: p.compilePath(c.when), unless: p.compilePath(c.unless), is: newWordSet(c.is), test: c.test}
 }
 
 // each applies set to the role of every node type in a list.
@@ -214,7 +223,7 @@ func (p *program) typeOf(n node) string {
 }
 
 // hookFields lists the fields that hooks ask for by name.
-const hookFields = "arguments body declarator default_value function method name operator parameters right type value"
+const hookFields = "arguments body declarator default_value function method name object operator parameters right type value"
 
 // field returns the first child of n in the named field, or the zero node.
 func (p *program) field(n node, name string) node {

@@ -22,7 +22,7 @@ func (l *linker) readHeader(d *candidate, floor uint32) {
 	l.takeFront(d, floor)
 	l.trimSignature(d, start)
 
-	if len(l.modifiers) > 0 {
+	if len(l.modifiers) > 0 && d.Kind != symbol.Macro {
 		if d.lead.End >= start {
 			d.lead.Start = start
 		}
@@ -132,7 +132,7 @@ func (l *linker) trimSignature(d *candidate, start uint32) {
 	if d.Name.End <= end {
 		keep = max(start, d.Name.End)
 	}
-	for { // comments between a header and its body are part of neither
+	for hasBody(d.Kind) { // comments between a header and its body are part of neither
 		comment := l.comments.above(l.text, keep, end)
 		if comment.Empty() {
 			break

@@ -14,9 +14,9 @@ func cRules() language {
 			{nodes: "declaration", kind: symbol.Variable, name: ".declarator", in: nonLocal, refine: readDeclarator},
 			{nodes: "field_declaration", kind: symbol.Field, name: ".declarator", refine: readDeclarator},
 			{nodes: "type_definition", kind: symbol.Type, name: ".declarator", body: ".type/.body", refine: readTypedef},
-			{nodes: "struct_specifier", kind: symbol.Struct, refine: readTag},
-			{nodes: "union_specifier", kind: symbol.Union, refine: readTag},
-			{nodes: "enum_specifier", kind: symbol.Enum, refine: readTag},
+			tagRule("struct_specifier", symbol.Struct),
+			tagRule("union_specifier", symbol.Union),
+			tagRule("enum_specifier", symbol.Enum),
 			{nodes: "enumerator", kind: symbol.EnumMember},
 			{nodes: "preproc_def preproc_function_def", kind: symbol.Macro},
 		},
@@ -30,16 +30,17 @@ func cRules() language {
 			"parenthesized_declarator": "*",
 			"attributed_declarator":    "^*",
 		},
-		qualified:   map[string]path{"field_expression": ".field"},
-		closures:    "compound_statement",
-		modifiers:   map[string]flags{"static": static, "const": constant, "constexpr": constant},
-		public:      true,
-		adjust:      adjustC,
-		comments:    slashComments,
-		closer:      "}",
-		directives:  true,
-		macros:      true,
-		transparent: "preproc_if preproc_ifdef preproc_else preproc_elif preproc_elifdef linkage_specification declaration_list",
+		qualified:     map[string]path{"field_expression": ".field"},
+		closures:      "compound_statement",
+		modifiers:     map[string]flags{"static": static, "const": constant, "constexpr": constant},
+		public:        true,
+		adjust:        adjustC,
+		comments:      slashComments,
+		closer:        "}",
+		directives:    true,
+		flatFunctions: true,
+		mend:          blankMacros,
+		transparent:   "preproc_if preproc_ifdef preproc_else preproc_elif preproc_elifdef linkage_specification declaration_list",
 	}
 }
 
@@ -193,12 +194,27 @@ func readTypedef(c *collector, n, item node, d *candidate) bool {
 	return true
 }
 
-// readTag accepts a struct, union, enum or class that has a body or is declared forward, but not one that is used.
+// tagRule is for a struct, union, enum or class that has a body or is declared forward, as opposed to being used.
+func tagRule(nodeType string, kind symbol.Kind) rule {
+	r := rule{nodes: nodeType, kind: kind, refine: readTag}
+	r.only.test = func(text []byte, n node) bool {
+		end := n.EndByte()
+		return hasSuffix(text[:end], "}") || hasPrefix(text[end:], ";") || hasSuffix(text[:end], "))")
+	}
+	if kind == symbol.Class {
+		r.members = private
+	}
+	return r
+}
+
 func readTag(c *collector, n, _ node, d *candidate) bool {
 	if c.field(n, "body").IsZero() {
 		d.flags |= declaration
-		next := skipSpace(c.source, n.EndByte(), size(c.source))
-		return next < size(c.source) && c.source[next] == ';' && c.typeOf(n.Parent()) != "type_descriptor"
+		return hasPrefix(c.source[n.EndByte():], ";") && c.typeOf(n.Parent()) != "type_descriptor"
+	}
+	if hasPrefix(c.source[d.Span.End:], ";") {
+		d.Span.End++
+		return true
 	}
 	switch parent := n.Parent(); c.typeOf(parent) {
 	case "type_definition", "declaration", "field_declaration":
@@ -207,9 +223,6 @@ func readTag(c *collector, n, _ node, d *candidate) bool {
 			c.typeOf(parent) == "type_definition" {
 			d.Span.End = alias.EndByte()
 		}
-	}
-	if hasPrefix(c.source[d.Span.End:], ";") {
-		d.Span.End++
 	}
 	return true
 }

@@ -10,7 +10,7 @@ import (
 func cppRules() language {
 	l := cRules()
 	l.definitions = append(l.definitions,
-		rule{nodes: "class_specifier", kind: symbol.Class, members: private, refine: readTag},
+		tagRule("class_specifier", symbol.Class),
 		rule{nodes: "namespace_definition", kind: symbol.Module},
 		rule{nodes: "alias_declaration concept_definition", kind: symbol.Type},
 		rule{nodes: "access_specifier", name: ".", in: member, refine: readAccessLabel},

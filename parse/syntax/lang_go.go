@@ -17,9 +17,9 @@ func goRules() language {
 			{nodes: "type_spec", kind: symbol.Interface, only: condition{when: "interface_type"}, body: ".type/'{'"},
 			{nodes: "type_spec type_alias", kind: symbol.Type},
 			{nodes: "method_elem", kind: symbol.Method, in: member, flags: abstract},
-			{nodes: "field_declaration", kind: symbol.Field, name: "field_identifier", in: member},
-			{nodes: "const_spec", kind: symbol.Constant, name: "identifier", in: topLevel},
-			{nodes: "var_spec", kind: symbol.Variable, name: "identifier", in: topLevel},
+			{nodes: "field_declaration", kind: symbol.Field, name: "field_identifier", in: member, refine: unlessBlank},
+			{nodes: "const_spec", kind: symbol.Constant, name: "identifier", in: topLevel, refine: unlessBlank},
+			{nodes: "var_spec", kind: symbol.Variable, name: "identifier", in: topLevel, refine: unlessBlank},
 		},
 		references: []use{
 			{nodes: "import_spec", relation: symbol.Import, name: ".path"},
@@ -41,6 +41,8 @@ func goRules() language {
 		closer:   "}",
 	}
 }
+
+func unlessBlank(c *collector, _, item node, _ *candidate) bool { return string(c.textOf(item)) != "_" }
 
 func adjustGo(text []byte, d, parent *symbol.Definition) {
 	first, _ := utf8.DecodeRune(d.Name.Of(text))

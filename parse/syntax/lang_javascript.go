@@ -38,7 +38,7 @@ func ecmaRules() language {
 		wrapped:      map[string]path{"variable_declarator": ".name"},
 		qualified:    map[string]path{"member_expression": ".property", "subscript_expression": "string"},
 		names:        "string computed_property_name",
-		wrappers:     "export_statement expression_statement",
+		wrappers:     "export_statement",
 		closures:     "arrow_function function_expression generator_function class_static_block for_statement",
 		decorators:   "decorator",
 		yields:       "yield_expression",
@@ -198,6 +198,14 @@ func readAssignment(c *collector, n, item node, d *candidate) bool {
 		return true
 	case hasSuffix(owner, ".prototype"):
 		d.Owner.End -= uint32(len(".prototype"))
+		if !isDefinition {
+			d.Kind = symbol.Field
+			return string(d.Name.Of(c.source)) != "constructor"
+		}
+	case string(d.Name.Of(c.source)) == "prototype" && c.typeOf(value) == "object":
+		d.Name, d.Owner = c.resolve(c.field(item, "object"))
+		d.Kind, d.Signature.End = symbol.Extension, value.StartByte()
+		return true
 	case string(owner) == "this":
 		d.Owner = span{}
 	}

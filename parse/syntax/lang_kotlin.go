@@ -20,6 +20,7 @@ func kotlinRules() language {
 			{nodes: "property_declaration", kind: symbol.Property, name: bound, in: member, refine: readReceiver},
 			{nodes: "property_declaration", kind: symbol.Variable, name: bound, in: topLevel, refine: readReceiver},
 			{nodes: "class_parameter", kind: symbol.Property, name: "^identifier", only: condition{when: "'val'|'var'"}},
+			{nodes: "infix_expression", name: "identifier", refine: noteMisreadClass},
 			{nodes: "enum_entry", kind: symbol.EnumMember, name: "^identifier"},
 		},
 		references: []use{
@@ -39,6 +40,7 @@ func kotlinRules() language {
 			"override": override, "suspend": async, "const": static | constant, "val": constant, "expect": declaration,
 		},
 		marks:    jvmMarks(),
+		mend:     blankAnnotations,
 		public:   true,
 		comments: slashComments,
 		closer:   "}",
@@ -56,4 +58,33 @@ func readReceiver(c *collector, n, _ node, d *candidate) bool {
 		}
 	}
 	return true
+}
+
+// noteMisreadClass catches "@A open class B", which the grammar may take for an annotated infix call.
+func noteMisreadClass(c *collector, n, item node, _ *candidate) bool {
+	switch string(c.textOf(item)) {
+	case "class", "interface", "object":
+		c.misread = append(c.misread, spanOf(n))
+	}
+	return false
+}
+
+// blankAnnotations blanks the annotations that start a line.
+func blankAnnotations(m *mender, text []byte) {
+	for i := skipSpace(text, 0, size(text)); i < size(text); i = skipSpace(text, i, size(text)) {
+		if text[i] != '@' {
+			i = lineEnd(text, i, size(text))
+			continue
+		}
+		annotation := span{Start: i}
+		for i++; i < size(text) && (isWordByte(text[i]) || text[i] == '.' || text[i] == ':'); {
+			i++
+		}
+		if hasPrefix(text[i:], "(") {
+			i = skipGroup(text, i)
+		}
+		annotation.End = i
+		blank(annotation.Of(text))
+		m.attributes = append(m.attributes, annotation)
+	}
 }

@@ -45,7 +45,6 @@ func phpRules() language {
 		},
 		names:      "name string encapsed_string namespace_name",
 		builtins:   "self static parent",
-		wrappers:   "expression_statement",
 		closures:   "anonymous_function arrow_function",
 		decorators: "attribute_list",
 		yields:     "yield_expression",

@@ -60,7 +60,7 @@ func readMethodSignature(c *collector, n, item node, d *candidate) bool {
 }
 
 // blankVariance blanks the "in" and "out" of "interface A<in B, out C>".
-func blankVariance(text []byte) {
+func blankVariance(_ *mender, text []byte) {
 	for i := uint32(0); i < size(text); i++ {
 		if text[i] != '<' && text[i] != ',' {
 			continue

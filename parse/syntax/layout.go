@@ -1,55 +1,91 @@
 package syntax
 
+import (
+	"bytes"
+	"strings"
+
+	"sindexer/parse/treesitter"
+)
+
 // This file reads the structure of code from its indentation, which survives most damage that brackets do not.
 
 // A line is a line of code, as opposed to one that says nothing about structure: a blank line, a comment, a label, a
-// directive or a conflict marker.
+// directive or a conflict marker. The lines of a long string count as one.
 type line struct {
-	// The line's text runs from code, after its indentation, to end. It is preceded by the start of the line.
+	// The line starts at start, and its text runs from code to end.
 	start, code, end uint32
+	indent           uint32
 	// gap says that a blank line or a comment lies between this line of code and the one before.
 	gap bool
 }
-
-func (l line) indent() uint32 { return l.code - l.start }
 
 // A layout is the lines of code of one file.
 type layout struct {
 	*program
 	text  []byte
 	lines []line
+	// longStrings holds the strings that span lines, in order.
+	longStrings []span
 }
 
 // A block is a run of lines that belong together, such as one function: the indexes [first, end).
 type block struct{ first, end int }
 
-func (y *layout) read(p *program, text []byte) {
-	y.program, y.text, y.lines = p, text, y.lines[:0]
-	gap, commentsClose := false, p.comments.open != ""
+// findLongStrings trusts a string if no word follows it: one that a stray quote opens ends where the next should start.
+func (y *layout) findLongStrings(tree *treesitter.Tree) {
+	y.longStrings = y.longStrings[:0]
+	done := uint32(0)
+	for n := range tree.Select(y.forStrings) {
+		s := spanOf(n)
+		if s.Start < done {
+			continue
+		}
+		done = s.End
+		isSane := !n.HasError() && (s.End == size(y.text) || strings.IndexByte(" \n,;.)]}", y.text[s.End]) >= 0)
+		if isSane && lineEnd(y.text, s.Start, s.End) < s.End && !n.Parent().HasError() {
+			y.longStrings = append(y.longStrings, s)
+		}
+	}
+}
+
+// read finds the lines of code in the text whose tree is given.
+func (y *layout) read(tree *treesitter.Tree) {
+	y.findLongStrings(tree)
+	y.lines = y.lines[:0]
+	text, style, long := y.text, y.comments, y.longStrings
+	gap := false
 	for start, next := uint32(0), uint32(0); start < size(text); start = next + 1 {
 		next = lineEnd(text, start, size(text))
 		code := skipSpace(text, start, next)
-		content := text[code:trimSpace(text, code, next)]
-		switch {
-		case commentsClose && hasPrefix(content, p.comments.open):
-			var end uint32
-			if end, commentsClose = skipPast(text, code+1, size(text), p.comments.close); commentsClose {
-				next, gap = end-1, true
-				if rest := lineEnd(text, end, size(text)); skipSpace(text, end, rest) < rest {
-					next, gap = rest, false
-					y.lines = append(y.lines, line{start: start, code: code, end: trimSpace(text, code, rest), gap: true})
-				}
+		indent := width(text[start:code])
+		if style.open != "" && hasPrefix(text[code:next], style.open) {
+			if end, closed := skipPast(text, code+1, size(text), style.close); closed {
+				next, gap = lineEnd(text, end, size(text)), true
+				code = skipSpace(text, end, next)
+			} else {
+				style.open = "" // no later one is closed either
 			}
-		case len(content) == 0 || hasPrefix(content, p.comments.line):
+		}
+		switch content := text[code:trimSpace(text, code, next)]; {
+		case len(content) == 0 || hasPrefix(content, style.line):
 			gap = true
-		case p.directives && content[0] == '#':
+		case y.directives && content[0] == '#':
 			next = directiveEnd(text, code)
-		case isConflictMarker(text[start:next]), p.closer == "}" && isLabel(content):
+		case isConflictMarker(content), y.closer == "}" && isLabel(content):
 		default:
-			y.lines = append(y.lines, line{start: start, code: code, end: code + size(content), gap: gap})
+			for ; len(long) > 0 && long[0].Start <= next+1; long = long[1:] {
+				next = lineEnd(text, max(next, long[0].End), size(text))
+			}
+			y.lines = append(y.lines, line{start: start, code: code, end: trimSpace(text, code, next), indent: indent, gap: gap})
 			gap = false
 		}
 	}
+}
+
+// width measures indentation. Files that mix tabs and spaces mostly mean four columns by a tab.
+func width(indentation []byte) uint32 {
+	const tab = 4
+	return size(indentation) + (tab-1)*uint32(bytes.Count(indentation, []byte("\t")))
 }
 
 // isLabel accepts "retry:" and "public:", with or without a comment.
@@ -66,7 +102,7 @@ func isLabel(content []byte) bool {
 func (y *layout) split(blocks []block, within block, level uint32) []block {
 	first := within.first
 	for i := first + 1; i < within.end; i++ {
-		if y.lines[i].indent() <= level && y.startsBlock(y.lines[i-1], y.lines[i], level) {
+		if y.lines[i].indent <= level && y.startsBlock(y.lines[i-1], y.lines[i], level) {
 			blocks, first = append(blocks, block{first, i}), i
 		}
 	}
@@ -79,13 +115,13 @@ func (y *layout) split(blocks []block, within block, level uint32) []block {
 func (y *layout) startsBlock(previous, current line, level uint32) bool {
 	switch last := y.text[previous.end-1]; {
 	case y.continues(current): // unless it ends a namespace whose members are not indented
-		return y.text[current.code] == '}' && previous.indent() <= level && !y.opens(previous)
+		return y.text[current.code] == '}' && previous.indent <= level && !y.opens(previous)
 	case current.gap, last == ';', last == '}', last == '{':
 		return true
 	case last == '>', last == '\\':
 		return false
 	}
-	return previous.indent() > level || y.closes(previous)
+	return previous.indent > level || y.closes(previous)
 }
 
 // closes reports whether a line starts with the end of a block.
@@ -97,7 +133,7 @@ func (y *layout) closes(l line) bool {
 // continues reports whether a line cannot be the start of a declaration or statement.
 func (y *layout) continues(l line) bool {
 	switch y.text[l.code] {
-	case '{', '}', ')', ']', '>', '.', ':', '=':
+	case '{', '}', ')', ']', '>', '.', ':', '=', '-':
 		return true
 	}
 	switch string(y.text[l.code:skipWord(y.text, l.code, l.end)]) {
@@ -107,25 +143,35 @@ func (y *layout) continues(l line) bool {
 	return y.closes(l)
 }
 
-// interior returns the body of a block: its last run of indented lines, less those that finish its header.
+// interior returns the body of a block: its longest run of indented lines that follows an opening brace or, failing
+// that, a line that is not in the middle of a list.
 func (y *layout) interior(b block) block {
-	level, end := y.lines[b.first].indent(), b.end
-	for end > b.first && y.lines[end-1].indent() <= level {
-		end--
-	}
-	first := end
-	for first > b.first && y.lines[first-1].indent() > level {
-		first--
-	}
-	if y.closer != "}" || first == end || y.opens(y.lines[first-1]) {
-		return block{first, end}
-	}
-	for i := first; i < end && y.text[y.lines[i].end-1] != ';'; i++ {
-		if y.opens(y.lines[i]) {
-			return block{i + 1, end}
+	if y.closer == "}" {
+		if inner := y.longestRun(b, y.opens); inner.first < inner.end {
+			return inner
 		}
 	}
-	return block{first, end}
+	return y.longestRun(b, func(l line) bool { return strings.IndexByte("([,\\", y.text[l.end-1]) < 0 })
+}
+
+func (y *layout) longestRun(b block, precedes func(line) bool) block {
+	var longest block
+	outer := y.lines[b.first].indent
+	for first := b.first + 1; first < b.end; first++ {
+		if y.lines[first].indent <= outer || !precedes(y.lines[first-1]) {
+			continue
+		}
+		level := max(outer, min(y.lines[first-1].indent, y.lines[first].indent-1))
+		end := first + 1
+		for end < b.end && y.lines[end].indent > level {
+			end++
+		}
+		if end-first > longest.end-longest.first {
+			longest = block{first, end}
+		}
+		first = end
+	}
+	return longest
 }
 
 // opens reports whether a line leaves a brace open.
@@ -141,10 +187,10 @@ func (y *layout) opens(l line) bool {
 // closingLine returns the index of the line that closes the brace of line opening, whose content is not indented.
 // Only braces of that sort are counted, so damage in an indented body does not matter.
 func (y *layout) closingLine(opening int) int {
-	level, depth := y.lines[opening].indent(), 0
+	level, depth := y.lines[opening].indent, 0
 	for i := opening + 1; i < len(y.lines); i++ {
 		previous, current := y.lines[i-1], y.lines[i]
-		if previous.indent() > level || current.indent() > level {
+		if previous.indent > level || current.indent > level {
 			continue
 		}
 		if y.opens(previous) {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
-	"sort"
 
 	"sindexer/parse/symbol"
 )
@@ -16,7 +15,8 @@ type linker struct {
 	text          []byte
 	nextAttribute int
 	// open holds the indexes of the definitions that enclose the current position.
-	open []int32
+	open  []int32
+	spare []candidate
 }
 
 func (l *linker) link(p *program, text []byte, found *findings, into *symbol.Table) {
@@ -51,17 +51,12 @@ func (l *linker) innermost() int32 {
 	return l.open[len(l.open)-1]
 }
 
-// order sorts the findings. Of the candidates for one name it keeps that of the latest parse.
+// order sorts the findings.
 func (l *linker) order() {
-	sortStable(l.candidates, func(a, b *candidate) int {
-		return cmp.Or(cmp.Compare(a.Name.Start, b.Name.Start), cmp.Compare(b.pass, a.pass))
-	})
-	l.candidates = slices.CompactFunc(l.candidates, func(a, b candidate) bool { return a.Name.Start == b.Name.Start })
-	sortStable(l.candidates, func(a, b *candidate) int {
-		return cmp.Or(cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(b.Span.End, a.Span.End))
-	})
-
-	sortStable(l.attributes, func(a, b *span) int { return cmp.Compare(a.Start, b.Start) })
+	if !isInOrder(l.candidates) {
+		l.sortCandidates()
+	}
+	slices.SortFunc(l.attributes, func(a, b span) int { return cmp.Compare(a.Start, b.Start) })
 	outermost := l.attributes[:0]
 	for _, a := range l.attributes {
 		if len(outermost) == 0 || a.Start >= outermost[len(outermost)-1].End {
@@ -74,25 +69,44 @@ func (l *linker) order() {
 
 func (l *linker) compareText(a, b span) int { return bytes.Compare(a.Of(l.text), b.Of(l.text)) }
 
-// sortStable is quick on a list that is in order already, as most are.
-func sortStable[T any](list []T, compare func(a, b *T) int) {
+// isInOrder is true of the candidates of most files that have no errors.
+func isInOrder(list []candidate) bool {
 	for i := 1; i < len(list); i++ {
-		if compare(&list[i-1], &list[i]) > 0 {
-			sort.Stable(sorter[T]{list, compare})
-			return
+		if list[i-1].Span.Start >= list[i].Span.Start || list[i-1].Name.Start == list[i].Name.Start {
+			return false
 		}
 	}
+	return true
 }
 
-// sorter compares elements where they lie, which spares copying large ones.
-type sorter[T any] struct {
-	list    []T
-	compare func(a, b *T) int
+// sortCandidates keeps the candidate of the latest parse for each name, and puts outer ones before inner ones.
+// It sorts indexes, since candidates are large.
+func (l *linker) sortCandidates() {
+	all, order := l.candidates, l.open[:0]
+	for i := range all {
+		if !all[i].Name.Empty() {
+			order = append(order, int32(i))
+		}
+	}
+	slices.SortFunc(order, func(a, b int32) int {
+		if c := cmp.Compare(all[a].Name.Start, all[b].Name.Start); c != 0 {
+			return c
+		}
+		return cmp.Or(cmp.Compare(all[b].pass, all[a].pass), cmp.Compare(a, b))
+	})
+	order = slices.CompactFunc(order, func(a, b int32) bool { return all[a].Name.Start == all[b].Name.Start })
+	slices.SortFunc(order, func(a, b int32) int {
+		if c := cmp.Compare(all[a].Span.Start, all[b].Span.Start); c != 0 {
+			return c
+		}
+		return cmp.Or(cmp.Compare(all[b].Span.End, all[a].Span.End), cmp.Compare(a, b))
+	})
+	sorted := l.spare[:0]
+	for _, i := range order {
+		sorted = append(sorted, all[i])
+	}
+	l.candidates, l.spare, l.open = sorted, all, order
 }
-
-func (s sorter[T]) Len() int           { return len(s.list) }
-func (s sorter[T]) Less(i, j int) bool { return s.compare(&s.list[i], &s.list[j]) < 0 }
-func (s sorter[T]) Swap(i, j int)      { s.list[i], s.list[j] = s.list[j], s.list[i] }
 
 // nest sets each candidate's parent and leaves the spans properly nested.
 func (l *linker) nest() {
@@ -106,7 +120,10 @@ func (l *linker) nest() {
 		}
 		d.Parent = l.innermost()
 		l.open = append(l.open, int32(len(l.candidates)))
-		l.candidates = append(l.candidates, *d)
+		l.candidates = all[:len(l.candidates)+1]
+		if kept := &l.candidates[len(l.candidates)-1]; kept != d {
+			*kept = *d
+		}
 	}
 }
 
@@ -188,7 +205,7 @@ func (l *linker) isTestName(name []byte) bool {
 
 // linkReferences keeps one reference for each name that is not being defined, and finds the definition around it.
 func (l *linker) linkReferences(into *symbol.Table) {
-	sortStable(l.refs, func(a, b *symbol.Reference) int { return cmp.Compare(a.Name.Start, b.Name.Start) })
+	slices.SortStableFunc(l.refs, func(a, b symbol.Reference) int { return cmp.Compare(a.Name.Start, b.Name.Start) })
 	definitions, next, previous := into.Definitions, 0, span{}
 	from := int32(symbol.NoParent)
 	for _, ref := range l.refs {

@@ -16,6 +16,8 @@ type word struct {
 	// arguments is the text between the parentheses that follow, if called.
 	arguments span
 	called    bool
+	// declarator says that a * or & comes before the word, so that it cannot be the type.
+	declarator bool
 }
 
 type wordClass uint8
@@ -56,6 +58,8 @@ func classifyWord(name []byte) wordClass {
 type declarationReader struct {
 	// words is the declaration being read.
 	words []word
+	// pointer says that the declaration has had a * or &.
+	pointer bool
 	// ownLines holds the blanked macros that had a line to themselves.
 	ownLines []span
 	// parameters reads the parameter lists. It is nil in the reader that does so.
@@ -64,7 +68,7 @@ type declarationReader struct {
 
 // blankMacros reads the declarations of text. It passes over function bodies and initializers.
 func (m *declarationReader) blankMacros(text []byte) {
-	m.words = m.words[:0]
+	m.words, m.pointer = m.words[:0], false
 	typed := false // by the body of a struct or an earlier declarator
 	for i := skipTrivia(text, 0); i < size(text); i = skipTrivia(text, i) {
 		switch b := text[i]; {
@@ -76,8 +80,9 @@ func (m *declarationReader) blankMacros(text []byte) {
 			i = skipString(text, i, size(text))
 		case isDelimiter(text[i:]):
 			i = m.endDeclaration(text, i, typed)
-			m.words, typed = m.words[:0], b == '}' || b == ',' && m.parameters != nil
+			m.words, m.pointer, typed = m.words[:0], false, b == '}' || b == ',' && m.parameters != nil
 		default:
+			m.pointer = m.pointer || b == '*' || b == '&'
 			i++
 		}
 	}
@@ -93,7 +98,15 @@ func (m *declarationReader) endDeclaration(text []byte, i uint32, typed bool) ui
 	isFunction := m.blankSurplus(text, text[i], typed)
 	switch b := text[i]; {
 	case b == '=':
-		return skipUntil(text, i, ";,}")
+		end := skipUntil(text, i, ";,}")
+		if m.parameters == nil && hasPrefix(text[skipSpace(text, i+1, end):], "{") { // the grammar lacks "= {}"
+			blank(text[i:end])
+		}
+		return end
+	case hasPrefix(text[i:], "-> decltype"): // the grammar lacks "decltype(a, b)"
+		end := skipUntil(text, i, ";{}")
+		blank(text[i:end])
+		i = end
 	case b == '-', b == ':' && !m.endsWithAccess():
 		i = skipUntil(text, i, ";{}")
 	}
@@ -115,6 +128,7 @@ func (m *declarationReader) endsWithAccess() bool {
 func (m *declarationReader) readWord(text []byte, start uint32) uint32 {
 	end := skipWord(text, start+1, size(text))
 	class, last := classifyWord(text[start:end]), start
+parts:
 	for next := skipSpace(text, end, size(text)); next < size(text); next = skipSpace(text, end, size(text)) {
 		switch {
 		case string(text[last:end]) == "operator":
@@ -125,11 +139,10 @@ func (m *declarationReader) readWord(text []byte, start uint32) uint32 {
 			last = skipSpace(text, next+2, size(text))
 			end, class = skipWord(text, min(last+1, size(text)), size(text)), plainWord
 		default:
-			m.words = append(m.words, word{span: span{Start: start, End: end}, class: class})
-			return end
+			break parts
 		}
 	}
-	m.words = append(m.words, word{span: span{Start: start, End: end}, class: class})
+	m.words = append(m.words, word{span: span{Start: start, End: end}, class: class, declarator: m.pointer})
 	return end
 }
 
@@ -142,7 +155,10 @@ func (m *declarationReader) readGroup(text []byte, start uint32) uint32 {
 	}
 	next := skipSpace(text, end, size(text))
 	if last := len(m.words) - 1; last < 0 || hasPrefix(text[next:], "(") && !m.words[last].called {
-		m.words = append(m.words, word{span: span{Start: start, End: end}})
+		m.words = append(m.words, word{span: span{Start: start, End: end}, declarator: true})
+		if convention := wordAt(text, start+1, end); hasPrefix(text[skipSpace(text, convention.End, end):], "*") {
+			blank(convention.Of(text)) // as in (WINAPI *f)
+		}
 	} else if w := &m.words[last]; !w.called {
 		w.End, w.arguments, w.called = end, span{Start: start + 1, End: max(start+1, end-1)}, true
 	}
@@ -157,6 +173,8 @@ func (m *declarationReader) blankSurplus(text []byte, delimiter byte, typed bool
 	switch {
 	case m.endsWithAccess(), delimiter == '}' && !typed && name >= 0 && m.words[name].class == macroLike && m.isStray(text, name):
 		name = -1
+	case delimiter == '{' && name == 1 && m.words[0].called && m.words[1].class == macroLike: // TEST(a, b) NO_CHECKS {
+		name, isFunction, typed = 0, true, true
 	case m.has(tagKeyword) && !isFunction && (delimiter == '{' || delimiter == ':'):
 		name, typed = m.lastBefore(len(m.words)), true
 	case isFunction && m.words[name].class == macroLike && !m.has(typeKeyword) && m.lastBefore(name) < 0:
@@ -165,7 +183,8 @@ func (m *declarationReader) blankSurplus(text []byte, delimiter byte, typed bool
 		m.parameters.blankMacros(m.words[name].arguments.Of(text))
 	}
 	typeName := -1
-	if name >= 0 && !typed && !m.has(typeKeyword) {
+	isConstructor := isFunction && delimiter == ':'
+	if name >= 0 && !typed && !isConstructor && !m.has(typeKeyword) {
 		typeName = m.findType(text, name)
 	}
 	for i, w := range m.words {
@@ -208,7 +227,7 @@ func (m *declarationReader) findType(text []byte, name int) int {
 		return i
 	}
 	w := m.words[name-1]
-	if w.class != macroLike || wordAt(text, w.arguments.Start, w.arguments.End).Empty() || text[m.words[name].Start] == '~' {
+	if w.class > macroLike || wordAt(text, w.arguments.Start, w.arguments.End).Empty() || text[m.words[name].Start] == '~' {
 		return -1
 	}
 	blank(text[w.arguments.Start-1 : w.End])
@@ -220,7 +239,7 @@ func (m *declarationReader) findName(text []byte, typed bool) int {
 	plain, last := -1, -1
 	for i, w := range m.words {
 		if w.called && (w.class == plainWord || w.class == macroLike && typed && areParameters(w.arguments.Of(text))) {
-			if !m.hasPlainCallAfter(i) {
+			if !m.hasPlainCallAfter(i) && (typed || i != 1 || string(m.words[0].Of(text)) != "typedef") {
 				return i
 			}
 			continue
@@ -255,7 +274,7 @@ func (m *declarationReader) lastBefore(end int) int {
 	fallback := -1
 	for i := end - 1; i >= 0; i-- {
 		switch w := m.words[i]; {
-		case w.called:
+		case w.called, w.declarator:
 		case w.class == plainWord:
 			return i
 		case w.class == macroLike && fallback < 0:

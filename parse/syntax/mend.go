@@ -2,21 +2,25 @@ package syntax
 
 // A mender blanks the text that a grammar stumbles over. Offsets stay as they are.
 type mender struct {
+	// attributes holds what was blanked and still belongs to the definition after it.
+	attributes               []span
 	declarations, parameters declarationReader
 }
 
-// mend changes text in place. It appends to attributes the macros it blanked that had a line to themselves.
-func (m *mender) mend(p *program, text []byte, attributes []span) []span {
+// mend changes text in place.
+func (m *mender) mend(p *program, text []byte) {
+	m.attributes = m.attributes[:0]
 	blankBranches(text, p.directives)
 	if p.mend != nil {
-		p.mend(text)
+		p.mend(m, text)
 	}
-	if !p.macros {
-		return attributes
-	}
-	m.declarations.parameters, m.declarations.ownLines = &m.parameters, attributes
+}
+
+// blankMacros is how C and C++ are mended.
+func blankMacros(m *mender, text []byte) {
+	m.declarations.parameters, m.declarations.ownLines = &m.parameters, m.attributes
 	m.declarations.blankMacros(text)
-	return m.declarations.ownLines
+	m.attributes = m.declarations.ownLines
 }
 
 // blankBranches blanks conflict markers and conditional directives, so that the alternatives follow each other.

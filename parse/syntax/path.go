@@ -31,7 +31,7 @@ func (p *program) compilePathOrField(source path, field string) selector {
 		return p.compilePath(source)
 	}
 	if id, ok := p.grammar.Field(field); ok {
-		return selector{{{test: inField, field: id}}}
+		return selector{{{test: inField, field: id, onlyFirst: true}}}
 	}
 	return selector{}
 }
@@ -92,6 +92,12 @@ func follow(matches []node, n node, steps []step) []node {
 		return append(matches, n)
 	}
 	s := &steps[0]
+	if s.onlyFirst && s.test == inField {
+		if child := n.ChildByField(s.field); !child.IsZero() {
+			return follow(matches, child, steps[1:])
+		}
+		return matches
+	}
 	for child := range n.Children() {
 		if s.accepts(child) {
 			matches = follow(matches, child, steps[1:])

@@ -70,7 +70,7 @@ func (p *piece) relocate(file []byte, f *findings, since mark, keep span) {
 			start := trimLeft(file, uint32(bytes.LastIndexByte(file[:d.Span.Start], '\n')+1))
 			d.Span.Start = min(start, d.Span.Start)
 		}
-		d.Span = span{Start: max(d.Span.Start, keep.Start), End: min(d.Span.End, keep.End)}
+		d.Span = overlap(d.Span, keep)
 		return contains(keep, d.Name.Start) && !d.Name.Empty()
 	})
 	f.refs = filterFrom(f.refs, since.refs, func(ref *symbol.Reference) bool {
@@ -83,7 +83,10 @@ func (p *piece) relocate(file []byte, f *findings, since mark, keep span) {
 	}
 	f.attributes = filterFrom(f.attributes, since.attributes, relocateSpan)
 	f.exports = filterFrom(f.exports, since.exports, relocateSpan)
-	f.quoted = filterFrom(f.quoted, since.quoted, relocateSpan)
+	f.quoted = filterFrom(f.quoted, since.quoted, func(s *span) bool {
+		*s = overlap(p.locate(*s), keep)
+		return !s.Empty()
+	})
 }
 
 // filterFrom removes the elements from index first on for which keep, which may change them, is false.

@@ -59,7 +59,7 @@ func (r *repairer) run(parser *treesitter.Parser, found *collector, tree *treesi
 	r.budget = min(max(budgetFactor*len(text), minBudget), maxBudget)
 	r.findDamage(tree)
 	if len(r.damage) > 0 {
-		r.read(found.program, text)
+		r.read(tree)
 		r.blocks = r.split(r.blocks[:0], block{0, len(r.lines)}, r.topIndent())
 		r.blocks = slices.DeleteFunc(r.blocks, func(b block) bool { return !r.isDamaged(r.extent(b)) })
 		r.redo(0, mark{})
@@ -72,7 +72,7 @@ func (r *repairer) run(parser *treesitter.Parser, found *collector, tree *treesi
 func (r *repairer) topIndent() uint32 {
 	level := ^uint32(0)
 	for _, l := range r.lines {
-		level = min(level, l.indent())
+		level = min(level, l.indent)
 	}
 	return level
 }
@@ -89,17 +89,24 @@ func (r *repairer) findDamage(tree *treesitter.Tree) {
 	for len(r.nodes) > 0 {
 		n := r.nodes[len(r.nodes)-1]
 		r.nodes = r.nodes[:len(r.nodes)-1]
+		afterError := false
 		for child := range n.Children() {
+			// One token after an error may be code that was read as text, such as PHP taken for HTML.
+			isSuspect := child.HasError() || afterError && child.IsNamed() && !r.roleOf(child).comment && isLeaf(child)
+			afterError = child.IsError()
 			switch {
-			case !child.HasError() && !child.IsError() && !child.IsMissing(), r.isContained(child):
+			case !isSuspect, r.isContained(child):
 			case r.roleOf(child).transparent:
 				r.nodes = append(r.nodes, child)
+				if len(r.roleOf(child).rules) > 0 { // a namespace, whose end is in doubt
+					r.damage = append(r.damage, span{Start: child.StartByte(), End: child.StartByte() + 1})
+				}
 			default:
 				r.damage = append(r.damage, span{Start: child.StartByte(), End: max(child.EndByte(), child.StartByte()+1)})
 			}
 		}
 	}
-	if tree.HasError() && !r.macros && len(r.damage) == 0 { // the missing token is a hidden one
+	if tree.HasError() && !r.flatFunctions && len(r.damage) == 0 { // the missing token is a hidden one
 		r.damage = append(r.damage, span{End: size(r.text)})
 	}
 	r.damage = mergeSpans(r.damage)
@@ -121,12 +128,12 @@ func mergeSpans(spans []span) []span {
 // isContained reports whether n is a C or C++ function whose errors lie in its body and have not moved its end.
 // Macros make that common, and parsing it again would find nothing more.
 func (r *repairer) isContained(n node) bool {
-	if !r.macros || r.typeOf(n) != "function_definition" {
+	if !r.flatFunctions || r.typeOf(n) != "function_definition" {
 		return false
 	}
 	body := r.field(n, "body")
 	for child := range n.Children() {
-		if child != body && (child.HasError() || child.IsError()) {
+		if child != body && child.HasError() {
 			return false
 		}
 	}
@@ -160,7 +167,7 @@ func (r *repairer) redo(first int, old mark) {
 	for i, end := first, len(r.blocks); i < end; i++ {
 		b, before := r.blocks[i], r.found.mark()
 		extent := r.extent(b)
-		if r.closer == "}" && r.opens(r.lines[b.end-1]) && r.lines[b.end-1].indent() <= r.lines[b.first].indent() {
+		if r.closer == "}" && r.opens(r.lines[b.end-1]) && r.lines[b.end-1].indent <= r.lines[b.first].indent {
 			r.parseOpening(b)
 			r.redone = append(r.redone, outcome{span: extent})
 			continue
@@ -180,7 +187,7 @@ func (r *repairer) redo(first int, old mark) {
 
 // isFlat reports whether a block, which gave the findings since before, is a C or C++ function or initializer.
 func (r *repairer) isFlat(before mark, extent span) bool {
-	if !r.macros || len(r.found.candidates) == before.candidates {
+	if !r.flatFunctions || len(r.found.candidates) == before.candidates {
 		return false
 	}
 	d := &r.found.candidates[before.candidates]
@@ -220,7 +227,7 @@ func (r *repairer) takeApart(b block, old mark) {
 		}
 	}
 	first := len(r.blocks)
-	r.blocks = r.split(r.blocks, inner, r.lines[inner.first].indent())
+	r.blocks = r.split(r.blocks, inner, r.lines[inner.first].indent)
 	r.redo(first, old)
 	r.around = r.around[:len(r.around)-1]
 }
@@ -237,13 +244,13 @@ func (r *repairer) parse(part span) (clean, parsed bool) {
 	}
 	r.budget -= cost
 	r.piece.assemble(r.text, r.around, part, &r.language)
-	before := r.found.mark()
-	r.found.attributes = r.mender.mend(r.program, r.piece.text, r.found.attributes)
+	r.mender.mend(r.program, r.piece.text)
 	tree, err := r.parser.Parse(r.grammar, r.piece.text)
 	if err != nil {
-		r.found.attributes = r.found.attributes[:before.attributes]
 		return false, false
 	}
+	before := r.found.mark()
+	r.found.attributes = append(r.found.attributes, r.mender.attributes...)
 	r.found.misread = r.found.misread[:0]
 	r.found.collect(tree, r.piece.text)
 	if part.Empty() && len(r.around) > 0 {
@@ -271,7 +278,7 @@ func (r *repairer) supersede(from, to mark, redone []outcome) {
 		case o.clean || d.Kind == symbol.Variable:
 			d.Name = span{}
 		default:
-			d.Span = span{Start: max(d.Span.Start, o.Start), End: min(d.Span.End, o.End)}
+			d.Span = overlap(d.Span, o.span)
 		}
 	}
 	for i := from.refs; i < to.refs; i++ {

@@ -46,10 +46,10 @@ type language struct {
 	prologue string
 	// directives says that a line that starts with # is for the preprocessor.
 	directives bool
-	// macros says that declarations may hold macros that the grammar cannot know.
-	macros bool
-	// mend blanks, in a part that has errors, the valid syntax that the grammar does not know.
-	mend func(text []byte)
+	// flatFunctions says that functions hold too few definitions to be worth repairing inside.
+	flatFunctions bool
+	// mend blanks, in a part that has errors, the valid syntax and the macros that the grammar does not know.
+	mend func(m *mender, text []byte)
 	// transparent lists the nodes whose children are as good as top-level, and are not indented.
 	transparent string
 }
@@ -66,13 +66,15 @@ type condition struct {
 	is   string
 	// unless must not match.
 	unless path
+	// test is a quick look at the text, for nodes that are common and seldom pass.
+	test func(text []byte, n node) bool
 }
 
 // A rule says that a node is a definition.
 type rule struct {
 	nodes string
 	kind  symbol.Kind
-	// name leads to the name, by default ".name". Several matches are several definitions, as in "int a, b".
+	// name leads to the name, by default "^.name". Several matches are several definitions, as in "int a, b".
 	name path
 	// owner leads to the type that the definition belongs to, where that is not the qualifier of its name.
 	owner path

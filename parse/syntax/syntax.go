@@ -52,3 +52,5 @@ func (e *Extractor) Extract(grammar string, text []byte, references bool, into *
 func spanOf(n node) span { return span{Start: n.StartByte(), End: n.EndByte()} }
 
 func contains(outer span, offset uint32) bool { return outer.Start <= offset && offset < outer.End }
+
+func overlap(a, b span) span { return span{Start: max(a.Start, b.Start), End: min(a.End, b.End)} }
