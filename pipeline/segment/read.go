@@ -42,29 +42,6 @@ const (
 	verbatimFlag, notUTF8Flag = 1, 2
 )
 
-// The fields of a chunk's terms.
-const (
-	// InName marks a term of the name of the definition that the chunk is.
-	InName = bm25.FirstField << iota
-	// InMember marks a term of the name of another definition in the chunk.
-	InMember
-	// Defined marks the head of the name of any definition in the chunk.
-	Defined
-	// InDoc marks a term of a doc comment.
-	InDoc
-	// InScope marks a term of the name of an enclosing definition or of the owner.
-	InScope
-)
-
-// The fields of a file's title, which is its path.
-const (
-	InFolder = bm25.FirstField << iota
-	InParentFolder
-	InFileName
-	// WholeInFileName marks the head of a word of the file's name.
-	WholeInFileName
-)
-
 // File is what is known of a file as it was when it was read.
 type File struct {
 	Path     string

@@ -5,9 +5,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"math"
-	"path"
 	"slices"
-	"strings"
 
 	"sindexer/bm25"
 	"sindexer/parse"
@@ -83,14 +81,6 @@ func (b *Builder) addRecord(file File) {
 	b.names = append(append(append(b.names, file.Path...), language...), file.Skip...)
 }
 
-func (b *Builder) addTitle(file string) {
-	folders, name := path.Split(file)
-	stem := cmp.Or(strings.TrimSuffix(name, path.Ext(name)), name)
-	b.index.Title([]byte(file), InFolder, 0)
-	b.index.Title([]byte(path.Base(folders)), InParentFolder, 0)
-	b.index.Title([]byte(stem), InFileName, WholeInFileName)
-}
-
 func (b *Builder) addChunks(text []byte, parsed *parse.File) {
 	b.text, b.definitions, b.byName = text, parsed.Definitions, b.byName[:0]
 	for i := range b.definitions {
@@ -113,38 +103,6 @@ func (b *Builder) addChunks(text []byte, parsed *parse.File) {
 			b.chunks = binary.LittleEndian.AppendUint32(b.chunks, field)
 		}
 	}
-}
-
-// addTerms indexes a chunk, given the definitions whose names it holds.
-func (b *Builder) addTerms(chunk parse.Chunk, named []int32) {
-	at := chunk.Span.Start
-	addDoc := func(doc symbol.Span) {
-		if start, end := max(doc.Start, at), min(doc.End, chunk.Span.End); start < end {
-			b.index.Text(b.text[at:start], 0)
-			b.index.Text(b.text[start:end], InDoc)
-			at = end
-		}
-	}
-	if chunk.Definition != symbol.NoParent && !slices.Contains(named, chunk.Definition) {
-		piece := &b.definitions[chunk.Definition]
-		addDoc(piece.Doc)
-		b.index.Label(piece.Name.Of(b.text), InScope, 0)
-	}
-	for _, i := range named {
-		definition, field := &b.definitions[i], InMember
-		if i == chunk.Definition {
-			field = InName
-		}
-		addDoc(definition.Doc)
-		b.index.Label(definition.Name.Of(b.text), field, Defined)
-	}
-	b.index.Text(b.text[at:chunk.Span.End], 0)
-
-	const scopeDepth = 3
-	for i, depth := chunk.Definition, 0; i != symbol.NoParent && depth < scopeDepth; i, depth = b.definitions[i].Parent, depth+1 {
-		b.index.Label(b.ownerOf(i), InScope, 0)
-	}
-	b.index.EndPassage()
 }
 
 // ownerOf returns the name of what a definition belongs to, if anything.
