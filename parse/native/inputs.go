@@ -1,6 +1,8 @@
 package native
 
 import (
+	"bytes"
+	"io"
 	"io/fs"
 	"math/rand/v2"
 	"os"
@@ -11,7 +13,7 @@ import (
 )
 
 var extensions = map[string][]string{
-	"bash": {".sh", ".bash", ".bats"}, "c": {".c", ".h"}, "cpp": {".cc", ".cpp", ".cxx", ".hh", ".hpp"},
+	"bash": {".sh", ".bash", ".bats"}, "c": {".c", ".h"}, "cpp": {".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp"},
 	"csharp": {".cs"}, "go": {".go"}, "java": {".java"}, "javascript": {".js", ".jsx", ".mjs", ".cjs"},
 	"kotlin": {".kt", ".kts"}, "lua": {".lua"}, "php": {".php"}, "python": {".py"}, "ruby": {".rb"},
 	"rust": {".rs"}, "scala": {".scala"}, "swift": {".swift"}, "tsx": {".tsx"}, "typescript": {".ts"},
@@ -23,8 +25,7 @@ func Files(grammar string, roots []string) ([]string, error) {
 	var paths []string
 	for _, root := range roots {
 		err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && entry.Type().IsRegular() &&
-				(path == root || slices.Contains(extensions[grammar], filepath.Ext(path))) {
+			if err == nil && entry.Type().IsRegular() && (path == root || isWrittenIn(grammar, path)) {
 				paths = append(paths, path)
 			}
 			return err
@@ -35,6 +36,27 @@ func Files(grammar string, roots []string) ([]string, error) {
 	}
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(paths), func(i, j int) { paths[i], paths[j] = paths[j], paths[i] })
 	return paths, nil
+}
+
+func isWrittenIn(grammar, path string) bool {
+	extension := filepath.Ext(path)
+	if listed := slices.Contains(extensions[grammar], extension); !listed || extension != ".h" {
+		return listed
+	}
+	const headSize = 8 << 10
+	file, err := os.Open(path)
+	if err != nil {
+		return true // reading it will report the error
+	}
+	defer file.Close()
+	head, _ := io.ReadAll(io.LimitReader(file, headSize))
+	return isCpp(head) == (grammar == "cpp")
+}
+
+func isCpp(header []byte) bool {
+	return slices.ContainsFunc([]string{"\nnamespace ", "\ntemplate <", "\ntemplate<", "\nclass "}, func(start string) bool {
+		return bytes.Contains(header, []byte(start))
+	})
 }
 
 // Case is an example from a grammar's test corpus.

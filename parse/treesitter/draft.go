@@ -38,7 +38,42 @@ func (d *draft) load(source []byte) {
 	}
 	d.lineStarts = append(d.lineStarts, uint32(len(d.text)))
 	d.text = append(d.text, bytes.Repeat([]byte{' '}, endRoom)...)
-	d.openBraces = braceBalance(source)
+	if d.openBraces = braceBalance(source); d.openBraces != 0 && braceBalanceOfCode(d.text) == 0 {
+		d.openBraces = 0
+	}
+}
+
+// braceBalanceOfCode leaves out what look like comments and strings in most languages.
+func braceBalanceOfCode(text []byte) int {
+	balance := 0
+	for i := 0; i < len(text)-2; i++ {
+		switch text[i] {
+		case '{':
+			balance++
+		case '}':
+			balance--
+		case '\'':
+			if text[i+2] == '\'' {
+				i += 2
+			}
+		case '"':
+			for i++; i < len(text)-2 && text[i] != '"' && text[i] != '\n'; i++ {
+				if text[i] == '\\' {
+					i++
+				}
+			}
+		case '/':
+			switch text[i+1] {
+			case '/':
+				comment, _, _ := bytes.Cut(text[i:], []byte("\n"))
+				i += len(comment)
+			case '*':
+				comment, _, _ := bytes.Cut(text[i:], []byte("*/"))
+				i += len(comment)
+			}
+		}
+	}
+	return balance
 }
 
 func braceBalance(text []byte) int {
@@ -146,6 +181,8 @@ func (d *draft) lineStart(line int) uint32 {
 func (d *draft) lineStartNear(pos uint32) uint32 {
 	return max(d.lineStart(d.lineAt(pos)), reachBack(pos))
 }
+
+func (d *draft) startsLine(pos uint32) bool { return d.skipSpace(d.lineStartNear(pos), pos) == pos }
 
 // lines returns an edit that blanks the lines from first up to end.
 func (d *draft) lines(first, end int) edit { return blank(d.lineStart(first), d.lineStart(end)) }

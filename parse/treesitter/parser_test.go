@@ -38,7 +38,7 @@ func TestTrees(t *testing.T) {
 		{"fields, aliases and extras", "go", "package p // c\ntype T /* d */ U", "(source_file (package_clause " +
 			"(package_identifier)) (comment) (type_declaration (type_spec name: (type_identifier) (comment) " +
 			"type: (type_identifier))))"},
-		{"a call, not a conversion", "go", "p.f(x)", "(source_file (expression_statement (call_expression function: " +
+		{"a call, not a conversion", "go", "p.f(x)\n", "(source_file (expression_statement (call_expression function: " +
 			"(selector_expression operand: (identifier) field: (field_identifier)) arguments: (argument_list (identifier)))))"},
 		{"ambiguity decided by precedence", "c", "a * b;", "(translation_unit (declaration type: (type_identifier) " +
 			"declarator: (pointer_declarator declarator: (identifier))))"},

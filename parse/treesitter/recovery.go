@@ -2,6 +2,7 @@ package treesitter
 
 import (
 	"bytes"
+	"math"
 	"slices"
 )
 
@@ -28,11 +29,12 @@ type recovery struct {
 	source []byte
 	draft  // the copy
 
-	stuck  uint32 // where the current error is
-	passed uint32 // where the last repair has been seen to lead
-	floor  uint32 // the text before this was skipped in part, and cannot be parsed again
-	forced int    // lines blanked in a row on trust
-	spent  int
+	stuck   uint32 // where the current error is
+	passed  uint32 // where the last repair has been seen to lead
+	floor   uint32 // the text before this was skipped in part, and cannot be parsed again
+	ceiling uint32 // the parser took a wrong reading after this
+	forced  int    // lines blanked in a row on trust
+	spent   int
 
 	runnerUp      []edit // the repair that got furthest, of those that soon met another error
 	runnerUpScore int
@@ -69,7 +71,10 @@ func (r *recovery) mend() {
 // repair tries causes that lie further back first, because a local repair would often hide their symptom.
 func (r *recovery) repair() bool {
 	r.runnerUp, r.runnerUpScore = r.runnerUp[:0], 0
-	if r.repairBranches() || r.repairBlocks() {
+	if r.errors == 1 && r.atEnd() && r.try(blank(r.stuck, r.stuck)) { // the draft's final newline may be enough
+		return true
+	}
+	if r.repairDefine() || r.repairBranches() || r.repairBlocks() {
 		return true
 	}
 	if r.atEnd() {
@@ -90,9 +95,10 @@ func (r *recovery) canTry() bool { return r.spent < baseRepairWork+repairWorkPer
 // locate returns where the error is. A reading that the parser ruled out may have got further than the one it took.
 func (r *recovery) locate() uint32 {
 	at := r.p.token.start
-	if from, ok := r.restartBefore(r.lineStartNear(at)); ok && r.canTry() {
-		if result := r.trial(from, at); result.score < fullScore {
-			at = max(at, result.reached)
+	r.ceiling = math.MaxUint32
+	if from, ok := r.restartFor(at); ok && r.canTry() {
+		if result := r.trial(from, at); result.score < fullScore && result.reached > at {
+			at, r.ceiling = result.reached, from.end.pos
 		}
 	}
 	if rest := r.skipSpace(at, at+nearby); int(rest) >= len(r.source) {
@@ -143,27 +149,33 @@ func (r *recovery) attempt(edits []edit, needed int) int {
 	return result.score
 }
 
-// restartFor returns a point from which to parse a text that is edited at pos. What was decided by looking at that
-// text has to be decided again, so this goes back over the token before it too, unless that is dear.
+// restartFor returns a point from which to parse a text that is edited at pos. What was decided by looking at that text
+// has to be decided again, so this goes back over the statement, and unless that is dear, over the token before it.
 func (r *recovery) restartFor(pos uint32) (checkpoint, bool) {
-	const dear = 2 * nearby
-	lineStart := r.lineStartNear(pos)
-	if before := r.skipSpaceBack(pos); before > 0 && before <= lineStart {
-		if from, ok := r.restartBefore(before - 1); ok && pos-from.end.pos < dear {
+	const dear = nearby
+	lineStart, reach := r.lineStartNear(pos), reachBack(pos)
+	start := r.lineStartNear(max(r.skipSpaceBack(pos), 1) - 1)
+	if i := bytes.LastIndexAny(r.text[reach:pos], ";{}"); i >= 0 {
+		start = reach + uint32(i) + 1
+	}
+	for _, at := range [...]uint32{max(start, 1) - 1, start} {
+		at = min(at, lineStart, r.ceiling)
+		if from, ok := r.restartBefore(at); ok && from.end.pos <= pos && at < from.end.pos+dear {
 			return from, true
 		}
 	}
-	return r.restartBefore(lineStart)
+	from, ok := r.restartBefore(lineStart)
+	return from, ok && from.end.pos <= pos
 }
 
 // restartBefore returns the last point at or before pos that the parser's stack can be cut back to.
 func (r *recovery) restartBefore(pos uint32) (checkpoint, bool) {
 	p := r.p
-	pos = max(pos, r.floor)
+	pos = max(min(pos, r.ceiling), r.floor)
 	endsAfter := func(f frame, pos uint32) int { return boolToOrder(f.end.pos > pos) }
 	above, _ := slices.BinarySearchFunc(p.stack, pos, endsAfter)
 	above = max(above, 1)
-	from := checkpoint{p.stack[above-1], uint32(above - 1)}
+	from := checkpoint{frame: p.stack[above-1], depth: uint32(above - 1)}
 	if above < len(p.stack) { // a list that spans pos can be cut between its items
 		i, _ := slices.BinarySearchFunc(p.checkpoints, pos, func(c checkpoint, pos uint32) int {
 			return endsAfter(c.frame, pos)
@@ -207,7 +219,7 @@ func (r *recovery) skip() {
 	line := r.lineAt(r.stuck)
 	for _, resume := range [...]uint32{r.lineStart(line), r.lineStart(line + 1)} {
 		for depth := len(p.stack) - 1; depth >= max(0, len(p.stack)-mostFrames) && r.canTry(); depth-- {
-			from := checkpoint{p.stack[depth], uint32(depth)}
+			from := checkpoint{frame: p.stack[depth], depth: uint32(depth)}
 			if resume <= r.floor || resume < from.end.pos {
 				continue
 			}

@@ -28,15 +28,8 @@ func (r *recovery) repairBlocks() bool {
 	r.suspectNodes(balanced)
 	r.suspects = slices.Delete(r.suspects, 0, max(0, len(r.suspects)-maxSuspects))
 	r.suspectFrames(balanced)
-	for _, s := range r.suspects {
-		if s.closesMore && r.tryBefore(r.lines(s.line, s.line+1)) || !s.closesMore && r.repairUnclosed(s.line) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(r.suspects, func(s suspect) bool {
-		head, ok := r.enclosing(s.line)
-		return ok && r.blockEnd(head) <= r.lineAt(r.stuck)+1 && r.emptyBlock(head)
-	})
+	return slices.ContainsFunc(r.suspects, r.undoSuspect) || slices.ContainsFunc(r.suspects, r.dropSuspectBlock) ||
+		slices.ContainsFunc(r.suspects, r.emptyBlockAround)
 }
 
 func (r *recovery) addSuspect(s suspect) {
@@ -45,12 +38,12 @@ func (r *recovery) addSuspect(s suspect) {
 	}
 }
 
-// suspectNodes looks at the nodes that span lines. If the braces balance, only a string or comment can have run on,
-// and then the error is not far.
+// suspectNodes looks at the nodes that span lines; if the braces balance, only at those that could be strings or comments.
+// The cause of an error is not far, unless the error is that the closers are too few or too many.
 func (r *recovery) suspectNodes(balanced bool) {
-	const leafSize, recentNodes, manyNodes = 4, 128, 1 << 16
+	const leafSize, recentNodes, manyNodes = 4, 256, 1 << 16
 	nodes := r.p.nodes[max(0, len(r.p.nodes)-manyNodes):]
-	if balanced && !r.atEnd() {
+	if !r.atEnd() && (balanced || !r.closes(r.lineAt(r.stuck))) {
 		nodes = nodes[max(0, len(nodes)-recentNodes):]
 	}
 	if len(nodes) == 0 {
@@ -112,7 +105,7 @@ func (r *recovery) suspectFrames(balanced bool) {
 			return
 		}
 		line := r.statementStart(r.lineAt(f.start))
-		if line >= errorLine || r.indent(line) == noIndent || f.symbol == p.lang.g.Word && r.indent(errorLine) >= r.indent(line) {
+		if line >= errorLine || r.indent(line) == noIndent || r.indent(errorLine) >= r.indent(line) && !r.mayLackCloser(f) {
 			continue
 		}
 		if r.blockEnd(line) <= errorLine {
@@ -121,22 +114,46 @@ func (r *recovery) suspectFrames(balanced bool) {
 	}
 }
 
-// repairUnclosed closes the block that a line opens, or does away with it.
-func (r *recovery) repairUnclosed(line int) bool {
-	end := r.blockEnd(line)
-	if !r.isClosed(line, end) {
+// mayLackCloser reports whether a token is one that needs a closer, and is not seen to have one.
+func (r *recovery) mayLackCloser(f *frame) bool {
+	c := r.text[f.end.pos-1]
+	if isWordByte(c) {
+		return r.p.lang.hasClosingWords && f.symbol != r.p.lang.g.Word
+	}
+	return isOneOf(c, "[{\"'`") || c == '(' && r.groupEnd(f.end.pos-1) == 0
+}
+
+// undoSuspect closes the block that a line opens, or blanks the line.
+func (r *recovery) undoSuspect(s suspect) bool {
+	if end := r.blockEnd(s.line); !s.closesMore && !r.isClosed(s.line, end) {
 		e, ok := r.insertion(r.skipSpaceBack(r.lineStart(r.previousCode(end)+1)), r.p.lang.closer)
-		if ok && r.tryBefore(e) {
+		if ok && r.tryBefore(e) || r.emptyBlock(s.line) {
 			return true
 		}
 	}
-	return r.emptyBlock(line) || r.tryBefore(r.lines(line, line+1)) || end > line+1 && r.tryBefore(r.lines(line, end))
+	return r.tryBefore(r.lines(s.line, s.line+1))
+}
+
+func (r *recovery) dropSuspectBlock(s suspect) bool {
+	end := r.blockEnd(s.line)
+	if s.closesMore || r.previousCode(end) <= s.line || end-s.line > maxDroppedLines {
+		return false
+	}
+	if r.isClosed(s.line, end) {
+		return r.emptyBlock(s.line)
+	}
+	return r.tryBefore(r.lines(s.line, end))
+}
+
+func (r *recovery) emptyBlockAround(s suspect) bool {
+	head, ok := r.enclosing(s.line)
+	return ok && r.emptyBlock(head)
 }
 
 // emptyBlock blanks the inside of the block that a line opens, and closes it if need be.
 func (r *recovery) emptyBlock(line int) bool {
 	end := r.blockEnd(line)
-	if r.previousCode(end) <= line {
+	if r.previousCode(end) <= line || end-line > maxDroppedLines {
 		return false
 	}
 	inside := r.lines(line+1, end)

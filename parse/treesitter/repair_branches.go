@@ -13,6 +13,7 @@ type branches struct {
 
 type divider struct {
 	line       int
+	lastLine   int  // of the group, in its first divider
 	head, next int  // the group's first divider, and the one after this; next is 0 for the last
 	isMarker   bool // of a merge conflict
 	flattened  bool
@@ -62,6 +63,7 @@ func (b *branches) find(d *draft, hasDirectives bool) {
 		case kind != notDivider && last >= 0 && b.dividers[b.open[last]].isMarker == isMarker:
 			previous := &b.dividers[b.open[last]]
 			previous.next, b.open[last] = this, this
+			b.dividers[previous.head].lastLine = line
 			b.dividers = append(b.dividers, divider{line: line, head: previous.head, isMarker: isMarker})
 			if kind == closesGroup {
 				b.open = b.open[:last]
@@ -84,7 +86,7 @@ func (r *recovery) repairBranches() bool {
 	for depth := len(p.stack) - 1; depth > max(0, len(p.stack)-maxOpenFrames) && len(dividers) > 0; depth-- {
 		if start := p.stack[depth].start; r.byteAt(start) == '#' {
 			i := r.dividersUpTo(r.lineAt(start)) - 1
-			if i >= 0 && dividers[i].next != 0 && dividers[dividers[i].next].line < line && r.flatten(dividers[i].head, true) {
+			if i >= 0 && dividers[dividers[i].head].lastLine < line && r.flatten(dividers[i].head, true) {
 				return true
 			}
 		}
@@ -115,10 +117,13 @@ func (r *recovery) flatten(head int, certain bool) bool {
 	firstBranch := r.text[all[0].end:all[1].start]
 	r.spent += len(all) + len(firstBranch)/16
 	choices := [][]edit{all, firstOnly}
-	if len(all) == 2 {
-		choices = choices[:1]
-	} else if braceBalance(firstBranch) != 0 {
+	switch {
+	case len(all) > 2 && braceBalance(firstBranch) != 0:
 		choices = choices[1:]
+	case len(all) == 2 || firstOnly[1].end-firstOnly[1].start > nearby: // whole definitions, most likely
+		choices = choices[:1]
+	case !certain && r.stuck < firstOnly[1].end: // that would hide any error
+		choices = choices[:1]
 	}
 	for _, needed := range [...]int{fullScore, 1} {
 		for _, edits := range choices {
@@ -134,8 +139,33 @@ func (r *recovery) flatten(head int, certain bool) bool {
 // dividerLines returns an edit that blanks a divider with its continuation lines, short of the next divider.
 func (r *recovery) dividerLines(line, next int) edit {
 	end := line + 1
-	for next != 0 && end < r.branches.dividers[next].line && bytes.HasSuffix(r.code(end-1), []byte(`\`)) {
+	for next != 0 && end < r.branches.dividers[next].line && r.continues(end-1) {
 		end++
 	}
 	return r.lines(line, end)
 }
+
+// repairDefine blanks the body of a macro of several lines that the error is in: a comment there ends it for the grammar.
+func (r *recovery) repairDefine() bool {
+	if !r.p.lang.hasDirectives {
+		return false
+	}
+	first := r.lineAt(r.stuck)
+	last := first
+	for first > max(0, last-maxBlockLines) && r.continues(first-1) {
+		first--
+	}
+	for last < first+maxBlockLines && r.continues(last) {
+		last++
+	}
+	r.spent += last - first
+	if first == last || !hasPrefix(r.code(first), "#") {
+		return false
+	}
+	body := r.lines(first, last+1)
+	comment := bytes.Index(r.text[body.start:body.end], []byte("/*"))
+	body.start += uint32(comment)
+	return comment >= 0 && r.attempt([]edit{body}, 0) >= 0
+}
+
+func (r *recovery) continues(line int) bool { return bytes.HasSuffix(r.code(line), []byte(`\`)) }

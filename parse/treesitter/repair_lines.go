@@ -5,11 +5,14 @@ import (
 	"strings"
 )
 
+// maxDroppedLines bounds a block that is blanked for an error in it.
+const maxDroppedLines = 200
+
 // repairLines blanks the line of the error, the one before, or the block that the line opens.
 func (r *recovery) repairLines() bool {
 	line := r.lineAt(r.stuck)
 	previous := r.previousCode(line)
-	startsLine := r.skipSpace(r.lineStartNear(r.stuck), r.stuck) == r.stuck
+	startsLine := r.startsLine(r.stuck)
 	if startsLine && r.tryLine(previous) || r.tryLine(line) || !startsLine && r.tryLine(previous) {
 		return true
 	}
@@ -20,7 +23,7 @@ func (r *recovery) repairLines() bool {
 	if r.isClosed(line, end) && r.previousCode(end) > line {
 		end++
 	}
-	return !r.closes(line) && r.try(r.lines(line, end)) || r.try(r.lines(line, line+1))
+	return !r.closes(line) && end-line < maxDroppedLines && r.try(r.lines(line, end)) || r.try(r.lines(line, line+1))
 }
 
 // tryLine blanks a line, all but a brace that it opens.
@@ -59,7 +62,6 @@ func (r *recovery) dropLine() bool {
 
 // repairEnclosingBlock blanks the rest, and then the whole, of the inside of the block that the error is in.
 func (r *recovery) repairEnclosingBlock() bool {
-	const mostLines = 100
 	line := r.lineAt(r.stuck)
 	if r.closes(line) {
 		line = r.previousCode(line)
@@ -69,7 +71,7 @@ func (r *recovery) repairEnclosingBlock() bool {
 		return false
 	}
 	end := r.blockEnd(head)
-	return end-head < mostLines && (r.try(r.lines(line, end)) || r.try(r.lines(head+1, end)))
+	return end-head < maxDroppedLines && (r.try(r.lines(line, end)) || r.try(r.lines(head+1, end)))
 }
 
 // repairEnd closes what a truncated file leaves open, giving up its last lines if need be.

@@ -1,6 +1,9 @@
 package treesitter
 
-import "slices"
+import (
+	"bytes"
+	"slices"
+)
 
 // word is an identifier or keyword, with the arguments in parentheses that follow it.
 type word struct {
@@ -26,19 +29,38 @@ func (r *recovery) repairTokens() bool {
 	if followsCall && r.tryInsertion(previousEnd, ";") { // a macro as a statement, or as the head of a loop
 		return true
 	}
-	return r.dropMacro(here, before) || r.supplyToken(previousEnd) || r.dropWord(here, before) ||
-		r.dropArguments() || r.dropPunctuation(start, previousEnd) || r.takeRunnerUp() || r.dropOneOfMacros(here, before)
+	return r.dropMacro(here, before) || r.dropOneOfMacros(here, before) || r.supplyToken(previousEnd) ||
+		r.dropWord(here, before) || r.dropMacroStatement() || r.dropArguments() ||
+		r.dropPunctuation(start, previousEnd) || r.p.lang.hasDirectives && r.takeRunnerUp()
 }
 
-// dropOneOfMacros drops a macro although the parser then fails again at once, as it does among several of them.
+// dropMacroStatement blanks an unindented statement that starts with a macro call, such as TRACE(int a, ...)->b();
+func (r *recovery) dropMacroStatement() bool {
+	line, ok := r.lineAt(r.stuck), r.p.lang.hasDirectives
+	if ok && r.indent(line) != 0 {
+		line, ok = r.enclosing(line)
+	}
+	w := r.wordAt(r.lineStart(line))
+	if !ok || !w.isMacro || !w.hasArguments() {
+		return false
+	}
+	statement := r.lines(line, max(r.blockEnd(line), r.lineAt(w.argumentsEnd-1)+1))
+	end := r.skipSpaceBack(statement.end)
+	return r.text[end-1] == ';' && end > r.stuck && !bytes.Contains(r.text[w.argumentsEnd:end], []byte("{")) &&
+		r.attempt([]edit{statement}, 1) >= 1
+}
+
+// dropOneOfMacros drops a macro although the parser then fails again soon, as it does among several of them.
 func (r *recovery) dropOneOfMacros(here word, before []word) bool {
 	drop := func(w word, needed int) bool {
 		return w.isMacro && !w.hasArguments() && r.attempt([]edit{blank(w.start, w.end)}, needed) >= needed
 	}
+	const some = 3
 	if !r.p.lang.hasDirectives {
 		return false
 	}
-	return slices.ContainsFunc(before, func(w word) bool { return drop(w, 1) }) || drop(here, 0)
+	next := r.wordAt(r.skipSpace(here.end, here.end+nearby))
+	return slices.ContainsFunc(before, func(w word) bool { return drop(w, some) }) || next.end > next.start && drop(here, 0)
 }
 
 func (r *recovery) dropMacro(here word, before []word) bool {
@@ -52,7 +74,7 @@ func (r *recovery) dropMacro(here word, before []word) bool {
 	}
 	for _, w := range before { // on a line of its own, above a definition
 		if w.isMacro && w.hasArguments() && r.lineAt(w.argumentsEnd) < r.lineAt(here.start) &&
-			w.start == r.skipSpace(r.lineStartNear(w.start), w.start) && r.try(blank(w.start, w.argumentsEnd)) {
+			r.startsLine(w.start) && r.try(blank(w.start, w.argumentsEnd)) {
 			return true
 		}
 	}
@@ -76,11 +98,20 @@ func (r *recovery) tryInsertion(pos uint32, text string) bool {
 
 func (r *recovery) dropWord(here word, before []word) bool {
 	for _, w := range before {
+		if !r.p.lang.hasDirectives && r.isStructural(w) {
+			break
+		}
 		if w.hasArguments() == w.isMacro && w.argumentsEnd <= r.stuck && r.try(blank(w.start, w.argumentsEnd)) {
 			return true
 		}
 	}
 	return here.end > here.start && r.try(blank(here.start, here.argumentsEnd))
+}
+
+// isStructural reports whether a word is on a line before the error, or starts a line that opens a block.
+func (r *recovery) isStructural(w word) bool {
+	line := r.lineAt(w.start)
+	return line < r.lineAt(r.stuck) || r.startsLine(w.start) && r.previousCode(r.blockEnd(line)) > line
 }
 
 // dropArguments empties the parentheses that the error is in: a macro's arguments need not be expressions.
@@ -95,7 +126,15 @@ func (r *recovery) dropArguments() bool {
 				continue
 			}
 			end := r.groupEnd(pos - 1)
-			return end > r.stuck && (r.try(blank(pos, end-1)) || r.try(edit{pos, end - 1, "_"}))
+			if end <= max(r.stuck, pos+1) {
+				return false
+			}
+			if r.try(blank(pos, end-1)) || r.try(edit{pos, end - 1, "_"}) {
+				return true
+			}
+			if depth = 0; !r.p.lang.hasDirectives { // elsewhere, the parentheses further out hold real code
+				return false
+			}
 		}
 	}
 	return false
@@ -145,7 +184,7 @@ func (r *recovery) wordsBefore(pos uint32, words []word) []word {
 // groupEnd returns the offset after the parenthesis that closes the one at open, or 0 if none is near.
 func (r *recovery) groupEnd(open uint32) uint32 {
 	depth := 0
-	for i, c := range r.text[open:min(int(open)+2*nearby, len(r.text))] {
+	for i, c := range r.text[open:min(int(open)+4*nearby, len(r.text))] {
 		switch c {
 		case '(':
 			depth++
