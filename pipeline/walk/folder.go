@@ -13,7 +13,7 @@ type folder struct {
 	prefix   string // of the paths in it, as rules have them: empty, or ending in a slash
 	location string // absolute, with symlinks resolved
 	rules    rules
-	forced   bool // by a "!" in .contextignore
+	forced   bool // wanted even if it is another repository
 	// closed is why the folder turned out to be skipped once it was looked into.
 	closed Reason
 	// separate says that it is the top of a repository other than the root's or a submodule.

@@ -85,9 +85,10 @@ func passesBuiltInRules(file string, tracked []string) bool {
 	return true
 }
 
-// drawRepository builds a random work tree, of one of the kinds that git has.
-func drawRepository(t *rapid.T, home tree, scratch string) tree {
-	tr := newTree(t, scratch)
+// drawRepository builds a random work tree, of one of the kinds that git has. It also returns the part in which new
+// files may go: outside a sparse checkout's cone, git judges them by objects that we do not read.
+func drawRepository(t *rapid.T, home tree, scratch string) (tr, checkedOut tree) {
+	tr = newTree(t, scratch)
 	format := "--object-format=" + rapid.SampledFrom([]string{"sha1", "sha256"}).Draw(t, "hash")
 	populate(t, tr)
 	tr.commitAll(format)
@@ -105,7 +106,7 @@ func drawRepository(t *rapid.T, home tree, scratch string) tree {
 	case 3:
 		sparse := rapid.SampledFrom([]string{"--sparse-index", "--no-sparse-index"}).Draw(t, "sparse")
 		tr.git("sparse-checkout", "set", "--cone", sparse, "a", "build/b")
-		return tr
+		return tr, tr.sub(rapid.SampledFrom([]string{"a", "build/b"}).Draw(t, "cone"))
 	}
 	if chance(t, "submodule") {
 		inner := tr.sub(path.Join(drawFolder(t), "module"))
@@ -129,7 +130,7 @@ func drawRepository(t *rapid.T, home tree, scratch string) tree {
 	if chance(t, "ignore case") {
 		tr.git("config", "core.ignoreCase", "true")
 	}
-	return tr
+	return tr, tr
 }
 
 func TestFilesAreThoseThatGitShows(t *testing.T) {
@@ -138,9 +139,9 @@ func TestFilesAreThoseThatGitShows(t *testing.T) {
 	home, scratch := isolate(t), t.TempDir()
 	rapid.Check(t, func(t *rapid.T) {
 		home.write(".config/git/ignore", drawRules(t))
-		tr := drawRepository(t, home, scratch)
+		tr, checkedOut := drawRepository(t, home, scratch)
 		for range 2 {
-			populate(t, tr)
+			populate(t, checkedOut)
 			want := shownByGit(tr)
 			expectSame(t, "files", tr.scan(Options{Workers: 3}).paths(), want)
 			checkSubfolder(tr, drawFolder(t), want)

@@ -98,7 +98,11 @@ func (r *repository) reload() (reloaded bool) {
 	}
 	r.stamp = stamp
 	r.index, _ = gitindex.Read(func(name string) ([]byte, error) {
-		return readRegular(inside(r.gitDir, name), true, nil, maxIndexSize)
+		data, err := readRegular(inside(r.gitDir, name), true, nil, maxIndexSize)
+		if err != nil && stamp != absent {
+			r.stamp = 0 // the failure may pass
+		}
+		return data, err
 	}, r.hashSize)
 	if r.ignoreCase {
 		r.index = r.index.Respell(ignore.Fold)

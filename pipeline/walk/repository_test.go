@@ -32,6 +32,15 @@ func TestSubmoduleHasItsOwnRules(t *testing.T) {
 	}
 }
 
+func TestNewFileOutsideASparseCone(t *testing.T) {
+	needGit(t)
+	tr := setUp(t, "in/a", "build/b")
+	tr.commitAll()
+	tr.git("sparse-checkout", "set", "--cone", "--sparse-index", "in")
+	tr.create("build/new")
+	tr.scan(Options{}).expect("build/new in/a")
+}
+
 func TestPlainFolderOfCheckouts(t *testing.T) {
 	tr := setUp(t, "web/.git/HEAD", "web/.git/info/exclude=b", "web/a", "web/b", "web/in/.git/HEAD", "web/in/c", "b")
 	tr.scan(Options{}).expect("b web/a")
@@ -42,7 +51,7 @@ func TestCorruptIndexTracksNothing(t *testing.T) {
 }
 
 func TestWorkTree(t *testing.T) {
-	tr := setUp(t, "repo/.git/HEAD", "repo/src/a", "repo/linked/.git=gitdir: ../.git/worktrees/linked\n", "repo/src/.git/stray")
+	tr := setUp(t, "repo/.git/HEAD", "repo/src/.git/stray", "repo/linked/.git=gitdir: ../.git/worktrees/linked\n")
 	for dir, want := range map[string]string{"repo": "repo", "repo/src": "repo", "repo/linked": "repo/linked"} {
 		if top, ok := WorkTree(tr.path(dir)); !ok || top != tr.path(want) {
 			t.Errorf("WorkTree(%s) = %s, %v", dir, top, ok)

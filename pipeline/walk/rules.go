@@ -74,7 +74,7 @@ func (r *rules) pushFolder(prefix string, read func(name string) []byte) {
 type ruling struct {
 	reason Reason
 	enter  bool // despite the reason, the folder holds something to index
-	forced bool // by a "!" in .contextignore
+	forced bool // asked for, as by a "!" in .contextignore
 }
 
 func (r ruling) skips() bool { return r.reason != "" && !r.enter }

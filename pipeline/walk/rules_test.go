@@ -20,9 +20,10 @@ func TestRulesOutsideGit(t *testing.T) {
 		"context overrides git":    {".gitignore=gen/ .contextignore=!gen/ gen/a.go", "gen/a.go"},
 		"context overrides list":   {".contextignore=!build\n!.github build/a .github/b .vscode/c", ".github/b build/a"},
 		"context overrides ignore": {".ignore=a .contextignore=!a a", "a"},
-		"context names one file":   {".gitignore=gen/ .contextignore=!gen/v1/api.go gen/v1/api.go gen/v1/b gen/c", "gen/v1/api.go"},
+		"context names one file":   {".gitignore=gen/ .contextignore=!gen/v1/a gen/v1/a gen/v1/b gen/c", "gen/v1/a"},
 		"context names one package": {
-			".contextignore=!node_modules/mine/ node_modules/mine/lib/a.js node_modules/other/b.js", "node_modules/mine/lib/a.js",
+			".contextignore=!node_modules/mine/ node_modules/mine/lib/a.js node_modules/other/b.js",
+			"node_modules/mine/lib/a.js",
 		},
 		"context opens no folder by name": {".contextignore=!*.js\n!**/b.js node_modules/b.js", ""},
 		"context frees no secret": {

@@ -86,7 +86,8 @@ func (s *scan) checkCount() error {
 
 // read fills in one folder. The watch comes first, so that no change falls between the two.
 func (s *scan) read(ctx context.Context, f *folder, reader *dirReader) error {
-	f.watch = s.watch(f.location)
+	var denied error
+	f.watch, denied = s.watch(f.location)
 	now := time.Now()
 	entries, err := reader.list(f.location, f.prefix)
 	if err != nil {
@@ -99,6 +100,9 @@ func (s *scan) read(ctx context.Context, f *folder, reader *dirReader) error {
 		return nil
 	}
 	defer reader.close()
+	if denied != nil { // a security policy may forbid watching what can be read
+		s.stopWatching(denied)
+	}
 	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.path, b.path) })
 	if s.loadRules(f, entries); f.closed != "" {
 		return nil
@@ -113,17 +117,20 @@ func (s *scan) read(ctx context.Context, f *folder, reader *dirReader) error {
 	return ctx.Err()
 }
 
-// watch starts watching a file or folder. One that is gone or forbidden needs no watch: its parent's tells when
-// that changes.
-func (s *scan) watch(location string) watch.Watch {
+// watch starts watching a file or folder. One that is gone or unreadable needs no watch, since its parent's tells
+// when that changes. So a denial is left to the caller to judge.
+func (s *scan) watch(location string) (_ watch.Watch, denied error) {
 	if s.watcher == nil || s.unwatchable.Load() != nil {
-		return watch.Watch{}
+		return watch.Watch{}, nil
 	}
 	w, err := s.watcher.Add(location)
-	if err != nil && !isGone(err) && !errors.Is(err, fs.ErrPermission) {
+	if errors.Is(err, fs.ErrPermission) {
+		return w, err
+	}
+	if err != nil && !isGone(err) {
 		s.stopWatching(err)
 	}
-	return w
+	return w, nil
 }
 
 func (s *scan) stopWatching(cause error) { s.unwatchable.CompareAndSwap(nil, &cause) }

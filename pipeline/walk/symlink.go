@@ -70,6 +70,7 @@ func (s *scan) followLinks(followed map[string]bool) (folders []*folder) {
 		if !f.rules.repository.tracks(link.path, false) {
 			verdict = f.rules.judge(link.path, link.path[len(f.prefix):], true)
 		}
+		verdict.forced = true // a link to another repository is there to be followed
 		if child := s.visitFolder(f, link.path, link.target, verdict); child != nil {
 			followed[link.target] = true
 			folders = append(folders, child)

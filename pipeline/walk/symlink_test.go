@@ -27,6 +27,12 @@ func TestFollowingIsOptIn(t *testing.T) {
 		expectSkips("dangling:symlink loop/:symlink self:symlink shared/back/:symlink up/:symlink")
 }
 
+func TestLinkToAnotherRepository(t *testing.T) {
+	tr := setUp(t, "lib/.git/HEAD", "lib/a.o", "repo/.git/HEAD", "repo/.gitignore=*.o").sub("repo")
+	tr.link("shared>../lib")
+	tr.scan(Options{FollowSymlinks: true}).expect("shared/a.o")
+}
+
 func TestWebOfLinksDoesNotMultiplyTheTree(t *testing.T) {
 	const folders = 12
 	tr := setUp(t, "repo/a")
@@ -47,7 +53,8 @@ func TestLinksDoNotDisguiseSecrets(t *testing.T) {
 	tr.link("notes.txt>../home/.ENV", "twice.txt>notes.txt", "keys>../home/.ssh", "hosts>../home/.ssh/config",
 		"cluster>../home/.kube", "meta>../home/.git", "id_rsa>a")
 	tr.scan(Options{FollowSymlinks: true}).expect("a").
-		expectSkips("cluster/config:secret hosts:secret id_rsa:secret keys/:secret meta/:secret notes.txt:secret twice.txt:secret")
+		expectSkips("cluster/config:secret hosts:secret id_rsa:secret keys/:secret meta/:secret " +
+			"notes.txt:secret twice.txt:secret")
 }
 
 func TestEditBehindAFollowedLink(t *testing.T) {

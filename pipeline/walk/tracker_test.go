@@ -132,16 +132,17 @@ func TestWritesThatBypassTheName(t *testing.T) {
 	}
 }
 
-// faultyWatcher is a real watcher that runs out of watches at one path, or loses its events.
+// faultyWatcher is a real watcher that fails at one path, or loses its events.
 type faultyWatcher struct {
 	watch.Watcher
-	full     string
+	failsAt  string
+	err      error
 	overflow bool
 }
 
 func (w *faultyWatcher) Add(path string) (watch.Watch, error) {
-	if path == w.full {
-		return watch.Watch{}, syscall.ENOSPC
+	if path == w.failsAt {
+		return watch.Watch{}, w.err
 	}
 	return w.Watcher.Add(path)
 }
@@ -166,19 +167,19 @@ func (tr tree) scanWith(w *faultyWatcher) *mirror {
 
 func TestFailedWatchFallsBackToScanning(t *testing.T) {
 	needWatcher(t)
-	for _, initial := range []string{"sub/a.go", "b.go"} {
+	for initial, err := range map[string]error{"sub/a.go": syscall.ENOSPC, "b.go": syscall.ENOSPC, "c.go": syscall.EACCES} {
 		tr := setUp(t, initial)
-		w := &faultyWatcher{full: tr.path("sub")}
+		w := &faultyWatcher{failsAt: tr.path("sub"), err: err}
 		m := tr.scanWith(w)
 		for _, content := range []string{"edit", "another edit"} {
 			tr.write("sub/a.go", content)
 			m.sync()
 			expectCurrent(m, tr, Options{})
 		}
-		if got := m.Freshness(); got != "scanning (no space left on device)" {
+		if got := m.Freshness(); got != "scanning ("+err.Error()+")" {
 			t.Errorf("freshness: %s", got)
 		}
-		w.full = ""
+		w.failsAt = ""
 		m.Invalidate()
 		if m.sync(); m.Freshness() != "watching" {
 			t.Errorf("freshness after Invalidate: %s", m.Freshness())

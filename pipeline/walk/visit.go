@@ -59,7 +59,8 @@ func (s *scan) watchHardLink(f *folder, e *entry) {
 	if f.fileWatches == nil {
 		f.fileWatches = map[string]watch.Watch{}
 	}
-	if f.fileWatches[name] = s.watch(location); f.fileWatches[name].First {
+	w, _ := s.watch(location) // denied for a file that cannot be read either
+	if f.fileWatches[name] = w; w.First {
 		s.newHardLink.Store(true)
 	}
 	if status, err := statPath(location, false); err == nil { // it may have changed before the watch began

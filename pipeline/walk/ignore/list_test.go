@@ -49,7 +49,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			t.Errorf("%s is misread", name)
 		}
 	}
-	if list := Parse([]byte("a\\  \nb\\\\ "), false); list.Match("a ", false) != Excluded || list.Match(`b\`, false) != Excluded {
+	list := Parse([]byte("a\\  \nb\\\\ "), false)
+	if list.Match("a ", false) != Excluded || list.Match(`b\`, false) != Excluded {
 		t.Error("backslashes before trailing spaces are misread")
 	}
 }
