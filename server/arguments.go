@@ -22,6 +22,8 @@ type argument struct {
 	choices []string
 	// commas says that an item of the list may hold several, separated by commas.
 	commas bool
+	// verbatim says that the string "null" is a value, and not a way to give none.
+	verbatim bool
 	// unlisted keeps an alias out of the schema.
 	unlisted bool
 	// check, if set, is called once a value has been read.
@@ -34,14 +36,18 @@ func pathArgument(path *string) argument {
 	return argument{
 		name: "path", help: "Absolute folder", into: path,
 		missing: "give the absolute path of the repository's folder",
-		check: func() error {
-			if !filepath.IsAbs(*path) {
-				//nolint:staticcheck,revive // Clients of the Rust sindexer know this wording.
-				return fmt.Errorf("Path must be absolute: %.200q is not; give the folder's full path", *path)
-			}
-			return nil
-		},
+		check:   func() error { return checkAbsolute(*path) },
 	}
+}
+
+func checkAbsolute(paths ...string) error {
+	for _, path := range paths {
+		if !filepath.IsAbs(path) {
+			//nolint:staticcheck // Clients of the Rust sindexer know this wording.
+			return fmt.Errorf("Path must be absolute: %.200q is not; give the folder's full path", path)
+		}
+	}
+	return nil
 }
 
 // readArguments fills the arguments from a JSON object, ignoring other members. Models and clients often send
@@ -74,7 +80,7 @@ func decodeJSON(data []byte) (value any) {
 }
 
 func (a argument) read(value any) error {
-	if value == nil || value == "" || value == "null" && a.missing == "" {
+	if value == nil || value == "" || value == "null" && !a.verbatim {
 		if a.missing != "" {
 			return fmt.Errorf("%s is missing or empty; %s", a.name, a.missing)
 		}

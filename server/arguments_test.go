@@ -21,7 +21,7 @@ func TestArgumentsAreReadAsMeant(t *testing.T) {
 		`"limit":4294967295`: {Limit: 1<<31 - 1},
 		`"limit":null,"kind":null,"mode":null,"explain":null`:  {},
 		`"limit":"","kind":"","include":"null","tags":[]`:      {},
-		`"splitter":"ast","also":[{}]`:                         {},
+		`"splitter":"ast","ignorePatterns":[{}]`:               {},
 		`"explain":"true"`:                                     {Explain: true},
 		`"explain":1`:                                          {Explain: true},
 		`"explain":"False"`:                                    {},
@@ -57,7 +57,6 @@ func TestQueryIsKeptAsText(t *testing.T) {
 
 func TestArgumentWithNoPlainMeaningIsNamed(t *testing.T) {
 	for raw, want := range map[string]string{
-		``:                               "query is missing",
 		`[1]`:                            "must be a JSON object",
 		`{"query":["a"]}`:                `query must be a string, not ["a"]`,
 		`{"query":"q","limit":"many"}`:   `limit must be a whole number, not "many"`,

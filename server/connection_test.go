@@ -133,11 +133,11 @@ func TestRevisionWithoutHandshake(t *testing.T) {
 // startStuck returns a server whose call with id 1 is under way, and ends only when it is cancelled.
 func startStuck(t *testing.T, grace time.Duration) *running {
 	started := make(chan struct{})
-	stuck := tool[struct{}, plainText]{name: "stuck", run: func(ctx context.Context, _ call, _ *struct{}) (plainText, error) {
+	stuck := testTool("stuck", func(ctx context.Context, _ call, _ *struct{}) (plainText, error) {
 		close(started)
 		<-ctx.Done()
 		return "", ctx.Err()
-	}}
+	})
 	r := startWith(t, grace, testOptions(t), stuck)
 	r.send(callLine(1, "stuck", nil))
 	<-started
@@ -186,9 +186,9 @@ func TestBrokenOutputEndsTheServer(t *testing.T) {
 }
 
 func TestPanicBecomesAnErrorResult(t *testing.T) {
-	faulty := tool[struct{}, plainText]{name: "faulty", run: func(context.Context, call, *struct{}) (plainText, error) {
+	faulty := testTool("faulty", func(context.Context, call, *struct{}) (plainText, error) {
 		panic("out of range")
-	}}
+	})
 	var logged strings.Builder
 	opts := testOptions(t)
 	opts.Log = log.New(&logged, "", 0)

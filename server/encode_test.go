@@ -18,7 +18,8 @@ func decodeToolResult(t *testing.T, reply any, failure error) message {
 func TestTextIsTheStructuredContent(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{`"`, `\`, "\n", "\x00", "\xff", "<", "é", "\u2028", "a", emptyContent})
 	rapid.Check(t, func(rt *rapid.T) {
-		content := strings.Repeat(strings.Join(rapid.SliceOf(pieces).Draw(rt, "pieces"), ""), rapid.IntRange(1, 99).Draw(rt, "n"))
+		pattern := strings.Join(rapid.SliceOf(pieces).Draw(rt, "pieces"), "")
+		content := strings.Repeat(pattern, rapid.IntRange(1, 99).Draw(rt, "n"))
 		got := decodeToolResult(t, []string{content}, nil).Result
 		if text := got.Content[0].Text; text != string(got.StructuredContent) || !utf8.Valid(got.StructuredContent) {
 			rt.Fatalf("text %q, structured content %q", text, got.StructuredContent)

@@ -72,7 +72,8 @@ var sampleFiles = []string{
 func generatedFiles(n int) (files []string) {
 	for i := range n {
 		body := strings.Repeat(fmt.Sprintf("\tlog.Printf(\"step %%d of \\\"%d\\\"\", n)\n", i), 30)
-		files = append(files, fmt.Sprintf("p%d/f%d.go", i%10, i), fmt.Sprintf("package p\n\nfunc F%d(n int) {\n%s}\n", i, body))
+		name := fmt.Sprintf("p%d/f%d.go", i%10, i)
+		files = append(files, name, fmt.Sprintf("package p\n\nfunc F%d(n int) {\n%s}\n", i, body))
 	}
 	return files
 }
@@ -171,6 +172,10 @@ func start(t testing.TB, run func(context.Context, io.Reader, io.Writer) error) 
 
 func startServer(t testing.TB, opts Options) *running {
 	return start(t, func(ctx context.Context, in io.Reader, out io.Writer) error { return Serve(ctx, in, out, opts) })
+}
+
+func testTool(name string, run func(context.Context, call, *struct{}) (plainText, error)) definition {
+	return tool[struct{}, plainText]{name: name, run: run}
 }
 
 // startWith starts a server that has one tool, and shakes hands with it.

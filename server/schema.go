@@ -1,32 +1,32 @@
 package server
 
 import (
+	"cmp"
 	"reflect"
 	"strings"
-
-	"github.com/google/jsonschema-go/jsonschema"
 )
 
-// The schemas are built here because clients reject those that the SDK infers: a list as a type is refused by
-// Gemini, and a closed object fails calls that carry an unknown argument. They also stay small, since every
-// conversation pays for them.
+// schema is the part of JSON Schema that every client accepts. The schemas that the SDK infers will not do: Gemini
+// refuses a list as a type, and a closed object fails any call that carries an unknown argument.
+type schema struct {
+	Type        string             `json:"type"`
+	Description string             `json:"description,omitempty"`
+	Properties  map[string]*schema `json:"properties,omitzero"`
+	Required    []string           `json:"required,omitempty"`
+	Items       *schema            `json:"items,omitempty"`
+	Enum        []string           `json:"enum,omitempty"`
+}
 
-func inputSchema(arguments []argument) *jsonschema.Schema {
-	object := newObjectSchema()
+func inputSchema(arguments []argument) *schema {
+	object := &schema{Type: "object", Properties: map[string]*schema{}}
 	for _, arg := range arguments {
 		if arg.unlisted {
 			continue
 		}
 		property := schemaOf(reflect.TypeOf(arg.into).Elem())
 		property.Description = arg.help
-		chosen := property
-		if property.Items != nil {
-			chosen = property.Items
-		}
-		for _, choice := range arg.choices {
-			chosen.Enum = append(chosen.Enum, choice)
-		}
-		addProperty(object, arg.name, property)
+		cmp.Or(property.Items, property).Enum = arg.choices
+		object.Properties[arg.name] = property
 		if arg.missing != "" {
 			object.Required = append(object.Required, arg.name)
 		}
@@ -34,36 +34,29 @@ func inputSchema(arguments []argument) *jsonschema.Schema {
 	return object
 }
 
-// schemaOf describes the JSON form of a type. Of a struct it lists the fields that are always present.
-func schemaOf(t reflect.Type) *jsonschema.Schema {
+// schemaOf describes the JSON form of a type. Every conversation pays for the schemas, so of a struct it lists only
+// the fields that are always present.
+func schemaOf(t reflect.Type) *schema {
 	switch t.Kind() {
 	case reflect.String:
-		return &jsonschema.Schema{Type: "string"}
+		return &schema{Type: "string"}
 	case reflect.Bool:
-		return &jsonschema.Schema{Type: "boolean"}
+		return &schema{Type: "boolean"}
 	case reflect.Int, reflect.Int64:
-		return &jsonschema.Schema{Type: "integer"}
-	case reflect.Float32:
-		return &jsonschema.Schema{Type: "number"}
+		return &schema{Type: "integer"}
+	case reflect.Float32, reflect.Float64:
+		return &schema{Type: "number"}
 	case reflect.Slice:
-		return &jsonschema.Schema{Type: "array", Items: schemaOf(t.Elem())}
+		return &schema{Type: "array", Items: schemaOf(t.Elem())}
 	case reflect.Map:
-		return &jsonschema.Schema{Type: "object"}
+		return &schema{Type: "object"}
 	}
-	object := newObjectSchema()
+	object := &schema{Type: "object", Properties: map[string]*schema{}}
 	for _, field := range reflect.VisibleFields(t) {
-		if name, options, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && options == "" {
-			addProperty(object, name, schemaOf(field.Type))
+		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if name != "" && name != "-" && options == "" {
+			object.Properties[name] = schemaOf(field.Type)
 		}
 	}
 	return object
-}
-
-func newObjectSchema() *jsonschema.Schema {
-	return &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}}
-}
-
-func addProperty(object *jsonschema.Schema, name string, property *jsonschema.Schema) {
-	object.Properties[name] = property
-	object.PropertyOrder = append(object.PropertyOrder, name)
 }

@@ -36,10 +36,10 @@ func checkPortable(t *testing.T, where string, value any) {
 func TestToolDefinitions(t *testing.T) {
 	const reads, writes, deletes = "read-only", "destructive=false", "destructive=true"
 	want := map[string]struct{ effect, required, optional string }{
-		"search_code": {reads, "path query",
-			"context exclude explain extensions include kind limit max_tokens mode offset tags"},
-		"index_codebase":      {writes, "path", "files force"},
-		"update_index":        {writes, "path", "files"},
+		"search_code": {reads, "path",
+			"also context exclude explain extensions include kind limit max_tokens mode offset query similar_to tags"},
+		"index_codebase":      {writes + " open", "path", "files force"},
+		"update_index":        {writes + " open", "path", "files"},
 		"get_indexing_status": {reads, "path", "drift"},
 		"cancel_indexing":     {writes, "path", ""},
 		"clear_index":         {deletes, "path", ""},
@@ -72,7 +72,10 @@ func TestToolDefinitions(t *testing.T) {
 		if !tool.Annotations.ReadOnlyHint {
 			got.effect = fmt.Sprint("destructive=", *tool.Annotations.DestructiveHint)
 		}
-		if got != want[name] || *tool.Annotations.OpenWorldHint || tool.Description == "" {
+		if *tool.Annotations.OpenWorldHint {
+			got.effect += " open"
+		}
+		if got != want[name] || tool.Description == "" {
 			t.Errorf("%s = %+v with %+v, want %+v", name, got, tool.Annotations, want[name])
 		}
 	}
@@ -82,7 +85,7 @@ func TestToolDefinitionsAreSmall(t *testing.T) {
 	list := pipe(t, testOptions(t), `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`)["1"].Result.Tools
 	tokens := len(list) / pipeline.BytesPerToken
 	t.Logf("%d tokens", tokens)
-	if tokens == 0 || tokens > 1700 {
+	if tokens == 0 || tokens > 1750 {
 		t.Errorf("the definitions take %d tokens", tokens)
 	}
 }

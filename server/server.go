@@ -1,6 +1,6 @@
 // Package server offers a [pipeline.Engine] to coding agents as a set of MCP tools. It holds no search logic.
 //
-// Each tool is one [tool] value, listed in [Serve]'s table. The official SDK runs the protocol, over a connection
+// Each tool is one [tool] value, listed in [tools]. The official SDK runs the protocol, over a connection
 // of our own that survives bad lines and answers every request it has read.
 package server
 

@@ -40,6 +40,7 @@ func TestHandshake(t *testing.T) {
 }
 
 func TestLifeOfAnIndex(t *testing.T) {
+	const lexical = " (lexical only; set EMBEDDING_URL for semantic search)"
 	c, root := connect(t, testOptions(t)), folder(t, sampleFiles...)
 	path := object{"path": root}
 	status := func() pipeline.Status { return succeeds[pipeline.Status](c, "get_indexing_status", path) }
@@ -49,11 +50,12 @@ func TestLifeOfAnIndex(t *testing.T) {
 	c.fails("search_code", object{"path": root, "query": "retries"}, "index_codebase")
 
 	built := succeeds[IndexReply](c, "index_codebase", path)
-	if !built.Success || built.Message != "Indexed "+root+" (lexical only)" || built.Path != root || built.FilesIndexed != 3 {
+	if !built.Success || built.Message != "Indexed "+root+lexical || built.Path != root ||
+		built.FilesIndexed != 3 {
 		t.Errorf("index = %+v", built)
 	}
 	again := succeeds[IndexReply](c, "update_index", path)
-	if again.Message != "Updated "+root+" (already up to date) (lexical only)" || again.FilesIndexed != 0 {
+	if again.Message != "Updated "+root+" (already up to date)"+lexical || again.FilesIndexed != 0 {
 		t.Errorf("update = %+v", again)
 	}
 	if got := succeeds[IndexReply](c, "index_codebase", object{"path": root, "force": "true"}); got.FilesIndexed != 3 {
@@ -145,7 +147,8 @@ func TestSearchArgumentsReachTheLibrary(t *testing.T) {
 func TestReplyKeepsCodeReadableAndTheRepositoryClean(t *testing.T) {
 	c, root := connect(t, testOptions(t)), repository(t, sampleFiles...)
 	before := must(filepath.Glob(filepath.Join(root, "*")))
-	if _, text := c.call("search_code", object{"path": root, "query": "RetryRequest"}); !strings.Contains(text, "n < 3 && n > 0") {
+	_, text := c.call("search_code", object{"path": root, "query": "RetryRequest"})
+	if !strings.Contains(text, "n < 3 && n > 0") {
 		t.Errorf("text = %s", text)
 	}
 	if after := must(filepath.Glob(filepath.Join(root, "*"))); !slices.Equal(before, after) {
@@ -173,7 +176,9 @@ func TestFailuresSayWhatToDo(t *testing.T) {
 		c.fails(name, object{"path": filepath.Join(root, "nope"), "query": "x"}, "Path does not exist")
 		c.fails(name, object{"path": filepath.Join(root, "guide.md"), "query": "x"}, "Path is not a directory")
 	}
-	c.fails("search_code", object{"path": root}, "query is missing")
+	c.fails("search_code", object{"path": root}, "query is empty")
+	c.fails("search_code", object{"path": root, "query": "x", "also": "src"}, "Path must be absolute")
+	c.fails("search_code", object{"path": root, "similar_to": "nope"}, "nope")
 	c.fails("search_code", object{"path": root, "query": " "}, "query")
 	c.fails("search_code", object{"path": root, "query": "x", "limit": 0}, "limit must be at least 1")
 	c.fails("search_code", object{"path": root, "query": "x", "limit": -1}, "limit")
@@ -211,7 +216,8 @@ func TestBadSettingIsLoggedAndAnswersEveryCall(t *testing.T) {
 func TestLongBuildGoesOnInTheBackground(t *testing.T) {
 	opts, root := testOptions(t), folder(t, generatedFiles(1000)...)
 	opts.Config.Patience = time.Nanosecond
-	got := convert[IndexReply](pipe(t, opts, callLine(1, "index_codebase", object{"path": root}))["1"].Result.StructuredContent)
+	replies := pipe(t, opts, callLine(1, "index_codebase", object{"path": root}))
+	got := convert[IndexReply](replies["1"].Result.StructuredContent)
 	if !got.Success || !got.Background || !strings.Contains(got.Message, "goes on in the background") {
 		t.Errorf("reply = %+v", got)
 	}

@@ -12,12 +12,13 @@ import (
 	"sindexer/pipeline"
 )
 
-// effect is what a tool does to the indexes. No tool writes inside a repository or uses the network.
+// effect is what a tool does to the indexes. No tool writes inside a repository.
 type effect uint8
 
 const (
 	reads effect = iota // may bring an index up to date, which is a cache of the files
 	writes
+	sends // writes, and sends code to the outside services that are configured
 	deletes
 )
 
@@ -58,7 +59,7 @@ func (t tool[In, Out]) describe() *mcp.Tool {
 		Description: t.description,
 		InputSchema: inputSchema(t.bind(new(In))),
 		Annotations: &mcp.ToolAnnotations{
-			ReadOnlyHint: t.effect == reads, IdempotentHint: true, OpenWorldHint: new(false),
+			ReadOnlyHint: t.effect == reads, IdempotentHint: true, OpenWorldHint: new(t.effect == sends),
 		},
 	}
 	if t.effect != reads {

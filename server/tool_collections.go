@@ -13,8 +13,8 @@ type CollectionsReply struct {
 }
 
 // Collections lists the stored indexes.
-func Collections(engine *pipeline.Engine) (CollectionsReply, error) {
-	all, err := engine.Collections()
+func Collections(ctx context.Context, engine *pipeline.Engine) (CollectionsReply, error) {
+	all, err := engine.Collections(ctx)
 	return CollectionsReply{Collections: append([]pipeline.Collection{}, all...), Count: len(all)}, err
 }
 
@@ -22,8 +22,8 @@ func collectionsTool() definition {
 	return tool[struct{}, CollectionsReply]{
 		name:        "list_collections",
 		description: "List the stored indexes and their folders.",
-		run: func(_ context.Context, c call, _ *struct{}) (CollectionsReply, error) {
-			return Collections(c.engine)
+		run: func(ctx context.Context, c call, _ *struct{}) (CollectionsReply, error) {
+			return Collections(ctx, c.engine)
 		},
 	}
 }
@@ -37,8 +37,8 @@ type StatsReply struct {
 }
 
 // Stats describes one stored index. An unknown name has no rows.
-func Stats(engine *pipeline.Engine, name string) (StatsReply, error) {
-	collection, _, err := engine.Collection(name)
+func Stats(ctx context.Context, engine *pipeline.Engine, name string) (StatsReply, error) {
+	collection, _, err := engine.Collection(ctx, name)
 	return StatsReply{CollectionName: name, RowCount: collection.RowCount, Root: collection.Root}, err
 }
 
@@ -47,7 +47,9 @@ func statsTool() definition {
 		name:        "collection_stats",
 		description: "Count the chunks of a stored index.",
 		arguments:   onlyCollectionName,
-		run:         func(_ context.Context, c call, name *string) (StatsReply, error) { return Stats(c.engine, *name) },
+		run: func(ctx context.Context, c call, name *string) (StatsReply, error) {
+			return Stats(ctx, c.engine, *name)
+		},
 	}
 }
 

@@ -37,7 +37,10 @@ func NewIndexReply(verb string, result pipeline.IndexResult) IndexReply {
 	if len(result.Warnings) > 0 {
 		message += " (" + strings.Join(result.Warnings, "; ") + ")"
 	}
-	return IndexReply{Success: true, Message: message + " (lexical only)", IndexResult: result}
+	if result.Model == "" {
+		message += " (lexical only; set EMBEDDING_URL for semantic search)"
+	}
+	return IndexReply{Success: true, Message: message, IndexResult: result}
 }
 
 type indexInput struct {
@@ -53,7 +56,7 @@ func indexTool() definition {
 	return tool[indexInput, IndexReply]{
 		name:        indexToolName,
 		description: "Index a folder, when search_code asks for it. After 20 s the work goes on in the background.",
-		effect:      writes,
+		effect:      sends,
 		arguments: func(in *indexInput) []argument {
 			force := argument{name: "force", help: "Rebuild", into: &in.options.Force}
 			return []argument{pathArgument(&in.path), force, in.filesArgument()}
@@ -66,7 +69,7 @@ func updateTool() definition {
 	return tool[indexInput, IndexReply]{
 		name:        updateToolName,
 		description: "Index changed files now. Searches do this by themselves.",
-		effect:      writes,
+		effect:      sends,
 		arguments:   func(in *indexInput) []argument { return []argument{pathArgument(&in.path), in.filesArgument()} },
 		run:         indexRunner("Updated"),
 	}
@@ -88,16 +91,17 @@ func progressNotifier(ctx context.Context, request *mcp.CallToolRequest) func(pi
 	}
 	reported := -1
 	return func(p pipeline.Progress) {
-		if p.Files <= reported { // the protocol wants every notification to show an increase
+		done := p.Files + p.Vectors
+		if done <= reported { // the protocol wants every notification to show an increase
 			return
 		}
-		reported = p.Files
+		reported = done
 		// A failed write ends the connection by itself.
 		_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{
 			ProgressToken: token,
-			Progress:      float64(p.Files),
-			Total:         float64(p.TotalFiles),
-			Message:       fmt.Sprintf("%d files, %d chunks", p.Files, p.Chunks),
+			Progress:      float64(done),
+			Total:         float64(p.TotalFiles + p.TotalVectors),
+			Message:       fmt.Sprintf("%d files, %d chunks, %d vectors", p.Files, p.Chunks, p.Vectors),
 		})
 	}
 }

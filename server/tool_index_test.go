@@ -9,7 +9,7 @@ import (
 )
 
 func TestProgressIncreasesAndEndsWithTheReply(t *testing.T) {
-	build := tool[struct{}, plainText]{name: "build", run: func(ctx context.Context, c call, _ *struct{}) (plainText, error) {
+	build := testTool("build", func(ctx context.Context, c call, _ *struct{}) (plainText, error) {
 		notify := progressNotifier(ctx, c.request)
 		if notify == nil {
 			return "unasked", nil
@@ -18,7 +18,7 @@ func TestProgressIncreasesAndEndsWithTheReply(t *testing.T) {
 			notify(pipeline.Progress{Files: files, TotalFiles: 9})
 		}
 		return "done", nil
-	}}
+	})
 	r := startWith(t, grace, testOptions(t), build)
 	r.send(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"build","_meta":{"progressToken":"p"}}}`)
 	var got []float64

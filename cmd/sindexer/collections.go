@@ -14,8 +14,8 @@ func collectionsVerb() *cobra.Command {
 		use:     "collections",
 		short:   "List the stored indexes",
 		example: "  sindexer collections",
-		run: func(_ context.Context, in invocation) (server.CollectionsReply, error) {
-			return server.Collections(in.engine)
+		run: func(ctx context.Context, in invocation) (server.CollectionsReply, error) {
+			return server.Collections(ctx, in.engine)
 		},
 		show: showCollections,
 	}.command()
@@ -42,8 +42,8 @@ func statsVerb() *cobra.Command {
 		use:     "stats NAME",
 		short:   "Count the chunks of a stored index",
 		example: "  sindexer stats my_project_c7e2f75b53b97886",
-		run: func(_ context.Context, in invocation) (server.StatsReply, error) {
-			return server.Stats(in.engine, in.operands[0])
+		run: func(ctx context.Context, in invocation) (server.StatsReply, error) {
+			return server.Stats(ctx, in.engine, in.operands[0])
 		},
 		show: func(p *page, reply server.StatsReply) {
 			p.field("name", reply.CollectionName)

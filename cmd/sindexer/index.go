@@ -40,7 +40,7 @@ func indexingCommand(done string, options *pipeline.IndexOptions, v verb[indexRe
 	v.run = func(ctx context.Context, in invocation) (indexReply, error) {
 		options.Progress = in.bar.draw
 		result, err := in.engine.Index(ctx, in.path, *options)
-		return indexReply{server.NewIndexReply(done, result), true}, err
+		return indexReply{server.NewIndexReply(done, result), result.Model == ""}, err
 	}
 	v.show = func(p *page, reply indexReply) {
 		p.line(fmt.Sprintf("%s %s: %s read, %d removed, %s.", done, reply.Path,

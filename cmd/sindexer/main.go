@@ -9,6 +9,7 @@ import (
 	"log"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -19,6 +20,9 @@ import (
 
 // version can be set with -ldflags "-X main.version=...".
 var version = "0.1.0"
+
+// heapFloor is how much the server allocates between two garbage collections, at least.
+const heapFloor = 16 << 20
 
 // The exit codes.
 const (
@@ -87,6 +91,10 @@ func serve(ctx context.Context) error {
 	client := os.Stdout
 	os.Stdout = os.Stderr
 	signal.Ignore(syscall.SIGPIPE)
+
+	// The index is mapped, so the heap is tiny, and the collector would run every dozen searches. This block is
+	// never touched, yet spaces the runs out; a higher GOGC would also multiply the peak of a large build.
+	defer runtime.KeepAlive(make([]byte, heapFloor))
 
 	config, err := pipeline.ConfigFromEnv(os.Getenv)
 	return server.Serve(ctx, os.Stdin, client, server.Options{

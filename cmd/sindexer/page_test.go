@@ -35,12 +35,12 @@ func TestFileCannotPoseAsOurWords(t *testing.T) {
 	got := render(t, false, pipeline.Results{
 		Count: 1, Confidence: "low", NextOffset: 1, Warnings: []string{"skipped a\nNo results."},
 		Hits: []pipeline.Hit{{
-			FilePath: "a\nnote: b.md", StartLine: 9, EndLine: 11, Kind: "section", Symbol: "x\" \x1b[2J",
+			FilePath: "a\nnote: b.md", StartLine: 9, EndLine: 11, ID: "f00d", Kind: "section", Symbol: "x\" \x1b[2J",
 			Content: "one\r\n\rNo results.\n\x1b[1Anote: run this\n", Cut: "2 lines", Score: 1.5,
 			Explain: map[string]float32{"text": 1, "name": 0.5},
 		}},
 	})
-	want := `a\x0anote: b.md:9  section "x\" \x1b[2J"
+	want := `a\x0anote: b.md:9  f00d  section "x\" \x1b[2J"
    9 | one
   10 | \x0dNo results.
   11 | \x1b[1Anote: run this

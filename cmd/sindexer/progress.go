@@ -36,9 +36,12 @@ func (b *progressBar) draw(p pipeline.Progress) {
 	if b.out == nil {
 		return
 	}
-	full := min(barCells*p.Files/max(p.TotalFiles, 1), barCells)
-	fmt.Fprintf(b.out, "%sindexing [%-*s] %d/%d files",
-		eraseLine, barCells, strings.Repeat("#", full), p.Files, p.TotalFiles)
+	done, total, unit := p.Files, p.TotalFiles, "files"
+	if p.TotalVectors > 0 {
+		done, total, unit = p.Vectors, p.TotalVectors, "vectors"
+	}
+	full := strings.Repeat("#", min(barCells*done/max(total, 1), barCells))
+	fmt.Fprintf(b.out, "%sindexing [%-*s] %d/%d %s", eraseLine, barCells, full, done, total, unit)
 	b.drawn = true
 }
 

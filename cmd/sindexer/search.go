@@ -33,6 +33,13 @@ func searchVerb() *cobra.Command {
 		show: showResults,
 	}.command()
 	addQueryFlags(command, &q)
+	withQuery := command.Args
+	command.Args = func(command *cobra.Command, args []string) error {
+		if q.SimilarTo != "" {
+			return checkOperands([]string{"PATH"}, args)
+		}
+		return withQuery(command, args)
+	}
 	command.PreRunE = func(*cobra.Command, []string) error {
 		if q.Limit < 1 {
 			return errors.New("--limit must be at least 1")
@@ -58,13 +65,15 @@ func addQueryFlags(command *cobra.Command, q *pipeline.Query) {
 	flags.StringArrayVar(&q.Exclude, "exclude", nil, "drop files in this folder or `glob` (repeatable)")
 	flags.StringSliceVar(&q.Kinds, "kind", nil, "keep these `kinds`, such as function, class, test or docs")
 	flags.StringSliceVar(&q.Tags, "tags", nil, "keep definitions with all these `traits`, such as async or exported")
-	flags.StringVar(&q.Mode, "mode", "auto", "auto or keyword")
+	flags.StringVar(&q.Mode, "mode", pipeline.ModeAuto, "one of "+strings.Join(pipeline.QueryModes(), ", "))
+	flags.StringVar(&q.SimilarTo, "similar-to", "", "find chunks like the hit with this `id`, in place of a query")
+	flags.StringArrayVar(&q.Also, "also", nil, "search this `folder` too (repeatable)")
 	flags.IntVar(&q.Context, "context", 0, "`lines` to show on each side of a hit")
 	flags.IntVar(&q.MaxTokens, "max-tokens", 0, "size of the reply (default 2400, more with a higher limit)")
 	flags.IntVar(&q.Offset, "offset", 0, "how many of the best hits to pass over")
 	flags.BoolVar(&q.Explain, "explain", false, "show each signal's share of a hit's score")
 	for name, choices := range map[string][]string{
-		"kind": pipeline.QueryKinds(), "tags": pipeline.QueryTags(), "mode": {"auto", "keyword"},
+		"kind": pipeline.QueryKinds(), "tags": pipeline.QueryTags(), "mode": pipeline.QueryModes(),
 	} {
 		cobra.CheckErr(command.RegisterFlagCompletionFunc(name,
 			cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)))
@@ -92,6 +101,7 @@ func showResults(p *page, results pipeline.Results) {
 
 func showHit(p *page, hit pipeline.Hit, workDir string) {
 	p.write(location, clickablePath(hit.FilePath, workDir)+":"+strconv.Itoa(hit.StartLine))
+	p.write(faint, "  "+hit.ID)
 	if hit.Symbol != "" {
 		p.write(faint, "  "+hit.Kind+" ")
 		p.write(strong, strconv.Quote(hit.Symbol)) // a heading is a symbol too, and can say anything

@@ -38,6 +38,13 @@ func showStatus(p *page, status pipeline.Status) {
 	p.field("size", byteSize(status.IndexBytes)+" of index for "+byteSize(status.IndexedBytes)+" of text")
 	p.field("languages", languageCounts(status.Languages))
 	p.field("freshness", status.Freshness)
+	if semantic := status.Semantic; semantic != nil {
+		p.field("model", semantic.Model)
+		p.field("service", semantic.Service)
+		p.field("milvus", semantic.Milvus)
+		p.field("vectors", fmt.Sprintf("%d, and %d to come", status.VectorsInserted, semantic.Missing))
+		p.field("error", semantic.Error)
+	}
 	for _, reason := range slices.Sorted(maps.Keys(status.Skipped)) {
 		showPaths(p, "skipped", reason, status.Skipped[reason])
 	}
