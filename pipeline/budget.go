@@ -31,7 +31,7 @@ func (v *view) drafts(hits []rank.Hit, needles []rank.Needle, q *Query) []draft 
 		file, chunk := v.File(hit.Address), v.Chunk(hit.Address)
 		d, before := draft{focus: -1, place: i, needles: needles}, 0
 		if q.Context > 0 {
-			d.text, before = v.texts.Around(file, chunk.Span, q.Context)
+			d.text, before = v.texts.Around(hit.Address, chunk.Span, q.Context)
 		} else {
 			d.text = v.texts.Chunk(hit.Address)
 		}

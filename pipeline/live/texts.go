@@ -48,15 +48,15 @@ func (t *Texts) Chunk(at bm25.Address) []byte {
 
 // InOrder is Chunk for a caller that goes through a file's chunks. The text is valid until another file is read.
 func (t *Texts) InOrder(at bm25.Address) []byte {
-	if text := t.Whole(t.set.File(at)); text != nil {
+	if text := t.Whole(at); text != nil {
 		return t.set.Chunk(at).Span.Of(text)
 	}
 	return nil
 }
 
 // Around returns a span of a file with some lines on each side, and how many of those come before it.
-func (t *Texts) Around(file *segment.File, span symbol.Span, lines int) (text []byte, before int) {
-	if text = t.Whole(file); text == nil {
+func (t *Texts) Around(at bm25.Address, span symbol.Span, lines int) (text []byte, before int) {
+	if text = t.Whole(at); text == nil {
 		return nil, 0
 	}
 	start, end := int(span.Start), int(span.End)
@@ -71,9 +71,11 @@ func (t *Texts) Around(file *segment.File, span symbol.Span, lines int) (text []
 	return slices.Clone(text[start:end]), before
 }
 
-// Whole returns a file's text, valid until another file is read.
-func (t *Texts) Whole(file *segment.File) []byte {
-	if file != t.file {
+// Whole returns the text of the file at an address, valid until another file is read.
+func (t *Texts) Whole(at bm25.Address) []byte {
+	if file := t.set.File(at); file != t.file && file.Extracted {
+		t.file, t.fileText = file, t.set.Segments[at.Segment].Extracted(at.Document)
+	} else if file != t.file {
 		text, err := t.reader.Read(file.Path)
 		if t.file, t.fileText = file, text.Bytes; err != nil || text.Hash != file.Hash {
 			t.fileText = nil

@@ -83,7 +83,7 @@ func (w *worker) do(t task) error {
 
 	file := segment.File{
 		Path: t.Path, Stamp: t.Stamp, Size: uint32(len(text.Bytes)),
-		Hash: text.Hash, Skip: text.Skip, Verbatim: text.Verbatim, NotUTF8: text.NotUTF8,
+		Hash: text.Hash, Skip: text.Skip, Verbatim: text.Verbatim, NotUTF8: text.NotUTF8, Extracted: text.Extracted,
 	}
 	parsed := &parse.File{}
 	if file.Skip == "" {

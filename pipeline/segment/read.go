@@ -1,5 +1,5 @@
 // Package segment is the stored form of a batch of files: their keyword index, chunks and definitions.
-// It holds no copy of their text.
+// It holds no copy of text that can be read from the files.
 package segment
 
 import (
@@ -32,6 +32,10 @@ const (
 	// Per chunk: kind, uint16 traits, symbol length, symbol, and then per definition whose name it holds:
 	// uint32 name hash, uint16 owner hash, uint16 line within the chunk, uint16 traits, kind.
 	detailSection
+	// Per extracted file: its text, as a Zstandard frame.
+	extractedSection
+	// A uint32 zero, and per file the uint32 end of its extracted text.
+	extractedEndSection
 	sectionCount
 
 	fileBytes       = 29
@@ -39,7 +43,7 @@ const (
 	detailHeadBytes = 4
 	definitionBytes = 11
 
-	verbatimFlag, notUTF8Flag = 1, 2
+	verbatimFlag, notUTF8Flag, extractedFlag = 1, 2, 4
 )
 
 // File is what is known of a file as it was when it was read.
@@ -53,8 +57,8 @@ type File struct {
 	Chunks      uint16
 	Category    parse.Category
 	Role        role.Role
-	// Verbatim and NotUTF8 are as in the source package.
-	Verbatim, NotUTF8 bool
+	// Verbatim, NotUTF8 and Extracted are as in the source package.
+	Verbatim, NotUTF8, Extracted bool
 }
 
 // Segment reads a stored segment. Its methods, and its Index, must be called inside [storage.Guard].
@@ -98,7 +102,7 @@ func readFiles(records []byte, names string) []File {
 			Size: binary.LittleEndian.Uint32(r[16:]), Chunks: binary.LittleEndian.Uint16(r[20:]),
 			Path: take(int(binary.LittleEndian.Uint16(r[22:]))), Language: take(int(r[24])), Skip: walk.Reason(take(int(r[25]))),
 			Category: parse.Category(r[26]), Role: role.Role(r[27]),
-			Verbatim: r[28]&verbatimFlag != 0, NotUTF8: r[28]&notUTF8Flag != 0,
+			Verbatim: r[28]&verbatimFlag != 0, NotUTF8: r[28]&notUTF8Flag != 0, Extracted: r[28]&extractedFlag != 0,
 		}
 	}
 	return files

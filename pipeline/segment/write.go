@@ -18,6 +18,7 @@ import (
 type Builder struct {
 	index                         *bm25.Builder
 	files, names, chunks, details []byte
+	extracted, extractedEnds      []byte
 
 	// The file being added, and the indexes of its definitions in the order of their names.
 	text        []byte
@@ -32,13 +33,16 @@ func NewBuilder() *Builder { return &Builder{index: bm25.NewBuilder()} }
 func (b *Builder) Reset() {
 	b.index.Reset()
 	b.files, b.names, b.chunks, b.details = b.files[:0], b.names[:0], b.chunks[:0], b.details[:0]
+	b.extracted, b.extractedEnds = b.extracted[:0], b.extractedEnds[:0]
 }
 
 // Files returns the number of files added.
 func (b *Builder) Files() int { return len(b.files) / fileBytes }
 
 // Size estimates the memory in use.
-func (b *Builder) Size() int { return b.index.Size() + len(b.chunks) + len(b.details) }
+func (b *Builder) Size() int {
+	return b.index.Size() + len(b.chunks) + len(b.details) + len(b.extracted)
+}
 
 // HasRoom reports whether a file of so many chunks can be added.
 func (b *Builder) HasRoom(chunks int) bool {
@@ -50,6 +54,7 @@ func (b *Builder) Encode() storage.Content {
 	return storage.Content{
 		indexSection: b.index.Encode(), fileSection: {b.files}, nameSection: {b.names},
 		chunkSection: {b.chunks}, detailSection: {b.details},
+		extractedSection: {b.extracted}, extractedEndSection: {make([]byte, 4), b.extractedEnds},
 	}
 }
 
@@ -57,6 +62,7 @@ func (b *Builder) Encode() storage.Content {
 func (b *Builder) Add(file File, text []byte, parsed *parse.File) {
 	file.Language, file.Category, file.Chunks = parsed.Language, parsed.Category, uint16(len(parsed.Chunks))
 	b.addRecord(file)
+	b.addExtracted(&file, text)
 	if len(parsed.Chunks) > 0 {
 		b.addTitle(file.Path)
 		b.addChunks(text, parsed)
@@ -71,6 +77,9 @@ func (b *Builder) addRecord(file File) {
 	}
 	if file.NotUTF8 {
 		flags |= notUTF8Flag
+	}
+	if file.Extracted {
+		flags |= extractedFlag
 	}
 	r := binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(b.files, file.Stamp), file.Hash)
 	r = binary.LittleEndian.AppendUint16(binary.LittleEndian.AppendUint32(r, file.Size), file.Chunks)

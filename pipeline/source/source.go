@@ -26,6 +26,8 @@ type Text struct {
 	Verbatim bool
 	// NotUTF8 says that some bytes were not text and have been replaced.
 	NotUTF8 bool
+	// Extracted says that the text was taken from a document, and that its lines are not the file's.
+	Extracted bool
 }
 
 // Hash identifies a file's bytes or a chunk's text.

@@ -1,0 +1,42 @@
+package segment
+
+import (
+	"encoding/binary"
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+// Text that was extracted from a document cannot be read from the working tree, so its segment keeps it.
+
+var (
+	// Neither constructor fails with these options.
+	compressor = sync.OnceValue(func() *zstd.Encoder {
+		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithLowerEncoderMem(true))
+		return encoder
+	})
+	decompressor = sync.OnceValue(func() *zstd.Decoder {
+		decoder, _ := zstd.NewReader(nil)
+		return decoder
+	})
+)
+
+func (b *Builder) addExtracted(file *File, text []byte) {
+	if file.Extracted {
+		b.extracted = compressor().EncodeAll(text, b.extracted)
+	}
+	b.extractedEnds = binary.LittleEndian.AppendUint32(b.extractedEnds, uint32(len(b.extracted)))
+}
+
+// Extracted returns the text of a file that is marked as extracted, given its number.
+func (s *Segment) Extracted(file int) []byte {
+	sections := s.Storage.Sections()
+	end := func(file int) int {
+		return int(binary.LittleEndian.Uint32(sections[extractedEndSection].Bytes(4*(file+1), 4)))
+	}
+	text, err := decompressor().DecodeAll(sections[extractedSection].Bytes(end(file-1), end(file)-end(file-1)), nil)
+	if err != nil {
+		s.Storage.Reject()
+	}
+	return text
+}
