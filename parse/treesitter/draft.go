@@ -113,6 +113,11 @@ func (d *draft) keep(edits []edit) {
 	d.kept = append(d.kept, edits...)
 }
 
+// unbalances reports whether an edit would upset braces that balance. It could only put off an error.
+func (d *draft) unbalances(e edit) bool {
+	return d.openBraces == 0 && braceBalance(d.text[e.start:e.end]) != strings.Count(e.text, "{")-strings.Count(e.text, "}")
+}
+
 // insertion returns an edit that writes text over the white space at pos, if there is enough.
 func (d *draft) insertion(pos uint32, text string) (edit, bool) {
 	end := pos + uint32(len(text))

@@ -36,7 +36,7 @@ type recovery struct {
 	forced  int    // lines blanked in a row on trust
 	spent   int
 
-	runnerUp      []edit // the repair that got furthest, of those that soon met another error
+	runnerUp      edit // the repair that got furthest, of those that soon met another error
 	runnerUpScore int
 
 	branches branches
@@ -70,7 +70,7 @@ func (r *recovery) mend() {
 
 // repair tries causes that lie further back first, because a local repair would often hide their symptom.
 func (r *recovery) repair() bool {
-	r.runnerUp, r.runnerUpScore = r.runnerUp[:0], 0
+	r.runnerUpScore = 0
 	if r.errors == 1 && r.atEnd() && r.try(blank(r.stuck, r.stuck)) { // the draft's final newline may be enough
 		return true
 	}
@@ -107,11 +107,14 @@ func (r *recovery) locate() uint32 {
 	return at
 }
 
-// try makes the edits, which are in order, if the parser then gets well past the error.
-func (r *recovery) try(edits ...edit) bool {
-	score := r.attempt(edits, fullScore)
+// try makes an edit if the parser then gets well past the error.
+func (r *recovery) try(e edit) bool {
+	if !r.atEnd() && r.unbalances(e) {
+		return false
+	}
+	score := r.attempt([]edit{e}, fullScore)
 	if score > r.runnerUpScore && score < fullScore {
-		r.runnerUp, r.runnerUpScore = append(r.runnerUp[:0], edits...), score
+		r.runnerUp, r.runnerUpScore = e, score
 	}
 	return score >= fullScore
 }
@@ -119,10 +122,10 @@ func (r *recovery) try(edits ...edit) bool {
 // takeRunnerUp settles for a repair that leads to another error close by.
 func (r *recovery) takeRunnerUp() bool {
 	const enough = 3
-	return r.runnerUpScore >= enough && r.attempt(r.runnerUp, enough) >= enough
+	return r.runnerUpScore >= enough && r.attempt([]edit{r.runnerUp}, enough) >= enough
 }
 
-// attempt scores the edits, and keeps them if they reach the needed score.
+// attempt scores edits that are in order, and keeps them if they reach the needed score.
 func (r *recovery) attempt(edits []edit, needed int) int {
 	if !r.canTry() || len(edits) == 0 {
 		return noScore

@@ -9,6 +9,7 @@ import (
 // shows as an error only much later, and this is where it would be.
 type suspect struct {
 	line       int
+	shows      int  // the line at which the disagreement becomes plain
 	closesMore bool // it closes a block that goes on; otherwise it opens one that is not closed in time
 }
 
@@ -28,11 +29,15 @@ func (r *recovery) repairBlocks() bool {
 	r.suspectNodes(balanced)
 	r.suspects = slices.Delete(r.suspects, 0, max(0, len(r.suspects)-maxSuspects))
 	r.suspectFrames(balanced)
+	slices.SortStableFunc(r.suspects, func(a, b suspect) int { return a.shows - b.shows }) // later ones follow from earlier
 	return slices.ContainsFunc(r.suspects, r.undoSuspect) || slices.ContainsFunc(r.suspects, r.dropSuspectBlock) ||
 		slices.ContainsFunc(r.suspects, r.emptyBlockAround)
 }
 
 func (r *recovery) addSuspect(s suspect) {
+	if s.shows = s.line; !s.closesMore {
+		s.shows = r.blockEnd(s.line)
+	}
 	if !slices.Contains(r.suspects[max(0, len(r.suspects)-maxSuspects):], s) {
 		r.suspects = append(r.suspects, s)
 	}
@@ -165,7 +170,7 @@ func (r *recovery) emptyBlock(line int) bool {
 }
 
 func (r *recovery) tryBefore(e edit) bool {
-	return e.end <= r.stuck && r.attempt([]edit{e}, fullScore) == fullScore
+	return e.end <= r.stuck && r.try(e)
 }
 
 // isClosed reports whether the block from line to end is followed by its own closing line.

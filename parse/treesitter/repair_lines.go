@@ -57,7 +57,8 @@ func (r *recovery) dropLine() bool {
 	if r.forced++; r.forced > mostInARow || r.closes(line) && r.indent(line) < r.indent(r.previousCode(line)) {
 		return false
 	}
-	return r.attempt([]edit{r.lines(line, line+1)}, 0) >= 0
+	e := r.lines(line, line+1)
+	return !r.unbalances(e) && r.attempt([]edit{e}, 0) >= 0
 }
 
 // repairEnclosingBlock blanks the rest, and then the whole, of the inside of the block that the error is in.
