@@ -3,7 +3,7 @@ package static
 import (
 	"encoding/binary"
 	"math"
-	"slices"
+	"math/bits"
 	"unicode/utf8"
 
 	"sindexer/pipeline/embed/static/wordpiece"
@@ -43,7 +43,7 @@ func firstChars(text []byte, chars int) []byte {
 
 // embed writes the vector of text over the zeros of a padded row.
 func (e *encoder) embed(m *Model, vector []float32, text []byte) {
-	tokens := e.gather(m, e.tokenize(m, text))
+	tokens := e.gather(m, e.tally(e.tokenize(m, text)))
 	if tokens == 0 {
 		return
 	}
@@ -63,17 +63,44 @@ func (e *encoder) embed(m *Model, vector []float32, text []byte) {
 // minLength keeps the inverse of a length within a float32.
 const minLength = 1e-32
 
-// gather makes a term of each distinct known token, and returns how many tokens the terms stand for. Code repeats
-// itself, so this spares most of the rows. It overwrites ids.
-func (e *encoder) gather(m *Model, ids []uint32) (tokens int) {
-	counts, distinct := e.counts, 0
-	for _, id := range ids {
-		ids[distinct] = id
-		distinct += int((counts[id] - 1) >> 31) // 1 for a new token, without a branch
-		counts[id]++
+// tally counts the ids, and returns each one once. Code repeats itself, so this spares most of the rows.
+// It overwrites ids.
+func (e *encoder) tally(ids []uint32) []uint32 {
+	distinct := 0
+	for start := 0; start < len(ids); start += 64 {
+		block := ids[start:min(start+64, len(ids))]
+		for fresh := countBlock(e.counts, block); fresh != 0; fresh &= fresh - 1 {
+			ids[distinct] = block[bits.TrailingZeros64(fresh)]
+			distinct++
+		}
 	}
-	terms, stride := slices.Grow(e.terms[:0], distinct), m.columns()*m.Type.Size()
-	for _, id := range ids[:distinct] {
+	return ids[:distinct]
+}
+
+// countBlock counts up to 64 ids, and returns a bit for each that had not been counted before. It takes four at a
+// time, for the reason given in package wordpiece: a load may have to wait for the addresses of all earlier stores.
+func countBlock(counts, ids []uint32) (fresh uint64) {
+	count := func(id uint32) uint64 {
+		before := counts[id]
+		counts[id] = before + 1
+		return (uint64(before) - 1) >> 63
+	}
+	i := 0
+	for ; i+4 <= len(ids); i += 4 {
+		four := ids[i : i+4]
+		a, b, c, d := four[0], four[1], four[2], four[3]
+		fresh |= (count(a) | count(b)<<1 | count(c)<<2 | count(d)<<3) << (i % 64)
+	}
+	for ; i < len(ids); i++ {
+		fresh |= count(ids[i]) << (i % 64)
+	}
+	return fresh
+}
+
+// gather makes a term of each tallied token that is known, and returns how many tokens the terms stand for.
+func (e *encoder) gather(m *Model, distinct []uint32) (tokens int) {
+	counts, terms, stride := e.counts, e.terms[:0], m.columns()*m.Type.Size()
+	for _, id := range distinct {
 		count, row := counts[id], id
 		if counts[id] = 0; id == m.Tokenizer.Unknown {
 			continue

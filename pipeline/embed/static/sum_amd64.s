@@ -8,6 +8,11 @@
 #define ADD_FLOAT16(n, acc) VCVTPH2PS (16*n)(AX), Y9; VFMADD231PS Y9, Y8, acc
 #define ADD_INT8(n, acc)    VPMOVSXBD (8*n)(AX), Y9; VCVTDQ2PS Y9, Y9; VFMADD231PS Y9, Y8, acc
 
+// These request a row's next block, for the next pass.
+#define AHEAD_64  PREFETCHT0 64(AX)
+#define AHEAD_128 PREFETCHT0 128(AX); PREFETCHT0 192(AX)
+#define AHEAD_256 PREFETCHT0 256(AX); PREFETCHT0 320(AX); PREFETCHT0 384(AX); PREFETCHT0 448(AX)
+
 #define ZERO(n, acc)  VXORPS acc, acc, acc
 #define STORE(n, acc) VMOVUPS acc, (32*n)(DI)
 
@@ -15,7 +20,7 @@
 
 // SUM goes through the terms once for each block of 64 columns, which takes size bytes of a row. DI and CX are the
 // sums still to write, R8 and R9 the terms, and DX is the block's offset in a row.
-#define SUM(ADD, size) \
+#define SUM(ADD, size, AHEAD) \
 	XORQ DX, DX;                      \
 block:                                \
 	EACH(ZERO);                       \
@@ -25,6 +30,7 @@ row:                                  \
 	MOVQ term_row(SI), AX;            \
 	ADDQ DX, AX;                      \
 	VBROADCASTSS term_factor(SI), Y8; \
+	AHEAD;                            \
 	EACH(ADD);                        \
 	ADDQ $term__size, SI;             \
 	DECQ BX;                          \
@@ -46,14 +52,14 @@ row:                                  \
 // func sumFloat32(sum []float32, terms []term)
 TEXT ·sumFloat32(SB), NOSPLIT, $0-48
 	ARGUMENTS
-	SUM(ADD_FLOAT32, 256)
+	SUM(ADD_FLOAT32, 256, AHEAD_256)
 
 // func sumFloat16(sum []float32, terms []term)
 TEXT ·sumFloat16(SB), NOSPLIT, $0-48
 	ARGUMENTS
-	SUM(ADD_FLOAT16, 128)
+	SUM(ADD_FLOAT16, 128, AHEAD_128)
 
 // func sumInt8(sum []float32, terms []term)
 TEXT ·sumInt8(SB), NOSPLIT, $0-48
 	ARGUMENTS
-	SUM(ADD_INT8, 64)
+	SUM(ADD_INT8, 64, AHEAD_64)

@@ -3,22 +3,33 @@ package wordpiece
 import (
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/rangetable"
 )
+
+// inUnicode8 reports whether the tokenizers library knows the category of r. It treats newer characters as letters.
+func inUnicode8(r rune) bool { return unicode.Is(rangetable.Assigned("8.0.0"), r) }
 
 func isControl(r rune) bool {
 	if r == '\t' || r == '\n' || r == '\r' {
 		return false
 	}
-	return r == utf8.RuneError || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co)
+	return r == utf8.RuneError || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Co) && inUnicode8(r)
 }
 
-func isAccent(r rune) bool { return unicode.Is(unicode.Mn, r) }
+func isAccent(r rune) bool {
+	switch r {
+	case 0x1734, 0x1885, 0x1886, 0xa9bd, 0x111c9: // their category has changed since
+		return r == 0x1734
+	}
+	return unicode.Is(unicode.Mn, r) && inUnicode8(r)
+}
 
 func isPunctuation(r rune) bool {
 	if r < utf8.RuneSelf {
 		return classes[r] == punctuationByte
 	}
-	return unicode.IsPunct(r)
+	return unicode.IsPunct(r) && inUnicode8(r) || r == 0x166d || r == 0x111c9 // these two were punctuation then
 }
 
 // isChinese reports whether r is in one of the blocks of ideographs that BERT makes words of their own.

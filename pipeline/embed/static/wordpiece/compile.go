@@ -77,12 +77,12 @@ func Compile(content []byte) (Settings, []byte, error) {
 	if err != nil {
 		return Settings{}, nil, err
 	}
-	entries := d.pieces(ids)
+	entries, normalizer := d.pieces(ids), newNormalizer(settings.Folding)
 	for _, added := range d.Added {
 		if _, known := ids[added.Content]; !known && added.Content != "" {
 			ids[added.Content] = uint32(len(ids))
 		}
-		vocabulary, e := added.entry(ids[added.Content], settings.Folding)
+		vocabulary, e := added.entry(ids[added.Content], normalizer)
 		entries[vocabulary] = append(entries[vocabulary], e)
 	}
 	lengths := make([]int, 0, len(ids))
@@ -153,7 +153,7 @@ func (d *description) pieces(ids map[string]uint32) (entries [vocabularies][]ent
 	return entries
 }
 
-func (a addedToken) entry(id uint32, folding Folding) (vocabulary int, e entry) {
+func (a addedToken) entry(id uint32, n *normalizer) (vocabulary int, e entry) {
 	for flag, set := range map[uint32]bool{singleWord: a.SingleWord, stripLeft: a.StripLeft, stripRight: a.StripRight} {
 		if set {
 			id |= flag
@@ -162,5 +162,5 @@ func (a addedToken) entry(id uint32, folding Folding) (vocabulary int, e entry) 
 	if !a.Normalized {
 		return rawLiterals, entry{a.Content, id}
 	}
-	return normalizedLiterals, entry{string(newNormalizer(folding).normalize([]byte(a.Content))), id}
+	return normalizedLiterals, entry{string(n.normalize([]byte(a.Content))), id}
 }

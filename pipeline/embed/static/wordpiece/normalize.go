@@ -20,6 +20,14 @@ type Folding struct {
 type normalizer struct {
 	Folding
 	out, cleaned, decomposed []byte
+	recent                   [4096]foldedRune
+}
+
+// foldedRune is what a character becomes, whatever its neighbours. The zero value is right for NUL.
+type foldedRune struct {
+	r    rune
+	size uint8
+	text [11]byte
 }
 
 func newNormalizer(folding Folding) *normalizer { return &normalizer{Folding: folding} }
@@ -36,7 +44,7 @@ func (n *normalizer) normalize(text []byte) []byte {
 		for end < len(text) && (text[end] < ' ' || text[end] > '~') {
 			end++
 		}
-		out, text = n.appendFolded(out, text[:end]), text[end:]
+		out, text = n.appendRunes(out, text[:end]), text[end:]
 	}
 	n.out = slices.Grow(out, window+keyBytes)
 	return n.out
@@ -74,6 +82,37 @@ func foldASCII(out, text []byte, lowercase bool) int {
 		}
 	}
 	return i
+}
+
+// appendRunes is appendFolded with a cache of single characters.
+func (n *normalizer) appendRunes(out, text []byte) []byte {
+	start := len(out)
+	for rest := text; len(rest) > 0; {
+		r, width := utf8.DecodeRune(rest)
+		if known := &n.recent[uint(r)%uint(len(n.recent))]; known.r == r {
+			out = append(out, known.text[:known.size]...)
+		} else {
+			before := len(out)
+			out = n.appendFolded(out, rest[:width])
+			folded := out[before:]
+			if len(folded) > len(known.text) || n.StripAccents && hasMovableMark(folded) {
+				return n.appendFolded(out[:start], text)
+			}
+			known.r, known.size = r, uint8(copy(known.text[:], folded))
+		}
+		rest = rest[width:]
+	}
+	return out
+}
+
+// hasMovableMark reports whether decomposition may swap part of text with a neighbouring mark.
+func hasMovableMark(text []byte) bool {
+	for i := range string(text) {
+		if norm.NFD.Properties(text[i:]).CCC() != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // appendFolded folds any text.

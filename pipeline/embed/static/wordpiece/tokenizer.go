@@ -36,7 +36,7 @@ func New(settings Settings, table []byte) *Tokenizer {
 	return &Tokenizer{
 		settings: settings, trie: t,
 		raw: newLiterals(t, rawLiterals), normalized: newLiterals(t, normalizedLiterals),
-		normalizer: newNormalizer(settings.Folding), recent: new(wordCache),
+		normalizer: newNormalizer(settings.Folding), recent: newWordCache(),
 	}
 }
 

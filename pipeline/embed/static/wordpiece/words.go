@@ -1,19 +1,12 @@
 package wordpiece
 
 import (
-	"encoding/binary"
 	"math/bits"
-	"slices"
 )
 
 // Where a word of source code ends is too hard for a processor to predict. So a window of text becomes bit masks, and
 // each run in them, be it a word or a punctuation mark, takes the same path through a cache of recent runs.
-const (
-	window    = 64
-	keyBytes  = 16
-	cacheBits = 13
-	cachedIDs = 7
-)
+const window = 64
 
 // The classes of a byte of normalized text. A space has neither, and bytes beyond ASCII count as letters until a run
 // misses the cache.
@@ -31,30 +24,6 @@ var classes = func() (table [256]uint16) {
 	}
 	return table
 }()
-
-// wordKey is a run of up to keyBytes, padded with zeros, which normalized text never holds.
-type wordKey struct{ low, high uint64 }
-
-type cachedWord struct {
-	key   wordKey
-	ids   [cachedIDs]uint32
-	count uint32
-}
-
-type wordCache [1 << cacheBits]cachedWord
-
-// keyMask holds keyBytes of ones and then as many zeros.
-const keyMask = "\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff" +
-	"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
-
-func keyOf(run *[keyBytes]byte, length int) wordKey {
-	le, mask := binary.LittleEndian, []byte(keyMask)[keyBytes-length:][:keyBytes]
-	return wordKey{le.Uint64(run[:]) & le.Uint64(mask), le.Uint64(run[8:]) & le.Uint64(mask[8:])}
-}
-
-func (c *wordCache) slot(key wordKey) *cachedWord {
-	return &c[(key.low+bits.RotateLeft64(key.high, 29))*0x9e3779b97f4a7c15>>(64-cacheBits)]
-}
 
 // classify returns a bit for each letter and for each punctuation mark.
 func classify(text *[window]byte) (letters, marks uint64) {
@@ -89,25 +58,25 @@ func (t *Tokenizer) appendWords(ids []uint32, text []byte, limit int) []uint32 {
 	return ids
 }
 
+// runs has a bit for the first byte of each run in a window, and one for the last.
+type runs struct{ firsts, lasts uint64 }
+
+func (r runs) first() (start, length int) {
+	start = bits.TrailingZeros64(r.firsts)
+	return start % window, bits.TrailingZeros64(r.lasts) + 1 - start
+}
+
+func (r runs) rest() runs { return runs{r.firsts & (r.firsts - 1), r.lasts & (r.lasts - 1)} }
+
 func (t *Tokenizer) appendWindow(ids []uint32, view *[window + keyBytes]byte, letters, marks uint64) []uint32 {
-	// No byte gives more than one id, and a cached word is copied whole however few it has.
-	ids = slices.Grow(ids, window+cachedIDs)
-	lasts := marks | letters&^(letters>>1)
-	for firsts := marks | letters&^(letters<<1); firsts != 0; firsts, lasts = firsts&(firsts-1), lasts&(lasts-1) {
-		start := bits.TrailingZeros64(firsts) % window
-		length := bits.TrailingZeros64(lasts) + 1 - start
-		if length > keyBytes {
-			ids = t.appendRun(ids, view[start:start+length])
-			continue
+	pending := runs{marks | letters&^(letters<<1), marks | letters&^(letters>>1)}
+	for {
+		if ids, pending = t.recent.appendKnown(ids, view, pending); pending.firsts == 0 {
+			return ids
 		}
-		key := keyOf((*[keyBytes]byte)(view[start:]), length)
-		word, n := t.recent.slot(key), len(ids)
-		if word.key == key {
-			*(*[cachedIDs]uint32)(ids[n : n+cachedIDs]) = word.ids
-			ids = ids[:n+int(word.count)]
-		} else if ids = t.appendRun(ids, view[start:start+length]); len(ids)-n <= cachedIDs {
-			word.key, word.count = key, uint32(copy(word.ids[:], ids[n:]))
-		}
+		start, length := pending.first()
+		before := len(ids)
+		ids, pending = t.appendRun(ids, view[start:start+length]), pending.rest()
+		t.recent.remember(view, start, length, ids[before:])
 	}
-	return ids
 }
