@@ -3,7 +3,6 @@ package bm25
 import (
 	"encoding/binary"
 	"sort"
-	"strings"
 )
 
 const (
@@ -22,7 +21,7 @@ type Segment struct {
 	source                      Source
 	passages, documents, blocks int
 	// Where each part starts in the source.
-	owners, lengths, blockTable, dictionary, postings int
+	owners, lengths, blockTable, signatures, dictionary, postings int
 }
 
 // Open reads a segment that [Builder.Encode] wrote. It trusts the source to vouch for the bytes.
@@ -33,6 +32,7 @@ type Segment struct {
 //	owners      uint16 per passage, its document
 //	lengths     byte per passage, its length class
 //	block table per 16 terms: uint64 of the first term's first 8 bytes, uint32 dictionary offset, uint32 postings offset
+//	signatures  per block: 256 bits, a Bloom filter of its terms' three-byte sequences
 //	dictionary  per term, in byte order: bytes shared with the term before in its block, suffix length, suffix,
 //	            uvarint postings, and uvarint documents unless it is a title term or has one posting
 //	postings    per term: a container, then a mark per posting
@@ -46,7 +46,8 @@ func Open(source Source) *Segment {
 	s.owners = headerBytes + 2*(s.documents+1)
 	s.lengths = s.owners + 2*s.passages
 	s.blockTable = s.lengths + s.passages
-	s.dictionary = s.blockTable + blockEntryBytes*s.blocks
+	s.signatures = s.blockTable + blockEntryBytes*s.blocks
+	s.dictionary = s.signatures + signatureBytes*s.blocks
 	s.postings = s.dictionary + field(3)
 	return s
 }
@@ -96,29 +97,53 @@ func (s *Segment) lookup(term string) (postings container, documents int) {
 	if block < 0 {
 		return container{}, 0
 	}
-	entries, offset := s.block(block)
-	var current [len(titlePrefix) + maxTermBytes]byte
-	for len(entries) > 0 {
-		shared, suffix := int(entries[0]), int(entries[1])
-		copy(current[shared:], entries[2:2+suffix])
-		entries = entries[2+suffix:]
-		title := current[0] == titlePrefix[0]
-		count := takeUvarint(&entries)
-		if documents = count; count > 1 && !title {
-			documents = takeUvarint(&entries)
+	e := s.entries(block)
+	for e.next() && string(e.term()) <= term {
+		if string(e.term()) == term {
+			return e.postings(), e.documents
 		}
-		dense := !title && isDense(count, s.passages)
-		size := containerBytes(count, s.passages, dense)
-		switch strings.Compare(string(current[:shared+suffix]), term) {
-		case 0:
-			data := s.source.Bytes(offset, size+count)
-			return container{ids: data[:size], marks: data[size:], dense: dense}, documents
-		case 1:
-			return container{}, 0
-		}
-		offset += size + count
 	}
 	return container{}, 0
+}
+
+// entryReader steps through the terms of one block.
+type entryReader struct {
+	segment *Segment
+	rest    []byte
+	buffer  [len(titlePrefix) + maxTermBytes]byte
+
+	// Of the current term: its length in buffer, its counts, and where its container lies.
+	length, count, documents, offset, size int
+	dense                                  bool
+}
+
+func (s *Segment) entries(block int) entryReader {
+	entries, offset := s.block(block)
+	return entryReader{segment: s, rest: entries, offset: offset}
+}
+
+func (e *entryReader) next() bool {
+	if len(e.rest) == 0 {
+		return false
+	}
+	shared, suffix := int(e.rest[0]), int(e.rest[1])
+	e.length = shared + copy(e.buffer[shared:], e.rest[2:2+suffix])
+	e.rest, e.offset = e.rest[2+suffix:], e.offset+e.size+e.count
+	e.count = takeUvarint(&e.rest)
+	if e.documents = e.count; e.count > 1 && !e.isTitle() {
+		e.documents = takeUvarint(&e.rest)
+	}
+	e.dense = !e.isTitle() && isDense(e.count, e.segment.passages)
+	e.size = containerBytes(e.count, e.segment.passages, e.dense)
+	return true
+}
+
+func (e *entryReader) term() []byte  { return e.buffer[:e.length] }
+func (e *entryReader) isTitle() bool { return e.buffer[0] == titlePrefix[0] }
+
+func (e *entryReader) postings() container {
+	data := e.segment.source.Bytes(e.offset, e.size+e.count)
+	return container{ids: data[:e.size], marks: data[e.size:], dense: e.dense}
 }
 
 func takeUvarint(data *[]byte) int {

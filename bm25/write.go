@@ -15,7 +15,7 @@ type encoder struct {
 	spare      []sortKey
 	documentOf []uint16
 
-	head, blocks, dictionary, postings []byte
+	head, blocks, signatures, dictionary, postings []byte
 }
 
 // Encode returns the segment, in the layout that [Open] describes, as pieces to be joined.
@@ -37,7 +37,7 @@ func (b *Builder) Encode() [][]byte {
 		e.head = binary.LittleEndian.AppendUint32(e.head, uint32(n))
 	}
 	e.head = appendUint16s(appendUint16s(append(e.head, 0, 0), b.documentEnds), e.documentOf)
-	return [][]byte{e.head, b.lengths, e.blocks, e.dictionary, e.postings}
+	return [][]byte{e.head, b.lengths, e.blocks, e.signatures, e.dictionary, e.postings}
 }
 
 // invert groups the postings by term with a counting sort. Afterwards term t's lie between next[t] and next[t+1].
@@ -76,9 +76,10 @@ func (e *encoder) invert(b *Builder) {
 }
 
 func (e *encoder) writeTerms(v *vocabulary) {
-	e.blocks, e.dictionary = e.blocks[:0], e.dictionary[:0]
+	e.blocks, e.signatures, e.dictionary = e.blocks[:0], e.signatures[:0], e.dictionary[:0]
 	e.postings = slices.Grow(e.postings[:0], 3*len(e.ids))
 	var previous []byte
+	var seen signature
 	for i, key := range e.order {
 		term := v.term(key.term)
 		if i%blockTerms == 0 {
@@ -101,6 +102,9 @@ func (e *encoder) writeTerms(v *vocabulary) {
 		e.writeContainer(ids, !title && isDense(len(ids), len(e.documentOf)))
 		e.postings = append(e.postings, e.marks[start:end]...)
 		previous = term
+		if seen.addTerm(term, shared); (i+1)%blockTerms == 0 || i+1 == len(e.order) {
+			e.signatures, seen = seen.appendTo(e.signatures), signature{}
+		}
 	}
 }
 

@@ -1,0 +1,162 @@
+package bm25
+
+import (
+	"bytes"
+	"encoding/binary"
+	"iter"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/RoaringBitmap/roaring/v2"
+	"golang.org/x/text/unicode/norm"
+)
+
+// signature is a Bloom filter of the three-byte sequences in a block's terms. It lets a search for part of a word
+// pass over nearly all of the dictionary.
+type signature [signatureBytes / 8]uint64
+
+const signatureBytes = 32
+
+func (s *signature) add(text []byte) {
+	for i := 2; i < len(text); i++ {
+		bit := (uint32(text[i-2])<<16 | uint32(text[i-1])<<8 | uint32(text[i])) * 0x9e3779b1 >> 24
+		s[bit>>6] |= 1 << (bit & 63)
+	}
+}
+
+// addTerm adds what a term has beyond the bytes that it shares with the one before.
+func (s *signature) addTerm(term []byte, shared int) {
+	if s.add(term[max(shared-2, 0):]); len(term) >= maxTermBytes { // what was cut off could be anything
+		for i := range s {
+			s[i] = ^uint64(0)
+		}
+	}
+}
+
+func (s *signature) appendTo(dst []byte) []byte {
+	for _, word := range s {
+		dst = binary.LittleEndian.AppendUint64(dst, word)
+	}
+	return dst
+}
+
+func (s *signature) isWithin(stored []byte) bool {
+	var absent uint64
+	for i, word := range s {
+		absent |= word &^ binary.LittleEndian.Uint64(stored[8*i:])
+	}
+	return absent == 0
+}
+
+// TermsWithPrefix yields the terms that start with prefix, once for each segment that has them, with the fields that
+// they occur in there. Deleted documents count too. A term is valid until the next is yielded.
+func (c *Corpus) TermsWithPrefix(prefix string) iter.Seq2[[]byte, Mark] {
+	return func(yield func([]byte, Mark) bool) {
+		var e entryReader
+		for _, segment := range c.parts {
+		blocks:
+			for block := max(segment.blockOf(prefix), 0); block < segment.blocks; block++ {
+				e = segment.entries(block)
+				for e.next() {
+					switch term := e.term(); {
+					case e.isTitle():
+					case bytes.HasPrefix(term, []byte(prefix)):
+						if !yield(term, fieldsOf(e.postings().marks)) {
+							return
+						}
+					case string(term) > prefix:
+						break blocks
+					}
+				}
+			}
+		}
+	}
+}
+
+func fieldsOf(marks []byte) (fields Mark) {
+	for _, mark := range marks {
+		fields |= Mark(mark)
+	}
+	return fields &^ frequencyMask
+}
+
+// MayContain returns, for each segment, documents among which are all that contain a literal text in any case,
+// also as part of a word. It returns nil if the text is too slight to rule any out.
+func (c *Corpus) MayContain(literal string) []*roaring.Bitmap {
+	if norm.NFKC.FirstBoundaryInString(literal) != 0 { // its start may merge with what stands before it
+		return nil
+	}
+	const enoughWords = 4
+	var documents []*roaring.Bitmap
+	for _, word := range longestWords(literal, enoughWords) {
+		if documents == nil {
+			documents = make([]*roaring.Bitmap, len(c.parts))
+		}
+		for i, segment := range c.parts {
+			if documents[i] == nil || !documents[i].IsEmpty() {
+				documents[i] = intersect(documents[i], segment.documentsWith(word))
+			}
+		}
+	}
+	return documents
+}
+
+// fragment is text that may be part of a word. Its last character is apart, because a term may lack it (the stems of
+// "cache" and "query"), or hold it merged with an accent that follows.
+type fragment struct {
+	body []byte
+	last byte // the first byte of the character
+}
+
+func longestWords(literal string, count int) (fragments []fragment) {
+	words := Words(literal)
+	slices.SortStableFunc(words, func(a, b Word) int { return len(b.Whole) - len(a.Whole) })
+	for _, word := range words[:min(count, len(words))] {
+		_, size := utf8.DecodeLastRuneInString(word.Whole)
+		if end := len(word.Whole) - size; end >= 3 {
+			fragments = append(fragments, fragment{[]byte(word.Whole[:end]), word.Whole[end]})
+		}
+	}
+	return fragments
+}
+
+func (f fragment) mayBeIn(term []byte) bool {
+	if len(term) >= maxTermBytes {
+		return true
+	}
+	for {
+		at := bytes.Index(term, f.body)
+		if at < 0 {
+			return false
+		}
+		rest := term[at+len(f.body):]
+		if len(rest) == 0 && f.last == 'e' || len(rest) > 0 && (rest[0] == f.last || rest[0] >= utf8.RuneSelf || len(rest) == 1 && f.last == 'y') {
+			return true
+		}
+		term = term[at+1:]
+	}
+}
+
+func (s *Segment) documentsWith(f fragment) *roaring.Bitmap {
+	var wanted signature
+	wanted.add(f.body)
+	signatures := s.source.Bytes(s.signatures, signatureBytes*s.blocks)
+	owners, found := s.source.Bytes(s.owners, 2*s.passages), make([]uint64, bitmapWords(s.documents))
+	for block := range s.blocks {
+		if !wanted.isWithin(signatures[signatureBytes*block:][:signatureBytes]) {
+			continue
+		}
+		e := s.entries(block)
+		for e.next() {
+			if e.isTitle() || !f.mayBeIn(e.term()) {
+				continue
+			}
+			postings := e.postings()
+			for passage := range postings.all {
+				document := uint16At(owners, passage)
+				found[document>>6] |= 1 << (document & 63)
+			}
+		}
+	}
+	return roaring.FromDense(found, false)
+}
