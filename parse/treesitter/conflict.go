@@ -8,27 +8,48 @@ const (
 	probeSteps  = 24
 )
 
-// settle looks ahead to rule out all choices of a conflict but one, and returns the action to go on with.
-// It returns zero if the GLR parser has to decide. The last choice standing is not checked: if it fails too,
-// the text has a syntax error whichever is taken.
+// After this many failures in a row to settle a conflict, looking ahead is tried only now and then.
+const (
+	hopeless   = 2
+	retryAfter = 10
+)
+
+// record is what the parser has learnt about a conflict in this file.
+type record struct {
+	favourite uint8 // the choice that was right last time
+	failures  uint8
+}
+
+// settle returns the only choice of a conflict that can work, or zero if the GLR parser has to decide.
 func (p *Parser) settle(conflict tables.Action) tables.Action {
+	r := &p.records[conflict-tables.FirstConflict]
+	if r.failures++; r.failures > hopeless && r.failures < retryAfter {
+		return 0
+	}
 	choices := p.lang.choices(conflict)
-	favourite := &p.favourites[conflict-tables.FirstConflict]
-	winner := int(*favourite)
+	winner, ok := p.eliminate(choices, int(r.favourite))
+	if !ok || winner != len(choices)-1 && !p.keepsToken(choices[winner]) {
+		r.failures = min(r.failures, hopeless)
+		return 0
+	}
+	*r = record{favourite: uint8(winner)}
+	return choices[winner]
+}
+
+// eliminate looks ahead to rule out all choices but one. If that leaves the favourite, it is not checked:
+// should it fail too, the text has a syntax error whichever is taken.
+func (p *Parser) eliminate(choices []tables.Action, favourite int) (winner int, ok bool) {
+	winner = favourite
 	for i := range choices {
-		if i == int(*favourite) || !p.viable(choices, i) {
+		if i == favourite || !p.viable(choices, i) {
 			continue
 		}
-		if winner != int(*favourite) || p.viable(choices, winner) {
-			return 0
+		if winner != favourite || p.viable(choices, favourite) {
+			return 0, false
 		}
 		winner = i
 	}
-	*favourite = uint8(winner)
-	if action := choices[winner]; winner == len(choices)-1 || p.keepsToken(action) {
-		return action
-	}
-	return 0
+	return winner, true
 }
 
 // keepsToken reports whether the lookahead stays as it is after a reduction that forks off.

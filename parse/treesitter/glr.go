@@ -54,8 +54,8 @@ func (g *glr) reset(p *Parser) {
 }
 
 // run parses from a conflict at the parser's token until one reading is left, and hands that to the parser.
-// If all readings fail, it hands over the one that got furthest and returns false.
-func (g *glr) run() bool {
+// If all readings fail, it hands over the one that got furthest.
+func (g *glr) run() verdict {
 	p := g.p
 	g.clear()
 	start := head{vertex: frameRef(len(p.stack) - 1), state: p.top().state, at: p.at}
@@ -70,12 +70,15 @@ func (g *glr) run() bool {
 		}
 		if len(g.heads) == 1 && g.isLinear(g.heads[0].vertex) || len(g.derivations) > maxDerivations || p.exhausted() {
 			g.commit(&g.heads[0])
-			return true
+			return advanced
 		}
 	}
 	g.commit(&g.best)
+	if g.finished {
+		return accepted
+	}
 	p.token = g.bestToken
-	return g.finished
+	return failed
 }
 
 // round advances each reading until it has caught up with the frontier, and returns the new frontier.
@@ -104,6 +107,9 @@ func (g *glr) advance(i int) {
 	for {
 		state := g.heads[i].state
 		single := [1]tables.Action{l.action(state, t.symbol)}
+		if single[0].IsReduce() && t.kind != noToken && g.reduceInPlace(i, single[0]) {
+			continue
+		}
 		choices := single[:]
 		if single[0].IsConflict() {
 			choices = l.choices(single[0])
@@ -146,6 +152,7 @@ func (g *glr) fail(h *head, t *token, isError bool) {
 func (g *glr) shift(h *head, action tables.Action, t *token) {
 	if action == tables.Accept {
 		g.accept(h)
+		h.at = t.end // this moves the frontier, so the other readings finish in turn and do not merge
 		return
 	}
 	ref, d := g.newDerivation()
@@ -191,12 +198,14 @@ next:
 		if h.ended {
 			continue
 		}
+		// A reading that is swapped out goes on with the rank of the one that displaced it, as in tree-sitter.
+		rank := g.stackPrecedence(h.vertex)
 		for j := range kept {
 			earlier := &g.heads[j]
 			if g.merge(earlier, h) {
 				continue next
 			}
-			if g.stackPrecedence(h.vertex) > g.stackPrecedence(earlier.vertex) {
+			if rank > g.stackPrecedence(earlier.vertex) {
 				*earlier, *h = *h, *earlier
 			}
 		}
@@ -244,7 +253,7 @@ func (g *glr) replay(d *derivation) {
 	case d.action == tables.ShiftExtra:
 		p.shiftExtra(&t)
 	default:
-		p.reduce(p.lang.rule(d.action))
+		p.reduceOnce(d.action)
 		if d.isExtra {
 			p.finishExtra()
 		}

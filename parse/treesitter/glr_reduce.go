@@ -1,6 +1,10 @@
 package treesitter
 
-import "sindexer/parse/treesitter/tables"
+import (
+	"slices"
+
+	"sindexer/parse/treesitter/tables"
+)
 
 // maxPaths bounds the ways down the graph that one reduction follows.
 const maxPaths = 64
@@ -39,6 +43,52 @@ func (g *glr) reduce(i int, action tables.Action, t *token) bool {
 		g.fork(i, first.vertex, best, t)
 	}
 	return len(g.heads) > count
+}
+
+// reduceInPlace is a shortcut for the usual reduction, the only action of its reading. It declines if there is not just
+// one path, or if the result might merge into another reading.
+func (g *glr) reduceInPlace(i int, action tables.Action) bool {
+	l, h := g.p.lang, &g.heads[i]
+	rule, first := l.rule(action), len(g.children)
+	if rule.Children == 0 || len(g.heads) >= maxHeadsInRound {
+		return false
+	}
+	g.children = slices.Grow(g.children, int(rule.Children))
+	children := g.children[first : first+int(rule.Children)]
+	below, precedence := h.vertex, int32(rule.Precedence)
+	for c := len(children) - 1; c >= 0; c-- {
+		if below < 0 {
+			children[c], below = derivationRef(below), below+1
+			continue
+		}
+		down := &g.links[g.vertices[below].firstLink]
+		if down.next != 0 {
+			return false
+		}
+		children[c], below = down.derivation, down.below
+		precedence += g.derivations[down.derivation].precedence
+	}
+	state := l.after(g.state(below), rule.Symbol)
+	for j := range g.heads {
+		if g.heads[j].state == state && j != i {
+			return false
+		}
+	}
+	g.children = g.children[:first+len(children)]
+	ref, d := g.newDerivation()
+	*d = derivation{
+		symbol: rule.Symbol, action: action, precedence: precedence, firstChild: uint32(first), childCount: rule.Children,
+	}
+	g.setSpan(d)
+	h.state, h.vertex = state, g.newVertex(state, below, ref)
+	g.p.work += glrStepCost
+	return true
+}
+
+func (g *glr) setSpan(d *derivation) {
+	children := g.childrenOf(d)
+	d.start, _ = g.span(children[0])
+	_, d.end.pos = g.span(children[len(children)-1])
 }
 
 // findPaths lists the ways to go the given number of links down from a vertex.
@@ -85,8 +135,7 @@ func (g *glr) derive(h *head, action tables.Action, at int32) derivationRef {
 		d.precedence += g.precedence(child)
 		at = g.trails[at].previous
 	}
-	d.start, _ = g.span(g.children[d.firstChild])
-	_, d.end.pos = g.span(g.children[len(g.children)-1])
+	g.setSpan(d)
 	return ref
 }
 

@@ -1,10 +1,6 @@
 package treesitter
 
-import (
-	"cmp"
-
-	"sindexer/parse/treesitter/tables"
-)
+import "sindexer/parse/treesitter/tables"
 
 const (
 	maxLinks      = 8  // from one vertex
@@ -186,35 +182,8 @@ func (g *graph) coincide(a, b stackRef) bool {
 }
 
 // alike reports whether two derivations look the same from outside.
-func (g *graph) alike(a, b derivationRef) bool {
+func (g *glr) alike(a, b derivationRef) bool {
 	x, y := &g.derivations[a], &g.derivations[b]
-	return x.symbol == y.symbol && x.start == y.start && x.end.pos == y.end.pos && x.childCount == y.childCount
-}
-
-// prefer reports whether a derivation beats the one in hand for the same text: by dynamic precedence, or else by having
-// the lower symbol, or fewer children, at the first node where they differ.
-func (g *glr) prefer(rival, held derivationRef) bool {
-	if order := cmp.Compare(g.precedence(rival), g.precedence(held)); order != 0 {
-		return order > 0
-	}
-	g.todo = append(g.todo[:0], rival, held)
-	for n := len(g.todo); n > 0; n = len(g.todo) {
-		a, b := g.todo[n-2], g.todo[n-1]
-		g.todo = g.todo[:n-2]
-		g.p.work++
-		if order := cmp.Compare(g.symbol(a), g.symbol(b)); order != 0 {
-			return order < 0
-		}
-		if a == b || a < 0 || b < 0 {
-			continue
-		}
-		x, y := g.childrenOf(&g.derivations[a]), g.childrenOf(&g.derivations[b])
-		if len(x) != len(y) {
-			return len(x) < len(y)
-		}
-		for i := len(x) - 1; i >= 0; i-- {
-			g.todo = append(g.todo, x[i], y[i])
-		}
-	}
-	return false
+	return x.symbol == y.symbol && x.start == y.start && x.end.pos == y.end.pos &&
+		(a == b || g.childCount(a) == g.childCount(b))
 }

@@ -39,7 +39,7 @@ type Parser struct {
 
 	scans      scanHistory
 	scanners   map[*Language]Scanner
-	favourites []uint8 // for each conflict, the choice that was right last time
+	records    []record // by conflict
 	recognizer recognizer
 	glr        glr
 	recovery   recovery
@@ -74,8 +74,8 @@ func (p *Parser) reset(lang *Language, src []byte) {
 	p.work, p.limit = 0, baseWork+workPerByte*len(src)
 	p.stack = append(recycle(p.stack), frame{state: tables.StartState, end: p.at})
 	p.nodes, p.checkpoints = recycle(p.nodes), recycle(p.checkpoints)
-	// Forgetting the favourites makes the tree of a broken file independent of the files before it.
-	p.favourites = append(p.favourites[:0], make([]uint8, len(lang.g.Conflicts))...)
+	// Forgetting the records makes the tree of a broken file independent of the files before it.
+	p.records = append(p.records[:0], make([]record, len(lang.g.Conflicts))...)
 	p.scans.reset(p.scanner(lang))
 	p.recognizer.reset(p)
 	p.glr.reset(p)
@@ -94,49 +94,58 @@ func (p *Parser) scanner(lang *Language) Scanner {
 
 func (p *Parser) exhausted() bool { return p.work > p.limit }
 
-// run parses until the text is accepted, or else to a syntax error at p.token or to the work limit.
-func (p *Parser) run() (accepted bool) {
+// run reports whether the text is accepted. If not, it has stopped at a syntax error at p.token, or at the work limit.
+func (p *Parser) run() bool {
 	l, t := p.lang, &p.token
 	state := p.top().state
 	for !p.exhausted() {
 		p.lex(t, state, p.at)
 		action := l.action(state, t.symbol)
-	consume:
-		for {
-			switch {
-			case action.IsReduce():
-				state = p.reduce(l.rule(action))
-				if t.kind == noToken {
-					state = p.finishExtra()
-					break consume
-				}
-				action = l.action(state, t.symbol)
-			case action.IsShift():
-				state = uint16(action)
-				p.shift(t, state)
-				break consume
-			case action == tables.ShiftExtra:
-				p.shiftExtra(t)
-				break consume
-			case action == tables.Accept:
-				return true
-			case action.IsConflict():
-				if action = p.settle(action); action != 0 {
-					continue
-				}
-				if !p.glr.run() {
-					return false
-				}
-				state = p.top().state
-				break consume
-			case l.demoteKeyword(t, state):
-				action = l.action(state, t.symbol)
-			default:
-				return false
-			}
+		if action.IsReduce() && t.kind != noToken {
+			action = p.reduce(action, t.symbol)
 		}
+		if action.IsShift() {
+			state = uint16(action)
+			p.shift(t, state)
+			continue
+		}
+		if result := p.consume(action); result != advanced {
+			return result == accepted
+		}
+		state = p.top().state
 	}
 	return false
+}
+
+// consume takes the parser over its token, in all the cases that are less common than reductions and a shift.
+func (p *Parser) consume(action tables.Action) verdict {
+	l, t := p.lang, &p.token
+	for {
+		switch {
+		case action == tables.ShiftExtra:
+			p.shiftExtra(t)
+			return advanced
+		case action.IsShift():
+			p.shift(t, uint16(action))
+			return advanced
+		case action.IsReduce() && t.kind == noToken:
+			p.reduceOnce(action)
+			p.finishExtra()
+			return advanced
+		case action.IsReduce():
+			action = p.reduce(action, t.symbol)
+		case action.IsConflict():
+			if action = p.settle(action); action == 0 {
+				return p.glr.run()
+			}
+		case action == tables.Accept:
+			return accepted
+		case l.demoteKeyword(t, p.top().state):
+			action = l.action(p.top().state, t.symbol)
+		default:
+			return failed
+		}
+	}
 }
 
 // recycle empties a buffer for the next file, and lets go of one that an outsized file has inflated.

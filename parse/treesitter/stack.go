@@ -17,7 +17,8 @@ type frame struct {
 // checkpoint is the frame of a list as it was after one of its items. Recovery can parse again from there.
 type checkpoint struct {
 	frame
-	depth uint32
+	depth   uint32
+	outline outline
 }
 
 func (p *Parser) top() *frame { return &p.stack[len(p.stack)-1] }
@@ -50,32 +51,69 @@ func (p *Parser) shiftExtra(t *token) {
 	p.at = t.end
 }
 
-// reduce replaces the frames of a rule's children with one, and returns the new state.
-func (p *Parser) reduce(rule *tables.Rule) uint16 {
-	depth := len(p.stack) - int(rule.Children)
+// reduce applies a reduction and all that the lookahead then calls for. It returns the next action.
+// This is the parser's innermost loop.
+func (p *Parser) reduce(action tables.Action, lookahead uint16) tables.Action {
+	l := p.lang
+	actions := l.g.Actions[lookahead:]
+	for {
+		depth, symbol := len(p.stack)-1, uint16(action-tables.FirstRule)
+		if !action.IsUnit() {
+			rule := l.rule(action)
+			depth, symbol = len(p.stack)-int(rule.Children), rule.Symbol
+			if rule.Shape != tables.Wrapper {
+				p.joinFrames(rule, depth)
+			}
+			if f := &p.stack[depth]; rule.Shape >= tables.Visible {
+				if n := len(p.nodes); n == int(f.last) && n < cap(p.nodes) {
+					p.nodes = p.nodes[:n+1]
+					p.nodes[n] = f.node(Symbol(rule.Public))
+					f.last++
+				} else {
+					p.wrap(f, Symbol(rule.Public))
+				}
+			}
+		}
+		frames := p.stack[depth-1 : depth+1]
+		state := l.after(frames[0].state, symbol)
+		frames[1].state, frames[1].symbol = state, symbol
+		if action = actions[int(state)*l.rowWidth]; !action.IsReduce() {
+			return action
+		}
+	}
+}
+
+// reduceOnce applies just one reduction.
+func (p *Parser) reduceOnce(action tables.Action) { p.reduce(action, p.lang.g.TokenCount) }
+
+// joinFrames labels the children of a rule, which start at the given depth, and leaves one frame that spans them.
+func (p *Parser) joinFrames(rule *tables.Rule, depth int) {
 	if rule.Children == 0 {
 		here := uint32(len(p.nodes))
 		p.stack = append(p.stack, frame{first: here, last: here, start: p.at.pos, end: p.at})
 	}
-	state := p.lang.after(p.stack[depth-1].state, rule.Symbol)
-	f := &p.stack[depth]
-	if rule.Shape == tables.Unit {
-		f.state, f.symbol = state, rule.Symbol
-		return state
+	children := p.stack[depth:]
+	for _, label := range p.lang.g.Labels[rule.FirstLabel:rule.EndLabel] {
+		if label.Alias != 0 {
+			p.alias(children[label.Child:], Symbol(label.Alias))
+		}
+		if label.Field != 0 {
+			p.setField(&children[label.Child], label.Field)
+		}
 	}
-	if rule.FirstLabel != rule.EndLabel {
-		p.label(p.stack[depth:], p.lang.g.Labels[rule.FirstLabel:rule.EndLabel])
+	f, top := &children[0], &children[len(children)-1]
+	if rule.Shape == tables.List {
+		c := push(&p.checkpoints)
+		c.frame, c.depth, c.outline = *f, uint32(depth), p.outlineOfPair()
+		c.state, c.symbol, c.last, c.end = p.lang.after(p.stack[depth-1].state, rule.Symbol), rule.Symbol, top.last, top.end
 	}
-	top := p.top()
-	f.state, f.symbol, f.last, f.end = state, rule.Symbol, top.last, top.end
+	f.last, f.end = top.last, top.end
 	p.stack = p.stack[:depth+1]
-	switch rule.Shape {
-	case tables.Visible:
-		p.wrap(f, Symbol(rule.Public))
-	case tables.List:
-		p.checkpoints = append(p.checkpoints, checkpoint{*f, uint32(depth)})
-	}
-	return state
+}
+
+// node returns a node that holds those of the frame.
+func (f *frame) node(symbol Symbol) node {
+	return node{start: f.start, end: f.end.pos, descendants: f.last - f.first, symbol: symbol}
 }
 
 // wrap adds a node around those of a frame, and before any that follow them.
@@ -85,21 +123,8 @@ func (p *Parser) wrap(f *frame, symbol Symbol) {
 		p.work += copy(later[1:], later)
 		n = &later[0]
 	}
-	*n = node{start: f.start, end: f.end.pos, descendants: f.last - f.first, symbol: symbol}
+	*n = f.node(symbol)
 	f.last++
-}
-
-// label gives aliases and fields to the children of a rule.
-func (p *Parser) label(children []frame, labels []tables.Label) {
-	for _, label := range labels {
-		f := &children[label.Child]
-		if label.Alias != 0 {
-			p.alias(children[label.Child:], Symbol(label.Alias))
-		}
-		if label.Field != 0 {
-			p.setField(f, label.Field)
-		}
-	}
 }
 
 // alias renames the node of the first frame, or makes one if its symbol is hidden.
@@ -126,15 +151,14 @@ func (p *Parser) setField(f *frame, field uint8) {
 	}
 }
 
-// finishExtra takes a compound extra, which leaves the state as it was, off the stack. It returns the state.
-func (p *Parser) finishExtra() uint16 {
+// finishExtra takes a compound extra, which leaves the state as it was, off the stack.
+func (p *Parser) finishExtra() {
 	f := p.top()
 	if f.state == p.stack[len(p.stack)-2].state {
 		p.setField(f, extraField)
 		p.firstExtra = min(p.firstExtra, f.start)
 		p.stack = p.stack[:len(p.stack)-1]
 	}
-	return f.state
 }
 
 // finishRoot makes the node of the start symbol the last one, and stretches it over the extras around it.

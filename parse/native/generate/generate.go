@@ -36,7 +36,7 @@ func Tables(g source.Grammar) (*tables.Grammar, error) {
 type builder struct {
 	*dump
 	out       *tables.Grammar
-	rules     interner[dumpAction]
+	rules     map[dumpAction]tables.Action
 	conflicts interner[tables.Conflict]
 	gotoRows  map[string]int32
 	err       error

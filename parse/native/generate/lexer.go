@@ -10,7 +10,7 @@ import (
 func buildLexer(states []dumpLexState, points []int32) tables.Lexer {
 	var lexer tables.Lexer
 	for i, state := range states {
-		var row [256]tables.Step
+		var row tables.Row
 		for c := range utf8.RuneSelf {
 			row[c] = convertStep(state.Steps[c])
 		}

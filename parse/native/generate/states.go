@@ -9,7 +9,8 @@ import (
 
 func (b *builder) addStates() {
 	g := b.out
-	b.gotoRows = map[string]int32{}
+	b.gotoRows, b.rules = map[string]int32{}, map[dumpAction]tables.Action{}
+	g.Rules = make([]tables.Rule, tables.UnitRules)
 	for i, lex := range b.LexStates {
 		row := b.row(i)
 		for _, entry := range row[:b.TokenCount] {
@@ -74,30 +75,30 @@ func (b *builder) action(entry int) tables.Action {
 }
 
 func (b *builder) rule(a dumpAction) tables.Action {
-	g := b.out
-	id, isNew := b.rules.intern(a)
-	if isNew {
-		labels := b.labels(a)
-		g.Rules = append(g.Rules, tables.Rule{
-			Symbol: uint16(a.Symbol), Public: b.Public[a.Symbol], Precedence: a.Precedence,
-			FirstLabel: uint16(len(g.Labels)), EndLabel: uint16(len(g.Labels) + len(labels)),
-			Children: uint8(a.Children), Shape: shape(g.Symbols[a.Symbol], a.Children, len(labels)),
-		})
-		g.Labels = append(g.Labels, labels...)
+	if known, ok := b.rules[a]; ok {
+		return known
 	}
-	return tables.FirstRule + tables.Action(id)
-}
-
-func shape(symbol tables.Symbol, children, labels int) tables.Shape {
+	g, labels := b.out, b.labels(a)
+	rule := tables.Rule{
+		Symbol: uint16(a.Symbol), Public: b.Public[a.Symbol], Precedence: a.Precedence,
+		FirstLabel: uint16(len(g.Labels)), EndLabel: uint16(len(g.Labels) + len(labels)), Children: uint8(a.Children),
+	}
+	g.Labels = append(g.Labels, labels...)
+	symbol, isPlain := g.Symbols[a.Symbol], a.Children == 1 && len(labels) == 0
 	switch {
+	case symbol.Visible && isPlain:
+		rule.Shape = tables.Wrapper
 	case symbol.Visible:
-		return tables.Visible
-	case children == 1 && labels == 0:
-		return tables.Unit
-	case children == 2 && symbol.IsList():
-		return tables.List
+		rule.Shape = tables.Visible
+	case symbol.IsList() && a.Children == 2:
+		rule.Shape = tables.List
 	}
-	return tables.Hidden
+	if isPlain && !symbol.Visible && a.Symbol < tables.UnitRules && g.Rules[a.Symbol].Children == 0 {
+		g.Rules[a.Symbol], b.rules[a] = rule, tables.FirstRule+tables.Action(a.Symbol)
+	} else {
+		g.Rules, b.rules[a] = append(g.Rules, rule), tables.FirstRule+tables.Action(len(g.Rules))
+	}
+	return b.rules[a]
 }
 
 func (b *builder) labels(a dumpAction) []tables.Label {

@@ -19,8 +19,14 @@ func (a Action) IsShift() bool { return a-1 < FirstRule-1 }
 // IsReduce reports whether a is a reduction.
 func (a Action) IsReduce() bool { return a-FirstRule < FirstConflict-FirstRule }
 
+// IsUnit reports whether a reduces one child to the hidden symbol a-FirstRule, so that only the state changes.
+func (a Action) IsUnit() bool { return a-FirstRule < UnitRules }
+
 // IsConflict reports whether a stands for several actions.
 func (a Action) IsConflict() bool { return a-FirstConflict < ShiftExtra-FirstConflict }
+
+// UnitRules is how many of the first rules are set aside, one for each symbol, for unit reductions.
+const UnitRules = 1024
 
 // StartState is the parse state at the start of a file.
 const StartState = 1
@@ -50,10 +56,10 @@ type Shape uint8
 
 // The shapes of rules.
 const (
-	Unit    Shape = iota // hidden, with one child and no labels: only the state changes
-	Hidden               // makes no node
+	Hidden  Shape = iota // makes no node
 	List                 // hidden, and joins two runs of a repetition
 	Visible              // makes a node
+	Wrapper              // visible, with one child and no labels
 )
 
 // Rule is a production of the grammar.
@@ -95,12 +101,16 @@ func (s Step) Target() int { return int(s&^Skip) - 1 }
 // NoToken stands in a lexer's tables where no token is accepted.
 const NoToken = 0xFFFF
 
+// Row holds a lexer state's steps by byte. It is empty above ASCII, so that scanning loops stop there,
+// and padded to an odd number of cache lines, so that rows do not compete for the same few places in the cache.
+type Row [256 + 32]Step
+
 // Lexer is a finite automaton over characters.
 type Lexer struct {
-	Steps       [][256]Step // by state and byte; empty above ASCII, so that scanning loops stop there
-	Accepts     []uint16    // the token that ends on entering a state
-	AtEnd       []uint16    // the token that ends in a state at the end of input
-	RangeStarts []int32     // the code points above ASCII at which the class changes; -1 is invalid UTF-8
+	Steps       []Row    // by state
+	Accepts     []uint16 // the token that ends on entering a state
+	AtEnd       []uint16 // the token that ends in a state at the end of input
+	RangeStarts []int32  // the code points above ASCII at which the class changes; -1 is invalid UTF-8
 	RangeClass  []uint16
 	WideSteps   []Step // by class and state
 }
