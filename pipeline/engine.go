@@ -20,6 +20,7 @@ import (
 
 	"sindexer/pipeline/embed/models"
 	"sindexer/pipeline/live"
+	"sindexer/pipeline/scan"
 	"sindexer/pipeline/walk"
 	"sindexer/storage"
 )
@@ -54,6 +55,8 @@ type openIndex struct {
 	backend backendSlot
 	// handovers counts the builds in the background whose vectors have not been started yet.
 	handovers atomic.Int32
+	scans     atomic.Int64
+	sketches  scan.Sketches
 }
 
 func (o *openIndex) close() {

@@ -111,8 +111,10 @@ func (f *filter) limitsFiles() bool {
 
 // narrows reports whether any chunk of the index other than except may be ruled out.
 func (f *filter) narrows() bool {
-	return f.prefix != "" || f.limitsFiles() || f.kinds != 0 || f.traits != 0
+	return f.prefix != "" || f.limitsFiles() || f.limitsChunks()
 }
+
+func (f *filter) limitsChunks() bool { return f.kinds != 0 || f.traits != 0 }
 
 func (f *filter) passesFile(file *segment.File) bool {
 	name, inside := f.relative(file.Path)
@@ -137,9 +139,10 @@ func (f *filter) passes(at bm25.Address) bool {
 	if file := f.File(at); file != f.last {
 		f.last, f.lastPassed = file, f.passesFile(file)
 	}
-	if !f.lastPassed || f.kinds == 0 && f.traits == 0 {
-		return f.lastPassed
-	}
+	return f.lastPassed && (!f.limitsChunks() || f.passesChunk(at))
+}
+
+func (f *filter) passesChunk(at bm25.Address) bool {
 	chunk := f.Chunk(at)
 	fits := func(kind symbol.Kind, traits symbol.Traits) bool {
 		return (f.kinds == 0 || f.kinds&(1<<kind) != 0) && traits&f.traits == f.traits

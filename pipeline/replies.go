@@ -8,6 +8,8 @@ type Results struct {
 	Confidence Confidence `json:"confidence"`
 	// Partial is set while indexing is under way and some files are not yet covered.
 	Partial bool `json:"partial"`
+	// Total is the number of matching lines, in the modes whose hits are lines.
+	Total *int `json:"total,omitempty"`
 	// NextOffset is the Query.Offset of the next page, or 0 when there is none.
 	NextOffset int      `json:"next_offset,omitempty"`
 	Warnings   []string `json:"warnings"`

@@ -2,7 +2,9 @@ package pipeline
 
 // Defaults of a [Query].
 const (
-	DefaultLimit     = 10
+	DefaultLimit = 10
+	// DefaultLineLimit is the limit in the modes whose hits are lines.
+	DefaultLineLimit = 40
 	DefaultMaxTokens = 2400
 	// BytesPerToken is the size of a token wherever a budget is counted.
 	BytesPerToken = 4
@@ -14,10 +16,15 @@ const (
 	ModeAuto     = "auto"
 	ModeKeyword  = "keyword"
 	ModeSemantic = "semantic"
+	// ModeExact and ModeRegex find every line that holds the text, or matches it as a regular expression.
+	ModeExact = "exact"
+	ModeRegex = "regex"
 )
 
 // QueryModes lists the values of Query.Mode.
-func QueryModes() []string { return []string{ModeAuto, ModeKeyword, ModeSemantic} }
+func QueryModes() []string {
+	return []string{ModeAuto, ModeKeyword, ModeSemantic, ModeExact, ModeRegex}
+}
 
 // Query is a search. Only Text, or SimilarTo in its place, is required.
 type Query struct {
@@ -30,7 +37,7 @@ type Query struct {
 	Mode string
 	// Also names further folders to search, for one merged ranking.
 	Also []string
-	// Limit is the most hits to return; 0 means DefaultLimit.
+	// Limit is the most hits to return; 0 means DefaultLimit or DefaultLineLimit.
 	Limit int
 	// Offset is how many of the best hits to pass over.
 	Offset int
@@ -45,7 +52,7 @@ type Query struct {
 	Tags []string
 	// Context is how many lines to show on each side of a hit.
 	Context int
-	// MaxTokens bounds the reply; 0 means DefaultMaxTokens, grown in step with a Limit above DefaultLimit.
+	// MaxTokens bounds the reply; 0 means DefaultMaxTokens, grown in step with a Limit above its default.
 	MaxTokens int
 	// Explain adds each hit's score by signal, outside the budget.
 	Explain bool

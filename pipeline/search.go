@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -18,12 +19,14 @@ func (e *Engine) Search(ctx context.Context, path string, q Query) (Results, err
 	if err := q.validate(); err != nil {
 		return Results{}, err
 	}
-	q.Limit = cmp.Or(q.Limit, DefaultLimit)
-	q.MaxTokens = cmp.Or(q.MaxTokens, DefaultMaxTokens*max(q.Limit, DefaultLimit)/DefaultLimit)
-	search := e.searchOne
-	if len(q.Also) > 0 {
+	search, limit := e.searchOne, DefaultLimit
+	if q.findsLines() {
+		search, limit = e.searchLines, DefaultLineLimit
+	} else if len(q.Also) > 0 {
 		search = e.searchSeveral
 	}
+	q.Limit = cmp.Or(q.Limit, limit)
+	q.MaxTokens = cmp.Or(q.MaxTokens, DefaultMaxTokens*max(q.Limit, limit)/limit)
 	p, err := search(ctx, path, &q)
 	if err != nil {
 		return Results{}, err
@@ -58,12 +61,18 @@ func (e *Engine) searchOne(ctx context.Context, path string, q *Query) (p page, 
 	return p, err
 }
 
+func (q *Query) findsLines() bool { return q.Mode == ModeExact || q.Mode == ModeRegex }
+
 func (q *Query) validate() error {
-	switch hasText := strings.TrimSpace(q.Text) != ""; {
+	mostOffset := MaxOffset
+	if q.findsLines() {
+		mostOffset = math.MaxInt32
+	}
+	switch hasText := strings.TrimSpace(q.Text) != "" || q.findsLines() && strings.Trim(q.Text, "\r\n") != ""; {
 	case !hasText && q.SimilarTo == "":
 		return errors.New("the query is empty; give words, a name or a piece of code to look for")
-	case q.SimilarTo != "" && (hasText || len(q.Also) > 0):
-		return errors.New("similar_to stands in place of a query, within one folder; leave out query and also")
+	case q.SimilarTo != "" && (hasText || len(q.Also) > 0 || q.findsLines()):
+		return errors.New("similar_to stands in place of a query, in a ranked search of one folder; leave out query, also and mode")
 	case len(q.Text) > MaxQueryBytes:
 		return fmt.Errorf("the query has %d bytes, and the most is %d; keep its most telling part", len(q.Text), MaxQueryBytes)
 	case q.Mode != "" && !slices.Contains(QueryModes(), q.Mode):
@@ -72,7 +81,7 @@ func (q *Query) validate() error {
 		return fmt.Errorf("max_tokens is %d; give at least %d", q.MaxTokens, MinTokens)
 	}
 	return errors.Join(
-		inRange("limit", q.Limit, MaxLimit), inRange("offset", q.Offset, MaxOffset),
+		inRange("limit", q.Limit, MaxLimit), inRange("offset", q.Offset, mostOffset),
 		inRange("context", q.Context, MaxContextLines), inRange("the number of folders in also", len(q.Also), MaxAlso))
 }
 
@@ -116,17 +125,22 @@ func (e *Engine) rank(ctx context.Context, v *view, q *Query, results *Results) 
 
 	switch {
 	case v.missing > 0:
-		results.warn("indexing is not finished: %d files are not covered yet; search again shortly", v.missing)
+		results.warn(unfinishedWarning, v.missing)
 	case len(ranking.Hits) > 0:
 	case f.matchesNoFile() && f.limitsFiles():
-		results.warn("the filters match no file; widen or drop them")
+		results.warn(noFileWarning)
 	case f.matchesNoFile():
 		results.warn("no file is indexed in this folder; its status lists what was skipped and why")
 	case len(bm25.Words(request.Query.Text)) == 0:
-		results.warn("the query has no word or number to look for")
+		results.warn("the query has no word or number to look for; mode exact finds any text")
 	}
 	return ranking, nil
 }
+
+const (
+	unfinishedWarning = "indexing is not finished: %d files are not covered yet; search again shortly"
+	noFileWarning     = "the filters match no file; widen or drop them"
+)
 
 func (r *Results) warn(format string, arguments ...any) {
 	r.Warnings = append(r.Warnings, fmt.Sprintf(format, arguments...))

@@ -2,6 +2,7 @@ package live
 
 import (
 	"context"
+	"slices"
 
 	"sindexer/pipeline/walk"
 )
@@ -90,6 +91,16 @@ func (ix *Index) findDrift(listing walk.Listing, r *Report) (suspects []task) {
 		}
 	}
 	return suspects
+}
+
+// Oversize lists the files that were too large for the index when it last looked.
+func (ix *Index) Oversize() []walk.Skip {
+	ix.mu.Lock()
+	defer ix.mu.Unlock()
+	if ix.tracker == nil {
+		return nil
+	}
+	return slices.DeleteFunc(ix.tracker.Skipped(), func(skip walk.Skip) bool { return skip.Reason != walk.TooLarge })
 }
 
 // Failure returns why the last work failed, or nil.

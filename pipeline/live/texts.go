@@ -59,6 +59,11 @@ func (t *Texts) Around(at bm25.Address, span symbol.Span, lines int) (text []byt
 	if text = t.Whole(at); text == nil {
 		return nil, 0
 	}
+	return Widen(text, span, lines)
+}
+
+// Widen returns a copy of a span of text with some lines on each side, and how many of those come before it.
+func Widen(text []byte, span symbol.Span, lines int) (wide []byte, before int) {
 	start, end := int(span.Start), int(span.End)
 	// A piece of a long line has no neighbouring lines on a side where the line goes on.
 	for ; before < lines && start > 0 && text[start-1] == '\n'; before++ {

@@ -15,6 +15,9 @@ import (
 // Binary is the reason for skipping a file that is not text.
 const Binary walk.Reason = "binary"
 
+// sniffBytes is as far as git looks for a zero byte.
+const sniffBytes = 8000
+
 // Text is a file's content: valid UTF-8 with LF line ends, and without private keys.
 type Text struct {
 	Bytes []byte
@@ -65,9 +68,14 @@ func (r *Reader) ReadRange(path string, start, end uint32) ([]byte, error) {
 	return data, err
 }
 
+// IsBinary reports whether a large file's start shows that it is not text.
+func (r *Reader) IsBinary(path string) bool {
+	start, err := r.ReadRange(path, 0, sniffBytes)
+	return err == nil && Decode(start).Skip == Binary
+}
+
 // Decode turns a file's bytes into text. It may change them, and the text may share their memory.
 func Decode(raw []byte) Text {
-	const sniffBytes = 8000 // as far as git looks for a zero byte
 	text := Text{Bytes: raw, Hash: Hash(raw)}
 	if valid := utf8.Valid(raw); !valid || bytes.HasPrefix(raw, []byte("\uFEFF")) {
 		// Neither decoder fails: each replaces what it cannot read.

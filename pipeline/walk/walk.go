@@ -56,7 +56,9 @@ type Skip struct {
 	Path   string
 	Reason Reason
 	Dir    bool
-	Size   int64 // set for TooLarge only
+	// Size and Stamp are as in File, and set for TooLarge only.
+	Size  int64
+	Stamp uint64
 }
 
 // Listing is the state of the tree, or of the parts of it that may have changed.

@@ -1,0 +1,34 @@
+package fuzz
+
+import (
+	"bytes"
+	"testing"
+	"unicode/utf8"
+
+	"sindexer/pipeline/scan"
+)
+
+// The lines found for any pattern are whole, and on ASCII text they are those that package regexp matches.
+func FuzzPattern(f *testing.F) {
+	f.Add(`(?i)\bk[\w\]]+|^\Q[\E$`, "Key]\n[\n\nx")
+	f.Add(`[[:alpha:]\S]{2,}\d`, "ab1\n")
+	f.Fuzz(func(t *testing.T, expression, input string) {
+		pattern, err := scan.Regexp(expression)
+		if err != nil || !utf8.ValidString(input) {
+			t.Skip()
+		}
+		text, found := []byte(input), map[int]int{}
+		for start, end := range pattern.Matcher().Lines(t.Context(), text) {
+			found[start] = end
+		}
+		start := 0
+		for line := range bytes.Lines(text) {
+			content := bytes.TrimSuffix(line, []byte("\n"))
+			end, got := found[start]
+			if got && end != start+len(content) || utf8.RuneCount(line) == len(line) && got != (pattern.Locate(content) != nil) {
+				t.Fatalf("line %q: found %v, ending at %d", line, got, end)
+			}
+			start += len(line)
+		}
+	})
+}

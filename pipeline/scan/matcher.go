@@ -1,0 +1,174 @@
+package scan
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"iter"
+	"slices"
+	"strings"
+)
+
+// Matcher finds the lines that match a pattern. It is for one goroutine.
+type Matcher struct {
+	*Pattern
+	automaton *automaton
+	needles   []needle
+	lower     []byte
+}
+
+// Matcher returns a new matcher of the pattern.
+func (p *Pattern) Matcher() *Matcher {
+	m := &Matcher{Pattern: p}
+	if p.program != nil {
+		m.automaton = newAutomaton(p.program)
+	}
+	for _, l := range p.guide {
+		m.needles = append(m.needles, newNeedle(l))
+	}
+	return m
+}
+
+// Lines yields the start and the end of each matching line of text, without its line break.
+// It stops early once ctx is done.
+func (m *Matcher) Lines(ctx context.Context, text []byte) iter.Seq2[int, int] {
+	const stretchBytes = 256 << 10 // stays in the cache, and bounds the time between looks at ctx
+	return func(yield func(start, end int) bool) {
+		for from := 0; from < len(text) && ctx.Err() == nil; {
+			to := min(lineEnd(text, min(from+stretchBytes, len(text)))+1, len(text))
+			stretch := text[from:to]
+			guided := m.prepare(stretch)
+			for at := 0; at < len(stretch); {
+				start, end, found := m.next(stretch, at, guided)
+				if !found {
+					break
+				}
+				if at = end + 1; !yield(from+start, from+end) {
+					return
+				}
+			}
+			from = to
+		}
+	}
+}
+
+func lineEnd(text []byte, at int) int {
+	if length := bytes.IndexByte(text[at:], '\n'); length >= 0 {
+		return at + length
+	}
+	return len(text)
+}
+
+// prepare readies the needles for a text, and reports whether they can be used on it.
+func (m *Matcher) prepare(text []byte) bool {
+	if slices.ContainsFunc(m.guide, func(l literal) bool { return l.folded }) {
+		// These two are, beyond ASCII, the other cases of k and s.
+		if bytes.Contains(text, []byte("\u212a")) || bytes.Contains(text, []byte("\u017f")) {
+			return false
+		}
+		m.lower = appendLower(m.lower[:0], text)
+	}
+	for i := range m.needles {
+		m.needles[i].at = -1
+	}
+	return len(m.needles) > 0
+}
+
+// next returns the first matching line from the start of a line on.
+func (m *Matcher) next(text []byte, from int, guided bool) (start, end int, found bool) {
+	for ; from < len(text); from = end + 1 {
+		at := len(text)
+		if guided {
+			for i := range m.needles {
+				at = min(at, m.needles[i].next(text, m.lower, from))
+			}
+			found = at < len(text)
+		} else {
+			at = from + m.automaton.find(text[from:])
+			found = at >= from
+		}
+		if !found {
+			break
+		}
+		start, end = from+bytes.LastIndexByte(text[from:at], '\n')+1, lineEnd(text, at)
+		if !guided || m.automaton == nil || m.automaton.find(text[start:end]) >= 0 {
+			return start, end, true
+		}
+	}
+	return 0, 0, false
+}
+
+// appendLower lowers ASCII letters, eight at a time.
+func appendLower(dst, text []byte) []byte {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	dst = append(append(dst, text...), make([]byte, 7)...)
+	for rest := dst; len(rest) >= 8; rest = rest[8:] {
+		x := binary.LittleEndian.Uint64(rest)
+		low := x &^ highs
+		upper := (low + (0x80-'A')*ones) &^ (low + (0x7f-'Z')*ones) &^ x & highs
+		binary.LittleEndian.PutUint64(rest, x|upper>>2)
+	}
+	return dst[:len(text)]
+}
+
+// needle finds a literal by its two rarest bytes.
+type needle struct {
+	text          []byte
+	folded        bool
+	rarest, other int
+	at            int // where it was last found
+}
+
+// commonBytes are the most frequent bytes of source code, the commonest last.
+const commonBytes = "9876xLDNIOCRSTAE21k=-/*bgv;.,)(hmf0upl_dcao\tsnrite "
+
+func newNeedle(l literal) needle {
+	places := make([]int, len(l.text))
+	for i := range places {
+		places[i] = i
+	}
+	slices.SortStableFunc(places, func(a, b int) int {
+		return strings.IndexByte(commonBytes, l.text[a]) - strings.IndexByte(commonBytes, l.text[b])
+	})
+	return needle{text: []byte(l.text), folded: l.folded, rarest: places[0], other: places[min(1, len(places)-1)]}
+}
+
+// next returns where the needle next stands in text, or the text's length.
+func (n *needle) next(text, lower []byte, from int) int {
+	if n.at >= from {
+		return n.at
+	}
+	if n.folded {
+		text = lower
+	}
+	last, misses := len(text)-len(n.text), 0
+	for n.at = from; n.at <= last; n.at++ {
+		n.at += indexPair(text[n.at+n.rarest:last+n.rarest+1], text[n.at+n.other:last+n.other+1], n.text[n.rarest], n.text[n.other])
+		if n.at <= last && bytes.HasPrefix(text[n.at:], n.text) {
+			return n.at
+		}
+		// Repetitive text would make this quadratic, which bytes.Index guards against.
+		if misses++; misses*len(n.text) > 4*(n.at-from)+1024 && n.at <= last {
+			if found := bytes.Index(text[n.at:], n.text); found >= 0 {
+				n.at += found
+				return n.at
+			}
+			break
+		}
+	}
+	n.at = len(text)
+	return n.at
+}
+
+// indexPairPortable returns the first i at which a[i] is x and b[i] is y, or the length that a and b share.
+func indexPairPortable(a, b []byte, x, y byte) int {
+	for i := 0; ; i++ {
+		found := bytes.IndexByte(a[i:], x)
+		if found < 0 {
+			return len(a)
+		}
+		if i += found; b[i] == y {
+			return i
+		}
+	}
+}
