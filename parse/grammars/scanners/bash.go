@@ -214,7 +214,10 @@ func (b *bash) nameOrRedirect(c *shCursor) token {
 	case wordChar.has(next):
 		return c.name()
 	case next == '{':
-		return c.rangeBrace()
+		if tok := c.rangeBrace(); !inExpansion || tok.Kind != noKind && c.valid.Has(shRangeBrace) {
+			return tok
+		}
+		return c.expansionWord()
 	case inExpansion:
 		return c.expansionWord()
 	case c.valid.Has(shGlob):

@@ -13,6 +13,7 @@ func TestBash(t *testing.T) {
 		{"regex", "[[ $a =~ «^(b|c d)[0-9]{2}$» ]]; echo ${e/«f*»/g} ${e##«*/»}\n"},
 		{"extglob_pattern", "case a in\n  «*b») ;;\n  c) ;;\n  «@(d|e)») ;;\nesac\n"},
 		{"word", "«echo» ${a:-«~/b c»}\n"},
+		{"expansion", "a=«${b:-{}»} c=«${d-{e}»}\n"},
 		{"brace_expression", "echo «{1..3}» {a,b}\n"},
 	})
 }

@@ -50,7 +50,7 @@ type swift struct{ fence }
 func (s *swift) scan(in *input, pos int, valid tokenSet) token {
 	i := in.skip(pos, space)
 	switch c := in.at(i); {
-	case c == ';':
+	case c == ';' && valid.Has(swiftExplicitSemicolon):
 		// After white space the grammar's token is empty, and leaves the semicolon to the next one.
 		return emit(swiftExplicitSemicolon, i, i+bit(i == pos))
 	case c == '/' && in.at(i+1) == '*':

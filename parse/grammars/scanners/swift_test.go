@@ -8,7 +8,7 @@ func TestSwift(t *testing.T) {
 		{"guard_statement", "«guard a\nelse { return }»\n"},
 		{"custom_operator", "let a = b «<*>» c «≠» d + e «.*.» f\n"},
 		{"multiline_comment", "«/* a /* b */ */»\nlet c = 1\n"},
-		{"raw_str_interpolation", "let a = ##\"b\"#\\#(c)«\\##(d)»\"##\n"},
+		{"raw_str_interpolation", "let a = ##\"b\"#\\#(c)«\\##(d)»;\"##\n"},
 		{"as_operator", "let a = (b «as?» C, b «as!» C, b «as» C)\n"},
 		{"directive", "«#if A»\n«#elseif B»\n«#else»\n«#endif»\n"},
 	})
