@@ -1,0 +1,87 @@
+package pipeline_test
+
+import (
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/cespare/xxhash/v2"
+
+	"sindexer/pipeline"
+)
+
+// mockService is an embedding service on loopback. Its vectors are bags of words, in which "automobile" is "car".
+type mockService struct {
+	*httptest.Server
+	mu       sync.Mutex
+	passages []string
+	keys     []string
+	// fault, if set, may answer a request in the service's place.
+	fault      func(w http.ResponseWriter, r *http.Request, inputs []string) (answered bool)
+	dimensions uint64
+}
+
+func newMockService(t *testing.T) *mockService {
+	s := &mockService{dimensions: 64}
+	s.Server = httptest.NewServer(s)
+	t.Cleanup(s.Close)
+	return s
+}
+
+func (s *mockService) config(model string) pipeline.Config {
+	return pipeline.Config{Embedding: pipeline.EmbeddingService{Endpoint: pipeline.Endpoint{URL: s.URL}, Model: model, PassagePrefix: "passage: "}}
+}
+
+func (s *mockService) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	var request struct{ Input []string }
+	if r.URL.Path != "/v1/embeddings" || json.NewDecoder(r.Body).Decode(&request) != nil {
+		http.NotFound(w, r)
+		return
+	}
+	s.mu.Lock()
+	s.keys = append(s.keys, r.Header.Get("Authorization"))
+	fault := s.fault
+	s.mu.Unlock()
+	if fault != nil && fault(w, r, request.Input) {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var data []map[string]any
+	for i, input := range slices.Backward(request.Input) { // the order of a reply means nothing
+		if passage, ok := strings.CutPrefix(input, "passage: "); ok && passage != "test" {
+			s.passages = append(s.passages, passage)
+		}
+		vector := make([]float32, s.dimensions)
+		for word := range strings.FieldsSeq(strings.ReplaceAll(input, "automobile", "car")) {
+			vector[xxhash.Sum64String(word)%s.dimensions]++
+		}
+		data = append(data, map[string]any{"index": i, "embedding": vector})
+	}
+	_ = json.NewEncoder(w).Encode(map[string]any{"data": data})
+}
+
+func (s *mockService) change(change func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	change()
+}
+
+// take returns the passages embedded, and the keys of all requests, since the last call.
+func (s *mockService) take() (passages, keys []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	passages, keys, s.passages, s.keys = s.passages, s.keys, nil, nil
+	return passages, keys
+}
+
+func (s *mockService) expectEmbedded(t *testing.T, want int) {
+	t.Helper()
+	if passages, _ := s.take(); len(passages) != want {
+		t.Fatalf("embedded %d passages, want %d: %.60q", len(passages), want, passages)
+	}
+}
