@@ -57,19 +57,19 @@ func (in *input) nextCode(i int, comment commentSyntax) int {
 // nestedCommentEnd returns the position after the "*/" that closes a nestable comment whose text starts at i,
 // or notFound.
 func (in *input) nestedCommentEnd(i int) int {
-	for depth := 1; depth > 0; {
-		i = in.until(i, "*/")
-		switch {
-		case in.atEnd(i):
-			return notFound
-		case in.has(i, "*/"):
+	text, depth, n := in.from(i), 1, 0
+	for ; depth > 0 && n+1 < len(text); n++ {
+		switch string(text[n : n+2]) {
+		case "*/":
 			depth--
-			i++
-		case in.has(i, "/*"):
+			n++
+		case "/*":
 			depth++
-			i++
+			n++
 		}
-		i++
 	}
-	return i
+	if in.reads += n; depth > 0 {
+		return notFound
+	}
+	return i + n
 }

@@ -5,7 +5,8 @@ import "testing"
 func TestKotlin(t *testing.T) {
 	checkSnippets(t, "kotlin", []snippet{
 		{"property_declaration", "«val a = b\n  .c\n  ?.d\n  ?: e»\n«val f = 1»\n-2\n"},
-		{"property_declaration", "class A {\n  «var b = 1\n    @C(1, 2) get() = 2\n    private set»\n  constructor()\n}\n"},
+		{"property_declaration",
+			"class A {\n  «var b = 1\n    @C(1, 2) get() = 2\n    private set»\n  constructor()\n}\n"},
 		{"if_expression", "fun f() {\n  «if (a) b\n  else c»\n}\n"},
 		{"when_entry", "val a = when (b) {\n  «1 -> c»\n  «in d -> e»\n  «!is F -> g»\n  «else -> h»\n}\n"},
 		{"block_comment", "«/* a /* b */ */»\nval c = \"/* d */\"\n"},
