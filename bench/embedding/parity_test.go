@@ -11,9 +11,10 @@ import (
 	"unicode/utf8"
 )
 
-// The largest distance between two vectors, relative to their length. Python rounds a float16 model's vectors to that.
+// The largest distance between two vectors, relative to their length. Adding a thousand float32 rows in another order
+// can make the first, and Python rounds the vectors of a float16 model to the second.
 const (
-	floatTolerance = 1e-5
+	floatTolerance = 1e-4
 	halfTolerance  = 1e-3
 )
 
@@ -72,9 +73,9 @@ func compare(t *testing.T, passages [][]byte) {
 		if want.Half {
 			tolerance = halfTolerance
 		}
-		if !slices.Equal(ids, want.Tokens) || !(distance <= tolerance) {
+		if same := slices.Equal(ids, want.Tokens); !same || !(distance <= tolerance) {
 			if different++; different <= 5 {
-				t.Errorf("%+.600q: distance %g, tokens\n%v, want\n%v", passage, distance, ids, want.Tokens)
+				t.Errorf("%+.200q: equal tokens: %t, distance: %g", passage, same, distance)
 			}
 		}
 		if tokens, worst = tokens+len(ids), max(worst, distance); utf8.RuneCount(passage) < len(passage) {

@@ -71,6 +71,7 @@ The verbs print readable text to a terminal, and one line of JSON to a pipe.`,
 	root.Flags().BoolP("version", "V", false, "print the version")
 	root.AddCommand(
 		searchVerb(), indexVerb(), updateVerb(), statusVerb(), clearVerb(), collectionsVerb(), statsVerb(), dropVerb(),
+		modelVerb(), exportVerb(),
 	)
 	return root
 }

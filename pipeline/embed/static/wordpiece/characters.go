@@ -27,7 +27,7 @@ func isAccent(r rune) bool {
 
 func isPunctuation(r rune) bool {
 	if r < utf8.RuneSelf {
-		return classes[r] == punctuationByte
+		return '!' <= r && r <= '~' && !isLetterByte(byte(r))
 	}
 	return unicode.IsPunct(r) && inUnicode8(r) || r == 0x166d || r == 0x111c9 // these two were punctuation then
 }

@@ -1,7 +1,6 @@
 package wordpiece
 
 import (
-	"encoding/binary"
 	"slices"
 	"unicode"
 	"unicode/utf8"
@@ -48,40 +47,6 @@ func (n *normalizer) normalize(text []byte) []byte {
 	}
 	n.out = slices.Grow(out, window+keyBytes)
 	return n.out
-}
-
-// A 1 and a high bit in each of eight bytes.
-const (
-	lowBits  = 0x0101010101010101
-	highBits = 0x8080808080808080
-)
-
-// atLeast returns the high bit of each of eight ASCII bytes that is b or more.
-func atLeast(eight uint64, b byte) uint64 { return (eight + lowBits*uint64(0x80-b)) & highBits }
-
-// foldASCII folds the start of text into out, for as long as it has only printable ASCII, tabs and line ends.
-// It returns how far it came.
-func foldASCII(out, text []byte, lowercase bool) int {
-	var caseBits uint64
-	if lowercase {
-		caseBits = lowBits * ('a' - 'A')
-	}
-	i := 0
-	for ; i+8 <= len(text); i += 8 {
-		eight := binary.LittleEndian.Uint64(text[i : i+8])
-		breaks := atLeast(eight, '\t')&^atLeast(eight, '\n'+1) | atLeast(eight, '\r')&^atLeast(eight, '\r'+1)
-		if (atLeast(eight, ' ')&^atLeast(eight, '~'+1)|breaks)&^eight != highBits {
-			break
-		}
-		capitals := atLeast(eight, 'A') &^ atLeast(eight, 'Z'+1)
-		binary.LittleEndian.PutUint64(out[i:i+8], eight&^(breaks>>7*0x1f)|breaks>>2|capitals>>2&caseBits)
-	}
-	for ; i < len(text) && ' ' <= text[i] && text[i] <= '~'; i++ {
-		if out[i] = text[i]; 'A' <= text[i] && text[i] <= 'Z' {
-			out[i] |= byte(caseBits)
-		}
-	}
-	return i
 }
 
 // appendRunes is appendFolded with a cache of single characters.

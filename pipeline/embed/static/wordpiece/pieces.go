@@ -20,7 +20,7 @@ func (t *Tokenizer) appendRun(ids []uint32, run []byte) []uint32 {
 func (t *Tokenizer) firstWord(run []byte) (size, chars int) {
 	for size < len(run) && (chars == 0 || chars != t.settings.CutChars) {
 		width := 1
-		if run[size] >= utf8.RuneSelf {
+		if b := run[size]; b >= utf8.RuneSelf || !isLetterByte(b) {
 			var r rune
 			if r, width = utf8.DecodeRune(run[size:]); isPunctuation(r) {
 				if size == 0 {

@@ -5,37 +5,8 @@ import (
 )
 
 // Where a word of source code ends is too hard for a processor to predict. So a window of text becomes bit masks, and
-// each run in them, be it a word or a punctuation mark, takes the same path through a cache of recent runs.
+// each run in them, be it of letters or of punctuation, takes the same path through a cache of recent runs.
 const window = 64
-
-// The classes of a byte of normalized text. A space has neither, and bytes beyond ASCII count as letters until a run
-// misses the cache.
-const (
-	letterByte      = 1
-	punctuationByte = 1 << 8
-)
-
-var classes = func() (table [256]uint16) {
-	for b := '!'; b < 256; b++ {
-		table[b] = punctuationByte
-		if b > '~' || '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z' {
-			table[b] = letterByte
-		}
-	}
-	return table
-}()
-
-// classify returns a bit for each letter and for each punctuation mark.
-func classify(text *[window]byte) (letters, marks uint64) {
-	for i := 0; i < window; i += 8 {
-		b := text[i : i+8]
-		eight := classes[b[0]] | classes[b[1]]<<1 | classes[b[2]]<<2 | classes[b[3]]<<3 |
-			classes[b[4]]<<4 | classes[b[5]]<<5 | classes[b[6]]<<6 | classes[b[7]]<<7
-		letters |= uint64(eight&0xff) << i
-		marks |= uint64(eight>>8) << i
-	}
-	return letters, marks
-}
 
 // appendWords appends the ids of part of a normalizer's result, and may stop once there are limit.
 func (t *Tokenizer) appendWords(ids []uint32, text []byte, limit int) []uint32 {
@@ -45,7 +16,7 @@ func (t *Tokenizer) appendWords(ids []uint32, text []byte, limit int) []uint32 {
 		// A word that reaches the end of the window waits for the next one.
 		whole := window - bits.LeadingZeros64(^letters)
 		if whole = min(whole, len(text)); whole == 0 {
-			for whole < len(text) && classes[text[whole]] == letterByte {
+			for whole < len(text) && isLetterByte(text[whole]) {
 				whole++
 			}
 			ids = t.appendRun(ids, text[:whole])
@@ -69,7 +40,7 @@ func (r runs) first() (start, length int) {
 func (r runs) rest() runs { return runs{r.firsts & (r.firsts - 1), r.lasts & (r.lasts - 1)} }
 
 func (t *Tokenizer) appendWindow(ids []uint32, view *[window + keyBytes]byte, letters, marks uint64) []uint32 {
-	pending := runs{marks | letters&^(letters<<1), marks | letters&^(letters>>1)}
+	pending := runs{marks&^(marks<<1) | letters&^(letters<<1), marks&^(marks>>1) | letters&^(letters>>1)}
 	for {
 		if ids, pending = t.recent.appendKnown(ids, view, pending); pending.firsts == 0 {
 			return ids

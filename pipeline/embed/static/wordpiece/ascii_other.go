@@ -1,0 +1,7 @@
+//go:build !amd64 || purego
+
+package wordpiece
+
+func foldBlocks(out, text []byte, lower byte) int { return foldBlocksPortable(out, text, lower) }
+
+func classify(text *[window]byte) (letters, marks uint64) { return classifyPortable(text) }
