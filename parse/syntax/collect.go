@@ -58,6 +58,7 @@ type collector struct {
 	wrapperSpan span
 	// matches is a stack of the nodes that selectors have found.
 	matches []node
+	draft   candidate
 }
 
 func (c *collector) reset(p *program, withReferences bool) {
@@ -122,7 +123,7 @@ func (c *collector) holds(g *guard, n node) bool {
 	if g.test != nil && !g.test(c.source, n) || g.unless != nil && !c.last(g.unless, n).IsZero() {
 		return false
 	}
-	if g.when == nil && g.is == nil {
+	if g.when == nil {
 		return true
 	}
 	match := c.last(g.when, n)
@@ -164,27 +165,29 @@ func (c *collector) define(n node, r *compiledRule) {
 	if count == 0 {
 		return
 	}
-	shared := c.describe(n, r)
+	// The draft lives in the collector, since a local variable that a hook sees would be allocated.
+	d := &c.draft
+	var lead span
 	for i := range count {
-		item, d := c.matches[i], shared
+		item := c.matches[i]
+		c.describe(n, r, d)
 		var qualifier span
 		if d.Name, qualifier = c.resolve(item); d.Owner.Empty() {
 			d.Owner = withoutTypeArguments(c.source, qualifier)
 		}
 		if i == 0 {
-			shared.lead = span{Start: d.Span.Start, End: max(d.Name.Start, item.StartByte())}
+			lead = span{Start: d.Span.Start, End: max(d.Name.Start, item.StartByte())}
 		} else {
 			d.Span.Start = item.StartByte()
 		}
 		if i < count-1 {
 			d.Span.End = item.EndByte()
 		}
-		d.lead = shared.lead
-		if r.list {
+		if d.lead = lead; r.list {
 			d.Span, d.lead = spanOf(item), span{}
 		}
-		if (r.refine == nil || r.refine(c, n, item, &d)) && !d.Name.Empty() {
-			c.candidates = append(c.candidates, d)
+		if (r.refine == nil || r.refine(c, n, item, d)) && !d.Name.Empty() {
+			c.candidates = append(c.candidates, *d)
 		}
 	}
 	if len(c.candidates) > first {
@@ -192,14 +195,16 @@ func (c *collector) define(n node, r *compiledRule) {
 	}
 }
 
-// describe returns what all the names of a declaration have in common.
-func (c *collector) describe(n node, r *compiledRule) candidate {
-	here := c.scope()
-	d := candidate{flags: r.flags | here.access, place: here.place, pass: c.pass}
-	d.Kind, d.Span = r.kind, c.withWrappers(n)
-	d.Signature = d.Span
-	if body := c.last(r.bodies, n); !body.IsZero() {
-		d.Signature.End = body.StartByte()
+// describe sets d to what all the names of a declaration have in common.
+func (c *collector) describe(n node, r *compiledRule, d *candidate) {
+	here, whole := c.scope(), c.withWrappers(n)
+	*d = candidate{}
+	d.Kind, d.Span, d.Signature = r.kind, whole, whole
+	d.flags, d.place, d.pass = r.flags|here.access, here.place, c.pass
+	if r.bodies != nil {
+		if body := c.last(r.bodies, n); !body.IsZero() {
+			d.Signature.End = body.StartByte()
+		}
 	}
 	if r.owners != nil {
 		d.Owner, _ = c.resolve(c.last(r.owners, n))
@@ -207,7 +212,6 @@ func (c *collector) describe(n node, r *compiledRule) candidate {
 	if c.genericsPath != nil && hasBody(d.Kind) && !c.last(c.genericsPath, n).IsZero() {
 		d.flags |= generic
 	}
-	return d
 }
 
 // hasBody reports whether a definition of the kind is a header followed by members or statements.

@@ -30,20 +30,22 @@ func (style commentStyle) above(text []byte, floor, offset uint32) span {
 
 func (style commentStyle) blockEndingAt(text []byte, floor, end uint32) span {
 	for before := end - uint32(len(style.close)); ; {
-		i := bytes.LastIndex(text[floor:before], []byte(style.open))
+		i := bytes.LastIndexByte(text[floor:before], style.open[0])
 		if i < 0 {
 			return span{}
 		}
 		start := floor + uint32(i)
-		if bytes.Contains(text[start+uint32(len(style.open)):before], []byte(style.close)) {
-			return span{}
-		}
-		if startsLine(text, start) {
-			return span{Start: start, End: end}
-		}
-		// A trailing comment, unless the marker is part of a longer comment's text, as in "src/*.c".
-		if isSpace(text[start-1]) {
-			return span{}
+		if hasPrefix(text[start:end], style.open) {
+			if startsLine(text, start) {
+				if closed, _ := skipPast(text, start+1, end, style.close); closed == end {
+					return span{Start: start, End: end}
+				}
+				return span{}
+			}
+			// A trailing comment, unless the marker is part of a longer comment's text, as in "src/*.c".
+			if isSpace(text[start-1]) {
+				return span{}
+			}
 		}
 		before = start
 	}

@@ -173,6 +173,9 @@ func (p *program) compileRules() {
 			bodies: p.compilePathOrField(r.body, "body"),
 			guard:  p.compileCondition(r.only),
 		}
+		if r.body == "" && !hasBody(r.kind) {
+			compiled.bodies = nil
+		}
 		p.each(r.nodes, func(to *role) { to.rules = append(to.rules, compiled) })
 	}
 	for i := range p.references {

@@ -86,9 +86,6 @@ func readFunction(c *collector, n, item node, d *candidate) bool {
 	return true
 }
 
-// inFirstColumn reports whether offset is in the first column.
-func inFirstColumn(text []byte, offset uint32) bool { return offset == 0 || text[offset-1] == '\n' }
-
 // readMacroFunction finds the header of a body that stands alone, as after "SYSCALL_DEFINE1(close, int, fd)".
 func readMacroFunction(c *collector, n, _ node, d *candidate) bool {
 	floor := n.StartByte() - min(n.StartByte(), maxSignature)
@@ -149,7 +146,7 @@ func readDeclarator(c *collector, n, item node, d *candidate) bool {
 			d.flags = d.flags&^declaration | abstract
 		}
 		// A macro call has no return type, and neither has a constructor.
-		return !c.field(n, "type").IsZero() || !isShouted(d.Name.Of(c.source))
+		return !c.field(n, "type").IsZero() || classifyWord(d.Name.Of(c.source)) != macroLike
 	case hasPrefix(c.textOf(n), "extern") && c.typeOf(item) != "init_declarator":
 		d.flags |= declaration
 	}

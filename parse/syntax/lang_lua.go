@@ -14,7 +14,7 @@ func luaRules() language {
 			{nodes: "assignment_statement", kind: symbol.Variable, name: "variable_list/.name", refine: readLuaAssignment},
 			{nodes: "field", kind: symbol.Function, only: condition{when: "function_definition"}, refine: readLuaField},
 			{nodes: "function_call", kind: symbol.Class, name: ".arguments/^string", only: declaresClass, refine: readClassCall},
-			{nodes: "comment", kind: symbol.Class, name: ".", refine: readAnnotation},
+			{nodes: "comment", kind: symbol.Class, name: ".", only: condition{test: isAnnotation}, refine: readAnnotation},
 		},
 		references: []use{
 			{

@@ -2,13 +2,15 @@ package syntax
 
 import "sindexer/parse/symbol"
 
+func isAnnotation(text []byte, n node) bool {
+	comment := spanOf(n).Of(text)
+	return hasPrefix(comment, "---@") || hasPrefix(comment, "--- @")
+}
+
 // readAnnotation reads "---@class Name: Base" with the "---" lines under it, and "---@field", "---@alias", "---@enum".
 func readAnnotation(c *collector, n, _ node, d *candidate) bool {
 	text, end := c.source, n.EndByte()
 	at := skipSpace(text, min(n.StartByte()+uint32(len("---")), end), end)
-	if !hasPrefix(text[n.StartByte():end], "---") || !hasPrefix(text[at:end], "@") {
-		return false
-	}
 	tag := wordAt(text, at+1, end)
 	d.Name = annotatedName(text, tag.End, end)
 	d.lead = span{Start: tag.End, End: d.Name.Start}

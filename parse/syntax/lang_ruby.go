@@ -22,7 +22,7 @@ func rubyRules() language {
 				nodes: "call", kind: symbol.Method, name: firstArgument, body: ".block",
 				only: calling("define_method define_singleton_method alias_method scope"), refine: onlyLiteralName,
 			},
-			{nodes: "identifier", name: ".", in: nonLocal, only: condition{is: "private protected public"}, refine: readSection},
+			{nodes: "identifier", name: ".", in: nonLocal, only: condition{test: isBareKeyword}, refine: readBareKeyword},
 		},
 		references: []use{
 			{nodes: "call", relation: symbol.Import, name: ".arguments/string", only: calling("require require_relative load autoload")},
@@ -63,8 +63,8 @@ func readRubyMethod(c *collector, n, item node, d *candidate) bool {
 	if d.Kind == symbol.Method { // a "private" section does not apply to "def self.f"
 		d.flags &^= visibility
 	}
-	if list := n.Parent(); c.typeOf(list) == "argument_list" { // as in "private def f"
-		call := list.Parent()
+	if !startsLine(c.source, n.StartByte()) && c.typeOf(n.Parent()) == "argument_list" { // as in "private def f"
+		call := n.Parent().Parent()
 		d.apply(accessOf(c.textOf(c.field(call, "method"))))
 		d.Span.Start = call.StartByte()
 	}
@@ -77,9 +77,22 @@ func enterSingletonClass(c *collector, n, _ node, _ *candidate) bool {
 	return false
 }
 
-// readSection applies a bare "private" to the methods that follow. It defines nothing.
-func readSection(c *collector, n, _ node, _ *candidate) bool {
-	if here := c.scope(); c.typeOf(n.Parent()) == "body_statement" {
+func isBareKeyword(text []byte, n node) bool {
+	switch string(spanOf(n).Of(text)) {
+	case "private", "protected", "public", "end":
+		return true
+	}
+	return false
+}
+
+// readBareKeyword applies a bare "private" to the methods that follow. It also catches a surplus "end", which the
+// grammar takes for a variable.
+func readBareKeyword(c *collector, n, _ node, _ *candidate) bool {
+	if string(c.textOf(n)) == "end" {
+		if startsLine(c.source, n.StartByte()) {
+			c.misread = append(c.misread, spanOf(n))
+		}
+	} else if here := c.scope(); c.typeOf(n.Parent()) == "body_statement" {
 		here.access = here.access&^visibility | accessOf(c.textOf(n))
 	}
 	return false

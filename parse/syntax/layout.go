@@ -26,6 +26,8 @@ type layout struct {
 	lines []line
 	// longStrings holds the strings that span lines, in order.
 	longStrings []span
+	// commentClose and commentLimit remember the searches of commentEnd, which keeps them linear.
+	commentClose, commentLimit uint32
 }
 
 // A block is a run of lines that belong together, such as one function: the indexes [first, end).
@@ -51,7 +53,7 @@ func (y *layout) findLongStrings(tree *treesitter.Tree) {
 // read finds the lines of code in the text whose tree is given.
 func (y *layout) read(tree *treesitter.Tree) {
 	y.findLongStrings(tree)
-	y.lines = y.lines[:0]
+	y.lines, y.commentClose = y.lines[:0], 0
 	text, style, long := y.text, y.comments, y.longStrings
 	gap := false
 	for start, next := uint32(0), uint32(0); start < size(text); start = next + 1 {
@@ -59,11 +61,9 @@ func (y *layout) read(tree *treesitter.Tree) {
 		code := skipSpace(text, start, next)
 		indent := width(text[start:code])
 		if style.open != "" && hasPrefix(text[code:next], style.open) {
-			if end, closed := skipPast(text, code+1, size(text), style.close); closed {
+			if end, closed := y.commentEnd(code, indent); closed {
 				next, gap = lineEnd(text, end, size(text)), true
 				code = skipSpace(text, end, next)
-			} else {
-				style.open = "" // no later one is closed either
 			}
 		}
 		switch content := text[code:trimSpace(text, code, next)]; {
@@ -80,6 +80,17 @@ func (y *layout) read(tree *treesitter.Tree) {
 			gap = false
 		}
 	}
+}
+
+// commentEnd returns the end of the block comment at start. One that is indented and runs past the end of a top-level
+// block is taken to be unclosed.
+func (y *layout) commentEnd(start, indent uint32) (end uint32, closed bool) {
+	if start >= y.commentClose {
+		y.commentClose, _ = skipPast(y.text, start+1, size(y.text), y.comments.close)
+		y.commentLimit, _ = skipPast(y.text, start, y.commentClose, "\n}")
+	}
+	closed = hasSuffix(y.text[:y.commentClose], y.comments.close) && (indent == 0 || y.commentLimit == y.commentClose || start > y.commentLimit)
+	return y.commentClose, closed
 }
 
 // width measures indentation. Files that mix tabs and spaces mostly mean four columns by a tab.
@@ -185,20 +196,22 @@ func (y *layout) opens(l line) bool {
 }
 
 // closingLine returns the index of the line that closes the brace of line opening, whose content is not indented.
-// Only braces of that sort are counted, so damage in an indented body does not matter.
+// The braces in and around indented bodies are not counted, so damage there does not matter.
 func (y *layout) closingLine(opening int) int {
-	level, depth := y.lines[opening].indent, 0
-	for i := opening + 1; i < len(y.lines); i++ {
-		previous, current := y.lines[i-1], y.lines[i]
-		if previous.indent > level || current.indent > level {
-			continue
+	level, depth, inBody := y.lines[opening].indent, 1, false
+	for i := opening + 1; i < len(y.lines)-1; i++ {
+		current := y.lines[i]
+		if current.indent <= level {
+			if y.closes(current) && !inBody {
+				if depth--; depth == 0 {
+					return i
+				}
+			}
+			inBody = false
 		}
-		if y.opens(previous) {
-			depth++
-		}
-		if y.closes(current) {
-			if depth--; depth == 0 {
-				return i
+		if !inBody && y.opens(current) {
+			if inBody = y.lines[i+1].indent > level; !inBody {
+				depth++
 			}
 		}
 	}

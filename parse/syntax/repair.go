@@ -12,9 +12,11 @@ const (
 	// maxDepth is how many blocks deep a repair goes, as from a namespace to a class to an inner class to a method.
 	maxDepth = 6
 	// A file's repairs may parse budgetFactor times its size, or minBudget bytes if that is more, but never more
-	// than maxBudget. A parse counts as parseOverhead bytes at least.
+	// than maxBudget. A parse counts as parseOverhead bytes more than it has.
 	budgetFactor, minBudget, maxBudget = 6, 256 << 10, 2 << 20
-	parseOverhead                      = 32
+	// maxPiece is the most that is parsed at once. A larger block is taken apart straight away.
+	maxPiece      = 64 << 10
+	parseOverhead = 32
 )
 
 // A repairer parses the damaged parts of a file again, block by block, so that damage in one block cannot hide the
@@ -77,90 +79,6 @@ func (r *repairer) topIndent() uint32 {
 	return level
 }
 
-// findDamage lists the top-level nodes that cannot be trusted, as disjoint spans in order.
-func (r *repairer) findDamage(tree *treesitter.Tree) {
-	r.damage = append(r.damage[:0], r.found.misread...)
-	r.nodes = r.nodes[:0]
-	if root := tree.Root(); root.IsError() {
-		r.damage = append(r.damage, span{End: size(r.text)})
-	} else if tree.HasError() {
-		r.nodes = append(r.nodes, root)
-	}
-	for len(r.nodes) > 0 {
-		n := r.nodes[len(r.nodes)-1]
-		r.nodes = r.nodes[:len(r.nodes)-1]
-		afterError := false
-		for child := range n.Children() {
-			// One token after an error may be code that was read as text, such as PHP taken for HTML.
-			isSuspect := child.HasError() || afterError && child.IsNamed() && !r.roleOf(child).comment && isLeaf(child)
-			afterError = child.IsError()
-			switch {
-			case !isSuspect, r.isContained(child):
-			case r.roleOf(child).transparent:
-				r.nodes = append(r.nodes, child)
-				if len(r.roleOf(child).rules) > 0 { // a namespace, whose end is in doubt
-					r.damage = append(r.damage, span{Start: child.StartByte(), End: child.StartByte() + 1})
-				}
-			default:
-				r.damage = append(r.damage, span{Start: child.StartByte(), End: max(child.EndByte(), child.StartByte()+1)})
-			}
-		}
-	}
-	if tree.HasError() && !r.flatFunctions && len(r.damage) == 0 { // the missing token is a hidden one
-		r.damage = append(r.damage, span{End: size(r.text)})
-	}
-	r.damage = mergeSpans(r.damage)
-}
-
-func mergeSpans(spans []span) []span {
-	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.Start, b.Start) })
-	merged := spans[:0]
-	for _, s := range spans {
-		if last := len(merged) - 1; last >= 0 && s.Start <= merged[last].End {
-			merged[last].End = max(merged[last].End, s.End)
-		} else {
-			merged = append(merged, s)
-		}
-	}
-	return merged
-}
-
-// isContained reports whether n is a C or C++ function whose errors lie in its body and have not moved its end.
-// Macros make that common, and parsing it again would find nothing more.
-func (r *repairer) isContained(n node) bool {
-	if !r.flatFunctions || r.typeOf(n) != "function_definition" {
-		return false
-	}
-	body := r.field(n, "body")
-	for child := range n.Children() {
-		if child != body && child.HasError() {
-			return false
-		}
-	}
-	if body.IsZero() {
-		return false
-	}
-	closing, _ := skipPast(r.text, body.StartByte(), body.EndByte(), "\n}")
-	return closing == body.EndByte() && hasSuffix(r.text[:closing], "\n}") && !hasOuterLine(r.text, spanOf(body))
-}
-
-// hasOuterLine reports whether a line of s starts with a word that is not a label.
-func hasOuterLine(text []byte, s span) bool {
-	for start := lineEnd(text, s.Start, s.End) + 1; start < s.End; {
-		end := lineEnd(text, start, s.End)
-		if isWordByte(text[start]) && !isLabel(text[start:end]) {
-			return true
-		}
-		start = end + 1
-	}
-	return false
-}
-
-func (r *repairer) isDamaged(s span) bool {
-	i, _ := slices.BinarySearchFunc(r.damage, s.Start+1, func(d span, at uint32) int { return cmp.Compare(d.End, at) })
-	return i < len(r.damage) && r.damage[i].Start < s.End
-}
-
 // redo parses the blocks from index first on, and pops them. What it finds supersedes the findings since old.
 func (r *repairer) redo(first int, old mark) {
 	fresh, base := r.found.mark(), len(r.redone)
@@ -173,12 +91,13 @@ func (r *repairer) redo(first int, old mark) {
 			continue
 		}
 		clean, parsed := r.parse(extent)
-		if !parsed {
-			continue
+		if parsed {
+			r.redone = append(r.redone, outcome{extent, clean})
 		}
-		r.redone = append(r.redone, outcome{extent, clean})
-		if !clean && len(r.around) < maxDepth && !r.isFlat(before, extent) {
-			r.takeApart(b, before)
+		if !clean && len(r.around) < maxDepth && r.budget > parseOverhead && !r.isFlat(before, extent) {
+			if header := r.takeApart(b, before); !parsed {
+				r.redone = append(r.redone, outcome{span: header})
+			}
 		}
 	}
 	r.supersede(old, fresh, r.redone[base:])
@@ -208,11 +127,12 @@ func (r *repairer) parseOpening(b block) {
 	}
 }
 
-// takeApart parses a block without its interior, and then each block of the interior.
-func (r *repairer) takeApart(b block, old mark) {
+// takeApart parses a block without its interior, and then each block of the interior. It returns the header.
+func (r *repairer) takeApart(b block, old mark) span {
 	inner := r.interior(b)
 	if inner.first == inner.end {
-		return
+		start := r.lines[b.first].start
+		return span{Start: start, End: start}
 	}
 	whole, body := r.extent(b), r.extent(inner)
 	r.around = append(r.around, frame{
@@ -230,6 +150,7 @@ func (r *repairer) takeApart(b block, old mark) {
 	r.blocks = r.split(r.blocks, inner, r.lines[inner.first].indent)
 	r.redo(first, old)
 	r.around = r.around[:len(r.around)-1]
+	return span{Start: whole.Start, End: body.Start}
 }
 
 // parse collects the findings of one part of the file, set in the frames around it. An empty part stands for the
@@ -239,7 +160,7 @@ func (r *repairer) parse(part span) (clean, parsed bool) {
 	for _, f := range r.around {
 		cost += int(f.header.End - f.header.Start + f.footer.End - f.footer.Start)
 	}
-	if cost > r.budget {
+	if cost > min(r.budget, maxPiece) {
 		return false, false
 	}
 	r.budget -= cost
@@ -252,6 +173,9 @@ func (r *repairer) parse(part span) (clean, parsed bool) {
 	before := r.found.mark()
 	r.found.attributes = append(r.found.attributes, r.mender.attributes...)
 	r.found.misread = r.found.misread[:0]
+	if tree.HasError() {
+		r.budget -= cost // recovery makes a parse slower
+	}
 	r.found.collect(tree, r.piece.text)
 	if part.Empty() && len(r.around) > 0 {
 		innermost := r.around[len(r.around)-1]

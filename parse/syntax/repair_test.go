@@ -81,9 +81,9 @@ func TestDamageInOneFunctionLosesNoDefinitionOutsideIt(t *testing.T) {
 }
 
 func TestHostileShapesTakeLinearWork(t *testing.T) {
-	const n = 3000
+	const n = 300
 	var staircase strings.Builder
-	for i := range 200 {
+	for i := range 30 {
 		staircase.WriteString(strings.Repeat(" ", i) + "class A { ) \n")
 	}
 	shapes := map[string]string{

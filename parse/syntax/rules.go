@@ -78,7 +78,7 @@ type rule struct {
 	name path
 	// owner leads to the type that the definition belongs to, where that is not the qualifier of its name.
 	owner path
-	// body leads to where the signature ends, by default ".body".
+	// body leads to where the signature ends, by default ".body" if the kind has one.
 	body  path
 	only  condition
 	in    place

@@ -106,7 +106,11 @@ func TestOutlines(t *testing.T) {
 		name := strings.TrimSuffix(filepath.Base(path), ".txtar")
 		t.Run(name, func(t *testing.T) {
 			s := readSample(t, name)
-			got := outline(s.text, extract(t, &e, s.grammar, s.text))
+			table := extract(t, &e, s.grammar, s.text)
+			if strings.HasPrefix(name, "recover") {
+				table.References = nil // which ones survive damage is not promised
+			}
+			got := outline(s.text, table)
 			want := &s.archive.Files[1].Data
 			if *update {
 				*want = []byte(got)

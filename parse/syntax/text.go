@@ -102,3 +102,6 @@ func blank(text []byte) {
 func trimLeft(text []byte, start uint32) uint32 {
 	return skipSpace(text, start, lineEnd(text, start, size(text)))
 }
+
+// inFirstColumn reports whether offset is in the first column.
+func inFirstColumn(text []byte, offset uint32) bool { return offset == 0 || text[offset-1] == '\n' }
