@@ -148,14 +148,7 @@ func (r *Results) warn(format string, arguments ...any) {
 
 // firstChunks answers a query that has only filters, with chunks in the order of their paths.
 func (f *filter) firstChunks(count int) (hits []rank.Hit) {
-	var files []bm25.Address
-	for at, file := range f.Files {
-		if f.passesFile(file) {
-			files = append(files, at)
-		}
-	}
-	slices.SortFunc(files, f.Compare)
-	for _, at := range files {
+	for _, at := range f.filesInOrder() {
 		var end int
 		for at.Passage, end = f.Segments[at.Segment].Index.PassagesOf(at.Document); at.Passage < end; at.Passage++ {
 			if f.passes(at) {

@@ -1,0 +1,109 @@
+package pipeline_test
+
+import (
+	"archive/zip"
+	"bytes"
+	"context"
+	"encoding/json"
+	"io/fs"
+	"maps"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"sindexer/pipeline"
+	"sindexer/pipeline/export"
+)
+
+func (f *fixture) contentsOf(tree fs.FS) map[string]string {
+	contents := map[string]string{}
+	f.must(fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			var data []byte
+			data, err = fs.ReadFile(tree, name)
+			contents[name] = string(data)
+		}
+		return err
+	}))
+	return contents
+}
+
+func (f *fixture) export(engine *pipeline.Engine, format export.Format) (path string, data []byte) {
+	f.t.Helper()
+	path = f.home + "-out." + string(format)
+	_, err := engine.Export(context.Background(), f.root, pipeline.ExportOutput{Path: path, Format: format, Overwrite: true})
+	f.must(err)
+	data, _ = os.ReadFile(path)
+	return path, data
+}
+
+func TestExportedBundle(t *testing.T) {
+	files := map[string]string{"a.go": goFile("one", "two"), "=b_.md": "# <b>`x`\n\n```sh\nls\n```\n", ".env": "KEY=zqxsecret"}
+	if runtime.GOOS != "windows" {
+		files["c\t\n## d.txt"] = "odd"
+	}
+	f := newFixture(t, files)
+	engine := f.open(pipeline.Config{})
+	path, _ := f.export(engine, export.Dir)
+	bundle := f.contentsOf(os.DirFS(path))
+	for name, want := range map[string]string{
+		"llm.md":           "\n## `=b_.md`\n- 1 1-5 `` <b>`x` ``\n\n## a.go\n- 2 1-13 one\n- 3 15-25 two\n",
+		"manifest.llm.tsv": "\n1\t\\=b_.md\t1\t5\tsection\t<b>`x`\n2\ta.go\t1\t13\tfunction\tone\n",
+		"manifest.json":    `"ref":3,"id":"` + f.search(engine, text("two")).Hits[0].ID,
+		"chunks/1.md":      "---\n````markdown\n# <b>`x`\n\n```sh\nls\n```\n````\n",
+		"chunks/3.md":      "---\npath: \"a.go\"\nlines: [15, 25]\nkind: function\nsymbol: \"two\"\n",
+	} {
+		if !strings.Contains(bundle[name], want) {
+			t.Errorf("%s is\n%s\nand lacks\n%s", name, bundle[name], want)
+		}
+	}
+	if indexed := len(files) - 1; strings.Count(bundle["llm.md"], "\n## ") != indexed || len(bundle) != 3+indexed+1 || !json.Valid([]byte(bundle["manifest.json"])) {
+		t.Errorf("got %q", bundle)
+	}
+
+	_, archive := f.export(engine, export.Zip)
+	unpacked, err := zip.NewReader(bytes.NewReader(archive), int64(len(archive)))
+	f.must(err)
+	if !maps.Equal(f.contentsOf(unpacked), bundle) {
+		t.Error("the archive differs from the folder")
+	}
+	f.write("a.go", "edited")
+	f.search(engine, text("edited"))
+	f.write("a.go", files["a.go"])
+	if _, again := f.export(engine, export.Zip); !bytes.Equal(again, archive) {
+		t.Error("the same files gave other bytes")
+	}
+}
+
+func TestExportedJSON(t *testing.T) {
+	f := newFixture(t, map[string]string{"a.py": "class A:\n    async def run(self):\n        '''Runs.'''\n"})
+	_, data := f.export(f.open(pipeline.Config{}), export.JSON)
+	var got struct{ Files []export.File }
+	f.must(json.Unmarshal(data, &got))
+	run := got.Files[0].Symbols[1]
+	if run.Name != "run" || run.Scope != "A" || run.StartLine != 2 || run.EndLine != 3 || !slices.Contains(run.Tags, "async") ||
+		!strings.HasPrefix(got.Files[0].Chunks[0].Content, "class A") {
+		t.Errorf("got %s", data)
+	}
+}
+
+func TestExportOverwritesNothingUnasked(t *testing.T) {
+	f := newFixture(t, manyFiles(2))
+	engine := f.open(pipeline.Config{})
+	bundle, _ := f.export(engine, export.Dir)
+	f.export(engine, export.Dir)
+	before := f.contentsOf(os.DirFS(f.root))
+	for _, output := range []pipeline.ExportOutput{
+		{Path: bundle, Format: export.Dir}, {Path: f.path("d0/f0.go"), Format: export.JSON}, {Path: f.path("new"), Format: "tar"},
+		{Path: f.root, Format: export.Dir, Overwrite: true}, {Path: f.path("d0"), Format: export.Zip, Overwrite: true},
+	} {
+		if _, err := engine.Export(t.Context(), f.root, output); err == nil {
+			t.Errorf("%+v was accepted", output)
+		}
+	}
+	if !maps.Equal(f.contentsOf(os.DirFS(f.root)), before) {
+		t.Error("the repository changed")
+	}
+}
