@@ -194,9 +194,12 @@ func (d *draft) lines(first, end int) edit { return blank(d.lineStart(first), d.
 
 // code returns a line without the white space around it.
 func (d *draft) code(line int) []byte {
-	start := d.lineStart(line)
-	start = d.skipSpace(start, min(start+nearby, d.lineStart(line+1)))
-	return d.text[start:max(start, d.skipSpaceBack(d.lineStart(line+1)))]
+	start, end := d.lineStart(line), d.lineStart(line+1)
+	start = d.skipSpace(start, min(start+nearby, end))
+	for limit := max(start, reachBack(end)); end > limit && isSpace(d.text[end-1]); {
+		end--
+	}
+	return d.text[start:end]
 }
 
 // noIndent is the indentation of lines that say nothing about nesting. It is deeper than any other.
@@ -223,8 +226,11 @@ func (d *draft) indent(line int) int {
 }
 
 func isAside(code []byte) bool {
-	if code[0] == '#' || string(code) == "*" || hasPrefix(code, "//", "/*", "* ", "*/", "--") {
+	switch code[0] {
+	case '#':
 		return true
+	case '/', '*', '-':
+		return string(code) == "*" || hasPrefix(code, "//", "/*", "* ", "*/", "--")
 	}
 	label, ok := bytes.CutSuffix(code, []byte(":"))
 	return ok && !slices.ContainsFunc(label, func(c byte) bool { return !isWordByte(c) })

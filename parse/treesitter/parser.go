@@ -14,7 +14,7 @@ var ErrWorkLimit = errors.New("parsing stopped at the work limit")
 
 // Work is counted in units of about one byte read or one node moved.
 const (
-	workPerByte = 100
+	workPerByte = 32
 	baseWork    = 4 << 20
 	maxTextSize = math.MaxInt32 / 4
 )

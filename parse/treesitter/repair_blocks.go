@@ -22,9 +22,6 @@ const (
 // repairBlocks tries to undo each suspect. Its edits all end before the error, so one works only if it hits the cause.
 func (r *recovery) repairBlocks() bool {
 	r.suspects = r.suspects[:0]
-	if !r.canTry() {
-		return false
-	}
 	balanced := r.openBraces == 0 && !r.p.lang.hasClosingWords
 	r.suspectNodes(balanced)
 	r.suspects = slices.Delete(r.suspects, 0, max(0, len(r.suspects)-maxSuspects))
@@ -54,15 +51,15 @@ func (r *recovery) suspectNodes(balanced bool) {
 	if len(nodes) == 0 {
 		return
 	}
-	r.spent += len(nodes) / 4
-	last := r.lineAt(nodes[0].start)
+	r.spent += len(nodes) / 2
+	last := r.lineAt(max(nodes[0].end, 1) - 1)
 	for i := range nodes {
 		n := &nodes[i]
-		for r.lineStart(last+1) < n.end {
+		for ; r.lineStart(last+1) < n.end; r.spent++ {
 			last++
 		}
 		switch {
-		case n.start >= r.lineStart(last):
+		case n.start >= r.lineStart(last) || !r.canTry():
 		case n.descendants <= leafSize && r.outrunsBlock(r.lineAt(n.start), last):
 			r.addSuspect(suspect{line: r.lineAt(n.start)})
 		case !balanced && i > 0 && nodes[i-1].end == n.end && nodes[i-1].descendants == 0:
@@ -74,11 +71,11 @@ func (r *recovery) suspectNodes(balanced bool) {
 // outrunsBlock reports whether a line after the first, up to the last, is indented less than the first.
 func (r *recovery) outrunsBlock(first, last int) bool {
 	indent := r.indent(first)
-	if indent == noIndent {
+	if indent == noIndent || indent == 0 {
 		return false
 	}
 	for line := first + 1; line <= last; line++ {
-		if r.spent++; r.indent(line) < indent {
+		if r.spent += lineCost; r.indent(line) < indent {
 			return true
 		}
 	}
@@ -184,7 +181,7 @@ func (r *recovery) blockEnd(line int) int {
 	for end < min(r.lineCount(), line+maxBlockLines) && r.indent(end) > indent {
 		end++
 	}
-	r.spent += end - line
+	r.spent += lineCost * (end - line)
 	return end
 }
 
@@ -192,7 +189,7 @@ func (r *recovery) blockEnd(line int) int {
 func (r *recovery) enclosing(line int) (int, bool) {
 	indent := r.indent(line)
 	for head := line - 1; head >= max(0, line-maxBlockLines) && indent > 0; head-- {
-		if r.spent++; r.indent(head) < indent {
+		if r.spent += lineCost; r.indent(head) < indent {
 			return head, true
 		}
 	}
@@ -203,7 +200,7 @@ func (r *recovery) enclosing(line int) (int, bool) {
 func (r *recovery) previousCode(line int) int {
 	for limit := max(0, line-maxBlockLines); line > limit; {
 		line--
-		if r.spent++; r.indent(line) != noIndent {
+		if r.spent += lineCost; r.indent(line) != noIndent {
 			break
 		}
 	}
@@ -215,7 +212,7 @@ func (r *recovery) statementStart(line int) int {
 	const mostLines = 12
 	for start, open := line, 0; start >= max(0, line-mostLines); start-- {
 		code := r.code(start)
-		if len(code) > nearby {
+		if r.spent += 2 * lineCost; len(code) > nearby {
 			break
 		}
 		open += bytes.Count(code, []byte("(")) - bytes.Count(code, []byte(")"))

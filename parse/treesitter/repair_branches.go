@@ -158,7 +158,7 @@ func (r *recovery) repairDefine() bool {
 	for last < first+maxBlockLines && r.continues(last) {
 		last++
 	}
-	r.spent += last - first
+	r.spent += lineCost * (last - first)
 	if first == last || !hasPrefix(r.code(first), "#") {
 		return false
 	}

@@ -61,7 +61,7 @@ func (r *recovery) dropLine() bool {
 	return !r.unbalances(e) && r.attempt([]edit{e}, 0) >= 0
 }
 
-// repairEnclosingBlock blanks the rest, and then the whole, of the inside of the block that the error is in.
+// repairEnclosingBlock blanks the rest of the block that the error is in, or its inside, or all of it.
 func (r *recovery) repairEnclosingBlock() bool {
 	line := r.lineAt(r.stuck)
 	if r.closes(line) {
@@ -72,7 +72,8 @@ func (r *recovery) repairEnclosingBlock() bool {
 		return false
 	}
 	end := r.blockEnd(head)
-	return end-head < maxDroppedLines && (r.try(r.lines(line, end)) || r.try(r.lines(head+1, end)))
+	return end-head < maxDroppedLines && (r.try(r.lines(line, end)) || r.try(r.lines(head+1, end)) ||
+		r.isClosed(head, end) && r.try(r.lines(head, end+1)))
 }
 
 // repairEnd closes what a truncated file leaves open, giving up its last lines if need be.

@@ -16,6 +16,7 @@ func (w word) hasArguments() bool { return w.argumentsEnd > w.end }
 // repairTokens supplies or drops a token or so, which mends most trouble with macros. Several of these repairs often
 // work; they are in the order that is likeliest to keep the name of a definition.
 func (r *recovery) repairTokens() bool {
+	r.spent += nearby
 	start := r.skipSpace(r.stuck, r.stuck+nearby)
 	previousEnd := r.skipSpaceBack(start)
 	if r.stuck == r.p.token.start {
