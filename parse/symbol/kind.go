@@ -24,14 +24,19 @@ const (
 	Property
 	EnumMember
 	Macro
-	Section // a heading of a document
-	Key     // a table or key of a configuration file
+	Section  // a heading of a document
+	Key      // a table or key of a configuration file
+	Items    // elements of an array; the name is only their first byte
+	Page     // a page of a PDF; the name is its number
+	Cell     // a cell of a notebook; the name is its number
+	Template // the markup of a component; the name is only its first byte
 	KindCount
 )
 
 var kindNames = [KindCount]string{
 	"block", "function", "method", "constructor", "class", "struct", "interface", "trait", "enum", "union", "type",
 	"module", "extension", "constant", "variable", "field", "property", "enum_member", "macro", "section", "key",
+	"items", "page", "cell", "template",
 }
 
 // String returns the name that replies and filters use.

@@ -10,6 +10,9 @@ func (s Span) Of(text []byte) []byte { return text[s.Start:s.End] }
 // Empty reports whether the span covers nothing.
 func (s Span) Empty() bool { return s.End <= s.Start }
 
+// Range is the numbers [First, End).
+type Range struct{ First, End uint32 }
+
 // NoParent is the Parent of a top-level definition, and the From of a reference outside every definition.
 const NoParent = -1
 
@@ -28,6 +31,8 @@ type Definition struct {
 	Doc Span
 	// Decorators covers the decorators, annotations or attributes.
 	Decorators Span
+	// Indexes says which elements of an array, or which repeats of a key, the definition stands for. It counts from 0.
+	Indexes Range
 	// Parent is the index of the enclosing definition, which comes earlier in the list, or NoParent.
 	Parent int32
 	Traits Traits

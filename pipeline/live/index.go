@@ -27,6 +27,8 @@ type Settings struct {
 	// OverlapLines is how many lines the pieces of a split text share.
 	OverlapLines   int  `json:"overlap_lines,omitempty"`
 	FollowSymlinks bool `json:"follow_symlinks,omitempty"`
+	// OCR has the scanned pages of PDFs read by tesseract.
+	OCR bool `json:"ocr,omitempty"`
 }
 
 // Limits on what one root may hold.
@@ -69,7 +71,7 @@ func (s *Shared) WithPatience(ctx context.Context) (context.Context, context.Can
 // WalkOptions says how to list a root with the given settings.
 func (s *Shared) WalkOptions(settings Settings) walk.Options {
 	return walk.Options{
-		FollowSymlinks: settings.FollowSymlinks, MaxFileSize: settings.FileSizeLimit(),
+		FollowSymlinks: settings.FollowSymlinks, MaxFileSize: settings.FileSizeLimit(), SizeLimit: source.SizeLimit,
 		MaxFiles: MaxFiles, Workers: s.Workers, Exclude: s.Home,
 	}
 }
@@ -118,7 +120,10 @@ func Open(root string, store *storage.Store, shared *Shared) *Index {
 func (ix *Index) Root() string { return ix.root }
 
 func (ix *Index) reader() source.Reader {
-	return source.Reader{Root: ix.root, FollowSymlinks: ix.settings.FollowSymlinks, MaxFileSize: ix.settings.FileSizeLimit()}
+	return source.Reader{
+		Root: ix.root, FollowSymlinks: ix.settings.FollowSymlinks, MaxFileSize: ix.settings.FileSizeLimit(),
+		OCR: ix.settings.OCR, Home: ix.shared.Home,
+	}
 }
 
 func (ix *Index) useSettings(settings Settings) {

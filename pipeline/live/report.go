@@ -35,7 +35,7 @@ func (ix *Index) Report(ctx context.Context, drift bool) (Report, error) {
 	}
 	reader := r.Snapshot.Reader
 	for _, t := range suspects {
-		if text, err := reader.Read(t.Path); err != nil || text.Hash != t.indexed {
+		if !reader.Holds(t.Path, t.indexed) {
 			r.Stale = append(r.Stale, t.Path)
 		}
 	}

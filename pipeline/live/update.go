@@ -139,5 +139,5 @@ func unmatched(listing walk.Listing, gone []string) []string {
 
 // cutsLike reports whether both settings give the same chunks.
 func (s Settings) cutsLike(other Settings) bool {
-	return s.ChunkBytes == other.ChunkBytes && s.OverlapLines == other.OverlapLines
+	return s.ChunkBytes == other.ChunkBytes && s.OverlapLines == other.OverlapLines && s.OCR == other.OCR
 }

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"sync"
@@ -66,8 +67,10 @@ func (ix *Index) work(j *job) error {
 }
 
 func (w *worker) do(t task) error {
-	text, err := w.reader.Read(t.Path)
+	text, err := w.reader.Load(w.job.ctx, t.Path, func(hash uint64) (source.Text, bool) { return w.recall(t, hash) })
 	switch {
+	case errors.Is(err, context.Canceled):
+		return nil
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, walk.ErrTooLarge):
 		w.pending.vanished = append(w.pending.vanished, t.Path)
 		return nil
@@ -104,6 +107,28 @@ func (w *worker) do(t task) error {
 		w.job.chunks.Add(int64(len(parsed.Chunks)))
 	}
 	return nil
+}
+
+// recall spares a document from being extracted again when it has not changed, or only moves to another segment.
+func (w *worker) recall(t task, hash uint64) (text source.Text, ok bool) {
+	if hash == t.indexed || w.job.purpose != tidy {
+		return source.Text{Hash: hash}, hash == t.indexed
+	}
+	w.index.mu.Lock()
+	defer w.index.mu.Unlock()
+	at, known := w.index.known[t.Path]
+	if !known || at.outdated || at.file().Hash != hash {
+		return text, false
+	}
+	text = source.Text{Hash: hash, Skip: at.file().Skip, Extracted: at.file().Extracted}
+	if !text.Extracted {
+		return text, text.Skip != ""
+	}
+	err := storage.Guard(func() error {
+		text.Bytes = at.Extracted(at.number)
+		return nil
+	})
+	return text, err == nil
 }
 
 // flush publishes what the worker has. A segment that cannot go to disk stays in memory; the commit tries again,

@@ -21,17 +21,13 @@ func lastPart(name []byte) []byte {
 	return name
 }
 
-// appendSymbol appends "owner.name", cut to what a length byte can count.
-func appendSymbol(dst, owner, name []byte) []byte {
-	const most = 255
-	start := len(dst)
-	if len(owner) > 0 && len(owner)+len(name) < most {
-		dst = append(append(dst, owner...), '.')
+// fitSymbol puts the label at dst[start:] on one line, and cuts it to what a length byte can count. Its end says most.
+func fitSymbol(dst []byte, start int) []byte {
+	const most, ellipsis = 255, "…"
+	if len(dst)-start > most {
+		end := bytes.ToValidUTF8(dst[len(dst)-most+len(ellipsis):], nil)
+		dst = append(append(dst[:start], ellipsis...), end...)
 	}
-	if len(name) > most {
-		name = bytes.ToValidUTF8(name[:most], nil)
-	}
-	dst = append(dst, name...)
 	for i, c := range dst[start:] {
 		if c < ' ' {
 			dst[start+i] = ' '

@@ -104,7 +104,7 @@ func (b *Builder) addChunks(text []byte, parsed *parse.File) {
 			inside++
 		}
 		b.addTerms(chunk, rest[:inside])
-		b.addDetail(chunk, rest[:inside])
+		b.addDetail(parsed, chunk, rest[:inside])
 		rest = rest[inside:]
 
 		b.chunks = binary.LittleEndian.AppendUint64(b.chunks, source.Hash(chunk.Span.Of(text)))
@@ -123,12 +123,12 @@ func (b *Builder) ownerOf(i int32) []byte {
 	return definition.Owner.Of(b.text)
 }
 
-func (b *Builder) addDetail(chunk parse.Chunk, named []int32) {
+func (b *Builder) addDetail(parsed *parse.File, chunk parse.Chunk, named []int32) {
 	head, d := len(b.details), b.details
 	d = append(d, make([]byte, detailHeadBytes)...)
 	if chunk.Definition != symbol.NoParent {
 		main := &b.definitions[chunk.Definition]
-		d = appendSymbol(d, b.ownerOf(chunk.Definition), main.Name.Of(b.text))
+		d = fitSymbol(parsed.AppendLabel(d, b.text, chunk.Definition), len(d))
 		d[head], d[head+3] = byte(main.Kind), byte(len(d)-head-detailHeadBytes)
 		binary.LittleEndian.PutUint16(d[head+1:], uint16(main.Traits))
 	}

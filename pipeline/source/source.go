@@ -42,6 +42,9 @@ type Reader struct {
 	FollowSymlinks bool
 	// MaxFileSize is the size above which Read fails.
 	MaxFileSize int64
+	// OCR has Load read scanned pages. Home, if set, is a private folder where it may keep the compiled PDF engine.
+	OCR  bool
+	Home string
 
 	buffer []byte
 }

@@ -72,7 +72,7 @@ func (s *scan) visitFile(f *folder, e *entry, now time.Time) {
 	switch {
 	case e.kind != kindFile:
 		s.skip(f, Skip{Path: e.path, Reason: Special})
-	case s.opts.MaxFileSize > 0 && e.size > s.opts.MaxFileSize:
+	case s.opts.tooLarge(e.path, e.size):
 		s.skip(f, Skip{Path: e.path, Reason: TooLarge, Size: e.size, Stamp: e.stamp(now)})
 	default:
 		f.addFile(File{Path: s.relative(e.path), Size: e.size, Stamp: e.stamp(now)})

@@ -24,6 +24,12 @@ type Options struct {
 	Workers        int    // folders read at once; 0 means one per processor
 	Watch          bool   // use a watcher where a dependable one exists
 	Exclude        string // an absolute folder that is never entered
+	// SizeLimit, if set, may raise MaxFileSize for a file with a certain path.
+	SizeLimit func(path string, usual int64) int64
+}
+
+func (o *Options) tooLarge(path string, size int64) bool {
+	return o.MaxFileSize > 0 && size > o.MaxFileSize && (o.SizeLimit == nil || size > o.SizeLimit(path, o.MaxFileSize))
 }
 
 // File is a file to index.

@@ -1,0 +1,93 @@
+package source
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+
+	"github.com/cespare/xxhash/v2"
+
+	"sindexer/parse/document"
+	"sindexer/pipeline/walk"
+)
+
+// The reasons for skipping a document.
+const (
+	Damaged   walk.Reason = "damaged"
+	Encrypted walk.Reason = "encrypted"
+	NoText    walk.Reason = "no_text" // a scan, read without OCR
+	// TooComplex is a document that takes more time or memory than is allowed, or gives too much text.
+	TooComplex walk.Reason = "too_complex"
+)
+
+// Load is Read for indexing: of a document it returns the extracted text. As that takes long, it first asks recall,
+// which may know the text of the content with a hash, or not need it.
+func (r *Reader) Load(ctx context.Context, path string, recall func(hash uint64) (Text, bool)) (Text, error) {
+	f, ok := formatOf(path)
+	if !ok {
+		return r.Read(path)
+	}
+	file, err := walk.Open(r.Root, path, r.FollowSymlinks)
+	if err != nil {
+		return Text{}, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return Text{}, err
+	}
+	if info.Size() > max(f.maxSize, r.MaxFileSize) {
+		return Text{}, walk.ErrTooLarge
+	}
+	hash, err := f.hash(io.NewSectionReader(file, 0, info.Size()))
+	if err != nil {
+		return Text{}, err
+	}
+	if text, ok := recall(hash); ok {
+		return text, nil
+	}
+	extracted, err := f.extract(ctx, r, path, io.NewSectionReader(file, 0, info.Size()))
+	switch {
+	case err == nil:
+		text := Decode(bytes.ReplaceAll(extracted, []byte{0}, nil))
+		return Text{Bytes: text.Bytes, Hash: hash, Skip: text.Skip, Extracted: text.Skip == ""}, nil
+	case errors.Is(err, errPlain) && info.Size() <= r.MaxFileSize:
+		return r.Read(path)
+	case reasonFor(err) != "":
+		return Text{Hash: hash, Skip: reasonFor(err)}, nil
+	}
+	return Text{}, err
+}
+
+// Holds reports whether a file can be read and has the content with a hash.
+func (r *Reader) Holds(path string, hash uint64) bool {
+	text, err := r.Load(context.Background(), path, func(found uint64) (Text, bool) { return Text{Hash: found}, true })
+	return err == nil && text.Hash == hash
+}
+
+func (f format) hash(file document.File) (uint64, error) {
+	if f.opaque {
+		return uint64(file.Size()) + 1, nil // 0 stands for no hash
+	}
+	digest := xxhash.New()
+	_, err := io.Copy(digest, file)
+	return digest.Sum64(), err
+}
+
+// reasonFor returns the reason to skip a file for as long as it stays the same, if the fault is the file's.
+func reasonFor(err error) walk.Reason {
+	switch {
+	case errors.Is(err, document.ErrDamaged):
+		return Damaged
+	case errors.Is(err, document.ErrEncrypted):
+		return Encrypted
+	case errors.Is(err, document.ErrNoText):
+		return NoText
+	case errors.Is(err, document.ErrTooLarge):
+		return TooComplex
+	case errors.Is(err, errPlain):
+		return walk.TooLarge
+	}
+	return ""
+}

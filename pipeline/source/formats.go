@@ -1,0 +1,46 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"path"
+	"strings"
+
+	"sindexer/parse/document"
+)
+
+// format is a type of file whose text has to be extracted.
+type format struct {
+	// maxSize takes the place of the limit on plain text.
+	maxSize int64
+	// opaque says that the text depends on nothing but the file's size, so that the file is not read.
+	opaque bool
+	// extract returns the text of a file of r.Root. It may fail with one of the faults of package document,
+	// or with errPlain.
+	extract func(ctx context.Context, r *Reader, path string, file document.File) ([]byte, error)
+}
+
+// errPlain says that a file only has the name of a format, and is to be read like any other.
+var errPlain = errors.New("plain text")
+
+// formatOf returns the format that a file's name indicates, if any.
+func formatOf(file string) (format, bool) {
+	switch strings.ToLower(path.Ext(file)) {
+	case ".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".ico", ".tif", ".tiff", ".avif", ".heic":
+		return format{maxSize: math.MaxInt64, opaque: true, extract: describeImage}, true
+	}
+	return format{}, false
+}
+
+// SizeLimit returns the size above which a file is skipped, given that limit for plain text.
+func SizeLimit(file string, plain int64) int64 {
+	f, _ := formatOf(file)
+	return max(plain, f.maxSize)
+}
+
+// describeImage gives an image one chunk, through which its path can be found.
+func describeImage(_ context.Context, _ *Reader, _ string, file document.File) ([]byte, error) {
+	return fmt.Appendf(nil, "[image, %d bytes]\n", file.Size()), nil
+}
