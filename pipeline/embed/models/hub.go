@@ -80,7 +80,7 @@ func (f *remoteFile) matches(data []byte) bool {
 
 func (h *hub) describe(ctx context.Context, name string) (*repository, error) {
 	if !regexp.MustCompile(`^(\w[\w.-]*/)?\w[\w.-]*$`).MatchString(name) {
-		return nil, fmt.Errorf("not a model's name, which looks like %s; for a folder, run 'sindexer model use'", DefaultName)
+		return nil, errors.New("not a model's name, which is OWNER/MODEL; for a folder, run 'sindexer model use'")
 	}
 	var latest struct {
 		Commit string `json:"sha"`

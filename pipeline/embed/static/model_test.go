@@ -113,16 +113,16 @@ func TestSentenceTransformersLayout(t *testing.T) {
 func TestUnsuitableModelsAreRefused(t *testing.T) {
 	nan := float32(math.NaN())
 	for want, source := range map[string]statictest.Model{
-		"not a Model2Vec model: it needs":         {},
-		"not a Model2Vec model but a transformer": tiny(`{"num_attention_heads": 12}`),
-		"not a Model2Vec model: it has no tensor": tiny(`{}`),
-		"config.json: max_length":                 tiny(`{"max_length": 0}`, plainRows),
-		"not a matrix":                            tiny(`{}`, tensor("embeddings", "I8", []int8{}, 4, 0)),
-		"3 embeddings for 4 tokens":               tiny(`{}`, tensor("embeddings", "I8", []int8{1, 2, 3}, 3, 1)),
-		"an embedding is huge or not a number":    tiny(`{}`, tensor("embeddings", "F32", []float32{1, nan, 1, 1}, 4, 1)),
-		"a weight is huge":                        tiny(`{}`, plainRows, tensor("weights", "F32", []float32{1, 1e30, 1, 1}, 4)),
-		"1 elements for 4 tokens":                 tiny(`{}`, plainRows, tensor("weights", "F32", []float32{1}, 1)),
-		"mapped to row 4 of 4":                    tiny(`{}`, plainRows, tensor("mapping", "I32", []int32{0, 1, 4, 0}, 4)),
+		"Model2Vec model: it needs":  {},
+		"but a transformer":          tiny(`{"num_attention_heads": 12}`),
+		"Model2Vec model: it has no": tiny(`{}`),
+		"config.json: max_length":    tiny(`{"max_length": 0}`, plainRows),
+		"not a matrix":               tiny(`{}`, tensor("embeddings", "I8", []int8{}, 4, 0)),
+		"3 embeddings for 4 tokens":  tiny(`{}`, tensor("embeddings", "I8", []int8{1, 2, 3}, 3, 1)),
+		"an embedding is huge":       tiny(`{}`, tensor("embeddings", "F32", []float32{1, nan, 1, 1}, 4, 1)),
+		"a weight is huge":           tiny(`{}`, plainRows, tensor("weights", "F32", []float32{1, 1e30, 1, 1}, 4)),
+		"1 elements for 4 tokens":    tiny(`{}`, plainRows, tensor("weights", "F32", []float32{1}, 1)),
+		"mapped to row 4 of 4":       tiny(`{}`, plainRows, tensor("mapping", "I32", []int32{0, 1, 4, 0}, 4)),
 	} {
 		if _, err := load(source); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

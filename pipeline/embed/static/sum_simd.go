@@ -10,10 +10,15 @@ import (
 	"sindexer/pipeline/embed/static/safetensors"
 )
 
+// hasSIMD tells whether this processor runs the assembly. Every arm64 processor does.
+func hasSIMD() bool {
+	return runtime.GOARCH == "arm64" || cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpu.X86.HasF16C
+}
+
 // sumRows is sumPortable for at least one term and a positive multiple of blockColumns.
 func sumRows(elements safetensors.Type, sum []float32, terms []term) {
 	switch {
-	case runtime.GOARCH == "amd64" && !(cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpu.X86.HasF16C):
+	case !hasSIMD():
 		sumPortable(elements, sum, terms)
 	case elements == safetensors.Int8:
 		sumInt8(sum, terms)

@@ -45,7 +45,7 @@ func TestKernelsSumEveryColumn(t *testing.T) {
 			kernel(elements, got[:columns], terms)
 			for column := range columns {
 				if !(math.Abs(float64(got[column])-want[column]) <= 1e-5*bulk[column]) || got[columns] != 7 {
-					t.Fatalf("column %d is %g, want %g; the float after the row is %g", column, got[column], want[column], got[columns])
+					t.Fatalf("column %d: got %v, want %v and then 7", column, got, want)
 				}
 			}
 		}

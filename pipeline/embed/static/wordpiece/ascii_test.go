@@ -27,7 +27,8 @@ func TestEveryByteIsClassifiedInEveryPlace(t *testing.T) {
 }
 
 func TestEveryByteIsFoldedInEveryPlace(t *testing.T) {
-	for lower, slow := range map[byte]*normalizer{0: newNormalizer(Folding{}), caseBit: newNormalizer(Folding{Lowercase: true})} {
+	for _, lower := range []byte{0, caseBit} {
+		slow := newNormalizer(Folding{Lowercase: lower != 0})
 		for i := range 256 * window {
 			b, place := byte(i), i/256
 			text, out := bytes.Repeat([]byte("Zz\t~"), window/4), make([]byte, window)
