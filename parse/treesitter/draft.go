@@ -2,7 +2,6 @@ package treesitter
 
 import (
 	"bytes"
-	"math"
 	"slices"
 	"strings"
 )
@@ -201,59 +200,3 @@ func (d *draft) code(line int) []byte {
 	}
 	return d.text[start:end]
 }
-
-// noIndent is the indentation of lines that say nothing about nesting. It is deeper than any other.
-const noIndent = math.MaxInt
-
-// indent returns a line's indentation in columns; blank lines, comments, directives and labels have noIndent.
-func (d *draft) indent(line int) int {
-	const tabWidth = 8
-	code := d.code(line)
-	if len(code) == 0 || isAside(code) {
-		return noIndent
-	}
-	columns := 0
-	for _, c := range d.text[d.lineStart(line):] {
-		if c == '\t' {
-			columns += tabWidth - columns%tabWidth
-		} else if c == ' ' && columns < nearby {
-			columns++
-		} else {
-			break
-		}
-	}
-	return columns
-}
-
-func isAside(code []byte) bool {
-	switch code[0] {
-	case '#':
-		return true
-	case '/', '*', '-':
-		return string(code) == "*" || hasPrefix(code, "//", "/*", "* ", "*/", "--")
-	}
-	label, ok := bytes.CutSuffix(code, []byte(":"))
-	return ok && !slices.ContainsFunc(label, func(c byte) bool { return !isWordByte(c) })
-}
-
-func hasPrefix(text []byte, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix {
-			return true
-		}
-	}
-	return false
-}
-
-// closes reports whether a line starts by closing a block.
-func (d *draft) closes(line int) bool {
-	code := d.code(line)
-	if len(code) > 0 && isOneOf(code[0], "})]") {
-		return true
-	}
-	return slices.ContainsFunc(closingWords[:], func(word string) bool {
-		return hasPrefix(code, word) && (len(code) == len(word) || !isWordByte(code[len(word)]))
-	})
-}
-
-var closingWords = [...]string{"end", "fi", "done", "esac"}

@@ -83,7 +83,7 @@ func (g *glr) run() verdict {
 
 // round advances each reading until it has caught up with the frontier, and returns the new frontier.
 func (g *glr) round(frontier uint32) uint32 {
-	for i := 0; i < len(g.heads); i++ {
+	for i := 0; i < len(g.heads); i++ { //nolint:intrange // readings fork off as it goes
 		for !g.heads[i].ended && !g.p.exhausted() {
 			g.advance(i)
 			if pos := g.heads[i].at.pos; pos > frontier || i > 0 && pos == frontier {

@@ -1,6 +1,9 @@
 package treesitter
 
-import "math"
+import (
+	"bytes"
+	"math"
+)
 
 // Recovery may spend this much work on trying repairs. After that it only skips.
 const (
@@ -51,14 +54,14 @@ func (r *recovery) reset(p *Parser) {
 	r.p, r.source = p, p.src
 	r.errors, r.passed, r.floor, r.forced, r.spent = 0, 0, 0, 0, 0
 	r.spare = recycle(r.spare)
-	r.draft.clear()
+	r.clear()
 }
 
 // mend deals with the error at the parser's token, and leaves the parser where it can go on.
 func (r *recovery) mend() {
 	p := r.p
 	if r.errors++; r.errors == 1 {
-		r.draft.load(r.source)
+		r.load(r.source)
 		r.branches.find(&r.draft, p.lang.hasDirectives)
 		p.src = r.text
 	}
@@ -83,11 +86,11 @@ func (r *recovery) repair() bool {
 		return r.repairEnd()
 	}
 	r.runnerUpScore = 0
-	if r.repairTokens() || r.repairLines() || r.takeRunnerUp() {
+	if r.repairTokens() || r.repairLines() || r.takeRunnerUp(fairScore) {
 		r.forced = 0
 		return true
 	}
-	return r.dropLine() || r.repairEnclosingBlock()
+	return r.takeRunnerUp(1) || r.dropLine() || r.repairEnclosingBlock()
 }
 
 func (r *recovery) atEnd() bool { return int(r.stuck) >= len(r.source) }
@@ -114,7 +117,7 @@ func (r *recovery) locate() uint32 {
 
 // try makes an edit if the parser then gets well past the error.
 func (r *recovery) try(e edit) bool {
-	if !r.atEnd() && r.unbalances(e) {
+	if r.putsOffError(e) {
 		return false
 	}
 	score := r.attempt([]edit{e}, fullScore)
@@ -124,9 +127,20 @@ func (r *recovery) try(e edit) bool {
 	return score >= fullScore
 }
 
+// putsOffError reports whether an edit would seem to work only by spoiling the text after it.
+func (r *recovery) putsOffError(e edit) bool {
+	if bytes.Contains(r.text[e.start:e.end], []byte("<?php")) { // all that follows would be plain text
+		return true
+	}
+	if line := r.lineAt(e.start); r.p.lang.hasClosingWords && e == r.lines(line, line+1) {
+		end := r.blockEnd(line)
+		return r.previousCode(end) > line && r.isClosed(line, end) && isWordByte(r.code(end)[0])
+	}
+	return !r.atEnd() && r.unbalances(e)
+}
+
 // takeRunnerUp settles for a repair that leads to another error close by.
-func (r *recovery) takeRunnerUp() bool {
-	const enough = 3
+func (r *recovery) takeRunnerUp(enough int) bool {
 	return r.runnerUpScore >= enough && r.attempt([]edit{r.runnerUp}, enough) >= enough
 }
 

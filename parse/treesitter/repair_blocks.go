@@ -1,9 +1,6 @@
 package treesitter
 
-import (
-	"bytes"
-	"slices"
-)
+import "slices"
 
 // suspect is a line at which the parse and the indentation disagree. A bracket or quote too many or too few often
 // shows as an error only much later, and this is where it would be.
@@ -14,6 +11,7 @@ type suspect struct {
 }
 
 const (
+	maxLevels     = 4 // of blocks, going outward
 	maxSuspects   = 8
 	maxOpenFrames = 48   // looked at, from the top of the stack
 	maxBlockLines = 4000 // searched for the end or the head of a block
@@ -27,8 +25,9 @@ func (r *recovery) repairBlocks() bool {
 	r.suspects = slices.Delete(r.suspects, 0, max(0, len(r.suspects)-maxSuspects))
 	r.suspectFrames(balanced)
 	slices.SortStableFunc(r.suspects, func(a, b suspect) int { return a.shows - b.shows }) // later ones follow from earlier
-	return slices.ContainsFunc(r.suspects, r.undoSuspect) || slices.ContainsFunc(r.suspects, r.dropSuspectBlock) ||
-		slices.ContainsFunc(r.suspects, r.emptyBlockAround)
+	return slices.ContainsFunc(r.suspects, func(s suspect) bool {
+		return r.undoSuspect(s) || r.dropSuspectBlock(s) || r.emptyBlocksAround(s.line)
+	})
 }
 
 func (r *recovery) addSuspect(s suspect) {
@@ -147,15 +146,24 @@ func (r *recovery) dropSuspectBlock(s suspect) bool {
 	return r.tryBefore(r.lines(s.line, end))
 }
 
-func (r *recovery) emptyBlockAround(s suspect) bool {
-	head, ok := r.enclosing(s.line)
-	return ok && r.emptyBlock(head)
+func (r *recovery) emptyBlocksAround(line int) bool {
+	for range maxLevels {
+		head, ok := r.enclosing(line)
+		if !ok || r.blockEnd(head) > r.lineAt(r.stuck) {
+			break
+		}
+		if r.emptyBlock(head) {
+			return true
+		}
+		line = head
+	}
+	return false
 }
 
 // emptyBlock blanks the inside of the block that a line opens, and closes it if need be.
 func (r *recovery) emptyBlock(line int) bool {
 	end := r.blockEnd(line)
-	if r.previousCode(end) <= line || end-line > maxDroppedLines {
+	if r.previousCode(end) <= line || end-line > maxDroppedLines || r.looksLikeClass(line, end) {
 		return false
 	}
 	inside := r.lines(line+1, end)
@@ -168,58 +176,4 @@ func (r *recovery) emptyBlock(line int) bool {
 
 func (r *recovery) tryBefore(e edit) bool {
 	return e.end <= r.stuck && r.try(e)
-}
-
-// isClosed reports whether the block from line to end is followed by its own closing line.
-func (r *recovery) isClosed(line, end int) bool {
-	return r.closes(end) && r.indent(end) == r.indent(line)
-}
-
-// blockEnd returns the first line after the given one that is indented no deeper.
-func (r *recovery) blockEnd(line int) int {
-	indent, end := r.indent(line), line+1
-	for end < min(r.lineCount(), line+maxBlockLines) && r.indent(end) > indent {
-		end++
-	}
-	r.spent += lineCost * (end - line)
-	return end
-}
-
-// enclosing returns the last line before the given one that is indented less.
-func (r *recovery) enclosing(line int) (int, bool) {
-	indent := r.indent(line)
-	for head := line - 1; head >= max(0, line-maxBlockLines) && indent > 0; head-- {
-		if r.spent += lineCost; r.indent(head) < indent {
-			return head, true
-		}
-	}
-	return 0, false
-}
-
-// previousCode returns the last line before the given one that has an indentation, or else line 0.
-func (r *recovery) previousCode(line int) int {
-	for limit := max(0, line-maxBlockLines); line > limit; {
-		line--
-		if r.spent += lineCost; r.indent(line) != noIndent {
-			break
-		}
-	}
-	return line
-}
-
-// statementStart goes back from a line that ends the head of a block, such as a long condition, to the head's start.
-func (r *recovery) statementStart(line int) int {
-	const mostLines = 12
-	for start, open := line, 0; start >= max(0, line-mostLines); start-- {
-		code := r.code(start)
-		if r.spent += 2 * lineCost; len(code) > nearby {
-			break
-		}
-		open += bytes.Count(code, []byte("(")) - bytes.Count(code, []byte(")"))
-		above := r.code(max(0, start-1))
-		if open >= 0 && (start == 0 || !bytes.HasSuffix(above, []byte("&&")) && !bytes.HasSuffix(above, []byte("||"))) {
-			return start
-		}
-	}
-	return line
 }

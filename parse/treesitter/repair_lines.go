@@ -54,26 +54,40 @@ func (r *recovery) opensBlock(line int) bool { return r.isClosed(line, r.blockEn
 func (r *recovery) dropLine() bool {
 	const mostInARow = 6
 	line := r.lineAt(r.stuck)
-	if r.forced++; r.forced > mostInARow || r.closes(line) && r.indent(line) < r.indent(r.previousCode(line)) {
+	if r.forced++; r.forced > mostInARow || r.closesOwnBlock(line) {
 		return false
 	}
 	e := r.lines(line, line+1)
-	return !r.unbalances(e) && r.attempt([]edit{e}, 0) >= 0
+	return !r.putsOffError(e) && r.attempt([]edit{e}, 0) >= 0
 }
 
-// repairEnclosingBlock blanks the rest of the block that the error is in, or its inside, or all of it.
+// closesOwnBlock reports whether a line ends the block above it, as its closer and its indentation both say.
+func (r *recovery) closesOwnBlock(line int) bool {
+	head, ok := r.enclosing(r.previousCode(line))
+	return ok && r.isClosed(head, line) && r.code(line)[0] != ')' && r.code(line)[0] != ']' &&
+		(r.code(line)[0] == '}') == (r.p.lang.closer == "}")
+}
+
+// repairEnclosingBlock blanks the rest of the block that the error is in, or its inside, or all of it. Failing that it
+// tries the blocks further out, short of a class.
 func (r *recovery) repairEnclosingBlock() bool {
 	line := r.lineAt(r.stuck)
-	if r.closes(line) {
+	if r.closesOwnBlock(line) {
 		line = r.previousCode(line)
 	}
-	head, ok := r.enclosing(line)
-	if !ok {
-		return false
+	for level := range maxLevels {
+		head, ok := r.enclosing(line)
+		end := r.blockEnd(head)
+		if !ok || end-head > maxDroppedLines || level > 0 && r.looksLikeClass(head, end) {
+			break
+		}
+		if r.try(r.lines(line, end)) || r.try(r.lines(head+1, end)) ||
+			r.isClosed(head, end) && r.try(r.lines(head, end+1)) {
+			return true
+		}
+		line = head
 	}
-	end := r.blockEnd(head)
-	return end-head < maxDroppedLines && (r.try(r.lines(line, end)) || r.try(r.lines(head+1, end)) ||
-		r.isClosed(head, end) && r.try(r.lines(head, end+1)))
+	return false
 }
 
 // repairEnd closes what a truncated file leaves open, giving up its last lines if need be.

@@ -32,7 +32,7 @@ func (r *recovery) repairTokens() bool {
 	}
 	return r.dropMacro(here, before) || r.dropOneOfMacros(here, before) || r.supplyToken(previousEnd) ||
 		r.dropWord(here, before) || r.dropMacroStatement() || r.dropArguments() ||
-		r.dropPunctuation(start, previousEnd) || r.p.lang.hasDirectives && r.takeRunnerUp()
+		r.dropPunctuation(start, previousEnd) || r.p.lang.hasDirectives && r.takeRunnerUp(fairScore)
 }
 
 // dropMacroStatement blanks an unindented statement that starts with a macro call, such as TRACE(int a, ...)->b();
@@ -56,12 +56,11 @@ func (r *recovery) dropOneOfMacros(here word, before []word) bool {
 	drop := func(w word, needed int) bool {
 		return w.isMacro && !w.hasArguments() && r.attempt([]edit{blank(w.start, w.end)}, needed) >= needed
 	}
-	const some = 3
 	if !r.p.lang.hasDirectives {
 		return false
 	}
 	next := r.wordAt(r.skipSpace(here.end, here.end+nearby))
-	return slices.ContainsFunc(before, func(w word) bool { return drop(w, some) }) || next.end > next.start && drop(here, 0)
+	return slices.ContainsFunc(before, func(w word) bool { return drop(w, fairScore) }) || next.end > next.start && drop(here, 0)
 }
 
 func (r *recovery) dropMacro(here word, before []word) bool {

@@ -9,6 +9,7 @@ import (
 // A trial's score is the number of tokens that it reads beyond its goal.
 const (
 	noScore   = -1 // it failed before the goal
+	fairScore = 3
 	fullScore = 12
 )
 
