@@ -37,7 +37,7 @@ func (style commentStyle) blockEndingAt(text []byte, floor, end uint32) span {
 		start := floor + uint32(i)
 		if hasPrefix(text[start:end], style.open) {
 			if startsLine(text, start) {
-				if closed, _ := skipPast(text, start+1, end, style.close); closed == end {
+				if closed := skipPast(text, start+1, end, style.close); closed == end {
 					return span{Start: start, End: end}
 				}
 				return span{}
@@ -63,6 +63,5 @@ func backOverSpace(text []byte, floor, offset uint32) (end uint32, newlines int)
 
 // startsLine reports whether only indentation precedes offset on its line.
 func startsLine(text []byte, offset uint32) bool {
-	offset = trimRight(text, 0, offset, " \t")
-	return offset == 0 || text[offset-1] == '\n'
+	return inFirstColumn(text, offset-indentBefore(text, offset))
 }

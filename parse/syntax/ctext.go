@@ -13,7 +13,7 @@ func skipTrivia(text []byte, i uint32) uint32 {
 		case hasPrefix(text[i:], "//"):
 			i = lineEnd(text, i, size(text))
 		case hasPrefix(text[i:], "/*"):
-			i, _ = skipPast(text, i+2, size(text), "*/")
+			i = skipPast(text, i+2, size(text), "*/")
 		default:
 			return i
 		}

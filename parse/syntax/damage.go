@@ -80,7 +80,7 @@ func (r *repairer) isContained(n node) bool {
 	if body.IsZero() {
 		return false
 	}
-	closing, _ := skipPast(r.text, body.StartByte(), body.EndByte(), "\n}")
+	closing := skipPast(r.text, body.StartByte(), body.EndByte(), "\n}")
 	return closing == body.EndByte() && hasSuffix(r.text[:closing], "\n}") && !hasOuterLine(r.text, spanOf(body))
 }
 

@@ -85,7 +85,8 @@ func (l *linker) takeFront(d *candidate, floor uint32) {
 	}
 	for afterComment := false; ; {
 		end, newlines := backOverSpace(l.text, floor, d.Span.Start)
-		if newlines <= 1 && previous >= 0 && l.attributes[previous].Start >= floor && l.endsLineAt(l.attributes[previous], end) {
+		if newlines <= 1 && previous >= 0 && l.attributes[previous].Start >= floor &&
+			l.endsLineAt(l.attributes[previous], end) {
 			l.decorate(d, l.attributes[previous])
 			d.Span.Start, afterComment = l.attributes[previous].Start, false
 			previous--

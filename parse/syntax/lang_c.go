@@ -40,7 +40,8 @@ func cRules() language {
 		directives:    true,
 		flatFunctions: true,
 		mend:          blankMacros,
-		transparent:   "preproc_if preproc_ifdef preproc_else preproc_elif preproc_elifdef linkage_specification declaration_list",
+		transparent: "preproc_if preproc_ifdef preproc_else preproc_elif preproc_elifdef " +
+			"linkage_specification declaration_list",
 	}
 }
 

@@ -18,7 +18,10 @@ func cppRules() language {
 	l.references = append(l.references,
 		use{nodes: "new_expression", relation: symbol.Call, name: ".type"},
 		use{nodes: "base_class_clause", relation: symbol.Base, name: "*"},
-		use{nodes: "qualified_identifier", relation: symbol.TypeUse, only: condition{when: "type_identifier|template_type"}},
+		use{
+			nodes: "qualified_identifier", relation: symbol.TypeUse,
+			only: condition{when: "type_identifier|template_type"},
+		},
 	)
 	maps.Copy(l.wrapped, map[string]path{
 		"reference_declarator":                            "*",

@@ -18,10 +18,16 @@ func csharpRules() language {
 			{nodes: "constructor_declaration", kind: symbol.Constructor},
 			{nodes: "destructor_declaration", kind: symbol.Method, name: "'~'", refine: nameThrough("name")},
 			{nodes: "operator_declaration", kind: symbol.Method, name: "'operator'", refine: nameThrough("operator")},
-			{nodes: "conversion_operator_declaration", kind: symbol.Method, name: "'operator'", refine: nameThrough("type")},
+			{
+				nodes: "conversion_operator_declaration", kind: symbol.Method, name: "'operator'",
+				refine: nameThrough("type"),
+			},
 			{nodes: "property_declaration event_declaration", kind: symbol.Property, body: body},
 			{nodes: "indexer_declaration", kind: symbol.Property, name: "'this'", body: body},
-			{nodes: "field_declaration event_field_declaration", kind: symbol.Field, name: "variable_declaration/variable_declarator"},
+			{
+				nodes: "field_declaration event_field_declaration", kind: symbol.Field,
+				name: "variable_declaration/variable_declarator",
+			},
 			{nodes: "parameter", kind: symbol.Property, in: member, flags: exported, refine: onlyInRecord},
 			{nodes: "enum_member_declaration", kind: symbol.EnumMember},
 		},
@@ -49,7 +55,8 @@ func csharpRules() language {
 		qualified: map[string]path{
 			"member_access_expression qualified_name alias_qualified_name": ".name", "conditional_access_expression": "*",
 		},
-		builtins:   "var nameof bool byte char decimal double float int long object sbyte short string uint ulong ushort void",
+		builtins: "var nameof bool byte char decimal double float int long object " +
+			"sbyte short string uint ulong ushort void",
 		closures:   "lambda_expression anonymous_method_expression",
 		decorators: "attribute_list",
 		yields:     "yield_statement",

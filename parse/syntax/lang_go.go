@@ -13,7 +13,10 @@ func goRules() language {
 		definitions: []rule{
 			{nodes: "function_declaration", kind: symbol.Function},
 			{nodes: "method_declaration", kind: symbol.Method, owner: ".receiver/parameter_declaration/.type"},
-			{nodes: "type_spec", kind: symbol.Struct, only: condition{when: "struct_type"}, body: ".type/field_declaration_list"},
+			{
+				nodes: "type_spec", kind: symbol.Struct, only: condition{when: "struct_type"},
+				body: ".type/field_declaration_list",
+			},
 			{nodes: "type_spec", kind: symbol.Interface, only: condition{when: "interface_type"}, body: ".type/'{'"},
 			{nodes: "type_spec type_alias", kind: symbol.Type},
 			{nodes: "method_elem", kind: symbol.Method, in: member, flags: abstract},
@@ -29,7 +32,9 @@ func goRules() language {
 			{nodes: "interface_type", relation: symbol.Base, name: "type_elem/^*"},
 			{nodes: "qualified_type type_identifier", relation: symbol.TypeUse},
 		},
-		wrapped:   map[string]path{"pointer_type parenthesized_type": "*", "generic_type": ".type", "index_expression": ".operand"},
+		wrapped: map[string]path{
+			"pointer_type parenthesized_type": "*", "generic_type": ".type", "index_expression": ".operand",
+		},
 		qualified: map[string]path{"selector_expression": ".field", "qualified_type": ".name"},
 		builtins: "any bool byte comparable complex64 complex128 error float32 float64 int int8 int16 int32 int64 rune " +
 			"string uint uint8 uint16 uint32 uint64 uintptr",

@@ -10,7 +10,10 @@ func kotlinRules() language {
 	return language{
 		definitions: []rule{
 			{nodes: "class_declaration", kind: symbol.Interface, body: members, only: condition{when: "'interface'"}},
-			{nodes: "class_declaration", kind: symbol.Enum, body: members, only: condition{when: "modifiers/class_modifier/'enum'"}},
+			{
+				nodes: "class_declaration", kind: symbol.Enum, body: members,
+				only: condition{when: "modifiers/class_modifier/'enum'"},
+			},
 			{nodes: "class_declaration", kind: symbol.Class, body: members},
 			{nodes: "object_declaration", kind: symbol.Class, body: members, flags: static},
 			{nodes: "companion_object", kind: symbol.Class, name: ".name|'companion'", body: members, flags: static},

@@ -11,17 +11,29 @@ func luaRules() language {
 	return language{
 		definitions: []rule{
 			{nodes: "function_declaration", kind: symbol.Function, refine: readLuaFunction},
-			{nodes: "assignment_statement", kind: symbol.Variable, name: "variable_list/.name", refine: readLuaAssignment},
+			{
+				nodes: "assignment_statement", kind: symbol.Variable, name: "variable_list/.name",
+				refine: readLuaAssignment,
+			},
 			{nodes: "field", kind: symbol.Function, only: condition{when: "function_definition"}, refine: readLuaField},
-			{nodes: "function_call", kind: symbol.Class, name: ".arguments/^string", only: declaresClass, refine: readClassCall},
-			{nodes: "comment", kind: symbol.Class, name: ".", only: condition{test: isAnnotation}, refine: readAnnotation},
+			{
+				nodes: "function_call", kind: symbol.Class, name: ".arguments/^string", only: declaresClass,
+				refine: readClassCall,
+			},
+			{
+				nodes: "comment", kind: symbol.Class, name: ".", only: condition{test: isAnnotation},
+				refine: readAnnotation,
+			},
 		},
 		references: []use{
 			{
 				nodes: "function_call", relation: symbol.Import, name: ".arguments/string",
 				only: condition{when: ".name", is: "require dofile"},
 			},
-			{nodes: "function_call", relation: symbol.Base, name: ".arguments/identifier|.arguments/dot_index_expression", only: declaresClass},
+			{
+				nodes: "function_call", relation: symbol.Base,
+				name: ".arguments/identifier|.arguments/dot_index_expression", only: declaresClass,
+			},
 			{nodes: "function_call", relation: symbol.Call, name: ".name"},
 		},
 		qualified: map[string]path{

@@ -34,7 +34,7 @@ func readAnnotation(c *collector, n, _ node, d *candidate) bool {
 // annotatedName returns the dotted name after an annotation's tag, passing over "(exact)" and "private".
 func annotatedName(text []byte, start, end uint32) span {
 	if start = skipSpace(text, start, end); hasPrefix(text[start:end], "(") {
-		start, _ = skipPast(text, start, end, ")")
+		start = skipPast(text, start, end, ")")
 	}
 	name := wordAt(text, start, end)
 	switch string(name.Of(text)) {

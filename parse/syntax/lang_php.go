@@ -33,7 +33,10 @@ func phpRules() language {
 				relation: symbol.Import, name: "string|encapsed_string|*/string|*/encapsed_string",
 			},
 			{nodes: "function_call_expression", relation: symbol.Call, name: ".function"},
-			{nodes: "member_call_expression nullsafe_member_call_expression scoped_call_expression", relation: symbol.Call},
+			{
+				nodes:    "member_call_expression nullsafe_member_call_expression scoped_call_expression",
+				relation: symbol.Call,
+			},
 			{nodes: "object_creation_expression", relation: symbol.Call, name: "name|qualified_name"},
 			{nodes: "base_clause class_interface_clause use_declaration", relation: symbol.Base, name: "*"},
 			{nodes: "named_type attribute class_constant_access_expression", relation: symbol.TypeUse, name: "^*"},

@@ -9,10 +9,13 @@ import (
 func pythonRules() language {
 	return language{
 		definitions: []rule{
-			{nodes: "function_definition", kind: symbol.Function, body: "':'", refine: readDocstring},
-			{nodes: "class_definition", kind: symbol.Class, body: "':'", refine: readDocstring},
+			{nodes: "function_definition", kind: symbol.Function, body: "':'", refine: readPythonHeader},
+			{nodes: "class_definition", kind: symbol.Class, body: "':'", refine: readPythonHeader},
 			{nodes: "type_alias_statement", kind: symbol.Type, name: ".left"},
-			{nodes: "assignment", kind: symbol.Function, name: ".left", body: "lambda/.body", only: condition{when: "lambda"}},
+			{
+				nodes: "assignment", kind: symbol.Function, name: ".left", body: "lambda/.body",
+				only: condition{when: "lambda"},
+			},
 			{
 				nodes: "assignment", kind: symbol.Variable, in: nonLocal, refine: classifyPythonValue,
 				name: "pattern_list/identifier|tuple_pattern/identifier|.left",
@@ -50,7 +53,12 @@ func pythonRules() language {
 	}
 }
 
-func readDocstring(c *collector, n, _ node, d *candidate) bool {
+// readPythonHeader finds the docstring. It also catches a stray "@a" at the end of a body, which the grammar takes
+// for a decorator of the next definition although that is indented less.
+func readPythonHeader(c *collector, n, _ node, d *candidate) bool {
+	if indentBefore(c.source, d.Span.Start) != indentBefore(c.source, n.StartByte()) {
+		c.misread = append(c.misread, d.Span)
+	}
 	body := c.field(n, "body")
 	if body.IsZero() {
 		return true

@@ -25,7 +25,10 @@ func rubyRules() language {
 			{nodes: "identifier", name: ".", in: nonLocal, only: condition{test: isBareKeyword}, refine: readBareKeyword},
 		},
 		references: []use{
-			{nodes: "call", relation: symbol.Import, name: ".arguments/string", only: calling("require require_relative load autoload")},
+			{
+				nodes: "call", relation: symbol.Import, name: ".arguments/string",
+				only: calling("require require_relative load autoload"),
+			},
 			{nodes: "call", relation: symbol.Base, name: ".arguments/*", only: calling("include extend prepend")},
 			{nodes: "call", relation: symbol.Call, name: ".receiver", only: condition{when: ".method", is: "new"}},
 			{nodes: "call", relation: symbol.Call},

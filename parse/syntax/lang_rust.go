@@ -28,7 +28,10 @@ func rustRules() language {
 			{nodes: "macro_invocation", name: "token_tree", in: nonLocal, refine: noteQuotedItems},
 		},
 		references: []use{
-			{nodes: "use_declaration", relation: symbol.Import, name: "scoped_use_list/.path|use_as_clause/.path|.argument"},
+			{
+				nodes: "use_declaration", relation: symbol.Import,
+				name: "scoped_use_list/.path|use_as_clause/.path|.argument",
+			},
 			{nodes: "extern_crate_declaration", relation: symbol.Import, name: ".name"},
 			{nodes: "mod_item", relation: symbol.Import, name: ".name", only: condition{unless: ".body"}},
 			{nodes: "call_expression", relation: symbol.Call, name: ".function"},
@@ -50,10 +53,12 @@ func rustRules() language {
 		decorators: "attribute_item",
 		generics:   ".type_parameters",
 		modifiers:  map[string]flags{"pub": exported, "async": async, "unsafe": unsafe},
-		marks:      map[string]flags{"test": test, "bench": test, "rstest": test, "deprecated": deprecated, "macro_export": exported},
-		adjust:     adjustRust,
-		comments:   slashComments,
-		closer:     "}",
+		marks: map[string]flags{
+			"test": test, "bench": test, "rstest": test, "deprecated": deprecated, "macro_export": exported,
+		},
+		adjust:   adjustRust,
+		comments: slashComments,
+		closer:   "}",
 	}
 }
 

@@ -18,7 +18,10 @@ func swiftRules() language {
 			{nodes: "deinit_declaration", kind: symbol.Method, name: "'deinit'"},
 			{nodes: "subscript_declaration", kind: symbol.Method, name: "'subscript'", body: "computed_property"},
 			{nodes: "macro_declaration", kind: symbol.Macro, name: "^simple_identifier"},
-			{nodes: "property_declaration protocol_property_declaration", kind: symbol.Property, name: ".name", in: member, body: ".computed_value"},
+			{
+				nodes: "property_declaration protocol_property_declaration", kind: symbol.Property, name: ".name",
+				in: member, body: ".computed_value",
+			},
 			{nodes: "property_declaration", kind: symbol.Variable, name: ".name", in: topLevel, body: ".computed_value"},
 			{nodes: "enum_entry", kind: symbol.EnumMember, name: ".name"},
 		},
@@ -29,7 +32,9 @@ func swiftRules() language {
 			{nodes: "inheritance_specifier", relation: symbol.Base, name: ".inherits_from"},
 			{nodes: "user_type", relation: symbol.TypeUse},
 		},
-		wrapped:    map[string]path{"pattern": ".bound_identifier", "navigation_suffix": ".suffix", "prefix_expression": ".target"},
+		wrapped: map[string]path{
+			"pattern": ".bound_identifier", "navigation_suffix": ".suffix", "prefix_expression": ".target",
+		},
 		qualified:  map[string]path{"navigation_expression": ".suffix", "user_type": "type_identifier"},
 		names:      "simple_identifier type_identifier custom_operator",
 		builtins:   "Self",

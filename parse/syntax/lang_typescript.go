@@ -68,7 +68,8 @@ func blankVariance(_ *mender, text []byte) {
 		for i = skipTrivia(text, i+1); ; i = skipSpace(text, i, size(text)) {
 			modifier := text[i:skipWord(text, i, size(text))]
 			rest := text[i+size(modifier):]
-			if string(modifier) != "in" && string(modifier) != "out" || len(rest) < 2 || rest[0] != ' ' || !isWordByte(rest[1]) {
+			isVariance := string(modifier) == "in" || string(modifier) == "out"
+			if !isVariance || len(rest) < 2 || rest[0] != ' ' || !isWordByte(rest[1]) {
 				break
 			}
 			blank(modifier)

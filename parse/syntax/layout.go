@@ -76,7 +76,8 @@ func (y *layout) read(tree *treesitter.Tree) {
 			for ; len(long) > 0 && long[0].Start <= next+1; long = long[1:] {
 				next = lineEnd(text, max(next, long[0].End), size(text))
 			}
-			y.lines = append(y.lines, line{start: start, code: code, end: trimSpace(text, code, next), indent: indent, gap: gap})
+			end := trimSpace(text, code, next)
+			y.lines = append(y.lines, line{start: start, code: code, end: end, indent: indent, gap: gap})
 			gap = false
 		}
 	}
@@ -86,11 +87,11 @@ func (y *layout) read(tree *treesitter.Tree) {
 // block is taken to be unclosed.
 func (y *layout) commentEnd(start, indent uint32) (end uint32, closed bool) {
 	if start >= y.commentClose {
-		y.commentClose, _ = skipPast(y.text, start+1, size(y.text), y.comments.close)
-		y.commentLimit, _ = skipPast(y.text, start, y.commentClose, "\n}")
+		y.commentClose = skipPast(y.text, start+1, size(y.text), y.comments.close)
+		y.commentLimit = skipPast(y.text, start, y.commentClose, "\n}")
 	}
-	closed = hasSuffix(y.text[:y.commentClose], y.comments.close) && (indent == 0 || y.commentLimit == y.commentClose || start > y.commentLimit)
-	return y.commentClose, closed
+	overruns := indent > 0 && start < y.commentLimit && y.commentLimit < y.commentClose
+	return y.commentClose, hasSuffix(y.text[:y.commentClose], y.comments.close) && !overruns
 }
 
 // width measures indentation. Files that mix tabs and spaces mostly mean four columns by a tab.

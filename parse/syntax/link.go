@@ -23,7 +23,7 @@ func (l *linker) link(p *program, text []byte, found *findings, into *symbol.Tab
 	l.program, l.text, l.findings, l.nextAttribute = p, text, found, 0
 	l.order()
 	l.nest()
-	floor := uint32(0)
+	floor := uint32(0) // where the text that a definition may claim as its comments starts
 	l.open = l.open[:0]
 	for i := range l.candidates {
 		d := &l.candidates[i]

@@ -171,7 +171,7 @@ func (m *declarationReader) blankSurplus(text []byte, delimiter byte, typed bool
 	name := m.findName(text, typed)
 	isFunction := name >= 0 && m.words[name].called
 	switch {
-	case m.endsWithAccess(), delimiter == '}' && !typed && name >= 0 && m.words[name].class == macroLike && m.isStray(text, name):
+	case m.endsWithAccess(), delimiter == '}' && !typed && name >= 0 && m.isStray(text, name):
 		name = -1
 	case delimiter == '{' && name == 1 && m.words[0].called && m.words[1].class == macroLike: // TEST(a, b) NO_CHECKS {
 		name, isFunction, typed = 0, true, true
@@ -204,7 +204,7 @@ func (m *declarationReader) has(class wordClass) bool {
 
 // isStray tells a macro such as END_NAMESPACE from the last member of an enum, which is indented or follows a "{".
 func (m *declarationReader) isStray(text []byte, i int) bool {
-	return len(m.words) > 1 || inFirstColumn(text, m.words[i].Start)
+	return m.words[i].class == macroLike && (len(m.words) > 1 || inFirstColumn(text, m.words[i].Start))
 }
 
 // simplifyMacroHeader handles a declaration that is all one macro call. It unwraps EXPORT(void f(int)), and leaves
@@ -227,7 +227,8 @@ func (m *declarationReader) findType(text []byte, name int) int {
 		return i
 	}
 	w := m.words[name-1]
-	if w.class > macroLike || wordAt(text, w.arguments.Start, w.arguments.End).Empty() || text[m.words[name].Start] == '~' {
+	isDestructor := text[m.words[name].Start] == '~'
+	if w.class > macroLike || wordAt(text, w.arguments.Start, w.arguments.End).Empty() || isDestructor {
 		return -1
 	}
 	blank(text[w.arguments.Start-1 : w.End])

@@ -115,7 +115,7 @@ func directiveEnd(text []byte, start uint32) uint32 {
 		case hasPrefix(text[i:], "//"):
 			return lineEnd(text, i, size(text))
 		case hasPrefix(text[i:], "/*"):
-			end, _ := skipPast(text, i+2, size(text), "*/")
+			end := skipPast(text, i+2, size(text), "*/")
 			i = end - 1
 		}
 	}

@@ -22,7 +22,11 @@ type segment struct {
 // assemble sets part between the headers and footers of frames. A frame without a footer gets the closer.
 func (p *piece) assemble(file []byte, frames []frame, part span, l *language) {
 	p.text, p.segments = p.text[:0], p.segments[:0]
-	if len(frames) == 0 && part.Start > 0 || len(frames) > 0 && frames[0].header.Start > 0 {
+	first := part
+	if len(frames) > 0 {
+		first = frames[0].header
+	}
+	if first.Start > 0 {
 		p.text = append(p.text, l.prologue...)
 	}
 	for _, f := range frames {

@@ -66,8 +66,11 @@ func (r *repairer) run(parser *treesitter.Parser, found *collector, tree *treesi
 		r.blocks = slices.DeleteFunc(r.blocks, func(b block) bool { return !r.isDamaged(r.extent(b)) })
 		r.redo(0, mark{})
 	}
-	for i := 0; i < len(found.quoted); i++ {
-		r.parse(found.quoted[i])
+	for len(found.quoted) > 0 { // a parse may find more
+		last := len(found.quoted) - 1
+		code := found.quoted[last]
+		found.quoted = found.quoted[:last]
+		r.parse(code)
 	}
 }
 

@@ -19,15 +19,15 @@ var fragments = []string{
 
 // bodyLines returns the lines of a function that are indented more than its first and come after its signature.
 func bodyLines(text []byte, d symbol.Definition) []span {
-	indent := func(offset uint32) (start, width uint32) {
-		start = uint32(bytes.LastIndexByte(text[:offset], '\n') + 1)
-		return start, trimLeft(text, start) - start
+	indent := func(offset uint32) uint32 {
+		start := uint32(bytes.LastIndexByte(text[:offset], '\n') + 1)
+		return trimLeft(text, start) - start
 	}
-	_, outer := indent(d.Signature.Start)
+	outer := indent(d.Signature.Start)
 	var lines []span
 	for at := lineEnd(text, d.Signature.End, d.Span.End) + 1; at < d.Span.End; {
 		end := lineEnd(text, at, size(text))
-		if _, width := indent(at); width > outer {
+		if width := indent(at); width > outer {
 			lines = append(lines, span{Start: at + width, End: end})
 		}
 		at = end + 1

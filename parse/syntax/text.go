@@ -68,12 +68,12 @@ func lineEnd(text []byte, start, end uint32) uint32 {
 	return end
 }
 
-// skipPast returns the offset just after the first marker from start, and whether there is one before end.
-func skipPast(text []byte, start, end uint32, marker string) (uint32, bool) {
+// skipPast returns the offset just after the first marker from start, or end.
+func skipPast(text []byte, start, end uint32, marker string) uint32 {
 	if i := bytes.Index(text[start:end], []byte(marker)); i >= 0 {
-		return start + uint32(i+len(marker)), true
+		return start + uint32(i+len(marker))
 	}
-	return end, false
+	return end
 }
 
 // skipString returns the offset after the quoted string at start. An unclosed one ends with its line.
@@ -105,3 +105,8 @@ func trimLeft(text []byte, start uint32) uint32 {
 
 // inFirstColumn reports whether offset is in the first column.
 func inFirstColumn(text []byte, offset uint32) bool { return offset == 0 || text[offset-1] == '\n' }
+
+// indentBefore returns the number of spaces and tabs just before offset.
+func indentBefore(text []byte, offset uint32) uint32 {
+	return offset - trimRight(text, 0, offset, " \t")
+}
