@@ -8,9 +8,9 @@ import (
 )
 
 // foldersOf resolves a search's folder and its further ones, each once.
-func foldersOf(path string, also []string) (folders []folder, err error) {
+func (e *Engine) foldersOf(path string, also []string) (folders []folder, err error) {
 	for _, name := range append([]string{path}, also...) {
-		f, err := resolveFolder(name)
+		f, err := e.resolveFolder(name)
 		if err != nil {
 			return nil, err
 		}
@@ -34,7 +34,7 @@ func (h *Hit) rebase(first, own folder) {
 
 // searchSeveral merges the rankings of several folders. Their scores compare, being shares of what the query asks for.
 func (e *Engine) searchSeveral(ctx context.Context, path string, q *Query) (page, error) {
-	folders, err := foldersOf(path, q.Also)
+	folders, err := e.foldersOf(path, q.Also)
 	if err != nil {
 		return page{}, err
 	}

@@ -63,6 +63,9 @@ func (e *Engine) localCollections() ([]Collection, error) {
 			collections = append(collections, Collection{Name: name, Root: string(c.Root)})
 		}
 	}
+	if e.confined() {
+		collections = slices.DeleteFunc(collections, func(c Collection) bool { return !slices.Contains(e.served, c.Root) })
+	}
 	return collections, errors.Join(err, vectorsErr)
 }
 
@@ -73,7 +76,7 @@ func isMilvusName(name string) bool {
 }
 
 func (e *Engine) milvusCollections(ctx context.Context) (collections []Collection, err error) {
-	if e.config.Milvus.URL == "" {
+	if e.config.Milvus.URL == "" || e.confined() { // nothing says whose a Milvus collection is
 		return nil, nil
 	}
 	ctx, stop := context.WithTimeout(ctx, semanticPatience)
@@ -124,7 +127,10 @@ func (e *Engine) Drop(ctx context.Context, name string) (found bool, err error) 
 // Clear deletes the index and the vectors of exactly that folder, which need not exist any more, and withdraws the
 // consent to send its text anywhere. A Milvus collection that other checkouts share stays.
 func (e *Engine) Clear(ctx context.Context, path string) error {
-	f, err := nameFolder(path)
+	f, err := e.nameFolder(path)
+	if err == nil {
+		err = e.admitAsRoot(f)
+	}
 	if err != nil {
 		return err
 	}

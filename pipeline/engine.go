@@ -38,6 +38,13 @@ const maxOpenIndexes = 32
 
 // Engine indexes and searches any number of folders. It is safe for concurrent use.
 type Engine struct {
+	*core
+	// served is nil unless the engine comes from [Engine.Within].
+	served []string
+}
+
+// core is what an engine shares with the confined engines made from it.
+type core struct {
 	config     Config
 	shared     live.Shared
 	localModel models.Current
@@ -79,10 +86,10 @@ func Open(config Config) (*Engine, error) {
 		return nil, fmt.Errorf("the config's Workers, ChunkBytes and OverlapLines must not be negative, nor ChunkBytes above %d", maxChunkBytes)
 	}
 	cores := runtime.GOMAXPROCS(0)
-	return &Engine{config: config, indexes: map[string]*openIndex{}, shared: live.Shared{
+	return &Engine{core: &core{config: config, indexes: map[string]*openIndex{}, shared: live.Shared{
 		Settings: config.Settings, Workers: min(cmp.Or(config.Workers, cores), cores), Watch: !config.NoWatch,
 		Patience: config.Patience, Home: resolveExisting(home), Heavy: make(chan struct{}, 1),
-	}}, nil
+	}}}, nil
 }
 
 // Close stops background work, keeping what is done, and frees the engine.
@@ -159,6 +166,10 @@ func (e *Engine) hasIndex(root string) bool {
 
 // rootFor returns the root of the index that answers for a folder: its own, or the nearest that covers it.
 func (e *Engine) rootFor(dir string) (root string, ok bool) {
+	if e.confined() {
+		root = e.servedRoot(dir)
+		return root, e.hasIndex(root)
+	}
 	if e.hasIndex(dir) {
 		return dir, true
 	}

@@ -19,18 +19,22 @@ type folder struct {
 	prefix string
 }
 
-// nameFolder resolves a path that need not exist.
-func nameFolder(path string) (folder, error) {
+// nameFolder resolves a path that need not exist. Every path that a caller gives passes through here.
+func (e *Engine) nameFolder(path string) (folder, error) {
 	if strings.TrimSpace(path) == "" {
 		return folder{}, errors.New("the path is empty; give the folder of a repository")
 	}
 	given, err := filepath.Abs(path)
-	return folder{given: given, dir: resolveExisting(given)}, err
+	if err != nil {
+		return folder{}, err
+	}
+	f := folder{given: given, dir: resolveExisting(given)}
+	return f, e.admit(f)
 }
 
 // resolveFolder resolves a path, which must be a readable folder.
-func resolveFolder(path string) (folder, error) {
-	f, err := nameFolder(path)
+func (e *Engine) resolveFolder(path string) (folder, error) {
+	f, err := e.nameFolder(path)
 	if err != nil {
 		return f, err
 	}

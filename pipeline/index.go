@@ -11,7 +11,10 @@ import (
 // Index builds or updates the index of exactly that folder, stores it, and gives it the engine's settings.
 // It is the one call that lets the folder's text go to the engine's outside services. Searching does not need it.
 func (e *Engine) Index(ctx context.Context, path string, options IndexOptions) (IndexResult, error) {
-	f, err := resolveFolder(path)
+	f, err := e.resolveFolder(path)
+	if err == nil {
+		err = e.admitAsRoot(f)
+	}
 	if err != nil {
 		return IndexResult{}, err
 	}
@@ -110,7 +113,7 @@ func awaitVectors(ctx context.Context, index *openIndex, b *backend, report func
 
 // Cancel stops this engine's indexing for a folder, keeping what is done, and reports whether there was any.
 func (e *Engine) Cancel(path string) (stopped bool, err error) {
-	f, err := nameFolder(path)
+	f, err := e.nameFolder(path)
 	if err != nil {
 		return false, err
 	}

@@ -32,7 +32,7 @@ func (e *Engine) searchLines(ctx context.Context, path string, q *Query) (page, 
 	if err != nil {
 		return page{}, err
 	}
-	folders, err := foldersOf(path, q.Also)
+	folders, err := e.foldersOf(path, q.Also)
 	if err != nil {
 		return page{}, err
 	}

@@ -19,7 +19,7 @@ func (e *Engine) Status(ctx context.Context, path string, options StatusOptions)
 	status := Status{
 		State: Idle, Languages: map[string]int{}, Skipped: map[string]Paths{}, Warnings: append([]string{}, e.config.Notices...),
 	}
-	f, err := resolveFolder(path)
+	f, err := e.resolveFolder(path)
 	if err != nil {
 		return status, err
 	}

@@ -24,7 +24,7 @@ type view struct {
 // damaged, or files change under it, it mends the index and calls answer again.
 func (e *Engine) read(ctx context.Context, path string, answer func(*view) error) error {
 	const attempts = 4
-	f, err := resolveFolder(path)
+	f, err := e.resolveFolder(path)
 	if err != nil {
 		return err
 	}

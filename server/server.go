@@ -1,7 +1,7 @@
 // Package server offers a [pipeline.Engine] to coding agents as a set of MCP tools. It holds no search logic.
 //
 // Each tool is one [tool] value, listed in [tools]. The official SDK runs the protocol, over a connection
-// of our own that survives bad lines and answers every request it has read.
+// of our own that survives bad lines and answers every request it has read; [ServeTeam] uses its HTTP transport.
 package server
 
 import (
@@ -78,17 +78,21 @@ func serve(ctx context.Context, conn *connection, opts Options, tools []definiti
 		defer func() { err = errors.Join(err, s.engine.Close()) }()
 	}
 
-	sdk := mcp.NewServer(&mcp.Implementation{Name: "sindexer", Version: opts.Version}, &mcp.ServerOptions{
+	if _, err := newSDKServer(opts.Version, instructions, tools, s.handler).Connect(ctx, conn, nil); err != nil {
+		return err
+	}
+	return conn.wait(ctx)
+}
+
+func newSDKServer(version, instructions string, tools []definition, adapt func(definition) mcp.ToolHandler) *mcp.Server {
+	sdk := mcp.NewServer(&mcp.Implementation{Name: "sindexer", Version: version}, &mcp.ServerOptions{
 		Instructions: instructions,
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})
 	for _, t := range tools {
-		sdk.AddTool(t.describe(), s.handler(t))
+		sdk.AddTool(t.describe(), adapt(t))
 	}
-	if _, err := sdk.Connect(ctx, conn, nil); err != nil {
-		return err
-	}
-	return conn.wait(ctx)
+	return sdk
 }
 
 func openEngine(opts Options) (*pipeline.Engine, error) {

@@ -29,6 +29,8 @@ type plainText string
 type tool[In, Out any] struct {
 	name, description string
 	effect            effect
+	// eager asks a client that loads schemas on demand to load this one at the start, or the agent reaches for grep.
+	eager bool
 	// arguments binds the tool's arguments to the fields of an In. It is nil if there are none.
 	arguments func(*In) []argument
 	run       func(context.Context, call, *In) (Out, error)
@@ -44,6 +46,8 @@ type definition interface {
 type call struct {
 	engine  *pipeline.Engine
 	request *mcp.CallToolRequest
+	// readOnly refuses every tool that does more than read.
+	readOnly bool
 }
 
 func (t tool[In, Out]) bind(in *In) []argument {
@@ -62,6 +66,9 @@ func (t tool[In, Out]) describe() *mcp.Tool {
 			ReadOnlyHint: t.effect == reads, IdempotentHint: true, OpenWorldHint: new(t.effect == sends),
 		},
 	}
+	if t.eager {
+		described.Meta = mcp.Meta{"anthropic/alwaysLoad": true}
+	}
 	if t.effect != reads {
 		described.Annotations.DestructiveHint = new(t.effect == deletes)
 	}
@@ -72,6 +79,10 @@ func (t tool[In, Out]) describe() *mcp.Tool {
 }
 
 func (t tool[In, Out]) answer(ctx context.Context, c call) (any, error) {
+	if c.readOnly && t.effect != reads {
+		return nil, fmt.Errorf("%s needs a token marked write, and this one is read-only; "+
+			"searching needs no such call, since it keeps the index current", t.name)
+	}
 	in := new(In)
 	if err := readArguments(c.request.Params.Arguments, t.bind(in)); err != nil {
 		return nil, err
@@ -88,9 +99,10 @@ func (s *server) handler(t definition) mcp.ToolHandler {
 		defer cancel()
 		pending := s.conn.requests.start(request.Extra, cancel)
 
-		reply, err := s.answer(ctx, t, request)
+		c := call{engine: s.engine, request: request}
+		reply, err := s.answer(ctx, t, c)
 		if errors.Is(err, pipeline.ErrNotIndexed) && pending.awaitEarlierBuild(ctx) {
-			reply, err = s.answer(ctx, t, request)
+			reply, err = s.answer(ctx, t, c)
 		}
 		switch {
 		case err != nil && ctx.Err() != nil:
@@ -108,7 +120,7 @@ var errInterrupted = errors.New("the call was cancelled, or the server was told 
 	"what is indexed so far is kept, so call again and keep the connection open until the reply comes")
 
 // answer runs a tool, and turns a panic into an error.
-func (s *server) answer(ctx context.Context, t definition, request *mcp.CallToolRequest) (reply any, err error) {
+func (s *server) answer(ctx context.Context, t definition, c call) (reply any, err error) {
 	if s.unusable != nil {
 		return nil, fmt.Errorf("sindexer cannot start: %w\nCorrect the server's environment in the MCP client's "+
 			"configuration, then restart the server", s.unusable)
@@ -117,9 +129,9 @@ func (s *server) answer(ctx context.Context, t definition, request *mcp.CallTool
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if cause := recover(); cause != nil {
-			s.log.Printf("panic in %s: %v\n%s", request.Params.Name, cause, debug.Stack())
+			s.log.Printf("panic in %s: %v\n%s", c.request.Params.Name, cause, debug.Stack())
 			err = fmt.Errorf("internal error: %v; if it happens again, call clear_index and report it as a bug", cause)
 		}
 	}()
-	return t.answer(ctx, call{s.engine, request})
+	return t.answer(ctx, c)
 }

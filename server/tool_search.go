@@ -17,6 +17,7 @@ func searchTool() definition {
 		name: "search_code",
 		description: "Find code or docs in a repository by question, identifier or error text. " +
 			"Returns ranked snippets from the files as they are now. Indexes a git repository by itself.",
+		eager:     true,
 		arguments: searchArguments,
 		run: func(ctx context.Context, c call, in *searchInput) (pipeline.Results, error) {
 			return c.engine.Search(ctx, in.path, in.query)

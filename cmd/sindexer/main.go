@@ -6,23 +6,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log"
 	"os"
 	"os/signal"
-	"runtime"
 	"syscall"
 
 	"github.com/spf13/cobra"
-
-	"sindexer/pipeline"
-	"sindexer/server"
 )
 
 // version can be set with -ldflags "-X main.version=...".
 var version = "0.1.0"
-
-// heapFloor is how much the server allocates between two garbage collections, at least.
-const heapFloor = 16 << 20
 
 // The exit codes.
 const (
@@ -61,17 +53,18 @@ With no arguments, sindexer is an MCP server on standard input and output.
 The verbs print readable text to a terminal, and one line of JSON to a pipe.`,
 		Example: `  sindexer search . "where are retries handled"
   sindexer status . --drift
-  claude mcp add sindexer -- sindexer`,
+  sindexer setup claude-code`,
 		Version:       version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		RunE:          func(command *cobra.Command, _ []string) error { return asFailure(serve(command.Context())) },
+		RunE:          func(command *cobra.Command, _ []string) error { return asFailure(serveStdio(command.Context())) },
 	}
 	root.SetVersionTemplate("sindexer {{.Version}}\n")
 	root.Flags().BoolP("version", "V", false, "print the version")
 	root.AddCommand(
 		searchVerb(), indexVerb(), updateVerb(), statusVerb(), clearVerb(), collectionsVerb(), statsVerb(), dropVerb(),
 		modelVerb(), exportVerb(),
+		serveVerb(),
 	)
 	return root
 }
@@ -81,24 +74,4 @@ func asFailure(err error) error {
 		return nil
 	}
 	return failure{err}
-}
-
-func serve(ctx context.Context) error {
-	logger := log.New(os.Stderr, "sindexer: ", 0)
-	if isTerminal(os.Stdin) {
-		logger.Print("waiting for MCP messages on standard input; press Ctrl-C and run 'sindexer --help' for the verbs")
-	}
-	// A stray print must not reach the client, and a client that has gone must not kill a write to the index.
-	client := os.Stdout
-	os.Stdout = os.Stderr
-	signal.Ignore(syscall.SIGPIPE)
-
-	// The index is mapped, so the heap is tiny, and the collector would run every dozen searches. This block is
-	// never touched, yet spaces the runs out; a higher GOGC would also multiply the peak of a large build.
-	defer runtime.KeepAlive(make([]byte, heapFloor))
-
-	config, err := pipeline.ConfigFromEnv(os.Getenv)
-	return server.Serve(ctx, os.Stdin, client, server.Options{
-		Config: config, ConfigErr: err, Version: version, Log: logger,
-	})
 }

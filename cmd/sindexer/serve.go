@@ -1,0 +1,83 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"log"
+	"os"
+	"os/signal"
+	"runtime"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"sindexer/pipeline"
+	"sindexer/server"
+)
+
+// heapFloor is how much a server allocates between two garbage collections, at least. The index is mapped, so the
+// heap is tiny, and the collector would run every dozen searches. A block of this size is never touched, yet spaces
+// the runs out; a higher GOGC would also multiply the peak of a large build.
+const heapFloor = 16 << 20
+
+func serveVerb() *cobra.Command {
+	var team server.TeamOptions
+	command := &cobra.Command{
+		Use:   "serve [--http ADDR --token-file FILE --root DIR...]",
+		Short: "Run the MCP server: for a team over HTTP, or on standard input and output",
+		Long: `Run the MCP server: for a team over HTTP, or on standard input and output.
+
+With --http, the endpoint is /mcp and every request needs a bearer token. Each line of the token file is
+
+  TOKEN [write] [ROOT...]
+
+A token is read-only unless marked write, and sees every root unless it lists some. Edits to the file apply at once.`,
+		Example: `  sindexer serve --http 127.0.0.1:7700 --token-file tokens --root /srv/api /srv/web
+  sindexer serve --http :7700 --tls-cert cert.pem --tls-key key.pem --token-file tokens --root /srv/api`,
+		DisableFlagsInUseLine: true,
+		RunE: func(command *cobra.Command, moreRoots []string) error {
+			if command.Flags().NFlag()+len(moreRoots) == 0 {
+				return asFailure(serveStdio(command.Context()))
+			}
+			if team.Address == "" {
+				return errors.New("a team server needs --http ADDR, --token-file FILE and --root DIR")
+			}
+			team.Roots = append(team.Roots, moreRoots...)
+			return asFailure(serveTeam(command.Context(), team))
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&team.Address, "http", "", "listen on this `host:port`")
+	flags.StringArrayVar(&team.Roots, "root", nil, "serve this `folder`, and any that follow it")
+	flags.StringVar(&team.TokenFile, "token-file", "", "the `file` of bearer tokens")
+	flags.StringVar(&team.CertFile, "tls-cert", "", "the certificate chain, as a PEM `file`")
+	flags.StringVar(&team.KeyFile, "tls-key", "", "the certificate's private key, as a PEM `file`")
+	flags.BoolVar(&team.BehindProxy, "behind-proxy", false, "a proxy in front provides TLS")
+	command.MarkFlagsRequiredTogether("http", "root", "token-file")
+	command.MarkFlagsRequiredTogether("tls-cert", "tls-key")
+	return command
+}
+
+func serverOptions() server.Options {
+	signal.Ignore(syscall.SIGPIPE) // a reader that has gone must not kill a write to the index
+	config, err := pipeline.ConfigFromEnv(os.Getenv)
+	return server.Options{Config: config, ConfigErr: err, Version: version, Log: log.New(os.Stderr, "sindexer: ", 0)}
+}
+
+func serveStdio(ctx context.Context) error {
+	defer runtime.KeepAlive(make([]byte, heapFloor))
+	opts := serverOptions()
+	if isTerminal(os.Stdin) {
+		opts.Log.Print("waiting for MCP messages on standard input; press Ctrl-C and run 'sindexer --help' for the verbs")
+	}
+	client := os.Stdout
+	os.Stdout = os.Stderr // a stray print must not reach the client
+	return server.Serve(ctx, os.Stdin, client, opts)
+}
+
+func serveTeam(ctx context.Context, team server.TeamOptions) error {
+	defer runtime.KeepAlive(make([]byte, heapFloor))
+	team.Options = serverOptions()
+	team.Listening = func(url string) { team.Log.Printf("serving %s at %s", counted(len(team.Roots), "root"), url) }
+	return server.ServeTeam(ctx, team)
+}

@@ -1,0 +1,107 @@
+package server
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"net/http"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"golang.org/x/sync/semaphore"
+)
+
+const endpoint = "/mcp"
+
+const teamInstructions = instructions + ` This is a shared server: a path names a folder on its machine, ` +
+	`not on yours, and it does not see your local edits. A call with any other path is answered with the list of ` +
+	`folders that you may use.`
+
+// team answers the HTTP requests of a team server. It keeps nothing between requests, so each one stands or falls
+// by its own token.
+type team struct {
+	// server has no engine: a call gets only the confined one of its token.
+	*server
+	tokens          *tokenFile
+	requests, calls *semaphore.Weighted
+	// running ends when calls are to stop.
+	running     context.Context
+	cancelCalls context.CancelFunc
+}
+
+// grantKey is where a request's context holds its [grant].
+type grantKey struct{}
+
+func newTeam(s *server, tokens *tokenFile) *team {
+	t := &team{server: s, tokens: tokens}
+	t.requests, t.calls = semaphore.NewWeighted(maxRequests), semaphore.NewWeighted(maxCalls)
+	t.running, t.cancelCalls = context.WithCancel(context.Background())
+	return t
+}
+
+func (t *team) routes(opts *TeamOptions, tools []definition) http.Handler {
+	sdk := newSDKServer(opts.Version, teamInstructions, tools, t.handler)
+	transport := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return sdk }, &mcp.StreamableHTTPOptions{
+		Stateless: true, PropagateRequestCancellation: true, MaxRequestBodyBytes: maxBodyBytes,
+		DisableLocalhostProtection: opts.BehindProxy,
+	})
+	routes := http.NewServeMux()
+	routes.Handle(endpoint, http.NewCrossOriginProtection().Handler(t.admit(transport)))
+	return routes
+}
+
+// admit lets a request through if its token is listed and there is room for it.
+func (t *team) admit(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+		granted := t.tokens.lookUp(strings.TrimSpace(token))
+		if granted == nil || !strings.EqualFold(scheme, "Bearer") {
+			w.Header().Set("WWW-Authenticate", `Bearer realm="sindexer"`)
+			http.Error(w, "send the header 'Authorization: Bearer TOKEN' with a token that the server lists", http.StatusUnauthorized)
+			return
+		}
+		if !t.requests.TryAcquire(1) {
+			w.Header().Set("Retry-After", "1")
+			http.Error(w, "the server is busy; try again shortly", http.StatusServiceUnavailable)
+			return
+		}
+		defer t.requests.Release(1)
+		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), grantKey{}, granted)))
+	})
+}
+
+// handler runs a tool with what its request's token allows, which is the only way from HTTP to an engine.
+func (t *team) handler(tool definition) mcp.ToolHandler {
+	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		granted := ctx.Value(grantKey{}).(*grant)
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(t.running, cancel)()
+		if t.calls.Acquire(ctx, 1) != nil {
+			return toolResult(nil, errInterrupted), nil
+		}
+		defer t.calls.Release(1)
+		reply, err := t.answer(ctx, tool, call{engine: granted.engine, request: request, readOnly: !granted.write})
+		if err != nil && ctx.Err() != nil {
+			err = errInterrupted
+		}
+		return toolResult(reply, err), nil
+	}
+}
+
+// toolResult is [encodeToolResult] for a transport that takes only the SDK's form.
+func toolResult(reply any, failure error) *mcp.CallToolResult {
+	result := new(mcp.CallToolResult)
+	text, isText := reply.(plainText)
+	if failure == nil && !isText {
+		var object bytes.Buffer
+		if failure = appendJSON(&object, reply); failure == nil {
+			text, result.StructuredContent = plainText(object.String()), json.RawMessage(object.Bytes())
+		}
+	}
+	if failure != nil {
+		text, result.IsError = plainText(failure.Error()), true
+	}
+	result.Content = []mcp.Content{&mcp.TextContent{Text: string(text)}}
+	return result
+}
