@@ -6,6 +6,8 @@ package native
 #include <dlfcn.h>
 #include <stdlib.h>
 
+void ts_set_allocator(void *, void *, void *, void *);
+
 static const void *load_language(const char *path, const char *function) {
 	void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
 	const void *(*language)(void) = library ? dlsym(library, function) : NULL;
@@ -16,6 +18,7 @@ import "C"
 
 import (
 	"fmt"
+	"sync"
 	"unsafe"
 
 	sitter "github.com/tree-sitter/go-tree-sitter"
@@ -30,6 +33,8 @@ const (
 	Optimized      = "-O2"
 	QuickToCompile = "-O0"
 )
+
+var useMalloc sync.Once
 
 // Pair is the native parser and ours, for one grammar.
 type Pair struct {
@@ -60,6 +65,8 @@ func NewPair(name, optimization string) (*Pair, error) {
 	if language == nil {
 		return nil, fmt.Errorf("cannot load %s from %s", grammar.Function(), library)
 	}
+	// The binding sends every allocation through a Go callback to malloc, which would flatter our benchmark.
+	useMalloc.Do(func() { C.ts_set_allocator(nil, nil, nil, nil) })
 	pair := &Pair{Grammar: grammar, native: sitter.NewParser(), lang: lang}
 	return pair, pair.native.SetLanguage(sitter.NewLanguage(language))
 }

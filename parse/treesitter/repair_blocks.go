@@ -11,10 +11,11 @@ type suspect struct {
 }
 
 const (
-	maxLevels     = 4 // of blocks, going outward
-	maxSuspects   = 8
-	maxOpenFrames = 48   // looked at, from the top of the stack
-	maxBlockLines = 4000 // searched for the end or the head of a block
+	maxLevels      = 4        // of blocks, going outward
+	maxSuspectWork = 32 << 10 // for one error, if nothing speaks for a distant cause
+	maxSuspects    = 8
+	maxOpenFrames  = 48   // looked at, from the top of the stack
+	maxBlockLines  = 4000 // searched for the end or the head of a block
 )
 
 // repairBlocks tries to undo each suspect. Its edits all end before the error, so one works only if it hits the cause.
@@ -25,9 +26,16 @@ func (r *recovery) repairBlocks() bool {
 	r.suspects = slices.Delete(r.suspects, 0, max(0, len(r.suspects)-maxSuspects))
 	r.suspectFrames(balanced)
 	slices.SortStableFunc(r.suspects, func(a, b suspect) int { return a.shows - b.shows }) // later ones follow from earlier
-	return slices.ContainsFunc(r.suspects, func(s suspect) bool {
-		return r.undoSuspect(s) || r.dropSuspectBlock(s) || r.emptyBlocksAround(s.line)
-	})
+	limit := r.spent + maxSuspectWork
+	for _, s := range r.suspects {
+		if r.undoSuspect(s) || r.dropSuspectBlock(s) || r.emptyBlocksAround(s.line) {
+			return true
+		}
+		if balanced && !r.atEnd() && r.spent > limit {
+			break
+		}
+	}
+	return false
 }
 
 func (r *recovery) addSuspect(s suspect) {

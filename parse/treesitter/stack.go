@@ -9,8 +9,8 @@ import (
 // frame is an entry of the LR stack. Extras have no frames: their nodes lie between those of the frames.
 type frame struct {
 	state, symbol uint16
-	first, last   uint32 // its nodes are nodes[first:last]; a hidden symbol has only those of its descendants
 	start         uint32
+	first, last   uint32 // its nodes are nodes[first:last]; a hidden symbol has only those of its descendants
 	end           place
 }
 
