@@ -56,13 +56,24 @@ func (c *chunker) chunk(text []byte, definitions []symbol.Definition) []Chunk {
 		return c.chunks
 	}
 	c.weigh()
+	c.keepDivisionsApart()
 	c.divide()
 	c.joinCrumbs()
 	for _, s := range c.segments {
 		c.split(s)
 	}
 	c.nameLooseChunks()
+	c.nameCutLines()
 	return c.chunks
+}
+
+// keepDivisionsApart gives each page and cell chunks of its own, however short it is, so that a hit can name it.
+func (c *chunker) keepDivisionsApart() {
+	for i := range c.definitions {
+		if kind := c.definitions[i].Kind; kind == symbol.Page || kind == symbol.Cell {
+			c.extents[i].weight = max(c.extents[i].weight, majorWeight)
+		}
+	}
 }
 
 // crumbBytes is the size below which loose lines are not worth a chunk.

@@ -53,8 +53,7 @@ func TestDetect(t *testing.T) {
 
 func TestEveryProgrammingLanguageHasDefinitions(t *testing.T) {
 	for _, l := range languages {
-		markup := l.name == "html" || l.name == "vue" || l.name == "svelte"
-		if l.category == Code && !l.grammar && !markup && !outline.Knows(l.name) {
+		if l.category == Code && !l.grammar && !outline.Knows(l.name) {
 			t.Errorf("%s has neither grammar nor outline", l.name)
 		}
 	}

@@ -3,6 +3,7 @@
 package parse
 
 import (
+	"cmp"
 	"math"
 
 	"sindexer/parse/outline"
@@ -19,6 +20,10 @@ type Parser struct {
 	outliner     outline.Finder
 	chunker      chunker
 	file         File
+
+	// The finder and the table for code inside a document.
+	partOutliner outline.Finder
+	part         symbol.Table
 }
 
 // extractor finds definitions with a grammar.
@@ -34,11 +39,13 @@ func NewParser(opts Options) *Parser {
 	if opts.ChunkBytes <= 0 {
 		opts.ChunkBytes = DefaultChunkBytes
 	}
-	return &Parser{
+	p := &Parser{
 		references:   opts.References,
 		newExtractor: func() extractor { return new(syntax.Extractor) },
 		chunker:      chunker{limit: min(max(opts.ChunkBytes, minChunkBytes), math.MaxInt32), overlap: opts.OverlapLines},
 	}
+	p.outliner.Options = outline.Options{ChunkBytes: p.chunker.limit, References: opts.References, Embedded: p.parsePart}
+	return p
 }
 
 // Parse never fails: a file whose definitions cannot be found is chunked as plain text. The path has forward slashes,
@@ -46,13 +53,18 @@ func NewParser(opts Options) *Parser {
 func (p *Parser) Parse(path string, text []byte) *File {
 	t := detect(path, text)
 	p.file.Language, p.file.Category = t.label, t.category
-	p.findDefinitions(t.language, text)
+	p.findDefinitions(t.language, text, &p.outliner, &p.file.Table)
 	p.file.Chunks = p.chunker.chunk(text, p.file.Definitions)
 	return &p.file
 }
 
-func (p *Parser) findDefinitions(l *language, text []byte) {
-	table := &p.file.Table
+// parsePart parses a script, style sheet or cell.
+func (p *Parser) parsePart(name string, text []byte) *symbol.Table {
+	p.findDefinitions(cmp.Or(knownLanguages().byName[name], &unknownLanguage), text, &p.partOutliner, &p.part)
+	return &p.part
+}
+
+func (p *Parser) findDefinitions(l *language, text []byte, outliner *outline.Finder, table *symbol.Table) {
 	defer func() {
 		if recover() != nil { // one odd file must not end a build
 			table.Reset()
@@ -60,7 +72,7 @@ func (p *Parser) findDefinitions(l *language, text []byte) {
 		}
 	}()
 	if !l.grammar {
-		p.outliner.Find(l.name, text, table)
+		outliner.Find(l.name, text, table)
 		return
 	}
 	if p.extractor == nil {

@@ -175,8 +175,12 @@ func continues(line []byte) bool {
 	return false
 }
 
-// cutLine returns an offset after start and up to high: between words if that is possible after low, else between runes.
+// cutLine returns an offset after start and up to high: before a definition or between words if that is possible after
+// low, else between runes.
 func (c *chunker) cutLine(low, high, start int) int {
+	if start := c.definitionBetween(low, high); start > 0 {
+		return start
+	}
 	between := 0
 	for at := high; at > low; at-- {
 		switch b := c.text[at-1]; {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"sindexer/hnsw"
+	"sindexer/parse/document"
 	"sindexer/pipeline/embed/service"
 )
 
@@ -26,6 +27,7 @@ func ConfigFromEnv(getenv func(string) string) (Config, error) {
 			ChunkBytes:     int(env.number("CHUNK_SIZE", minChunkBytes, maxChunkBytes)),
 			OverlapLines:   int(env.number("CHUNK_OVERLAP", 0, maxOverlapBytes) / overlapBytesPerLine),
 			FollowSymlinks: env.flag("FOLLOW_SYMLINKS", false),
+			OCR:            env.ocr(),
 		},
 	}
 	if config.Settings.MaxFileSize == 0 && env.text("MAX_FILE_SIZE") != "" {
@@ -121,6 +123,18 @@ func (e *environment) ignore(name, fix string) {
 	if e.text(name) != "" {
 		e.notices = append(e.notices, name+" is ignored; "+fix)
 	}
+}
+
+// ocr counts only where the program is there, so that the scans are read by the first update after it is installed.
+func (e *environment) ocr() bool {
+	if !e.flag("SINDEXER_OCR", false) {
+		return false
+	}
+	if !document.HasOCR() {
+		e.ignore("SINDEXER_OCR", "install tesseract (Debian's tesseract-ocr) and put it on PATH")
+		return false
+	}
+	return true
 }
 
 // embedding reads the embedding service. OpenAI's variables are often set for other programs, so they count only

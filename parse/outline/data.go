@@ -52,23 +52,12 @@ func dataLanguages() []language {
 			{pattern: "query|mutation|subscription|fragment|directive @? NAME", kind: symbol.Function},
 		},
 	}, {
-		names: "yaml", nameBytes: "-./$@", delimiters: []delimiter{leadingComment("#")}, closers: "-",
-		rules: []rule{{pattern: "NAME :", kind: symbol.Key}},
-	}, {
-		names: "toml", nameBytes: "-.", bodyStarts: "=",
-		delimiters: hashDelimiters(longQuote(`"""`), rawQuote(`'''`, `'''`)),
-		rules:      tablesAndKeys(),
-	}, {
 		names: "ini", nameBytes: "-.", bodyStarts: "=", delimiters: []delimiter{leadingComment("#"), leadingComment(";")},
-		rules: tablesAndKeys(),
+		rules: []rule{
+			{pattern: "[ [? PHRASE ]", kind: symbol.Key, extent: flat},
+			{pattern: "NAME =", kind: symbol.Key, place: topLevel},
+		},
 	}}
-}
-
-func tablesAndKeys() []rule {
-	return []rule{
-		{pattern: "[ [? PHRASE ]", kind: symbol.Key, extent: flat},
-		{pattern: "NAME =", kind: symbol.Key, place: topLevel},
-	}
 }
 
 func sql() language {

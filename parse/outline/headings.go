@@ -206,9 +206,14 @@ func (b *sectionBuilder) asciidoc() {
 	}
 }
 
-func (b *sectionBuilder) org() {
+func (b *sectionBuilder) org() { b.markedHeadings('*') }
+
+// docx reads extracted text, in which nothing but a heading starts with a #.
+func (b *sectionBuilder) docx() { b.markedHeadings('#') }
+
+func (b *sectionBuilder) markedHeadings(mark byte) {
 	for b.next() {
-		if level := markedLevel(b.line(), '*'); level > 0 {
+		if level := markedLevel(b.line(), mark); level > 0 {
 			b.add(level, b.start, b.start+level, b.end)
 		}
 	}

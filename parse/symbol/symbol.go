@@ -70,3 +70,32 @@ type Table struct {
 func (t *Table) Reset() {
 	t.Definitions, t.References = t.Definitions[:0], t.References[:0]
 }
+
+// Include appends the table of a part of the text that starts at an offset, lies inside a definition or NoParent,
+// and follows all that the table holds.
+func (t *Table) Include(part *Table, offset uint32, parent int32) {
+	base := int32(len(t.Definitions))
+	renumber := func(definition int32) int32 {
+		if definition == NoParent {
+			return parent
+		}
+		return base + definition
+	}
+	shift := func(spans ...*Span) {
+		for _, s := range spans {
+			if !s.Empty() {
+				s.Start, s.End = s.Start+offset, s.End+offset
+			}
+		}
+	}
+	for _, d := range part.Definitions {
+		shift(&d.Span, &d.Name, &d.Owner, &d.Signature, &d.Doc, &d.Decorators)
+		d.Parent = renumber(d.Parent)
+		t.Definitions = append(t.Definitions, d)
+	}
+	for _, r := range part.References {
+		shift(&r.Name, &r.Qualifier)
+		r.From = renumber(r.From)
+		t.References = append(t.References, r)
+	}
+}

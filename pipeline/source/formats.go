@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"sindexer/parse/document"
@@ -16,11 +17,13 @@ type format struct {
 	// maxSize takes the place of the limit on plain text.
 	maxSize int64
 	// opaque says that the text depends on nothing but the file's size, so that the file is not read.
-	opaque bool
-	// extract returns the text of a file of r.Root. It may fail with one of the faults of package document,
-	// or with errPlain.
-	extract func(ctx context.Context, r *Reader, path string, file document.File) ([]byte, error)
+	opaque  bool
+	extract extractor
 }
+
+// extractor returns the text of a file of r.Root. It may fail with one of the faults of package document,
+// or with errPlain.
+type extractor func(ctx context.Context, r *Reader, path string, file document.File) ([]byte, error)
 
 // errPlain says that a file only has the name of a format, and is to be read like any other.
 var errPlain = errors.New("plain text")
@@ -28,6 +31,12 @@ var errPlain = errors.New("plain text")
 // formatOf returns the format that a file's name indicates, if any.
 func formatOf(file string) (format, bool) {
 	switch strings.ToLower(path.Ext(file)) {
+	case ".pdf":
+		return format{maxSize: 256 << 20, extract: extractPDF}, true
+	case ".docx":
+		return format{maxSize: 256 << 20, extract: selfContained(document.DOCX)}, true
+	case ".ipynb":
+		return format{maxSize: 64 << 20, extract: selfContained(document.Notebook)}, true
 	case ".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".ico", ".tif", ".tiff", ".avif", ".heic":
 		return format{maxSize: math.MaxInt64, opaque: true, extract: describeImage}, true
 	}
@@ -38,6 +47,18 @@ func formatOf(file string) (format, bool) {
 func SizeLimit(file string, plain int64) int64 {
 	f, _ := formatOf(file)
 	return max(plain, f.maxSize)
+}
+
+func selfContained(read func(document.File) ([]byte, error)) extractor {
+	return func(_ context.Context, _ *Reader, _ string, file document.File) ([]byte, error) { return read(file) }
+}
+
+func extractPDF(ctx context.Context, r *Reader, _ string, file document.File) ([]byte, error) {
+	options := document.PDFOptions{OCR: r.OCR}
+	if r.Home != "" {
+		options.Cache = filepath.Join(r.Home, "pdf-engine")
+	}
+	return document.PDF(ctx, file, options)
 }
 
 // describeImage gives an image one chunk, through which its path can be found.
