@@ -37,6 +37,7 @@ type Builder struct {
 	words   int
 
 	edges   []uint32
+	keys    []uint64
 	stream  []termID
 	key     []byte
 	encoder encoder
@@ -58,6 +59,14 @@ func (b *Builder) Reset() {
 	b.passageEnds, b.lengths, b.documentEnds, b.titleEnds = b.passageEnds[:0], b.lengths[:0], b.documentEnds[:0], b.titleEnds[:0]
 }
 
+// Expect makes room for about so many bytes of text. Growing step by step would copy the postings several times.
+func (b *Builder) Expect(textBytes int) {
+	const bytesPerPosting, bytesPerTerm = 9, 128
+	b.terms, b.marks = slices.Grow(b.terms, textBytes/bytesPerPosting), slices.Grow(b.marks, textBytes/bytesPerPosting)
+	b.tally = slices.Grow(b.tally, max(0, textBytes/bytesPerTerm-len(b.tally)))
+	b.vocabulary.expect(textBytes / bytesPerTerm)
+}
+
 // Size estimates the memory that the builder and its encoded segment need.
 func (b *Builder) Size() int {
 	const perPosting, perTerm = 11, 48
@@ -67,7 +76,7 @@ func (b *Builder) Size() int {
 // Text adds text to the open passage, and marks its terms as lying in fields. A passage holds under 16 MB.
 func (b *Builder) Text(text []byte, fields Mark) {
 	b.count(b.tokenize(text), 1, fields)
-	b.words += len(b.edges) / 2
+	b.words += len(b.keys)
 }
 
 // Label marks the terms of a name as lying in fields, and the head of each of its words in headFields as well,
@@ -75,16 +84,15 @@ func (b *Builder) Text(text []byte, fields Mark) {
 func (b *Builder) Label(name []byte, fields, headFields Mark) {
 	b.count(b.tokenize(name), 0, fields)
 	if headFields != 0 {
-		b.count(b.heads(name), 0, headFields)
+		b.count(b.heads(), 0, headFields)
 	}
 }
 
-// heads returns the head of each word of text, which tokenize has just seen.
-func (b *Builder) heads(text []byte) []termID {
+// heads returns the head of each word of the text that tokenize has just seen.
+func (b *Builder) heads() []termID {
 	v, heads := &b.vocabulary, b.stream[:0]
-	for i := 0; i < len(b.edges); i += 2 {
-		run := text[b.edges[i]:b.edges[i+1]]
-		if terms := v.termsOf(run, keyOf(run)); terms.count > 0 {
+	for _, key := range b.keys {
+		if terms := v.runs.find(key); terms.count > 0 {
 			heads = append(heads, v.lists[terms.start])
 		}
 	}
@@ -96,7 +104,7 @@ func (b *Builder) Title(text []byte, fields, headFields Mark) {
 	for _, term := range b.tokenize(text) {
 		b.titles = append(b.titles, posting{b.titleTerm(term), fields})
 	}
-	for _, term := range b.heads(text) {
+	for _, term := range b.heads() {
 		b.titles = append(b.titles, posting{b.titleTerm(term), fields | headFields})
 	}
 }
@@ -106,23 +114,30 @@ func (b *Builder) titleTerm(term termID) termID {
 	return b.vocabulary.intern(b.key)
 }
 
-// tokenize returns the terms of text, with repeats. It leaves the text's runs in b.edges.
+// tokenize returns the terms of text, with repeats. It leaves the keys of the text's runs in b.keys.
 func (b *Builder) tokenize(text []byte) []termID {
 	// Most runs have few terms. Copying this many and keeping the right number avoids a loop of uncertain length.
 	const batch = 8
 	v := &b.vocabulary
 	b.edges = appendRuns(b.edges[:0], text)
+	edges, keys := b.edges, resize(b.keys, len(b.edges)/2)
+	for i := range keys {
+		keys[i] = keyOf(text[edges[2*i]:edges[2*i+1]])
+	}
+	b.keys = keys
+	v.runs.warm(keys)
 	stream, n := b.stream[:cap(b.stream)], 0
-	for edges := b.edges; len(edges) >= 2; edges = edges[2:] {
-		run := text[edges[0]:edges[1]]
-		key := keyOf(run)
+	for i, key := range keys {
 		slot := v.runs.find(key)
 		terms := slot.termList
 		if slot.key != key {
-			terms = v.termsOf(run, key)
+			terms = v.termsOf(text[edges[2*i]:edges[2*i+1]], key)
 		}
 		if start := int(terms.start); terms.count <= batch && n+batch <= len(stream) && start+batch <= len(v.lists) {
-			*(*[batch]termID)(stream[n:]) = [batch]termID(v.lists[start:])
+			from, to := (*[batch]termID)(v.lists[start:]), (*[batch]termID)(stream[n:])
+			// Halves are copied by two instructions, where the whole would be by a call.
+			*(*[4]termID)(to[:4]) = *(*[4]termID)(from[:4])
+			*(*[4]termID)(to[4:]) = *(*[4]termID)(from[4:])
 		} else {
 			stream = append(stream[:n], v.list(terms)...)
 			stream = stream[:cap(stream)]

@@ -8,6 +8,7 @@ type hashTable struct {
 	slots []hashSlot
 	shift uint
 	used  int
+	sink  uint64 // keeps the compiler from dropping the loads of warm
 }
 
 type hashSlot struct {
@@ -24,13 +25,31 @@ func (t *hashTable) reset() {
 	t.used = 0
 }
 
+// expect makes room for so many entries in an empty table.
+func (t *hashTable) expect(entries int) {
+	if size := 1 << bits.Len(uint(entries)); t.used == 0 && size > len(t.slots) {
+		t.allocate(size)
+	}
+}
+
 func (t *hashTable) allocate(size int) {
 	t.slots, t.shift = make([]hashSlot, size), uint(64-bits.TrailingZeros(uint(size)))
 }
 
+func (t *hashTable) home(key uint64) uint64 { return key * 0x9e3779b97f4a7c15 >> (t.shift & 63) }
+
+// warm brings the slots of keys into the cache. Nothing here waits on a load, so their misses overlap.
+func (t *hashTable) warm(keys []uint64) {
+	var sum uint64
+	for _, key := range keys {
+		sum += t.slots[t.home(key)].key
+	}
+	t.sink = sum
+}
+
 // find returns the slot that holds key, or the empty one where it belongs.
 func (t *hashTable) find(key uint64) *hashSlot {
-	for at := key * 0x9e3779b97f4a7c15 >> (t.shift & 63); ; at = (at + 1) & uint64(len(t.slots)-1) {
+	for at := t.home(key); ; at = (at + 1) & uint64(len(t.slots)-1) {
 		if slot := &t.slots[at]; slot.key == key || slot.key == 0 {
 			return slot
 		}

@@ -3,6 +3,7 @@ package bm25
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -30,6 +31,14 @@ func (v *vocabulary) reset() {
 	v.runs.reset()
 	v.terms.reset()
 	v.text, v.ends, v.forms, v.lists = v.text[:0], v.ends[:0], v.forms[:0], v.lists[:0]
+}
+
+func (v *vocabulary) expect(terms int) {
+	const bytesPerTerm, termsPerRun = 16, 4
+	v.runs.expect(terms)
+	v.terms.expect(terms)
+	v.text, v.lists = slices.Grow(v.text, bytesPerTerm*terms), slices.Grow(v.lists, termsPerRun*terms)
+	v.ends, v.forms = slices.Grow(v.ends, terms), slices.Grow(v.forms, terms)
 }
 
 // size estimates the memory in use.
@@ -91,13 +100,21 @@ func (v *vocabulary) gatherForms(word []byte) {
 	id := v.intern(word)
 	if v.forms[id].count == 0 {
 		stem, second := Forms(string(word))
-		forms := v.keep(v.intern([]byte(stem)))
+		idOf := func(form string) termID {
+			if form == string(word) {
+				return id
+			}
+			return v.intern([]byte(form))
+		}
+		forms := v.keep(idOf(stem))
 		if second != "" {
-			forms.count += v.keep(v.intern([]byte(second))).count
+			forms.count += v.keep(idOf(second)).count
 		}
 		v.forms[id] = forms
 	}
-	v.gathered = append(v.gathered, v.list(v.forms[id])...)
+	for _, form := range v.list(v.forms[id]) { // at most two, which is too few for a call of copy
+		v.gathered = append(v.gathered, form)
+	}
 }
 
 func (v *vocabulary) keep(terms ...termID) termList {

@@ -43,8 +43,8 @@ func IsIndexedPart[T string | []byte](part T) bool { return len(part) > 1 }
 
 // Stem returns the English stem of a lower-case word, or the word itself if it is not made of ASCII letters.
 func Stem(word string) string {
-	const longestEnglishWord = 24
-	if len(word) < 3 || len(word) > longestEnglishWord {
+	const longestEnglishWord, suffixEnds = 24, "cdegilmnrsty" // no rule changes a word that ends otherwise
+	if len(word) < 3 || len(word) > longestEnglishWord || strings.IndexByte(suffixEnds, word[len(word)-1]) < 0 {
 		return word
 	}
 	for i := range len(word) {

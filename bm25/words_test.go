@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/english"
 	"pgregory.net/rapid"
 )
 
@@ -59,6 +61,16 @@ func TestRunsEqualAByteLoop(t *testing.T) {
 		}
 		if got := appendRuns(nil, text); !slices.Equal(got, want) {
 			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
+
+func TestStemEqualsSnowball(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		word := rapid.StringMatching(`[a-z]{3,6}(ation|ing|ful|is)?[a-z]?`).Draw(t, "word")
+		env := snowballstem.NewEnv(word)
+		if english.Stem(env); Stem(word) != env.Current() {
+			t.Fatalf("got %q, want %q", Stem(word), env.Current())
 		}
 	})
 }

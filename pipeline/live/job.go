@@ -35,6 +35,7 @@ type job struct {
 	serial   int
 	tasks    []task
 	purpose  purpose
+	weight   int64
 	heavy    bool
 	workers  int
 	settings Settings
@@ -58,7 +59,7 @@ type job struct {
 func (ix *Index) start(p plan, why purpose) *job {
 	ix.started++
 	j := &job{
-		serial: ix.started, tasks: p.tasks, purpose: why, heavy: p.weight > heavyWeight, settings: ix.settings, reader: ix.reader(),
+		serial: ix.started, tasks: p.tasks, purpose: why, weight: p.weight, heavy: p.weight > heavyWeight, settings: ix.settings, reader: ix.reader(),
 		workers: min(ix.shared.Workers, maxWorkers, len(p.tasks), int(p.weight/workerWeight)+1),
 		writes:  ix.lock != nil, done: make(chan struct{}), claimed: len(p.tasks),
 	}

@@ -43,6 +43,9 @@ func (ix *Index) work(j *job) error {
 	}
 	w := worker{tools: t, index: ix, job: j, reader: j.reader}
 
+	// A builder's share of the memory holds about half as many bytes of text.
+	t.builder.Expect(int(min(j.weight, builderMemory/2)) / j.workers)
+
 	// Neighbouring files share most of their words, so they go to one worker.
 	stride := int64(min(64, len(j.tasks)/(16*j.workers)+1))
 	for total := int64(len(j.tasks)); ; {

@@ -36,6 +36,9 @@ func (b *Builder) Reset() {
 	b.extracted, b.extractedEnds = b.extracted[:0], b.extractedEnds[:0]
 }
 
+// Expect makes room for about so many bytes of text.
+func (b *Builder) Expect(textBytes int) { b.index.Expect(textBytes) }
+
 // Files returns the number of files added.
 func (b *Builder) Files() int { return len(b.files) / fileBytes }
 
