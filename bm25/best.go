@@ -8,11 +8,13 @@ import (
 // bestMatches keeps the k best matches. It collects up to twice that many and then drops the worse half,
 // which costs less than keeping a heap in order.
 type bestMatches struct {
-	k        int
-	selector Selector
-	matches  []Match
-	// threshold is the least score that can still enter. Once full is set, matches[k-1] is the one to beat.
+	k              int
+	selector       Selector
+	onePerDocument bool
+	matches        []Match
+	// threshold is the least score that can still enter. Once full is set, bar is the one to beat.
 	threshold uint32
+	bar       Match
 	full      bool
 }
 
@@ -23,15 +25,32 @@ func (b *bestMatches) compare(x, y Match) int {
 	return b.selector.Compare(x.Address, y.Address)
 }
 
+// offer considers a passage. Those of a document are offered one after another.
 func (b *bestMatches) offer(at Address, score uint32) {
-	match := Match{at, uint32((uint64(score)*uint64(b.selector.Prior(at)) + FullPrior - 1) / FullPrior)}
-	if match.Score < b.threshold || b.full && b.compare(match, b.matches[b.k-1]) > 0 || !b.selector.Accept(at) {
+	var rival *Match
+	if n := len(b.matches); b.onePerDocument && n > 0 {
+		if last := &b.matches[n-1]; last.Document == at.Document && last.Segment == at.Segment {
+			rival = last
+		}
+	}
+	if rival != nil && score < rival.Score {
 		return
 	}
-	if b.matches = append(b.matches, match); len(b.matches) == 2*b.k {
-		b.keepBest()
-		b.threshold, b.full = b.matches[b.k-1].Score, true
+	match := Match{at, uint32((uint64(score)*uint64(b.selector.Prior(at)) + FullPrior - 1) / FullPrior)}
+	if match.Score < b.threshold || b.full && b.compare(match, b.bar) > 0 ||
+		rival != nil && b.compare(match, *rival) > 0 || !b.selector.Accept(at) {
+		return
 	}
+	if rival != nil {
+		*rival = match
+		return
+	}
+	if len(b.matches) == 2*b.k {
+		b.keepBest()
+		b.bar = b.matches[b.k-1]
+		b.threshold, b.full = b.bar.Score, true
+	}
+	b.matches = append(b.matches, match)
 }
 
 // keepBest drops all but the k best matches, and leaves the worst of those last (quickselect).

@@ -77,3 +77,22 @@ func (c *container) all(yield func(int, Mark) bool) {
 		}
 	}
 }
+
+// within yields the postings from first up to end.
+func (c *container) within(first, end int, yield func(int, Mark) bool) {
+	i, _ := c.seek(0, first)
+	if !c.dense {
+		for i < len(c.marks) && uint16At(c.ids, i) < end && yield(uint16At(c.ids, i), Mark(c.marks[i])) {
+			i++
+		}
+		return
+	}
+	for base := first; base < end; base = base&^63 + 64 {
+		for word := c.word(base>>6) >> (base & 63); word != 0; word &= word - 1 {
+			if id := base + bits.TrailingZeros64(word); id >= end || !yield(id, Mark(c.marks[i])) {
+				return
+			}
+			i++
+		}
+	}
+}

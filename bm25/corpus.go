@@ -1,6 +1,10 @@
 package bm25
 
-import "github.com/RoaringBitmap/roaring/v2"
+import (
+	"iter"
+
+	"github.com/RoaringBitmap/roaring/v2"
+)
 
 // Corpus is a list of segments without their deleted documents. Its statistics, and so its scores, are exactly those
 // of a corpus built afresh from the documents that are left.
@@ -99,16 +103,9 @@ func (p *Postings) MarkAt(at Address) Mark {
 	return 0
 }
 
-// Sum returns the term's total frequency in the passages from first up to end of a segment, and all their fields.
-func (p *Postings) Sum(segment, first, end int) (frequency int, fields Mark) {
-	postings := &p.containers[segment]
-	from, _ := postings.seek(0, first)
-	to, _ := postings.seek(from, end)
-	for _, mark := range postings.marks[from:to] {
-		frequency += Mark(mark).Frequency()
-		fields |= Mark(mark)
-	}
-	return frequency, fields &^ frequencyMask
+// Within yields the passages from first up to end of a segment that hold the term, each with its mark.
+func (p *Postings) Within(segment, first, end int) iter.Seq2[int, Mark] {
+	return func(yield func(int, Mark) bool) { p.containers[segment].within(first, end, yield) }
 }
 
 // Bitmap returns the passages of a segment that hold the term.
@@ -119,10 +116,4 @@ func (p *Postings) Bitmap(segment int) *roaring.Bitmap {
 		passages = append(passages, uint32(passage))
 	}
 	return roaring.BitmapOf(passages...)
-}
-
-// Impact returns how present a mark makes a term in a passage.
-func (c *Corpus) Impact(impacts *Impacts, at Address, mark Mark) int {
-	segment := c.parts[at.Segment]
-	return int(impacts.table[segment.source.Bytes(segment.lengths+at.Passage, 1)[0]][mark])
 }

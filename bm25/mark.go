@@ -57,6 +57,9 @@ func NewImpacts(impact func(mark Mark, words float64) float64) *Impacts {
 	return impacts
 }
 
+// Of returns how present a mark makes a term in a passage of a length class.
+func (i *Impacts) Of(length uint8, mark Mark) uint8 { return i.table[length%lengthClasses][mark] }
+
 // Model holds the parameters of BM25F.
 type Model struct {
 	K1, B float64

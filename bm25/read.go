@@ -61,6 +61,9 @@ func (s *Segment) PassagesOf(document int) (first, end int) {
 	return uint16At(starts, 0), uint16At(starts, 1)
 }
 
+// Lengths returns the length classes of the passages from first up to end, for [Impacts.Of].
+func (s *Segment) Lengths(first, end int) []byte { return s.source.Bytes(s.lengths+first, end-first) }
+
 // DocumentOf returns the document that a passage belongs to.
 func (s *Segment) DocumentOf(passage int) int {
 	return uint16At(s.source.Bytes(s.owners+2*passage, 2), 0)

@@ -52,11 +52,20 @@ var accumulators = sync.Pool{New: func() any { return new(accumulator) }}
 // It prunes as MaxScore does. Once k passages are known, the weakest clauses, which together cannot lift a passage
 // above the k-th, are no longer read in full: they are only probed for passages that the others put within reach.
 func (c *Corpus) Top(clauses []Clause, k int, selector Selector) []Match {
+	return c.top(clauses, bestMatches{k: k, selector: selector, threshold: 1})
+}
+
+// TopDocuments is [Corpus.Top] with only the best passage of each document.
+func (c *Corpus) TopDocuments(clauses []Clause, k int, selector Selector) []Match {
+	return c.top(clauses, bestMatches{k: k, selector: selector, threshold: 1, onePerDocument: true})
+}
+
+func (c *Corpus) top(clauses []Clause, best bestMatches) []Match {
+	best.matches = make([]Match, 0, min(2*best.k, c.Passages))
 	clauses = slices.Clone(clauses)
 	slices.SortFunc(clauses, func(a, b Clause) int { return cmp.Compare(a.bound(), b.bound()) })
 	s := search{
-		clauses: clauses, best: bestMatches{k: k, selector: selector, threshold: 1},
-		cursors: make([]int, len(clauses)), accumulator: accumulators.Get().(*accumulator),
+		clauses: clauses, best: best, cursors: make([]int, len(clauses)), accumulator: accumulators.Get().(*accumulator),
 	}
 	for i := range c.parts {
 		s.searchSegment(i, &c.parts[i])

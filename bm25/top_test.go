@@ -3,6 +3,7 @@ package bm25
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -135,6 +136,32 @@ func TestPrunedTopEqualsExhaustiveScoring(t *testing.T) {
 		if got := corpus.Top(clauses, k, byNumber{}); !slices.Equal(got, want[:min(k, len(want))]) {
 			t.Fatalf("got %v\nwant %v", got, want[:min(k, len(want))])
 		}
+		seen := map[[2]int]bool{}
+		want = slices.DeleteFunc(want, func(m Match) bool {
+			document := [2]int{m.Segment, m.Document}
+			defer func() { seen[document] = true }()
+			return seen[document]
+		})
+		if got := corpus.TopDocuments(clauses, k, byNumber{}); !slices.Equal(got, want[:min(k, len(want))]) {
+			t.Fatalf("by document: got %v\nwant %v", got, want[:min(k, len(want))])
+		}
+	})
+}
+
+func TestWithinAgreesWithMarkAt(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		corpus := corpusOf(randomSegments(t)[0])
+		postings := corpus.Lookup(fmt.Sprint("w", rapid.IntRange(0, 70).Draw(t, "word")))
+		end := rapid.IntRange(0, corpus.parts[0].Passages()).Draw(t, "end")
+		first, want := rapid.IntRange(0, end).Draw(t, "first"), map[int]Mark{}
+		for passage := first; passage < end; passage++ {
+			if mark := postings.MarkAt(Address{Passage: passage}); mark != 0 {
+				want[passage] = mark
+			}
+		}
+		if got := maps.Collect(postings.Within(0, first, end)); !maps.Equal(got, want) {
+			t.Fatalf("got %v\nwant %v", got, want)
+		}
 	})
 }
 
@@ -176,8 +203,8 @@ func TestAFullSegment(t *testing.T) {
 	if got := corpus.Lookup("common").Passages; got != MaxPassages {
 		t.Errorf("common is in %d passages", got)
 	}
-	if frequency, _ := corpus.Lookup("common").Sum(0, 1, MaxPassages); frequency != MaxPassages-1 {
-		t.Errorf("Sum = %d", frequency)
+	if got := len(maps.Collect(corpus.Lookup("common").Within(0, 1, MaxPassages))); got != MaxPassages-1 {
+		t.Errorf("Within yields %d passages", got)
 	}
 	if corpus.Lookup("rare").MarkAt(Address{Passage: MaxPassages - 1}).Frequency() != 1 {
 		t.Error("the last passage lost its word")

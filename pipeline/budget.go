@@ -3,9 +3,9 @@ package pipeline
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"sindexer/pipeline/rank"
@@ -32,7 +32,8 @@ func (v *view) drafts(hits []rank.Hit, needles []rank.Needle, q *Query) []draft 
 		d, before := draft{focus: -1, place: i, needles: needles}, 0
 		if q.Context > 0 {
 			d.text, before = v.texts.Around(hit.Address, chunk.Span, q.Context)
-		} else {
+			d.text, before = v.texts.Around(hit.Address, chunk.Span, q.Context)
+		} else if d.text = hit.Text; d.text == nil {
 			d.text = v.texts.Chunk(hit.Address)
 		}
 		if d.text == nil {
@@ -54,26 +55,42 @@ func (v *view) drafts(hits []rank.Hit, needles []rank.Needle, q *Query) []draft 
 	return drafts
 }
 
-// Upper bounds on the JSON around the strings of a reply and of a hit.
+// The JSON around the values of a reply, at its longest, and around those of a hit.
 const (
-	replyFrame = len(`{"results":[],"count":1000,"confidence":"medium","partial":false,"next_offset":10000,"warnings":[]}`)
-	hitFrame   = len(`{"file_path":"","relative_path":"","content":"","language":"","start_line":1234567,"end_line":1234567,` +
-		`"score":-0.000123456789,"id":"","symbol":"","kind":"","cut":"line clipped; of lines 1234567-1234567"},`)
+	replyFrame = len(`{"results":[],"count":1000,"confidence":"medium","partial":false,"next_offset":1234567890,"warnings":[]}`)
+	totalFrame = len(`"total":1234567890,`)
+	hitFrame   = len(`{"file_path":"","relative_path":"","content":"","language":"","start_line":,"end_line":,` +
+		`"score":,"id":"","symbol":"","kind":""},`)
+	cutFrame = len(`,"cut":"line clipped; of lines -"`)
 	// leastContent is the smallest snippet worth a hit.
 	leastContent = 100
 )
 
 const droppedWarning = "%d hits did not fit max_tokens; raise it or use next_offset"
 
-func (d *draft) frame() int {
-	size := hitFrame
+// size is the bytes that a hit takes in a reply.
+type size struct {
+	// frame is all but the content, and cut what more it takes to say that the content was cut.
+	frame, cut int
+	// whole is the content uncut, and least the smallest form of content and cut together.
+	whole, least int
+}
+
+func (d *draft) lastLine() int { return d.StartLine + bytes.Count(d.text, []byte("\n")) }
+
+func (d *draft) size() size {
+	var digits [64]byte
+	lineNumbers := 2 * len(strconv.AppendInt(digits[:0], int64(d.lastLine()), 10))
+	score := len(strconv.AppendFloat(digits[:0], float64(d.Score), 'f', -1, 32))
+	s := size{frame: hitFrame + lineNumbers + score, cut: cutFrame + lineNumbers, whole: snippet.Cost(d.text)}
+	s.least = min(s.whole, leastContent+s.cut)
 	if d.Root != "" {
-		size += len(`"root":"",`)
+		s.frame += len(`"root":"",`)
 	}
-	for _, field := range []string{d.FilePath, d.RelativePath, d.Root, d.Language, d.ID, d.Symbol, d.Kind} {
-		size += snippet.Cost(strings.ToValidUTF8(field, `\ufffd`))
+	for _, field := range [...]string{d.FilePath, d.RelativePath, d.Root, d.Language, d.ID, d.Symbol, d.Kind} {
+		s.frame += snippet.Cost(strings.ToValidUTF8(field, `\ufffd`))
 	}
-	return size
+	return s
 }
 
 // fill adds the hits within the query's budget. Snippets shrink first, and then the last hits are dropped.
@@ -82,63 +99,66 @@ func (r *Results) fill(drafts []draft, q *Query) {
 	for _, warning := range r.Warnings {
 		room -= snippet.Cost(warning) + len(`"",`)
 	}
-	needs := make([]int, len(drafts))
-	for i := range drafts {
-		needs[i] = snippet.Cost(drafts[i].text)
+	if r.Total != nil {
+		room -= totalFrame
 	}
-	if fitting(drafts, needs, room) < len(drafts) {
+	sizes := make([]size, len(drafts))
+	for i := range drafts {
+		sizes[i] = drafts[i].size()
+	}
+	if fitting(sizes, room) < len(drafts) {
 		room -= len(droppedWarning) + len(`00"",`)
-		kept := fitting(drafts, needs, room)
+		kept := fitting(sizes, room)
 		r.warn(droppedWarning, len(drafts)-kept)
 		r.NextOffset = q.Offset + drafts[kept].place
-		drafts, needs = drafts[:kept], needs[:kept]
+		sizes = sizes[:kept]
 	}
-	for i := range drafts {
-		room -= drafts[i].frame()
-	}
-	for i, budget := range share(needs, room) {
-		r.Hits = append(r.Hits, drafts[i].finish(budget))
+	r.Hits = slices.Grow(r.Hits, len(sizes))
+	for i, budget := range share(sizes, room) {
+		r.Hits = append(r.Hits, drafts[i].finish(sizes[i], budget))
 	}
 	r.Count = len(r.Hits)
 }
 
-// fitting returns how many of the first drafts fit in their smallest form.
-func fitting(drafts []draft, needs []int, room int) int {
-	for i := range drafts {
-		if room -= drafts[i].frame() + min(needs[i], leastContent); room < 0 {
+// fitting returns how many of the first hits fit in their smallest form.
+func fitting(sizes []size, room int) int {
+	for i, s := range sizes {
+		if room -= s.frame + s.least; room < 0 {
 			return i
 		}
 	}
-	return len(drafts)
+	return len(sizes)
 }
 
-// share divides room among hits. Each gets its least, and the rest goes more to the first than to the last;
-// what one does not need goes to the others.
-func share(needs []int, room int) []int {
-	budgets, order, total := make([]int, len(needs)), make([]int, len(needs)), 0.0
+// share divides room among the contents of hits. Each gets its least, and the rest goes more to the first than to the
+// last; what one does not need goes to the others.
+func share(sizes []size, room int) []int {
+	budgets, order, total := make([]int, len(sizes)), make([]int, len(sizes)), 0.0
 	claim := func(i int) float64 { return 1 / float64(i+3) }
-	for i, need := range needs {
-		budgets[i], order[i] = min(need, leastContent), i
-		room -= budgets[i]
+	lack := func(i int) int { return sizes[i].whole - sizes[i].least }
+	for i, s := range sizes {
+		order[i] = i
+		room -= s.frame + s.least
 		total += claim(i)
 	}
-	slices.SortFunc(order, func(a, b int) int {
-		return cmp.Compare(float64(needs[a]-budgets[a])/claim(a), float64(needs[b]-budgets[b])/claim(b))
-	})
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(float64(lack(a))/claim(a), float64(lack(b))/claim(b)) })
 	for _, i := range order {
-		more := min(needs[i]-budgets[i], room, int(float64(room)*claim(i)/total+0.5))
-		budgets[i] += more
+		more := min(lack(i), room, int(float64(room)*claim(i)/total+0.5))
+		budgets[i] = sizes[i].least + more
 		room, total = room-more, total-claim(i)
 	}
 	return budgets
 }
 
-func (d *draft) finish(budget int) Hit {
-	hit, shown := d.Hit, snippet.Best(d.text, d.needles, d.focus, budget)
-	hit.Content, hit.StartLine, hit.EndLine = string(shown.Text), d.StartLine+shown.First, d.StartLine+shown.Last
-	if len(shown.Text) < len(d.text) {
-		hit.Cut = fmt.Sprintf("of lines %d-%d", d.StartLine, d.StartLine+bytes.Count(d.text, []byte("\n")))
+func (d *draft) finish(s size, budget int) Hit {
+	hit, last := d.Hit, d.lastLine()
+	if budget >= s.whole {
+		hit.Content, hit.EndLine = string(d.text), last
+		return hit
 	}
+	shown := snippet.Best(d.text, d.needles, d.focus, budget-s.cut)
+	hit.Content, hit.StartLine, hit.EndLine = string(shown.Text), d.StartLine+shown.First, d.StartLine+shown.Last
+	hit.Cut = "of lines " + strconv.Itoa(d.StartLine) + "-" + strconv.Itoa(last)
 	if shown.Clipped {
 		hit.Cut = "line clipped; " + hit.Cut
 	}

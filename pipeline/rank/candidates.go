@@ -1,11 +1,22 @@
 package rank
 
 import (
+	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"sindexer/bm25"
+	"sindexer/parse"
+	"sindexer/pipeline/role"
 	"sindexer/pipeline/segment"
+)
+
+// How much is scored in full. Whatever else matches follows in the keyword index's order.
+const (
+	poolFileChunks  = 5 // of each file
+	poolDefinitions = 16
+	poolPhrased     = 64
 )
 
 // selector adapts two functions to the keyword index.
@@ -22,72 +33,116 @@ var definedImpacts = sync.OnceValue(func() *bm25.Impacts {
 	return bm25.NewImpacts(func(mark bm25.Mark, _ float64) float64 { return has(mark&segment.Defined != 0) })
 })
 
-// candidates returns the chunks to score in full, and those that come after them if more hits are wanted.
-func (r *ranker) candidates() (pool []Hit, rest []bm25.Match) {
-	corpus, count := r.Set.Corpus, max(poolSize, r.Count)
-	rules := r.phraseRules()
-	var lists [][]bm25.Match
-	if len(rules.optional) > 0 {
-		phrased := corpus.Top(clausesOf(r.terms), count, selector{r.Set, r.prior, rules.withPhrase})
+// seeds returns the chunks that bring their files into the pool, a file's side by side.
+func (r *ranker) seeds() []bm25.Match {
+	var seeds []bm25.Match
+	if len(r.rules.optional) > 0 {
+		phrased, free := r.byPhrase(poolPhrased)
 		r.phrased = map[bm25.Address]bool{}
 		for _, match := range phrased {
 			r.phrased[match.Address] = true
 		}
-		lists = append(lists, phrased, corpus.Top(clausesOf(understand(corpus, r.Query.Free).terms), count, selector{r.Set, r.prior, rules.hold}))
+		seeds = slices.Concat(phrased, free)
 	} else {
-		lists = append(lists, corpus.Top(clausesOf(r.terms), count, selector{r.Set, r.prior, rules.hold}))
-	}
-	if r.name != nil {
-		defined := []bm25.Clause{{Postings: corpus.Lookup(r.name.head), Impacts: definedImpacts(), Weight: 1 << 8}}
-		lists = append(lists, corpus.Top(defined, poolSize/4, selector{r.Set, r.definitionPrior, rules.hold}))
+		seeds = r.Set.Corpus.TopDocuments(r.clauses(), int(poolFiles), selector{r.Set, r.prior, r.rules.hold})
+		named := r.namedFiles()
+		if r.name != nil && len(named) > 0 { // config.json is a file, and not the function json
+			r.name.doubtful = true
+		}
+		seeds = slices.Concat(seeds, named, r.definitions())
 	}
 	if r.Semantic != nil {
-		lists = append(lists, r.nearest(rules))
+		seeds = append(seeds, r.nearest()...)
 	}
-
-	seen := make(map[bm25.Address]bool, poolSize)
-	isSeen := func(match bm25.Match) bool {
-		was := seen[match.Address]
-		seen[match.Address] = true
-		return was
-	}
-	for _, list := range lists {
-		for _, match := range list[:min(len(list), poolSize)] {
-			if !isSeen(match) {
-				pool = append(pool, Hit{Address: match.Address})
-			}
-		}
-	}
-	for _, list := range lists {
-		rest = append(rest, slices.DeleteFunc(list[min(len(list), poolSize):], isSeen)...)
-	}
-	return pool, rest
+	slices.SortFunc(seeds, func(a, b bm25.Match) int { return r.Set.Compare(a.Address, b.Address) })
+	return slices.CompactFunc(seeds, func(a, b bm25.Match) bool { return a.Address == b.Address })
 }
 
-func clausesOf(terms []term) (clauses []bm25.Clause) {
-	const scale = 256
-	for _, t := range terms {
-		weight := uint16(t.weight*scale) + 1
-		clauses = append(clauses, bm25.Clause{Postings: t.body, Impacts: chunkImpacts(), Weight: weight})
-		if t.title.Documents > 0 {
-			clauses = append(clauses, bm25.Clause{Postings: t.title, Impacts: titleImpacts(), Weight: weight})
-		}
-	}
-	return clauses
+// byPhrase returns the best chunks with a quoted phrase, and the best with a word outside the quotes.
+func (r *ranker) byPhrase(count int) (phrased, free []bm25.Match) {
+	corpus := r.Set.Corpus
+	outside := newWording(corpus, bm25.Words(r.Query.Free), r.mentions)
+	return corpus.Top(r.clauses(), count, selector{r.Set, r.prior, r.rules.withPhrase}),
+		corpus.Top(outside.clauses(), count, selector{r.Set, r.prior, r.rules.hold})
 }
 
+// definitions returns the chunks that define the name that the query is.
+func (r *ranker) definitions() []bm25.Match {
+	if r.name == nil || r.name.head == "" {
+		return nil
+	}
+	prior := func(at bm25.Address) uint32 {
+		chunk := r.Set.Chunk(at)
+		fit, _ := r.name.fitIn(&chunk)
+		// A file's role orders equal definitions, and never hides the one with the right owner.
+		prior := r.prior(at)
+		return uint32(has(prior > 0) * fit * float64(prior+3*bm25.FullPrior) / 4)
+	}
+	defined := []bm25.Clause{{Postings: r.Set.Corpus.Lookup(r.name.head), Impacts: definedImpacts(), Weight: 1 << 8}}
+	return r.Set.Corpus.Top(defined, poolDefinitions, selector{r.Set, prior, r.rules.hold})
+}
+
+// namedFiles returns a chunk of each file that the query names.
+func (r *ranker) namedFiles() []bm25.Match {
+	var clauses []bm25.Clause
+	for _, p := range r.places {
+		if words := bm25.Words(strings.TrimSuffix(path.Base(p.path), path.Ext(p.path))); len(words) > 0 {
+			clauses = append(clauses, bm25.Clause{Postings: r.Set.Corpus.LookupTitle(words[0].Head()), Impacts: titleImpacts(), Weight: 1 << 8})
+		}
+	}
+	if len(clauses) == 0 {
+		return nil
+	}
+	prior := func(at bm25.Address) uint32 {
+		return uint32(r.placeFit(r.Set.File(at)) * float64(r.prior(at)))
+	}
+	return r.Set.Corpus.TopDocuments(clauses, len(clauses)+1, selector{r.Set, prior, r.rules.hold})
+}
+
+func (r *ranker) placeFit(file *segment.File) (best float64) {
+	for i := range r.places {
+		best = max(best, r.places[i].fit(file.Path))
+	}
+	return best
+}
+
+// withRest adds the matches outside the pool, if more hits are wanted than it holds.
+func (r *ranker) withRest(hits []Hit) []Hit {
+	const step = 1e-3 // keeps the scores in order
+	if len(hits) >= r.Count {
+		return hits
+	}
+	var matches []bm25.Match
+	if len(r.rules.optional) > 0 {
+		phrased, free := r.byPhrase(r.Count)
+		matches = slices.Concat(phrased, free)
+	} else {
+		matches = r.Set.Corpus.Top(r.clauses(), r.Count, selector{r.Set, r.prior, r.rules.hold})
+	}
+	seen := make(map[bm25.Address]bool, len(hits)+len(matches))
+	for i := range hits {
+		seen[hits[i].Address] = true
+	}
+	for _, match := range matches {
+		if !seen[match.Address] {
+			seen[match.Address], hits = true, append(hits, Hit{Address: match.Address, Score: hits[len(hits)-1].Score - step})
+		}
+	}
+	return hits
+}
+
+// prior keeps files that will rank low from crowding the pool.
 func (r *ranker) prior(at bm25.Address) uint32 {
-	switch {
-	case !r.Allows(at):
+	if !r.Allows(at) {
 		return 0
-	case r.Set.File(at).Role != 0:
-		return bm25.FullPrior * 3 / 4
 	}
-	return bm25.FullPrior
-}
-
-func (r *ranker) definitionPrior(at bm25.Address) uint32 {
-	chunk := r.Set.Chunk(at)
-	fit, _ := r.definitionIn(&chunk)
-	return uint32(fit * float64(r.prior(at)))
+	switch file := r.Set.File(at); {
+	case file.Role&role.Generated != 0:
+		return bm25.FullPrior * 4 / 10
+	case r.isAskedFor(file):
+		return bm25.FullPrior
+	case file.Role != 0 || file.Category == parse.Docs:
+		return bm25.FullPrior * 6 / 10
+	}
+	return bm25.FullPrior * 9 / 10
 }

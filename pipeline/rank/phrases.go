@@ -19,7 +19,7 @@ type phraseTest struct {
 	candidates []*roaring.Bitmap
 }
 
-func (r *ranker) phraseRules() *phraseRules {
+func (r *ranker) phraseRules() phraseRules {
 	prepare := func(texts []string) (tests []phraseTest) {
 		for _, text := range slices.Compact(slices.Sorted(slices.Values(texts))) {
 			if p := bm25.NewPhrase(text); p != nil {
@@ -28,7 +28,7 @@ func (r *ranker) phraseRules() *phraseRules {
 		}
 		return tests
 	}
-	return &phraseRules{prepare(r.Query.Phrases), prepare(r.Query.Required), prepare(r.Query.Excluded), r.Text}
+	return phraseRules{prepare(r.Query.Phrases), prepare(r.Query.Required), prepare(r.Query.Excluded), r.Text}
 }
 
 func (t phraseTest) mayBeIn(at bm25.Address) bool {
@@ -41,6 +41,9 @@ func (p *phraseRules) finder(at bm25.Address) func(phraseTest) bool {
 
 // hold reports whether a chunk has every required phrase and no excluded one.
 func (p *phraseRules) hold(at bm25.Address) bool {
+	if len(p.required)+len(p.excluded) == 0 {
+		return true
+	}
 	found := p.finder(at)
 	return !slices.ContainsFunc(p.required, func(t phraseTest) bool { return !t.mayBeIn(at) }) &&
 		!slices.ContainsFunc(p.required, func(t phraseTest) bool { return !found(t) }) &&

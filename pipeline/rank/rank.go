@@ -5,8 +5,10 @@
 package rank
 
 import (
-	"cmp"
+	"iter"
+	"math"
 	"slices"
+	"sync"
 
 	"sindexer/bm25"
 	"sindexer/pipeline/query"
@@ -31,9 +33,14 @@ type Request struct {
 type Hit struct {
 	bm25.Address
 	Score float64
-	// Line, if not 0, is where the name that was asked for is defined.
-	Line    int
-	signals signals
+	// Line, if not 0, is where the name that was asked for is defined, or a line that the query names.
+	Line int
+	// Text is the chunk's text, if ranking had to read it.
+	Text []byte
+
+	signals  signals
+	kind     Kind
+	concepts conceptSet
 }
 
 // Ranking is the outcome of a search.
@@ -51,70 +58,154 @@ type Needle struct {
 	Weight float64
 }
 
-// poolSize is how many of the keyword index's best chunks are scored in full. Later ones keep its order.
-const poolSize = 200
+// ranker holds the state of one search.
+type ranker struct {
+	Request
+	wording
+	kind     Kind
+	sequence sequence
+	speller  speller
+	rules    phraseRules
+	name     *name // set if the query may be the name of something
+	mentions []mention
+	places   []place
+	phrased  map[bm25.Address]bool // the candidates that hold a quoted phrase
+	*buffers
+}
+
+// buffers is the memory that one search leaves to the next.
+type buffers struct {
+	file    candidateFile
+	scratch []Hit
+}
+
+var spareBuffers = sync.Pool{New: func() any { return new(buffers) }}
 
 // Rank searches an index. Call it inside [storage.Guard].
 func Rank(request Request) Ranking {
-	r := ranker{Request: request, intent: understand(request.Set.Corpus, request.Query.Text)}
-	var hits []Hit
+	text := request.Query.Text
+	words, mentions := bm25.Words(text), mentionsIn(text)
+	r := ranker{
+		Request: request, wording: newWording(request.Set.Corpus, words, mentions), kind: kindOf(text, words),
+		name: nameIn(text), mentions: mentions, places: placesIn(text), buffers: spareBuffers.Get().(*buffers),
+	}
+	defer spareBuffers.Put(r.buffers)
+	r.rules = r.phraseRules()
+	r.speller.learn(&r.wording)
+	r.sequence.learn(&r.wording, words)
+	ranking := Ranking{Needles: r.needles()}
 	if request.Semantic != nil && request.Semantic.Only {
-		hits = r.bySimilarity()
+		ranking.Hits, ranking.Confidence = r.bySimilarity()
 	} else {
-		hits = r.bySignals()
+		ranking.Hits, ranking.Confidence = r.bySignals()
 	}
-	hits = hits[:min(len(hits), request.Count)]
-	return Ranking{Hits: hits, Needles: r.needles(), Confidence: r.confidence(hits)}
+	ranking.Hits = ranking.Hits[:min(len(ranking.Hits), request.Count)]
+	return ranking
 }
 
-func (r *ranker) bySignals() []Hit {
-	pool, rest := r.candidates()
-	for i := range pool {
-		r.score(&pool[i])
+func (r *ranker) bySignals() (hits []Hit, confidence string) {
+	pool := r.pool(r.seeds())
+	if len(pool) == 0 {
+		return nil, "none"
 	}
-	hits := r.order(pool)
-	for _, match := range rest {
-		hits = append(hits, Hit{Address: match.Address, Score: hits[len(hits)-1].Score - 1e-4})
+	factor := r.scale(pool)
+	if r.Semantic != nil {
+		r.scoreMeaning(pool)
 	}
-	return hits
-}
-
-type ranker struct {
-	Request
-	intent
-	phrased map[bm25.Address]bool // the candidates that hold a quoted phrase
-	files   map[*segment.File]*signals
-}
-
-// order sorts the pool, holding back each further chunk of a file a little more.
-func (r *ranker) order(pool []Hit) []Hit {
-	byScore := func(a, b Hit) int {
-		if a.Score != b.Score {
-			return cmp.Compare(b.Score, a.Score)
+	order := r.order(pool)
+	if len(r.sequence.words) > 1 {
+		for _, i := range order[:min(len(order), int(chunksRead))] {
+			pool[i].Text = r.Text(pool[i].Address)
+			r.scoreOrder(&pool[i], factor)
 		}
-		return r.Set.Compare(a.Address, b.Address)
+		order = r.order(pool)
 	}
-	slices.SortFunc(pool, byScore)
-	shown := map[*segment.File]int{}
-	for i := range pool {
-		file := r.Set.File(pool[i].Address)
-		pool[i].signals[repeated] = float64(shown[file]) / float64(shown[file]+1)
-		pool[i].Score = pool[i].signals.sum()
-		shown[file]++
+	hits = make([]Hit, min(len(pool), max(r.Count, judgedHits)))
+	for i := range hits {
+		hits[i] = pool[order[i]]
 	}
-	slices.SortFunc(pool, byScore)
-	return pool
+	whole := r.judge(hits[:min(len(hits), judgedHits)])
+	logOdds := whole.sum(r.kind)
+	for i := range hits {
+		copy(hits[i].signals[firstOfSearch:], whole[firstOfSearch:])
+		hits[i].Score += logOdds
+	}
+	return r.withRest(hits), r.confidence(logOdds)
 }
 
-func (r *ranker) confidence(hits []Hit) string {
-	if len(hits) == 0 {
-		return "none"
+// scale makes the signals that sum the weights of words comparable between short and long queries.
+// It returns the factor.
+func (r *ranker) scale(pool []Hit) float32 {
+	const usual = 10 // the weight of three rare words
+	var best float32
+	for i := range pool {
+		best = max(best, pool[i].signals[coverage])
 	}
-	switch best := &hits[0].signals; {
-	case best[definition] > 0 || best[coverage] > 0.85:
-		return "high"
-	case best[coverage] > 0.6:
-		return "medium"
+	total := r.weightOf(1<<len(r.concepts) - 1)
+	factor := float32(1 / (usual * math.Pow((float64(best)+1)/usual, bestPower) * math.Pow((total+1)/15, totalPower)))
+	for i := range pool {
+		for j := range firstUnscaled {
+			pool[i].signals[j] *= factor
+		}
 	}
-	return "low"
+	return factor
 }
+
+// order scores the pool and returns its indexes, best first, holding back the further chunks of each file.
+// The pool is in the order of files, so its indexes break ties alike however files are spread over segments.
+func (r *ranker) order(pool []Hit) []int32 {
+	order := make([]int32, len(pool))
+	for i := range pool {
+		hit := &pool[i]
+		order[i], hit.kind, hit.signals[repeated], hit.signals[novel] = int32(i), r.kind, 0, 0
+		hit.Score = hit.signals.sum(r.kind)
+	}
+	byScore := func(a, b int32) int {
+		switch x, y := pool[a].Score, pool[b].Score; {
+		case x > y:
+			return -1
+		case x < y:
+			return 1
+		}
+		return int(a - b)
+	}
+	for start, end := range filesIn(pool) {
+		slices.SortFunc(order[start:end], byScore)
+		r.holdBack(pool, order[start:end])
+	}
+	slices.SortFunc(order, byScore)
+	return order
+}
+
+// holdBack lowers the scores of a file's chunks after its best, and less so where they answer more of the query.
+func (r *ranker) holdBack(pool []Hit, bestFirst []int32) {
+	answered := pool[bestFirst[0]].concepts
+	for better, i := range bestFirst[1:] {
+		hit := &pool[i]
+		s := &hit.signals
+		s[repeated] = float32(Repetition(better + 1))
+		if fresh := hit.concepts &^ answered; fresh != 0 {
+			s[novel] = float32(r.weightOf(fresh) / r.weightOf(hit.concepts))
+		}
+		hit.Score += float64(s[repeated]*weights[repeated].by[r.kind]) + float64(s[novel]*weights[novel].by[r.kind])
+		answered |= hit.concepts
+	}
+}
+
+// filesIn yields the range of each file's chunks in the pool.
+func filesIn(pool []Hit) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		for start, end := 0, 0; start < len(pool); start = end {
+			for end < len(pool) && pool[end].Document == pool[start].Document && pool[end].Segment == pool[start].Segment {
+				end++
+			}
+			if !yield(start, end) {
+				return
+			}
+		}
+	}
+}
+
+// Repetition is the signal "repeated" for a chunk with so many better ones in its file. It hardly grows after the
+// first, so that a file with several answers can show them all.
+func Repetition(better int) float64 { return 1.2 * float64(better) / (float64(better) + 0.2) }

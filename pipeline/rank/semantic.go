@@ -1,6 +1,10 @@
 package rank
 
-import "sindexer/bm25"
+import (
+	"math"
+
+	"sindexer/bm25"
+)
 
 // Neighbours is how many of the nearest chunks join the candidates of a hybrid search.
 const Neighbours = 50
@@ -16,30 +20,67 @@ type Semantic struct {
 }
 
 // nearest returns the model's candidates for which the query's phrase rules hold.
-func (r *ranker) nearest(rules *phraseRules) (matches []bm25.Match) {
-	onlyPhrases := len(rules.optional) > 0 && r.Query.Free == ""
+func (r *ranker) nearest() (matches []bm25.Match) {
+	onlyPhrases := len(r.rules.optional) > 0 && r.Query.Free == ""
 	for _, at := range r.Semantic.Nearest {
-		if rules.hold(at) && (!onlyPhrases || rules.withPhrase(at)) {
+		if r.rules.hold(at) && (!onlyPhrases || r.rules.withPhrase(at)) {
 			matches = append(matches, bm25.Match{Address: at})
 		}
 	}
 	return matches
 }
 
-func (r *ranker) bySimilarity() (hits []Hit) {
-	for _, match := range r.nearest(r.phraseRules()) {
-		hit := Hit{Address: match.Address}
-		hit.signals[similarity] = r.similarityOf(match.Address)
-		hit.Score = hit.signals.sum()
+func (r *ranker) bySimilarity() (hits []Hit, confidence string) {
+	for _, match := range r.nearest() {
+		cosine, _ := r.Semantic.Similarity(match.Address)
+		hit := Hit{Address: match.Address, Score: float64(cosine)}
+		hit.signals[similarity] = cosine / weights[similarity].by[hit.kind]
 		hits = append(hits, hit)
 	}
-	return hits
+	if len(hits) == 0 {
+		return nil, "none"
+	}
+	whole := r.judge(hits[:min(len(hits), judgedHits)])
+	return hits, r.confidence(whole.sum(r.kind))
 }
 
-func (r *ranker) similarityOf(at bm25.Address) float64 {
-	if r.Semantic == nil {
-		return 0
+// scoreMeaning adds the model's signals. Models differ in the range of their cosines, so a similarity counts in
+// standard deviations from the pool's mean, which is also where a chunk without a vector stands.
+func (r *ranker) scoreMeaning(pool []Hit) {
+	var sum, squares, count float64
+	cosines := make([]float64, len(pool))
+	for i := range pool {
+		cosines[i] = math.NaN()
+		if cosine, ok := r.Semantic.Similarity(pool[i].Address); ok {
+			cosines[i] = float64(cosine)
+			sum, squares, count = sum+cosines[i], squares+cosines[i]*cosines[i], count+1
+		}
 	}
-	cosine, _ := r.Semantic.Similarity(at)
-	return float64(cosine)
+	const leastDeviation = 1e-3
+	mean := sum / count
+	deviation := math.Sqrt(max(squares/count-mean*mean, 0)) + leastDeviation
+	unmatched := 1 - r.greatestShare(pool)
+	for i, cosine := range cosines {
+		if !math.IsNaN(cosine) {
+			pool[i].signals[similarity] = float32((cosine - mean) / deviation)
+			pool[i].signals[similarityAlone] = pool[i].signals[similarity] * float32(unmatched*unmatched)
+		}
+	}
+	for start, end := range filesIn(pool) {
+		total := 0.0
+		for i := start; i < end; i++ {
+			total += math.Exp(float64(pool[i].signals[similarity]))
+		}
+		for i := start; i < end; i++ {
+			pool[i].signals[fileSimilarity] = float32(math.Log(total))
+		}
+	}
+}
+
+// greatestShare is the greatest share of the query that one chunk holds.
+func (r *ranker) greatestShare(pool []Hit) (best float64) {
+	for i := range pool {
+		best = max(best, r.weightOf(pool[i].concepts))
+	}
+	return best / max(r.weightOf(1<<len(r.concepts)-1), 1e-9)
 }

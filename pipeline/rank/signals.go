@@ -1,80 +1,98 @@
 package rank
 
-import (
-	"sindexer/bm25"
-	"sindexer/parse"
-	"sindexer/parse/symbol"
-	"sindexer/pipeline/segment"
+// signal is one kind of evidence about a chunk.
+type signal int
+
+const (
+	// These sum the weights of the query's words, and are scaled to the query.
+
+	chunkText     signal = iota // BM25F of the chunk
+	coverage                    // words in the chunk or its path
+	nearby                      // words that stand close together
+	wordPairs                   // pairs of words in the query's order
+	wordTriples                 // longer runs
+	identifier                  // identifiers of several parts, as written
+	docText                     // words in its doc comment
+	symbolWhole                 // words in its symbol's name, as far as they spell all of it
+	definesName                 // it defines an identifier of the query
+	fileText                    // how often the whole file has the words
+	fileNext                    // BM25F of the file's second and third best chunks
+	fileSymbols                 // words in the names that the file defines
+	fileDocs                    // words in the file's doc comments
+	fileTitle                   // words in the file's name, by their rarity among paths
+	folderTitle                 // words in its folders, by their rarity among paths
+	fileNameWhole               // the same, as far as they spell all of it
+
+	// These do not grow with the query.
+
+	fileNameShare   // how much of the file's name the query spells
+	fileNameLead    // the same, if the query's first word is in it
+	fileNameExact   // an identifier of the query is the file's name
+	folderShare     // how much of its folder's name the query spells
+	fileSize        // the logarithm of the file's size
+	fileChunks      // the logarithm of its number of chunks
+	depth           // the logarithm of the file's depth
+	isCallable      // the chunk is a function
+	isBlock         // the chunk lies outside every definition
+	declaration     // its symbol is only declared, or deprecated
+	askedRole       // a test, example, document or changelog that was asked for
+	askedConfig     // a configuration file that was asked for
+	sideRole        // a test, example or changelog that was not
+	prose           // a document that was not
+	config          // a configuration file that was not
+	vendored        // another project's code
+	generated       // a generated, minified or lock file
+	namedFile       // the query names the file
+	namedLine       // the query names a line of the chunk
+	phrase          // it holds a quoted phrase
+	definition      // it defines the name that the query is
+	repeated        // its file has better chunks
+	novel           // it has words that those lack
+	similarity      // its vector's nearness to the query's
+	similarityAlone // the same, as far as no chunk has the query's words
+	fileSimilarity  // the nearness of its file's candidates
+
+	// These describe the search as a whole.
+
+	baseline     // always 1
+	unknownWords // the share of the query that the index lacks
+	unknownNames // the share of its identifiers that the index lacks
+	bestCoverage // the greatest share of the query in one of the first hits
+	bestCount    // the logarithm of their number of words
+	bestName     // how well the query names one of them
+	bestOrder    // how far one has words in the query's order
+	bestSubject  // how often one's file has the words
+	signalCount
+
+	firstUnscaled = fileNameShare
+	firstOfSearch = baseline
 )
 
-func has(condition bool) float64 {
-	if condition {
-		return 1
+type signals [signalCount]float32
+
+func (s *signals) sum(kind Kind) (score float64) {
+	for i, value := range s {
+		score += float64(value * weights[i].by[kind]) // the conversion forbids fused arithmetic, which differs by processor
 	}
-	return 0
+	return score
 }
 
-// score fills in a candidate's signals.
-func (r *ranker) score(hit *Hit) {
-	s := &hit.signals
-	*s = *r.fileSignals(hit.Address)
-	for _, t := range r.terms {
-		if mark := t.body.MarkAt(hit.Address); mark != 0 {
-			share := t.weight / r.total
-			s[chunkText] += share * float64(r.Set.Corpus.Impact(chunkImpacts(), hit.Address, mark)) / bm25.MaxImpact
-			s[coverage] += share
-			s[symbolName] += share * has(mark&segment.InName != 0)
+// Explain returns each signal's share of the score.
+func (h *Hit) Explain() map[string]float32 {
+	shares := map[string]float32{}
+	for i, value := range h.signals {
+		if share := value * weights[i].by[h.kind]; share != 0 {
+			shares[weights[i].name] = share
 		}
 	}
-	if r.name != nil {
-		chunk := r.Set.Chunk(hit.Address)
-		s[definition], hit.Line = r.definitionIn(&chunk)
-	}
-	s[phrase] = has(r.phrased[hit.Address])
-	s[similarity] = r.similarityOf(hit.Address)
-	hit.Score = s.sum()
+	return shares
 }
 
-// fileSignals returns the signals that all chunks of a file share.
-func (r *ranker) fileSignals(at bm25.Address) *signals {
-	const k1, b, pivotBytes = 1.5, 0.5, 10_000
-	file := r.Set.File(at)
-	if s, ok := r.files[file]; ok {
-		return s
+// Weights returns the weights, by kind of query, of each signal that [Hit.Explain] names.
+func Weights() map[string][kindCount]float32 {
+	byName := map[string][kindCount]float32{}
+	for _, w := range weights {
+		byName[w.name] = w.by
 	}
-	s := new(signals)
-	first, end := r.Set.Segments[at.Segment].Index.PassagesOf(at.Document)
-	total := 0.0
-	for _, t := range r.terms {
-		frequency, _ := t.body.Sum(at.Segment, first, end)
-		s[fileText] += t.fileWeight * float64(frequency) / (float64(frequency) + k1*(1-b+b*float64(file.Size)/pivotBytes))
-		total += t.fileWeight
-		mark := t.title.MarkAt(at)
-		s[fileName] += t.weight / r.total * has(mark&segment.InFileName != 0)
-		s[folderName] += t.weight / r.total * has(mark != 0 && mark&segment.InFileName == 0)
-	}
-	if total > 0 {
-		s[fileText] /= total
-	}
-	s[sideRole] = has(file.Role != 0 || file.Category != parse.Code)
-	if r.files == nil {
-		r.files = map[*segment.File]*signals{}
-	}
-	r.files[file] = s
-	return s
-}
-
-// definitionIn says how well the best definition in a chunk fits the name asked for, and on which line it is.
-func (r *ranker) definitionIn(chunk *segment.Chunk) (best float64, line int) {
-	for d := range chunk.Definitions() {
-		if d.Name != r.name.hash {
-			continue
-		}
-		fit := 0.4 + 0.1*has(d.Kind.IsType()) + 0.1*has(d.Kind.IsType() || d.Kind.IsCallable()) +
-			0.15*has(d.Traits&symbol.Declaration == 0) + 0.25*has(d.Owner == segment.OwnerHash(r.name.owner))
-		if fit > best {
-			best, line = fit, d.Line
-		}
-	}
-	return best, line
+	return byName
 }

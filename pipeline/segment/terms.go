@@ -1,10 +1,13 @@
 package segment
 
 import (
+	"bytes"
 	"cmp"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"sindexer/bm25"
 	"sindexer/parse"
@@ -63,7 +66,10 @@ func (b *Builder) addTerms(chunk parse.Chunk, named []int32) {
 			field = InName
 		}
 		addDoc(definition.Doc)
-		b.index.Label(definition.Name.Of(b.text), field, Defined)
+		name := definition.Name.Of(b.text)
+		if b.index.Label(name, field, Defined); isOperator(name) {
+			b.index.Label([]byte(OperatorTerm(name)), Defined, 0)
+		}
 	}
 	b.index.Text(b.text[at:chunk.Span.End], 0)
 
@@ -73,3 +79,12 @@ func (b *Builder) addTerms(chunk parse.Chunk, named []int32) {
 	}
 	b.index.EndPassage()
 }
+
+// isOperator reports whether a name is all punctuation, as are <*> and []=.
+func isOperator(name []byte) bool {
+	isWordy := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	return len(name) > 0 && !bytes.ContainsFunc(name, isWordy)
+}
+
+// OperatorTerm is the term that marks the definitions of a name without words.
+func OperatorTerm(name []byte) string { return "0op" + strconv.FormatUint(uint64(NameHash(name)), 10) }

@@ -42,9 +42,6 @@ var escapeCost = func() (costs [256]uint8) {
 // Best returns the run of lines of text that has most of the needles and costs at most budget.
 // If focus is not negative, that line is among them.
 func Best(text []byte, needles []rank.Needle, focus, budget int) Snippet {
-	if len(text) <= budget && Cost(text) <= budget {
-		return Snippet{Text: text, Last: bytes.Count(text, []byte("\n"))}
-	}
 	lines, needles := linesOf(text), needles[:min(len(needles), 64)]
 	markNeedles(lines, lowerASCII(text), needles)
 	first, last := bestWindow(lines, needles, focus, budget)

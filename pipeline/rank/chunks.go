@@ -1,0 +1,170 @@
+package rank
+
+import (
+	"bytes"
+	"slices"
+
+	"sindexer/bm25"
+	"sindexer/parse/symbol"
+	"sindexer/pipeline/segment"
+)
+
+func has(condition bool) float64 {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+// pool scores the seeds, and the best other chunks of their files.
+func (r *ranker) pool(seeds []bm25.Match) []Hit {
+	pool := r.scratch[:0]
+	var passages []int
+	for i, seed := range seeds {
+		passages = append(passages, seed.Passage)
+		if i+1 < len(seeds) && r.Set.File(seeds[i+1].Address) == r.Set.File(seed.Address) {
+			continue
+		}
+		r.openFile(seed.Address)
+		if len(r.rules.optional) == 0 {
+			passages = r.withBest(r.withPlaces(passages))
+		}
+		for _, passage := range passages {
+			pool = append(pool, Hit{Address: r.file.address(passage), signals: r.file.signals})
+			r.score(&pool[len(pool)-1])
+		}
+		passages = passages[:0]
+	}
+	r.scratch = pool
+	return pool
+}
+
+func (f *candidateFile) address(passage int) bm25.Address {
+	return bm25.Address{Segment: f.at.Segment, Document: f.at.Document, Passage: passage}
+}
+
+func (r *ranker) admits(passage int) bool {
+	at := r.file.address(passage)
+	return r.Allows(at) && r.rules.hold(at)
+}
+
+// withBest adds the open file's chunks with the best keyword scores to a list of passages.
+func (r *ranker) withBest(passages []int) []int {
+	f := &r.file
+	var store [poolFileChunks + 1]int
+	best := store[:0]
+	for chunk, score := range f.scores {
+		place := len(best)
+		for place > 0 && f.scores[best[place-1]] < score {
+			place--
+		}
+		if score > 0 && place < poolFileChunks && r.admits(f.first+chunk) {
+			best = slices.Insert(best, place, chunk)
+			best = best[:min(len(best), poolFileChunks)]
+		}
+	}
+	for _, chunk := range best {
+		if !slices.Contains(passages, f.first+chunk) {
+			passages = append(passages, f.first+chunk)
+		}
+	}
+	return passages
+}
+
+// withPlaces adds the open file's chunks whose lines the query names to a list of passages.
+func (r *ranker) withPlaces(passages []int) []int {
+	for i := range r.places {
+		if p := &r.places[i]; p.line > 0 && p.fit(r.file.Path) > 0 {
+			if passage := r.passageAt(p.line); !slices.Contains(passages, passage) && r.admits(passage) {
+				passages = append(passages, passage)
+			}
+		}
+	}
+	return passages
+}
+
+// passageAt returns the open file's last chunk that starts no later than a line, or else its first.
+func (r *ranker) passageAt(line int) int {
+	low, high := r.file.first, r.file.end
+	for high-low > 1 {
+		if middle := (low + high) / 2; r.Set.Chunk(r.file.address(middle)).StartLine <= line {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	return low
+}
+
+// score adds a chunk's own signals to those of the open file.
+func (r *ranker) score(hit *Hit) {
+	f, s, chunk := &r.file, &hit.signals, r.Set.Chunk(hit.Address)
+	var inDoc conceptSet
+	for i, mark := range f.marks[(hit.Passage-f.first)*len(r.terms):][:len(r.terms)] {
+		if mark == 0 {
+			continue
+		}
+		t := &r.terms[i]
+		hit.concepts |= t.concepts
+		if mark&segment.InDoc != 0 {
+			inDoc |= t.concepts
+		}
+		if mark&segment.Defined != 0 {
+			r.scoreDefined(s, &chunk, t)
+		}
+		if t.form == compound {
+			s[identifier] += float32(t.weight)
+		}
+	}
+	s[chunkText] = f.scores[hit.Passage-f.first]
+	s[coverage] = float32(r.weightOf(hit.concepts | f.inPath))
+	s[docText] = float32(r.weightOf(inDoc))
+	share, inSymbol := r.speller.spell(string(chunk.Symbol[bytes.LastIndexByte(chunk.Symbol, '.')+1:]))
+	s[symbolWhole] = float32(r.weightOf(inSymbol) * share * share)
+	s[isCallable] = float32(has(chunk.Kind.IsCallable()))
+	s[isBlock] = float32(has(chunk.Kind == symbol.Block))
+	s[declaration] = float32(has(chunk.Traits&(symbol.Declaration|symbol.Deprecated) != 0))
+	if chunk.Traits&symbol.Test != 0 && s[sideRole]+s[askedRole] == 0 { // a test beside the code that it tests
+		s[askedRole], s[sideRole] = float32(has(r.uses&asksTest != 0)), float32(has(r.uses&asksTest == 0))
+	}
+	s[phrase] = float32(has(r.phrased[hit.Address]))
+	if r.name != nil {
+		fit, line := r.name.fitIn(&chunk)
+		s[definition], hit.Line = float32(fit), line
+	}
+	if s[namedFile] > 0 {
+		r.scorePlaces(hit)
+	}
+}
+
+// scoreDefined credits a chunk for defining a name that the query mentions.
+func (r *ranker) scoreDefined(s *signals, chunk *segment.Chunk, t *term) {
+	for _, m := range r.mentions {
+		if !t.isHeadOf(m.whole) {
+			continue
+		}
+		for d := range chunk.Definitions() {
+			if d.Name == m.hash && standing(d) > 0 {
+				worth := (1 - has(d.Traits&symbol.Declaration != 0)/2) * (1 + standingGain*(standing(d)-1))
+				s[definesName] = max(s[definesName], float32(t.weight*worth))
+			}
+		}
+	}
+}
+
+// isHeadOf reports whether the term stands for the whole of an identifier.
+func (t *term) isHeadOf(identifier string) bool {
+	var l letters
+	l.read(identifier)
+	n := commonPrefix(l.text[:l.length], t.text)
+	return t.form == compound && n == l.length || t.form == stemmed && n >= len(t.root()) && l.edges == 1|1<<l.length
+}
+
+func (r *ranker) scorePlaces(hit *Hit) {
+	for i := range r.places {
+		p := &r.places[i]
+		if fit := float32(p.fit(r.file.Path)); p.line > 0 && fit > hit.signals[namedLine] && r.passageAt(p.line) == hit.Passage {
+			hit.signals[namedLine], hit.Line = fit, p.line
+		}
+	}
+}

@@ -1,0 +1,66 @@
+package rank
+
+import (
+	"math"
+	"math/bits"
+
+	"sindexer/bm25"
+)
+
+// judgedHits is how many of the first hits the confidence goes by.
+const judgedHits = 3
+
+// judge returns the signals that describe a search as a whole. Their sum is the log odds that its first hits hold an
+// answer. Every hit's score includes it, which makes the scores of different indexes comparable.
+func (r *ranker) judge(first []Hit) (s signals) {
+	var known conceptSet
+	for i := range r.terms {
+		known |= r.terms[i].concepts
+	}
+	all := conceptSet(1<<len(r.concepts) - 1)
+	total := max(r.weightOf(all), math.SmallestNonzeroFloat32)
+	s[baseline] = 1
+	s[unknownWords] = float32(r.weightOf(all&^known) / total)
+	s[unknownNames] = float32(r.unknownCompounds) / float32(max(r.compounds, 1))
+	for i := range first {
+		hit := &first[i]
+		held := r.conceptsAt(hit.Address)
+		s[bestCoverage] = max(s[bestCoverage], float32(r.weightOf(held)/total))
+		s[bestCount] = max(s[bestCount], float32(math.Log1p(float64(bits.OnesCount64(uint64(held))))))
+		s[bestName] = max(s[bestName], hit.signals[fileNameShare], hit.signals[namedFile], hit.signals[definition])
+		s[bestOrder] = max(s[bestOrder], min(hit.signals[wordPairs]+hit.signals[wordTriples], 1))
+		s[bestSubject] = max(s[bestSubject], hit.signals[fileText])
+	}
+	return s
+}
+
+// conceptsAt returns the concepts in a chunk or its path.
+func (r *ranker) conceptsAt(at bm25.Address) (held conceptSet) {
+	for i := range r.terms {
+		if t := &r.terms[i]; t.concepts&^held != 0 && (t.body.MarkAt(at) != 0 || t.title.MarkAt(at) != 0) {
+			held |= t.concepts
+		}
+	}
+	return held
+}
+
+// Confidence names the log odds that a search's first hits hold an answer.
+func Confidence(logOdds float64) string {
+	switch chance := 1 / (1 + math.Exp(-logOdds)); {
+	case chance >= highChance:
+		return "high"
+	case chance >= mediumChance:
+		return "medium"
+	case chance >= lowChance:
+		return "low"
+	}
+	return "none"
+}
+
+// confidence goes by words, so it never rules out what a model found.
+func (r *ranker) confidence(logOdds float64) string {
+	if level := Confidence(logOdds); level != "none" || r.Semantic == nil {
+		return level
+	}
+	return "low"
+}

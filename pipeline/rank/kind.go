@@ -1,0 +1,40 @@
+package rank
+
+import (
+	"strings"
+
+	"sindexer/bm25"
+)
+
+// Kind is the sort of a query. Each has its own weights.
+type Kind int
+
+const (
+	// Topic names a subject or asks how it works: "retry middleware". The file that is about it answers best.
+	Topic Kind = iota
+	// Detail describes a behaviour, a change or a fault: "drop credentials on a redirect". The lines that say so answer best.
+	Detail
+	kindCount
+)
+
+// KindOf tells the sort of a query from its grammar.
+func KindOf(text string) Kind { return kindOf(text, bm25.Words(text)) }
+
+func kindOf(text string, words []bm25.Word) Kind {
+	if len(words) < 2 || words[0].Whole == "how" && !strings.Contains(text, "\n") {
+		return Topic
+	}
+	first := words[0].Whole
+	evidence := 2*has(usages()[first]&verb != 0 || usages()[bm25.Stem(first)]&verb != 0 && strings.HasSuffix(first, "ed")) +
+		2*has(strings.ContainsAny(text, "`\"\n;[") || strings.Contains(text, ": ")) +
+		has(len(words[0].Parts) == 0 && len(text) > 1 && text[0]-'A' < 26 && text[1]-'a' < 26) +
+		has(strings.HasSuffix(first, "ed"))
+	for _, word := range words[1:] {
+		use := usages()[word.Whole]
+		evidence += 2*has(use&clauseWord != 0) + has(word.Whole == "the" || word.Whole == "a" || word.Whole == "an" || word.Whole == "to" || word.Whole == "in") - has(word.Whole == "and")
+	}
+	if evidence >= 2 {
+		return Detail
+	}
+	return Topic
+}

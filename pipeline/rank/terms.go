@@ -1,0 +1,235 @@
+package rank
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"sindexer/bm25"
+)
+
+// These bound the work for a pasted page of text.
+const (
+	maxWordsLookedUp = 192
+	maxConcepts      = 40
+	maxTerms         = 64
+	// A query of more concepts has enough to go by without other spellings of them.
+	maxConceptsVaried = 16
+)
+
+// concept is a plain word of the query, or a part of an identifier.
+type concept struct {
+	word, stem string
+	// emphasis is how much the query makes of it, whatever the index holds. Weight adds its rarity.
+	emphasis, weight float64
+	body             *bm25.Postings
+}
+
+// conceptSet has bit i set for concept i.
+type conceptSet uint64
+
+// form is how a term comes from the query.
+type form uint8
+
+const (
+	stemmed   form = iota
+	inflected      // the word as written
+	respelled      // an abbreviation or a close relative
+	compound       // an identifier of several parts, as written
+	joined         // neighbouring words as one identifier
+)
+
+// term is an index term that stands for some of the query's concepts.
+type term struct {
+	text        string
+	form        form
+	concepts    conceptSet
+	body, title *bm25.Postings
+	// Its weight among chunks, among files and among paths.
+	weight, fileWeight, titleWeight float64
+}
+
+// wording is a query's words in the terms of one index.
+type wording struct {
+	corpus   *bm25.Corpus
+	concepts []concept
+	terms    []term
+	// How many identifiers of several parts it has, and how many of those the index lacks.
+	compounds, unknownCompounds int
+	uses                        usage // of all its words
+}
+
+func newWording(corpus *bm25.Corpus, words []bm25.Word, mentions []mention) wording {
+	w := wording{corpus: corpus}
+	isStop := func(word bm25.Word) bool { return usages()[word.Whole]&stopWord != 0 }
+	if slices.ContainsFunc(words, func(word bm25.Word) bool { return !isStop(word) }) {
+		words = slices.DeleteFunc(slices.Clone(words), isStop)
+	}
+	w.findConcepts(words, mentions)
+	w.terms = make([]term, 0, 4*len(w.concepts))
+	for i, c := range w.concepts {
+		w.add(c.stem, stemmed, 1<<i, c.emphasis, c.body)
+	}
+	w.addCompounds(words)
+	if len(w.concepts) <= maxConceptsVaried {
+		w.addVariants()
+		w.addJoined(words)
+	}
+	return w
+}
+
+func (w *wording) findConcepts(words []bm25.Word, mentions []mention) {
+	w.concepts = make([]concept, 0, min(2*len(words), maxWordsLookedUp))
+	for i, word := range words {
+		emphasis := 1 - laterWordLoss*float64(i)/float64(len(words))
+		use := usages()[word.Whole]
+		w.uses |= use
+		switch {
+		case i < maxWordsLookedUp && slices.ContainsFunc(mentions, func(m mention) bool { return m.marked && strings.EqualFold(m.whole, word.Whole) }):
+			emphasis *= markedGain
+		case i == 0 && use&verb != 0 && use&fillerWord == 0:
+			emphasis *= verbShare
+		case use&fillerWord != 0:
+			emphasis *= fillerShare
+		}
+		if len(word.Parts) == 0 {
+			w.addConcept(word.Whole, emphasis)
+		}
+		for _, part := range word.Parts {
+			if bm25.IsIndexedPart(part) {
+				w.addConcept(part, emphasis*partShare)
+			}
+		}
+	}
+	if len(w.concepts) > maxConcepts {
+		telling := func(c concept) float64 { return c.weight * has(c.body.Passages > 0) }
+		slices.SortStableFunc(w.concepts, func(a, b concept) int { return cmp.Compare(telling(b), telling(a)) })
+		w.concepts = w.concepts[:maxConcepts]
+	}
+}
+
+func (w *wording) addConcept(word string, emphasis float64) {
+	if len(w.concepts) == maxWordsLookedUp {
+		return
+	}
+	stem := bm25.Stem(word)
+	i := slices.IndexFunc(w.concepts, func(c concept) bool { return c.stem == stem })
+	if i < 0 {
+		i, w.concepts = len(w.concepts), append(w.concepts, concept{word: word, stem: stem, body: w.corpus.Lookup(stem)})
+	}
+	c := &w.concepts[i]
+	// A word that recurs within the files that have it is a subject, and not just English.
+	emphasis *= math.Pow(float64(c.body.Passages+1)/float64(c.body.Documents+1), recurrencePower)
+	c.emphasis = max(c.emphasis, emphasis) + repeatGain*min(c.emphasis, emphasis)*has(c.emphasis < 2*emphasis)
+	c.weight = c.emphasis * bm25.IDF(c.body.Passages, w.corpus.Passages)
+}
+
+// conceptsOf returns the concepts that a word is made of.
+func (w *wording) conceptsOf(word bm25.Word) (set conceptSet) {
+	for i := range w.concepts {
+		if c := &w.concepts[i]; c.word == word.Whole || slices.Contains(word.Parts, c.word) {
+			set |= 1 << i
+		}
+	}
+	return set
+}
+
+// addCompounds adds the identifiers of several parts, and those that are one word to the query but several to the code.
+func (w *wording) addCompounds(words []bm25.Word) {
+	for _, word := range words[:min(len(words), maxWordsLookedUp)] {
+		if len(word.Parts) > 0 {
+			body := w.corpus.Lookup(word.Whole)
+			w.compounds, w.unknownCompounds = w.compounds+1, w.unknownCompounds+int(has(body.Passages == 0))
+			w.add(word.Whole, compound, w.conceptsOf(word), compoundShare, body)
+			w.add(bm25.Stem(word.Whole), joined, w.conceptsOf(word), joinedShare, nil)
+		}
+	}
+	for i, c := range w.concepts {
+		w.add(c.word, inflected, 1<<i, c.emphasis*inflectedShare, nil)
+	}
+}
+
+func (w *wording) addVariants() {
+	for i, c := range w.concepts {
+		if usages()[c.word]&fillerWord != 0 {
+			continue
+		}
+		w.add(doerOrDeed(c.word, c.stem), respelled, 1<<i, c.emphasis*relativeShare, nil)
+		for _, spelling := range spellingsByStem()[c.stem] {
+			w.add(spelling, respelled, 1<<i, c.emphasis*spellingShare, nil)
+		}
+	}
+}
+
+func (w *wording) addJoined(words []bm25.Word) {
+	for i := 1; i < min(len(words), maxConceptsVaried); i++ {
+		pair, set := words[i-1].Whole+words[i].Whole, w.conceptsOf(words[i-1])|w.conceptsOf(words[i])
+		w.add(pair, joined, set, joinedShare, nil)
+		w.add(strings.TrimSuffix(pair, "s"), joined, set, joinedShare, nil)
+	}
+}
+
+// add adds a term, unless it is known or the index lacks it. Its postings are looked up if they are nil.
+func (w *wording) add(text string, f form, concepts conceptSet, share float64, body *bm25.Postings) {
+	if text == "" || len(w.terms) == maxTerms || slices.ContainsFunc(w.terms, func(t term) bool { return t.text == text }) {
+		return
+	}
+	if body == nil {
+		body = w.corpus.Lookup(text)
+	}
+	t := term{text: text, form: f, concepts: concepts, body: body, title: w.corpus.LookupTitle(text)}
+	if body.Passages+t.title.Documents == 0 {
+		return
+	}
+	passages, documents := body.Passages, body.Documents
+	if f == respelled { // a rare spelling of a common word is no rarer a subject
+		own := w.concepts[bits.TrailingZeros64(uint64(concepts))].body
+		passages, documents = max(passages, own.Passages), max(documents, own.Documents)
+	}
+	t.weight = share * bm25.IDF(passages, w.corpus.Passages)
+	t.fileWeight = share * bm25.IDF(documents, w.corpus.Documents)
+	t.titleWeight = share * bm25.IDF(t.title.Documents, w.corpus.Documents)
+	w.terms = append(w.terms, t)
+}
+
+// weightOf sums the weights of a set of concepts.
+func (w *wording) weightOf(set conceptSet) (weight float64) {
+	for ; set != 0; set &= set - 1 {
+		weight += w.concepts[bits.TrailingZeros64(uint64(set))].weight
+	}
+	return weight
+}
+
+func (w *wording) clauses() []bm25.Clause {
+	const scale = 256
+	clauses := make([]bm25.Clause, 0, 2*len(w.terms))
+	for i := range w.terms {
+		t := &w.terms[i]
+		weight := uint16(min(t.weight*scale, math.MaxUint16-1)) + 1
+		clauses = append(clauses, bm25.Clause{Postings: t.body, Impacts: chunkImpacts(), Weight: weight})
+		if t.title.Documents > 0 {
+			clauses = append(clauses, bm25.Clause{Postings: t.title, Impacts: titleImpacts(), Weight: weight})
+		}
+	}
+	return clauses
+}
+
+// root is the start that a term shares with the words it stands for: the stem of "query" is "queri".
+func (t *term) root() string {
+	if len(t.text) > 3 && t.form != compound {
+		return strings.TrimSuffix(t.text, "i")
+	}
+	return t.text
+}
+
+func (w *wording) needles() []Needle {
+	needles := make([]Needle, 0, len(w.terms))
+	for i := range w.terms {
+		if t := &w.terms[i]; t.body.Passages > 0 && t.form != inflected {
+			needles = append(needles, Needle{t.root(), t.weight})
+		}
+	}
+	return needles
+}
