@@ -40,6 +40,9 @@ func TestTrees(t *testing.T) {
 			"type: (type_identifier))))"},
 		{"a call, not a conversion", "go", "p.f(x)\n", "(source_file (expression_statement (call_expression function: " +
 			"(selector_expression operand: (identifier) field: (field_identifier)) arguments: (argument_list (identifier)))))"},
+		{"a constraint, not a call", "go", "type T[P (U),] V", "(source_file (type_declaration (type_spec name: " +
+			"(type_identifier) type_parameters: (type_parameter_list (type_parameter_declaration name: (identifier) type: " +
+			"(type_constraint (parenthesized_type (type_identifier))))) type: (type_identifier))))"},
 		{"ambiguity decided by precedence", "c", "a * b;", "(translation_unit (declaration type: (type_identifier) " +
 			"declarator: (pointer_declarator declarator: (identifier))))"},
 		{"keyword as a name", "python", "match = 1", "(module (expression_statement (assignment left: (identifier) " +

@@ -76,7 +76,8 @@ func (r *recovery) mend() {
 // repair tries causes that lie further back first, because a local repair would often hide their symptom.
 func (r *recovery) repair() bool {
 	r.runnerUpScore = 0
-	if r.errors == 1 && r.atEnd() && r.try(blank(r.stuck, r.stuck)) { // the draft's final newline may be enough
+	nearEnd := int(r.stuck)+nearby >= len(r.source)
+	if r.errors == 1 && nearEnd && r.try(blank(r.stuck, r.stuck)) { // the draft's final newline may be enough
 		return true
 	}
 	if r.repairDefine() || r.repairBranches() || r.repairBlocks() {

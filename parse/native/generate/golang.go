@@ -26,7 +26,8 @@ func preferCalls(g *tables.Grammar) {
 	}
 	redirected := map[*tables.Conflict]bool{}
 	for _, state := range statesAfter(g, identifier) {
-		if _, reduce := asExpression(actionRow(g, state)[open]); reduce != 0 {
+		// A shift here is no conversion but a type parameter's constraint, as in type T[P (*int),].
+		if c, reduce := asExpression(actionRow(g, state)[open]); c != nil && !c.Choices[c.Count-1].IsShift() {
 			actionRow(g, state)[open] = reduce
 		}
 		conflict, _ := asExpression(actionRow(g, state)[dot])
