@@ -73,7 +73,7 @@ func (c *collector) declaresFunction(declarator node) bool {
 
 // readFunction also catches what only looks like a function to the grammar, such as "class API Widget { }".
 func readFunction(c *collector, n, item node, d *candidate) bool {
-	nameOperatorCast(c, d)
+	nameOperatorCast(c, n, d)
 	if d.place == topLevel && c.nameAfterMacro(n.StartByte(), d) {
 		return true
 	}
@@ -137,7 +137,7 @@ func isTestMacro(name []byte) bool { return bytes.Contains(name, []byte("TEST"))
 
 // readDeclarator tells prototypes from variables and fields.
 func readDeclarator(c *collector, n, item node, d *candidate) bool {
-	nameOperatorCast(c, d)
+	nameOperatorCast(c, n, d)
 	c.yieldToTag(n, item, d)
 	switch {
 	case c.declaresFunction(item):

@@ -59,7 +59,16 @@ func accessOf(word []byte) flags {
 }
 
 // nameOperatorCast cuts the parameters from a name such as "operator bool() const".
-func nameOperatorCast(c *collector, d *candidate) {
+// The grammar may also take the "A::operator" of "A::operator bool()" for a return type.
+func nameOperatorCast(c *collector, n node, d *candidate) {
+	const misread = "::operator "
+	if hasSuffix(c.source[:d.Name.Start], misread) {
+		if returned := c.field(n, "type"); !returned.IsZero() && returned.EndByte()+1 == d.Name.Start {
+			owner := span{Start: returned.StartByte(), End: d.Name.Start - uint32(len(misread))}
+			d.Owner = withoutTypeArguments(c.source, owner)
+			d.Name.Start -= uint32(len("operator "))
+		}
+	}
 	if name := d.Name.Of(c.source); hasPrefix(name, "operator ") {
 		if i := bytes.IndexByte(name, '('); i > len("operator ") {
 			d.Name.End = trimSpace(c.source, d.Name.Start, d.Name.Start+uint32(i))

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 
@@ -13,7 +14,7 @@ const (
 	maxDepth = 6
 	// A file's repairs may parse budgetFactor times its size, or minBudget bytes if that is more, but never more
 	// than maxBudget. A parse counts as parseOverhead bytes more than it has.
-	budgetFactor, minBudget, maxBudget = 6, 256 << 10, 2 << 20
+	budgetFactor, minBudget, maxBudget = 6, 128 << 10, 2 << 20
 	// maxPiece is the most that is parsed at once. A larger block is taken apart straight away.
 	maxPiece      = 64 << 10
 	parseOverhead = 32
@@ -41,6 +42,10 @@ type repairer struct {
 
 // A frame is the text on both sides of a block's interior. The footer of an unclosed block is empty.
 type frame struct{ header, footer span }
+
+func frameOf(whole, body span) frame {
+	return frame{header: span{Start: whole.Start, End: body.Start}, footer: span{Start: body.End, End: whole.End}}
+}
 
 // An outcome says that a block was parsed again, and whether without error.
 type outcome struct {
@@ -119,10 +124,8 @@ func (r *repairer) isFlat(before mark, extent span) bool {
 // parseOpening parses a header that no indented line follows, such as that of a C++ namespace.
 func (r *repairer) parseOpening(b block) {
 	header := r.extent(b)
-	r.around = append(r.around, frame{header: header, footer: span{Start: header.End, End: header.End}})
 	first := len(r.found.candidates)
-	r.parse(span{Start: header.End, End: header.End})
-	r.around = r.around[:len(r.around)-1]
+	r.parseWithout(header, span{Start: header.End, End: header.End})
 	if last := len(r.found.candidates) - 1; last >= first && r.found.candidates[last].Kind == symbol.Module {
 		closing := r.closingLine(b.end - 1)
 		r.found.candidates[last].Span.End = r.lines[closing].end
@@ -132,28 +135,36 @@ func (r *repairer) parseOpening(b block) {
 
 // takeApart parses a block without its interior, and then each block of the interior. It returns the header.
 func (r *repairer) takeApart(b block, old mark) span {
-	inner := r.interior(b)
+	whole, inner := r.extent(b), r.interior(b)
 	if inner.first == inner.end {
-		start := r.lines[b.first].start
-		return span{Start: start, End: start}
+		// A body may still lie between braces, as in "int f() { return g(; }".
+		open, closing := bytes.IndexByte(whole.Of(r.text), '{'), bytes.LastIndexByte(whole.Of(r.text), '}')
+		if open >= 0 && closing > open {
+			r.parseWithout(whole, span{Start: whole.Start + uint32(open) + 1, End: whole.Start + uint32(closing)})
+		}
+		return span{Start: whole.Start, End: whole.Start}
 	}
-	whole, body := r.extent(b), r.extent(inner)
-	r.around = append(r.around, frame{
-		header: span{Start: whole.Start, End: body.Start},
-		footer: span{Start: body.End, End: whole.End},
-	})
-	shell := len(r.found.candidates)
-	r.parse(span{Start: body.End, End: body.End})
+	body, shell := r.extent(inner), len(r.found.candidates)
+	r.parseWithout(whole, body)
 	for i := shell; i < len(r.found.candidates) && r.closer == ""; i++ {
+		// Where only indentation ends a block, the definition now stops at its header.
 		if d := &r.found.candidates[i]; hasBody(d.Kind) && d.Span.End >= trimSpace(r.text, 0, body.Start) {
 			d.Span.End = body.End
 		}
 	}
 	first := len(r.blocks)
 	r.blocks = r.split(r.blocks, inner, r.lines[inner.first].indent)
+	r.around = append(r.around, frameOf(whole, body))
 	r.redo(first, old)
 	r.around = r.around[:len(r.around)-1]
 	return span{Start: whole.Start, End: body.Start}
+}
+
+// parseWithout parses what is left of a block when its body is cut out.
+func (r *repairer) parseWithout(whole, body span) {
+	r.around = append(r.around, frameOf(whole, body))
+	r.parse(span{Start: body.End, End: body.End})
+	r.around = r.around[:len(r.around)-1]
 }
 
 // parse collects the findings of one part of the file, set in the frames around it. An empty part stands for the

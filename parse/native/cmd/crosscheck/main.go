@@ -16,10 +16,7 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"path/filepath"
-	"slices"
 
-	"sindexer/parse"
 	"sindexer/parse/grammars"
 	"sindexer/parse/native"
 	"sindexer/parse/symbol"
@@ -69,10 +66,11 @@ func check(grammar string, roots []string) error {
 		fmt.Printf("%-10s unknown to ctags\n", grammar)
 		return nil
 	}
-	paths, err := listFiles(grammar, roots)
+	paths, err := native.Files(grammar, roots)
 	if err != nil {
 		return err
 	}
+	paths = paths[:max(0, min(len(paths), *maxFiles))]
 	tags, err := runCtags(grammar, paths)
 	if err != nil {
 		return err
@@ -90,37 +88,6 @@ func check(grammar string, roots []string) error {
 		}
 	}
 	return c.report()
-}
-
-// listFiles returns a sample of a grammar's files. Headers go to C or C++ as they do when indexing.
-func listFiles(grammar string, roots []string) ([]string, error) {
-	paths, err := native.Files(grammar, roots)
-	if err == nil && grammar == "cpp" {
-		var more []string
-		more, err = native.Files("c", roots)
-		paths = append(paths, slices.DeleteFunc(more, func(path string) bool { return filepath.Ext(path) != ".h" })...)
-	}
-	if err != nil {
-		return nil, err
-	}
-	var sample []string
-	detector := parse.NewParser(parse.Options{})
-	for _, path := range paths {
-		if len(sample) >= *maxFiles {
-			break
-		}
-		if filepath.Ext(path) == ".h" {
-			text, err := readText(path)
-			if err != nil {
-				return nil, err
-			}
-			if !parse.LanguageMatches(detector.Parse(path, text).Language, grammar) {
-				continue
-			}
-		}
-		sample = append(sample, path)
-	}
-	return sample, nil
 }
 
 // readText returns a file as UTF-8 with LF line ends.
