@@ -67,13 +67,24 @@ func (c *chunker) chunk(text []byte, definitions []symbol.Definition) []Chunk {
 	return c.chunks
 }
 
-// keepDivisionsApart gives each page and cell chunks of its own, however short it is, so that a hit can name it.
+// keepDivisionsApart gives each section, page, cell and range of a long array chunks of its own, however short it
+// is, so that a hit can name it. Only the headings inside a short cell stay with the cell.
 func (c *chunker) keepDivisionsApart() {
 	for i := range c.definitions {
-		if kind := c.definitions[i].Kind; kind == symbol.Page || kind == symbol.Cell {
-			c.extents[i].weight = max(c.extents[i].weight, majorWeight)
+		d, e := &c.definitions[i], &c.extents[i]
+		if e.empty() || !isDivision(d.Kind) && !c.isPartOfArray(i) {
+			continue
+		}
+		e.weight = max(e.weight, majorWeight)
+		if d.Parent >= 0 && int(d.Parent) < i && c.definitions[d.Parent].Kind == symbol.Section {
+			c.extents[d.Parent].weight = scopeWeight
 		}
 	}
+}
+
+// isPartOfArray reports whether a definition stands for the later elements of an array that does not fit one chunk.
+func (c *chunker) isPartOfArray(definition int) bool {
+	return c.definitions[definition].Indexes.First > 0
 }
 
 // crumbBytes is the size below which loose lines are not worth a chunk.
@@ -238,7 +249,7 @@ func (c *chunker) significance(m minor, owner int32) int {
 	case kind.IsCallable():
 		return size + c.limit
 	case owner != symbol.NoParent:
-		if outer := c.definitions[owner].Kind; outer.IsType() || outer.IsCallable() {
+		if outer := c.definitions[owner].Kind; outer.IsType() || outer.IsCallable() || outer == symbol.Key {
 			return 0
 		}
 	}

@@ -3,6 +3,7 @@ package parse
 import (
 	"strconv"
 
+	"sindexer/parse/outline"
 	"sindexer/parse/symbol"
 )
 
@@ -39,6 +40,8 @@ func (f *File) AppendName(dst, text []byte, definition int32) []byte {
 		dst = append(dst, d.Kind.String()...)
 	case d.Kind == symbol.Page, d.Kind == symbol.Cell:
 		dst = append(append(append(dst, d.Kind.String()...), ' '), d.Name.Of(text)...)
+	case d.Kind == symbol.Section && d.Signature.Start < d.Name.Start && text[d.Signature.Start] == '<':
+		dst = outline.AppendHeading(dst, d.Signature.Of(text))
 	case d.Kind == symbol.Key && !d.Owner.Empty(): // an element that is named by an attribute
 		dst = append(append(append(append(dst, d.Owner.Of(text)...), '['), d.Name.Of(text)...), ']')
 	default:

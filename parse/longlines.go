@@ -30,6 +30,7 @@ func (c *chunker) definitionBetween(low, high int) int {
 }
 
 // nameCutLines gives each chunk that is part of a line the innermost definition that covers most of it.
+// A range of elements counts only if the next one does not start in the chunk too.
 func (c *chunker) nameCutLines() {
 	for n := range c.chunks {
 		chunk := &c.chunks[n]
@@ -40,11 +41,18 @@ func (c *chunker) nameCutLines() {
 		chunk.Definition = symbol.NoParent
 		for i, inner := int32(c.startedBy(int(start+end)/2)-1), int32(len(c.definitions)); i >= 0 && i < inner; {
 			d := &c.definitions[i]
-			if d.Span.End > start && min(d.Span.End, end)-max(d.Span.Start, start) > (end-start)/2 {
+			if d.Span.End > start && min(d.Span.End, end)-max(d.Span.Start, start) > (end-start)/2 &&
+				!c.continuesBefore(int(i), end) {
 				chunk.Definition = i
 				break
 			}
 			i, inner = d.Parent, i
 		}
 	}
+}
+
+func (c *chunker) continuesBefore(definition int, end uint32) bool {
+	next := definition + 1
+	return next < len(c.definitions) && c.isPartOfArray(next) && c.definitions[next].Span.Start < end &&
+		c.definitions[next].Parent == c.definitions[definition].Parent
 }

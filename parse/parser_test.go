@@ -73,6 +73,8 @@ func extremeTexts() map[string]string {
 		"long array":      "a = [" + strings.Repeat("1, ", 200_000) + "]",
 		"blank lines":     "a" + strings.Repeat("\n", 200_000) + "b",
 		"unclosed":        strings.Repeat("/* (* {- <<EOF $a$ [qq| ~r( ^{ #| #= <# <!--\n", 20_000),
+		"nested tags":     strings.Repeat("<a b=\"c\"><h1>- </x>", 30_000),
+		"open tags":       strings.Repeat("<a b='<script ", 30_000),
 		"random bytes":    string(noise),
 	}
 }
@@ -82,7 +84,7 @@ func TestExtremeTexts(t *testing.T) {
 	p := NewParser(opts)
 	for name, text := range extremeTexts() {
 		t.Run(name, func(t *testing.T) {
-			for extension := range strings.FieldsSeq("txt ex hs zig dart sql pl clj ml md rst yaml css") {
+			for extension := range strings.FieldsSeq("txt ex hs zig dart sql pl clj ml md rst yaml css json toml xml html vue") {
 				file := p.Parse("a."+extension, []byte(text))
 				checkChunks(t, []byte(text), file.Chunks, len(file.Definitions), opts)
 			}

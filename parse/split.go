@@ -102,6 +102,9 @@ func (c *chunker) cut(line, start, end int) int {
 	// Long lines leave no choice but an uneven cut, or one inside a line.
 	if tail, _ := dedent(c.text[c.start(last):min(c.stop(last), c.start(last)+c.limit)]); c.stop(last) == end &&
 		isCloser(tail) || len(c.line(last)) > c.limit {
+		if at := c.definitionBetween(low, start+c.limit); at > 0 {
+			return at
+		}
 		return c.cutLine(max(low, c.start(c.find(high, line))), high, start)
 	}
 	for last > line+1 && c.bonds[last] == unbreakable {
@@ -175,12 +178,8 @@ func continues(line []byte) bool {
 	return false
 }
 
-// cutLine returns an offset after start and up to high: before a definition or between words if that is possible after
-// low, else between runes.
+// cutLine returns an offset after start and up to high: between words if that is possible after low, else between runes.
 func (c *chunker) cutLine(low, high, start int) int {
-	if start := c.definitionBetween(low, high); start > 0 {
-		return start
-	}
 	between := 0
 	for at := high; at > low; at-- {
 		switch b := c.text[at-1]; {

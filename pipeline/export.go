@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path"
 	"slices"
-	"strings"
 
 	"sindexer/bm25"
 	"sindexer/parse"
@@ -25,8 +23,6 @@ type ExportResult struct {
 	Files  int    `json:"files"`
 	Chunks int    `json:"chunks"`
 }
-
-var imageExtensions = []string{".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".ico", ".tif", ".tiff", ".avif"}
 
 // Export writes a folder's chunks for an agent that has no server. It writes all of them or nothing.
 func (e *Engine) Export(ctx context.Context, path string, output ExportOutput) (result ExportResult, err error) {
@@ -95,7 +91,7 @@ func (v *view) exportFile(at bm25.Address, parser *parse.Parser, withSymbols boo
 		exported.Symbols = export.Symbols(text, parser.Parse(file.Path, text).Definitions)
 	}
 	// A text file under an image's name is exported as text only, which has been checked for secrets.
-	if file.Extracted && slices.Contains(imageExtensions, strings.ToLower(path.Ext(name))) {
+	if file.Extracted && file.Language == "image" {
 		exported.OpenImage = func() (io.ReadCloser, error) { return walk.Open(v.Reader.Root, file.Path, v.Reader.FollowSymlinks) }
 	}
 	return exported

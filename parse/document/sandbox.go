@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -21,12 +22,13 @@ import (
 // PDFium runs as WebAssembly, with no files, no output and a bound on its memory. Each PDF gets a new instance.
 const (
 	sandboxMemory = 192 << 20
-	maxSandboxes  = 2
+	// MaxPDFs is how many PDFs are read at once.
+	MaxPDFs = 2
 	// idleTime is how long the compiled engine, or the failure to start it, is kept after the last PDF.
 	idleTime = 30 * time.Second
 )
 
-var sandboxes = sandboxSet{turns: make(chan struct{}, maxSandboxes)}
+var sandboxes = sandboxSet{turns: make(chan struct{}, MaxPDFs)}
 
 // sandboxSet starts sandboxes when they are needed, and frees them when they are not.
 type sandboxSet struct {
@@ -99,6 +101,7 @@ func (s *sandboxSet) take(cache string) (*sandbox, error) {
 		box, err = newSandbox(s.compiled)
 	}
 	s.failure = err
+	debug.FreeOSMemory() // compiling leaves hundreds of megabytes behind
 	return box, err
 }
 
@@ -148,9 +151,9 @@ func openCache(dir string) wazero.CompilationCache {
 }
 
 func newSandbox(compiled wazero.CompilationCache) (*sandbox, error) {
-	const pageBytes, compilers = 64 << 10, 4
+	const pageBytes = 64 << 10
 	ctx := experimental.WithMemoryAllocator(context.Background(), experimental.MemoryAllocatorFunc(mapMemory))
-	ctx, stop := context.WithCancel(experimental.WithCompilationWorkers(ctx, min(compilers, runtime.GOMAXPROCS(0))))
+	ctx, stop := context.WithCancel(ctx)
 	pool, err := webassembly.Init(webassembly.Config{
 		Context: ctx, MaxTotal: 1, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
 		RuntimeConfig: wazero.NewRuntimeConfig().

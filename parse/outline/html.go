@@ -2,8 +2,9 @@ package outline
 
 import (
 	"bytes"
+	"html"
+	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"sindexer/parse/symbol"
 )
@@ -21,44 +22,75 @@ func (b *sectionBuilder) html() {
 			b.embed(language, body)
 			at = end
 		} else if !t.closes && len(name) == 2 && name[0]|0x20 == 'h' && name[1] >= '1' && name[1] <= '0'+maxLevel {
-			var title symbol.Span
-			title, at = headingTitle(b.text, t.end)
-			b.add(int(name[1]-'0'), t.start, int(title.Start), int(title.End))
+			at = b.addHeading(int(name[1]-'0'), t)
 		}
 	}
 }
 
-// headingTitle returns the longest run of text in the heading that starts at an offset, which leaves out anchors and
-// section numbers, and the offset where the heading ends.
-func headingTitle(text []byte, at int) (title symbol.Span, end int) {
+// addHeading adds the heading that a tag starts, and returns where it ends. Its signature is its markup, and its
+// name the run of text in there with the most letters.
+func (b *sectionBuilder) addHeading(level int, start tag) (end int) {
 	const mostTags = 16
+	title, best := symbol.Span{}, 0
+	end = start.end
 	for range mostTags {
-		t, ok := nextTag(text, at)
+		t, ok := nextTag(b.text, end)
 		if !ok {
 			break
 		}
-		from := skipSpace(text, at, t.start)
-		if to := trimEnd(text, from, t.start); to-from > len(title.Of(text)) && bytes.ContainsFunc(text[from:to], isWordRune) &&
-			!isEntity(text[from:to]) {
-			title = span(from, to)
+		from := skipSpace(b.text, end, t.start)
+		if words := span(from, trimEnd(b.text, from, t.start)); wordiness(words.Of(b.text)) > best {
+			title, best = words, wordiness(words.Of(b.text))
 		}
-		if name := t.name.Of(text); len(name) == 2 && name[0]|0x20 == 'h' || equalFold(name, "script") {
-			return title, t.start
+		if name := t.name.Of(b.text); len(name) == 2 && name[0]|0x20 == 'h' || equalFold(name, "script") {
+			end = t.start
+			break
 		}
-		at = t.end
+		end = t.end
 	}
-	return title, at
+	if best > 0 {
+		b.addDivision(symbol.Section, level, start.start, title).Signature = span(start.start, end)
+	}
+	return end
 }
 
-func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+// wordiness rates a text by its letters and, far less, its digits. Entities count for nothing.
+func wordiness(text []byte) (rating int) {
+	inEntity := false
+	for _, r := range string(text) {
+		inEntity = r == '&' || inEntity && r != ';' && r != ' '
+		if !inEntity && unicode.IsLetter(r) {
+			rating += 8
+		} else if !inEntity && unicode.IsDigit(r) {
+			rating++
+		}
+	}
+	return rating
+}
 
-func isEntity(text []byte) bool { return text[0] == '&' && bytes.IndexByte(text, ';') == len(text)-1 }
+// AppendHeading appends the text of an HTML heading as it reads: without tags, entities or the mark of a link to it.
+func AppendHeading(dst, markup []byte) []byte {
+	start, at := len(dst), 0
+	for t, ok := nextTag(markup, at); ok; t, ok = nextTag(markup, at) {
+		dst, at = append(dst, markup[at:t.start]...), t.end
+		if equalFold(t.name.Of(markup), "br") {
+			dst = append(dst, ' ')
+		}
+	}
+	plain := html.UnescapeString(string(append(dst[start:], markup[at:]...)))
+	plain = strings.Trim(strings.Join(strings.Fields(plain), " "), "¶§🔗\u200B ")
+	return append(dst[:start], strings.TrimSuffix(plain, " #")...)
+}
 
 // embeddedCode returns the language and the body of the script or style element that a tag starts, if it starts one,
 // and the end of the element. The language is empty if the body is data or a template.
 func embeddedCode(text []byte, t tag, script string) (language string, body symbol.Span, end int, ok bool) {
 	name := t.name.Of(text)
-	if t.closes || t.isEmpty || string(name) != "script" && string(name) != "style" && string(name) != "SCRIPT" && string(name) != "STYLE" {
+	switch string(name) { // Script and Style are components
+	case "script", "style", "SCRIPT", "STYLE":
+		ok = !t.closes && !t.isEmpty
+	}
+	if !ok {
 		return "", body, 0, false
 	}
 	body, end = span(t.end, len(text)), len(text)
@@ -86,58 +118,4 @@ func embeddedCode(text []byte, t tag, script string) (language string, body symb
 		language = "tsx"
 	}
 	return language, body, end, true
-}
-
-func (b *sectionBuilder) astro() {
-	start := skipSpace(b.text, b.end+1, len(b.text))
-	if hasPrefix(b.text[start:], "---") {
-		end := endOf(b.text, start, "\n---")
-		b.embed("typescript", span(start+len("---"), max(start+len("---"), end-len("---"))))
-		start = end
-	}
-	b.componentFrom(start, "typescript")
-}
-
-func (b *sectionBuilder) component() { b.componentFrom(b.end+1, "javascript") }
-
-// componentFrom divides a Vue, Svelte or Astro file into scripts, style sheets and the markup between them.
-// What a script defines stands at the top level, as it would in a file of its own.
-func (b *sectionBuilder) componentFrom(markup int, script string) {
-	for at := markup; ; {
-		t, ok := nextTag(b.text, at)
-		if !ok {
-			b.addTemplate(markup, len(b.text))
-			return
-		}
-		at = t.end
-		language, body, end, ok := embeddedCode(b.text, t, script)
-		if !ok {
-			continue
-		}
-		b.addTemplate(markup, t.start)
-		known := len(b.table.Definitions)
-		if language == "css" {
-			b.add(1, t.start, int(t.name.Start), int(t.name.End))
-		}
-		if b.embed(language, body); len(b.table.Definitions) == known {
-			b.add(1, t.start, int(t.name.Start), int(t.name.End))
-		}
-		b.closeFrom(0, end)
-		markup, at = end, end
-	}
-}
-
-// addTemplate adds a run of markup, whose use of other components counts as calls.
-func (b *sectionBuilder) addTemplate(start, end int) {
-	if start = skipSpace(b.text, start, end); start == end {
-		return
-	}
-	_, width := utf8.DecodeRune(b.text[start:end])
-	b.addDivision(symbol.Template, 1, start, span(start, start+width)).Signature = symbol.Span{}
-	for t, ok := nextTag(b.text[:end], start); ok && b.References; t, ok = nextTag(b.text[:end], t.end) {
-		if name := t.name.Of(b.text); !t.closes && len(name) > 0 && name[0] >= 'A' && name[0] <= 'Z' {
-			b.table.References = append(b.table.References, symbol.Reference{Name: t.name, From: b.parent(), Relation: symbol.Call})
-		}
-	}
-	b.closeFrom(0, end)
 }

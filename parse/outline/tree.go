@@ -42,7 +42,6 @@ type tree struct {
 type node struct {
 	definition int32
 	child      int32  // the last child that was kept
-	earlier    int32  // the one before that
 	items      uint32 // how many elements it has had
 }
 
@@ -79,7 +78,7 @@ func (t *tree) restart() {
 }
 
 func newNode(definition int32) node {
-	return node{definition: definition, child: symbol.NoParent, earlier: symbol.NoParent}
+	return node{definition: definition, child: symbol.NoParent}
 }
 
 func (t *tree) firstLine(from, to uint32) symbol.Span {
@@ -173,13 +172,9 @@ func (t *tree) close() {
 	parent, d := &t.nodes[len(t.nodes)-1], &t.definitions[closed.definition]
 	d.Span.End = max(uint32(t.end), d.Name.End)
 	repeats := t.number(d, parent.child)
-	if d.Span.End-d.Span.Start > t.chunkBytes {
-		t.joinLastRange(closed)
-	} else if !t.keepSmall(closed, parent.child, repeats) {
-		t.definitions = t.definitions[:closed.definition]
-		return
+	if d.Span.End-d.Span.Start > t.chunkBytes || t.keepSmall(closed, parent.child, repeats) {
+		parent.child = closed.definition
 	}
-	parent.child, parent.earlier = closed.definition, parent.child
 }
 
 // number gives indexes to a key that repeats the one before, as in XML, and reports whether d continues that one.
@@ -209,29 +204,15 @@ func (t *tree) keepSmall(closed node, sibling int32, repeats bool) bool {
 	if sibling == symbol.NoParent {
 		return true
 	}
-	previous := &t.definitions[sibling]
-	switch {
-	case !repeats:
-		return !overBudget || d.Indexes.End > 0 || d.Span.End-previous.Span.End > t.chunkBytes/3
-	case d.Span.End-previous.Span.Start > t.chunkBytes-t.crumbBytes():
+	rangeBytes := t.chunkBytes - t.chunkBytes/8 // with room for the array's key
+	switch previous := &t.definitions[sibling]; {
+	case repeats && d.Span.End-previous.Span.Start <= rangeBytes:
+		previous.Span.End, previous.Indexes.End = d.Span.End, d.Indexes.End
+		t.definitions = t.definitions[:sibling+1]
+	case overBudget && d.Indexes.End == 0 && d.Span.End-previous.Span.End <= t.chunkBytes/3:
+		t.definitions = t.definitions[:closed.definition]
+	default:
 		return true
 	}
-	previous.Span.End, previous.Indexes.End = d.Span.End, d.Indexes.End
 	return false
-}
-
-// crumbBytes is the room that a range leaves in its chunk for the array's key or its last few elements.
-func (t *tree) crumbBytes() uint32 { return t.chunkBytes / 8 }
-
-// joinLastRange gives the last elements of an array to the range before them, if they are too few for a chunk.
-func (t *tree) joinLastRange(array node) {
-	if array.earlier == symbol.NoParent || int(array.child) != len(t.definitions)-1 {
-		return
-	}
-	previous, last := &t.definitions[array.earlier], &t.definitions[array.child]
-	if last.Indexes.First > 0 && last.Indexes.First == previous.Indexes.End &&
-		last.Span.End-last.Span.Start < t.crumbBytes() && last.Span.End-previous.Span.Start < t.chunkBytes {
-		previous.Span.End, previous.Indexes.End = last.Span.End, last.Indexes.End
-		t.definitions = t.definitions[:array.child]
-	}
 }

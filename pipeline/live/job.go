@@ -4,10 +4,12 @@ import (
 	"context"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
+	"sindexer/parse/document"
 	"sindexer/pipeline/source"
 )
 
@@ -97,15 +99,33 @@ func (ix *Index) runWorkers(j *job) error {
 			return nil
 		}
 	}
+	// PDFs come last: the code can be searched sooner, and their engine does not add its memory to the builders'.
+	isSlow := func(t task) bool { return j.purpose != tidy && source.IsSlow(t.Path) }
+	if !slices.ContainsFunc(j.tasks, isSlow) {
+		return ix.share(j, j.tasks, j.workers)
+	}
+	if err := ix.share(j, slices.DeleteFunc(slices.Clone(j.tasks), isSlow), j.workers); err != nil {
+		return err
+	}
+	if j.heavy {
+		debug.FreeOSMemory()
+	}
+	slow := slices.DeleteFunc(slices.Clone(j.tasks), func(t task) bool { return !isSlow(t) })
+	return ix.share(j, slow, min(j.workers, document.MaxPDFs))
+}
+
+// share has some workers do some of a job's tasks.
+func (ix *Index) share(j *job, tasks []task, workers int) error {
+	j.next.Store(0)
 	var group errgroup.Group
-	for range j.workers {
+	for range min(workers, len(tasks)) {
 		group.Go(func() (err error) {
 			defer func() {
 				if cause := recover(); cause != nil {
 					err = fmt.Errorf("indexing failed unexpectedly: %v", cause)
 				}
 			}()
-			return ix.work(j)
+			return ix.work(j, tasks)
 		})
 	}
 	return group.Wait()

@@ -34,8 +34,8 @@ type worker struct {
 	pending batch
 }
 
-// work does a share of a job's tasks. When the job is cancelled it publishes what it has done.
-func (ix *Index) work(j *job) error {
+// work does a share of some of a job's tasks. When the job is cancelled it publishes what it has done.
+func (ix *Index) work(j *job, tasks []task) error {
 	options := parse.Options{ChunkBytes: j.settings.ChunkBytes, OverlapLines: j.settings.OverlapLines}
 	t, _ := lightTools.Get().(*tools)
 	if t == nil || t.options != options {
@@ -47,13 +47,13 @@ func (ix *Index) work(j *job) error {
 	t.builder.Expect(int(min(j.weight, builderMemory/2)) / j.workers)
 
 	// Neighbouring files share most of their words, so they go to one worker.
-	stride := int64(min(64, len(j.tasks)/(16*j.workers)+1))
-	for total := int64(len(j.tasks)); ; {
+	stride := int64(min(64, len(tasks)/(16*j.workers)+1))
+	for total := int64(len(tasks)); ; {
 		end := j.next.Add(stride)
 		if end-stride >= total || j.ctx.Err() != nil {
 			break
 		}
-		for _, task := range j.tasks[end-stride : min(end, total)] {
+		for _, task := range tasks[end-stride : min(end, total)] {
 			if err := w.do(task); err != nil {
 				return err
 			}

@@ -16,7 +16,7 @@ import (
 )
 
 // Format changes whenever the same files would give other bytes. Segments of another format are built again.
-const Format = 1
+const Format = 2
 
 // A segment is a storage file of these sections. Numbers are little-endian.
 const (
@@ -66,6 +66,8 @@ type Segment struct {
 	Storage *storage.File
 	Index   *bm25.Segment
 	Files   []File
+	// Empty lists the files without text, which the keyword index does not know.
+	Empty []int
 
 	chunks, details *storage.Section
 }
@@ -80,6 +82,11 @@ func Open(stored *storage.File) (*Segment, error) {
 		}
 		s.Index, s.chunks, s.details = bm25.Open(&sections[indexSection]), &sections[chunkSection], &sections[detailSection]
 		s.Files = readFiles(sections[fileSection].All(), string(sections[nameSection].All()))
+		for i := range s.Files {
+			if s.Files[i].Chunks == 0 && s.Files[i].Skip == "" {
+				s.Empty = append(s.Empty, i)
+			}
+		}
 		return nil
 	})
 	if err != nil {

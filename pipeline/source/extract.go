@@ -67,10 +67,11 @@ func (r *Reader) Holds(path string, hash uint64) bool {
 }
 
 func (f format) hash(file document.File) (uint64, error) {
-	if f.opaque {
-		return uint64(file.Size()) + 1, nil // 0 stands for no hash
-	}
 	digest := xxhash.New()
+	if f.opaque && file.Size() > sniffBytes {
+		digest.ResetWithSeed(uint64(file.Size()))
+		file = io.NewSectionReader(file, 0, sniffBytes)
+	}
 	_, err := io.Copy(digest, file)
 	return digest.Sum64(), err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"path"
 	"path/filepath"
@@ -16,8 +17,10 @@ import (
 type format struct {
 	// maxSize takes the place of the limit on plain text.
 	maxSize int64
-	// opaque says that the text depends on nothing but the file's size, so that the file is not read.
-	opaque  bool
+	// opaque says that the text depends on nothing but the file's size and start, so that the rest is not read.
+	opaque bool
+	// slow says that extraction takes far more time and memory than indexing does.
+	slow    bool
 	extract extractor
 }
 
@@ -32,7 +35,7 @@ var errPlain = errors.New("plain text")
 func formatOf(file string) (format, bool) {
 	switch strings.ToLower(path.Ext(file)) {
 	case ".pdf":
-		return format{maxSize: 256 << 20, extract: extractPDF}, true
+		return format{maxSize: 256 << 20, slow: true, extract: extractPDF}, true
 	case ".docx":
 		return format{maxSize: 256 << 20, extract: selfContained(document.DOCX)}, true
 	case ".ipynb":
@@ -49,6 +52,12 @@ func SizeLimit(file string, plain int64) int64 {
 	return max(plain, f.maxSize)
 }
 
+// IsSlow reports whether a file is of a type that is best indexed after all others.
+func IsSlow(file string) bool {
+	f, _ := formatOf(file)
+	return f.slow
+}
+
 func selfContained(read func(document.File) ([]byte, error)) extractor {
 	return func(_ context.Context, _ *Reader, _ string, file document.File) ([]byte, error) { return read(file) }
 }
@@ -63,5 +72,12 @@ func extractPDF(ctx context.Context, r *Reader, _ string, file document.File) ([
 
 // describeImage gives an image one chunk, through which its path can be found.
 func describeImage(_ context.Context, _ *Reader, _ string, file document.File) ([]byte, error) {
+	start, err := io.ReadAll(io.NewSectionReader(file, 0, sniffBytes))
+	if err != nil {
+		return nil, err
+	}
+	if Decode(start).Skip != Binary { // a pointer to large-file storage, or a secret under a harmless name
+		return nil, errPlain
+	}
 	return fmt.Appendf(nil, "[image, %d bytes]\n", file.Size()), nil
 }
