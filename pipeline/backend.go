@@ -3,7 +3,6 @@ package pipeline
 import (
 	"context"
 	"path/filepath"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -128,25 +127,13 @@ func (e *Engine) serviceClient(config EmbeddingService) (embed.Model, error) {
 	return client.(embed.Model), nil
 }
 
-// mirrorOf returns a root's Milvus collection. Its name is the Rust sindexer's plus the model's fingerprint,
-// so that neither that tool's collections nor those of other models are touched.
+// mirrorOf returns a root's Milvus collection.
 func mirrorOf(root string, settings MilvusService, fingerprint string) (*vectors.Mirror, error) {
-	name, shared := collectionName(root), false
-	if settings.Identity != "" && settings.IdentityRoot != "" {
-		if below, inside := pathBelow(resolveExisting(settings.IdentityRoot), root); inside {
-			key := strings.TrimSuffix(settings.Identity+"/"+below, "/.")
-			name, shared = nameOfKey(key, key[strings.LastIndexByte(key, '/')+1:]), true
-		}
-	}
-	const longestName, hashLength = 255, 17
-	if excess := len(name) + 1 + len(fingerprint) - longestName; excess > 0 {
-		name = name[:len(name)-hashLength-excess] + name[len(name)-hashLength:]
-	}
-	name += "_" + fingerprint
 	client, err := milvus.New(settings.Endpoint)
 	if err != nil {
 		return nil, err
 	}
+	name, shared := milvusName(root, settings, fingerprint)
 	return &vectors.Mirror{Collection: client.Collection(name), ID: remote.Public(settings.URL) + " " + name, Shared: shared}, nil
 }
 

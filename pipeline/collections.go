@@ -2,44 +2,17 @@ package pipeline
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 
 	"sindexer/pipeline/live"
 	"sindexer/storage"
 	"sindexer/storage/milvus"
 )
-
-// collectionName names the index of a root.
-func collectionName(root string) string {
-	if root == filepath.Dir(root) {
-		return nameOfKey(root, "collection")
-	}
-	return nameOfKey(root, filepath.Base(root))
-}
-
-// nameOfKey makes a name as the Rust sindexer does: a label for people, and a hash of the key.
-func nameOfKey(key, label string) string {
-	const longestLabel = 238
-	label = strings.Map(func(r rune) rune {
-		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
-			return r
-		}
-		return '_'
-	}, label)
-	if label == "" || label[0] <= '9' {
-		label = "_" + label
-	}
-	hash := sha256.Sum256([]byte(key))
-	return fmt.Sprintf("%s_%x", label[:min(len(label), longestLabel)], hash[:8])
-}
 
 // Collections lists the stored indexes by name, and then this program's collections on the engine's Milvus server.
 func (e *Engine) Collections(ctx context.Context) ([]Collection, error) {
@@ -67,12 +40,6 @@ func (e *Engine) localCollections() ([]Collection, error) {
 		collections = slices.DeleteFunc(collections, func(c Collection) bool { return !slices.Contains(e.served, c.Root) })
 	}
 	return collections, errors.Join(err, vectorsErr)
-}
-
-// isMilvusName reports whether a name has the form that mirrorOf gives, which no other program's has.
-func isMilvusName(name string) bool {
-	matched, _ := regexp.MatchString(`^\w+_[0-9a-f]{16}_[0-9a-f]{12}$`, name)
-	return matched
 }
 
 func (e *Engine) milvusCollections(ctx context.Context) (collections []Collection, err error) {

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"sindexer/pipeline/live"
@@ -78,10 +79,9 @@ func (e *Engine) indexVectors(ctx context.Context, index *openIndex, options Ind
 		}()
 	default:
 		err = awaitVectors(ctx, index, b, options.Progress, result)
-		result.Background = b.Busy()
 	}
 	if err != nil {
-		result.Warnings = append(result.Warnings, "searching by keyword until the vectors catch up: "+err.Error())
+		result.Warnings = append(result.Warnings, "vectors are behind, but keyword search works: "+err.Error())
 	}
 }
 
@@ -96,6 +96,10 @@ func awaitVectors(ctx context.Context, index *openIndex, b *backend, report func
 	for tick := time.Tick(250 * time.Millisecond); ; {
 		select {
 		case err := <-done:
+			result.Background = b.Busy()
+			if coverage, _ := b.Coverage(snapshot, vectors.Look); err == nil && coverage.Missing > 0 && !result.Background {
+				err = fmt.Errorf("stopped with %d chunks left; the next search or update goes on from here", coverage.Missing)
+			}
 			return err
 		case <-tick:
 		}

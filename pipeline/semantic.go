@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -74,65 +75,90 @@ func (e *Engine) semanticFor(ctx context.Context, v *view, q *Query, text string
 	return s, nil
 }
 
-// prepare embeds the query while the vectors catch up with the files.
-func (e *Engine) prepare(ctx context.Context, b *backend, v *view, alone bool, text string, like *bm25.Address) (*semantic, error) {
-	if !alone && time.Now().UnixNano() < b.slowUntil.Load() {
-		return nil, errSlow
-	}
+// prepare embeds the query and has the vectors catch up with the files. The query goes first, since many servers
+// answer in turn and would keep it behind whole batches.
+func (e *Engine) prepare(ctx context.Context, b *backend, v *view, alone bool, text string, like *bm25.Address) (_ *semantic, err error) {
 	patience := vectorPatience
 	if alone {
 		patience = semanticPatience
+	} else if time.Now().UnixNano() < b.slowUntil.Load() {
+		return nil, slowness(patience)
 	}
-	patient, stop := context.WithTimeout(ctx, patience)
-	defer stop()
-	demand := vectors.CatchUp
-	if v.missing > 0 {
-		demand = vectors.Look
-	}
-	coverage, err := b.Coverage(v.Snapshot, demand)
-	if err != nil {
-		return nil, err
-	}
+	deadline := time.Now().Add(patience)
 	s := &semantic{backend: b}
 	if like == nil {
-		if s.vector, err = b.Model.EmbedQuery(patient, text); err != nil {
-			return nil, b.noteSlowness(patient, err)
+		s.vector, err = b.embedQuery(ctx, text, patience)
+	}
+	if err != nil {
+		if e.config.Patience > 0 && v.missing == 0 { // a server keeps trying by itself
+			_, _ = b.Coverage(v.Snapshot, vectors.CatchUp)
 		}
+		return nil, err
 	}
-	switch {
-	case e.config.Patience == 0 && !b.Costly && b.Mirror == nil: // the process may exit after this call
-		patient, demand = ctx, vectors.Finish
-	case e.config.Patience > 0 && (coverage.Missing > fewLocalVectors || b.Costly && coverage.Missing > fewServiceVectors):
-		stop()
-	}
-	if s.vectors, err = b.View(patient, v.Snapshot, demand); err != nil {
+	if s.vectors, err = e.currentVectors(ctx, b, v, deadline); err != nil {
 		return nil, err
 	}
 	if like != nil {
 		s.vector = s.vectors.Vector(*like)
 	}
-	switch {
-	case s.vector == nil || s.vectors.Covered == 0:
-		if s.vectors.Missing > 0 {
-			err = errors.Join(errors.New("the vectors are not ready yet"), b.Failure())
-		}
-	default:
-		if err = vectors.CheckDimensions(len(s.vector), s.vectors.Dimensions()); err == nil {
-			return s, nil
-		}
+	if usable, err := s.isUsable(); !usable {
+		s.release()
+		return nil, err
 	}
-	s.release()
-	return nil, err
+	return s, nil
 }
 
-var errSlow = fmt.Errorf("the embedding service did not answer within %v", vectorPatience)
+func slowness(patience time.Duration) error {
+	return fmt.Errorf("the embedding service did not answer within %v", patience)
+}
 
-func (b *backend) noteSlowness(patient context.Context, err error) error {
-	if !errors.Is(patient.Err(), context.DeadlineExceeded) {
-		return err
+func (b *backend) embedQuery(ctx context.Context, text string, patience time.Duration) ([]float32, error) {
+	if !b.Costly { // a busy machine is no slow service
+		return b.Model.EmbedQuery(ctx, text)
 	}
-	b.slowUntil.Store(time.Now().Add(slowPause).UnixNano())
-	return errSlow
+	patient, stop := context.WithTimeout(ctx, patience)
+	defer stop()
+	vector, err := b.Model.EmbedQuery(patient, text)
+	if err != nil && patient.Err() != nil && ctx.Err() == nil {
+		b.slowUntil.Store(time.Now().Add(slowPause).UnixNano())
+		return nil, slowness(patience)
+	}
+	return vector, err
+}
+
+// currentVectors returns a view's vectors, after waiting for those that can be had by the deadline.
+func (e *Engine) currentVectors(ctx context.Context, b *backend, v *view, deadline time.Time) (*vectors.View, error) {
+	if v.missing > 0 {
+		return b.View(ctx, v.Snapshot, vectors.Look)
+	}
+	patient, stop := context.WithDeadline(ctx, deadline)
+	defer stop()
+	switch mayExit := e.config.Patience == 0; { // then what is left to the background may never be done
+	case mayExit && b.Mirror != nil:
+		return b.View(patient, v.Snapshot, vectors.Finish)
+	case mayExit && !b.Costly:
+		return b.View(ctx, v.Snapshot, vectors.Finish)
+	case !mayExit:
+		coverage, _ := b.Coverage(v.Snapshot, vectors.Look) // View meets the fault too
+		if coverage.Missing > fewLocalVectors || b.Costly && coverage.Missing > fewServiceVectors {
+			stop()
+		}
+	}
+	return b.View(patient, v.Snapshot, vectors.CatchUp)
+}
+
+// isUsable reports whether the query's vector can be compared with the chunks', and what is amiss if not.
+func (s *semantic) isUsable() (bool, error) {
+	switch {
+	case s.vectors.Covered+s.vectors.Missing == 0:
+		return false, nil
+	case s.vector == nil || s.vectors.Covered == 0:
+		return false, cmp.Or(s.Failure(), errors.New("the vectors are not ready yet"))
+	case vectors.IsBlank(s.vector):
+		return false, errors.New("the model makes nothing of this text")
+	}
+	err := vectors.CheckDimensions(len(s.vector), s.vectors.Dimensions())
+	return err == nil, err
 }
 
 // evidence finds the chunks nearest to the query among those that a filter passes.
@@ -145,10 +171,8 @@ func (s *semantic) evidence(ctx context.Context, f *filter, only bool, count int
 	if f.narrows() {
 		nearest = s.vectors.Nearest(s.vector, count, f.passes)
 	} else {
-		patient, stop := context.WithTimeout(ctx, vectorPatience)
-		defer stop()
 		var err error
-		if nearest, err = s.Nearest(patient, s.vectors, s.vector, count); err != nil {
+		if nearest, err = s.Nearest(ctx, s.vectors, s.vector, count); err != nil {
 			results.warn("searched the local vectors: %v", err)
 		}
 	}

@@ -3,22 +3,12 @@ package vectors
 import (
 	"context"
 	"errors"
-	"fmt"
-	"time"
 
 	"github.com/cespare/xxhash/v2"
 	"golang.org/x/sync/errgroup"
 
 	"sindexer/bm25"
-	"sindexer/hnsw"
 	"sindexer/pipeline/segment"
-)
-
-const (
-	// packBytes bounds the memory that collecting or merging a pack takes.
-	packBytes = 48 << 20
-	// saveInterval bounds how much paid work a crash can lose.
-	saveInterval = time.Second
 )
 
 // batch is the chunks of one call of the model, and then their vectors.
@@ -44,17 +34,20 @@ func (r *run) fill(ctx context.Context, v *View) error {
 		concurrency = r.Workers
 	}
 	// Batches are collected in the order that they were made, which keeps rows in the order of their chunks.
-	ordered, collector := make(chan *batch, concurrency-1), &collector{run: r, dimensions: v.Dimensions(), saved: time.Now()}
-	group, ctx := errgroup.WithContext(ctx)
+	ordered := make(chan *batch, concurrency-1)
+	collector := &collector{run: r, dimensions: v.Dimensions()}
+	// After a failure no batch is begun, but those under way may finish: they are being paid for.
+	group, sound := errgroup.WithContext(ctx)
 	group.Go(func() error { return guarded(func() error { return collector.collect(ordered) }) })
 	err := guarded(func() error {
 		for b := range missingBatches(v, size) {
-			if !r.Wanted() {
-				return errUnwanted
-			}
 			select {
 			case ordered <- b:
-			case <-ctx.Done():
+			case <-sound.Done():
+				return nil
+			}
+			if sound.Err() != nil {
+				close(b.done)
 				return nil
 			}
 			group.Go(func() error {
@@ -123,7 +116,9 @@ func (r *run) compute(ctx context.Context, b *batch, donors []*pack) error {
 			return nil
 		})
 	}
-	r.Mirror.fetch(ctx, b)
+	if r.Costly {
+		r.Mirror.fetch(ctx, b)
+	}
 
 	var places []int
 	var passages [][]byte
@@ -136,94 +131,19 @@ func (r *run) compute(ctx context.Context, b *batch, donors []*pack) error {
 			places, passages = append(places, i), append(passages, passageOf(&r.snapshot.Set, at, content))
 		}
 	}
-	if len(passages) == 0 {
-		return nil
+	if len(passages) == 0 || !r.mayGoOn(ctx) {
+		return ctx.Err()
 	}
 	vectors, err := r.Model.EmbedPassages(ctx, passages)
-	if err != nil {
-		return err
-	}
-	for n, i := range places {
-		if b.vectors[i] = vectors[n]; vectors[n] == nil {
-			b.vectors[i] = refused
+	for n, vector := range vectors {
+		if b.vectors[places[n]] = vector; vector == nil {
+			b.vectors[places[n]] = refused
 		}
 	}
-	return nil
+	return err
 }
 
 func passageOf(set *segment.Set, at bm25.Address, content []byte) []byte {
 	path, symbol := set.File(at).Path, set.Chunk(at).Symbol
 	return appendPassage(make([]byte, 0, len(path)+len(symbol)+len(content)+2), path, symbol, content)
-}
-
-// collector turns finished batches into packs.
-type collector struct {
-	*run
-	builder    packBuilder
-	dimensions int
-	// unplaced holds refused texts met before any vector has told the dimensions.
-	unplaced []Key
-	saved    time.Time
-}
-
-func (c *collector) collect(batches <-chan *batch) (err error) {
-	defer func() { err = errors.Join(err, c.flush()) }()
-	for b := range batches {
-		<-b.done
-		for i, vector := range b.vectors {
-			if err := c.add(b.keys[i], vector); err != nil {
-				return err
-			}
-		}
-		if len(c.builder.keys)*c.dimensions >= packBytes || c.Costly && time.Since(c.saved) > saveInterval {
-			if err := c.flush(); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (c *collector) add(key Key, vector []float32) error {
-	switch {
-	case vector == nil:
-		return nil
-	case len(vector) == 0:
-		c.unplaced = append(c.unplaced, key)
-		return nil
-	case c.dimensions == 0 && len(vector) <= hnsw.MaxDimensions:
-		c.dimensions = len(vector)
-	}
-	if err := CheckDimensions(len(vector), c.dimensions); err != nil {
-		return err
-	}
-	c.builder.add(key, vector)
-	return nil
-}
-
-// CheckDimensions returns an error if a model gives vectors of another length than those stored under its name.
-func CheckDimensions(given, stored int) error {
-	switch {
-	case given > hnsw.MaxDimensions:
-		return fmt.Errorf("the model gives vectors of %d dimensions, and the most is %d", given, hnsw.MaxDimensions)
-	case given != stored:
-		return fmt.Errorf("the model gives vectors of %d dimensions, but those stored under its name have %d; "+
-			"set EMBEDDING_MODEL to the new model's own name, or clear the index", given, stored)
-	}
-	return nil
-}
-
-func (c *collector) flush() error {
-	if c.dimensions == 0 || len(c.builder.keys)+len(c.unplaced) == 0 {
-		return nil
-	}
-	for _, key := range c.unplaced { // a vector of zeros matches nothing, and keeps the text from being sent again
-		c.builder.add(key, make([]float32, c.dimensions))
-	}
-	err := c.publish(&c.builder, noPack)
-	c.builder, c.unplaced, c.saved = packBuilder{}, nil, time.Now()
-	if err == nil && c.Costly {
-		err = c.mergeSmall()
-	}
-	return err
 }

@@ -23,9 +23,9 @@ type Options struct {
 	// Mirror, if set, gets a copy of every vector and answers for the nearest.
 	Mirror  *Mirror
 	Workers int
-	// Wanted is asked before each batch. It turns false when the index is cleared or its consent withdrawn.
+	// Wanted is asked all through the work. It turns false when the index is cleared or its consent withdrawn.
 	Wanted func() bool
-	// Retry is called some time after a failure, to ask for a view of the files as they then are.
+	// Retry asks for a view of the files as they are: some time after a failure, and after work that edits overtook.
 	Retry func()
 }
 
@@ -43,9 +43,11 @@ type Keeper struct {
 	closed   bool
 
 	failure error
-	pause   time.Duration // before the next try
-	retryAt time.Time
-	timer   *time.Timer
+	// cannotEmbed says that the failure is not one of the mirror or of tidying, which must not hold new vectors up.
+	cannotEmbed bool
+	pause       time.Duration // before the next try
+	retryAt     time.Time
+	timer       *time.Timer
 }
 
 // NewKeeper returns a keeper. It reads nothing yet.
@@ -60,7 +62,7 @@ const (
 	Look Demand = iota
 	// CatchUp starts the work that is needed, unless it has just failed, and waits until the vectors are there.
 	CatchUp
-	// Finish also waits for merges and graphs.
+	// Finish also waits for the mirror, merges and graphs.
 	Finish
 	// audit also tries right after a failure, and checks what the mirror really holds.
 	audit
@@ -76,30 +78,45 @@ func (k *Keeper) View(ctx context.Context, snapshot *live.Snapshot, demand Deman
 		if err != nil {
 			return nil, err
 		}
-		behind := v.Missing > 0 || k.Mirror.lags(v)
-		mayStart := demand == audit || demand != Look && (behind || k.untidy(v) != nil) && time.Now().After(k.retryAt)
-		if k.run == nil && mayStart && !tried && !k.closed {
-			k.start(snapshot, demand == audit)
+		if k.run == nil && !tried && k.isDue(v, demand) {
+			k.start(snapshot, v, demand)
 			tried = true
 		}
-		var awaited chan struct{}
-		switch {
-		case k.run == nil || demand == Look || ctx.Err() != nil:
-		case demand >= Finish || behind && k.run.isFilled():
-			awaited = k.run.done
-		case behind && k.failure == nil:
-			awaited = k.run.filled
+		r := k.run
+		if r != nil && demand != Look && r.snapshot != snapshot {
+			r.overtake(v)
 		}
-		if awaited == nil {
+		// After a failure, only the call that tries again waits; after one call has waited in vain, none does.
+		hopeful := r != nil && demand == CatchUp && v.Missing > 0 && !r.overdue && (tried || !k.cannotEmbed)
+		if ctx.Err() != nil || r == nil || demand < Finish && (!hopeful || r.snapshot == snapshot && r.stage > embedding) {
 			retain(v.packs)
 			return v, nil
 		}
-		k.mu.Unlock()
-		select {
-		case <-awaited:
-		case <-ctx.Done():
-		}
-		k.mu.Lock()
+		k.await(ctx, r)
+		r.overdue = r.overdue || demand == CatchUp && errors.Is(ctx.Err(), context.DeadlineExceeded)
+	}
+}
+
+// isDue reports whether work on a view is to start now.
+func (k *Keeper) isDue(v *View, demand Demand) bool {
+	switch {
+	case demand == Look:
+		return false
+	case demand == audit, v.Missing > 0 && !k.cannotEmbed:
+		return true
+	}
+	// A failure is tried again even if another process has done the work, so that it is not reported for ever.
+	return time.Now().After(k.retryAt) && (k.failure != nil || k.Mirror.lags(v) || k.untidy(v) != nil)
+}
+
+// await lets go of the mutex until a run moves on or ctx is done.
+func (k *Keeper) await(ctx context.Context, r *run) {
+	moved := r.moved
+	k.mu.Unlock()
+	defer k.mu.Lock()
+	select {
+	case <-moved:
+	case <-ctx.Done():
 	}
 }
 
@@ -185,20 +202,21 @@ func (k *Keeper) Failure() error {
 func (k *Keeper) Busy() bool {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	return k.run != nil && !k.run.isFilled()
+	return k.run != nil && k.run.stage < tidying
 }
 
 // Cancel stops the work, waits until what is done is stored, and reports whether there was any.
 func (k *Keeper) Cancel() bool {
 	k.mu.Lock()
+	defer k.mu.Unlock()
 	r := k.run
+	for r != nil && k.run == r {
+		r.overtaken = false
+		r.cancel()
+		k.await(context.Background(), r)
+	}
 	if k.timer != nil {
 		k.timer.Stop()
-	}
-	k.mu.Unlock()
-	if r != nil {
-		r.cancel()
-		<-r.done
 	}
 	return r != nil
 }

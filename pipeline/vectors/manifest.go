@@ -3,6 +3,7 @@ package vectors
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 
 	"github.com/RoaringBitmap/roaring/v2"
@@ -30,7 +31,7 @@ type manifestEntry struct {
 // errNewer keeps this version from writing over what a later one has stored.
 var errNewer = errors.New("the stored vectors were written by a later version of sindexer; upgrade this one")
 
-// load opens a store's packs, sharing those that are open already. It leaves out what cannot be read.
+// load opens a store's packs, sharing those that are open already. It leaves out those that are lost or damaged.
 func load(store *storage.Store, open []*pack, mirror string) ([]*pack, storage.Revision, error) {
 	var m manifest
 	revision, err := store.Read(storage.Manifest, &m)
@@ -42,8 +43,11 @@ func load(store *storage.Store, open []*pack, mirror string) ([]*pack, storage.R
 	var packs []*pack
 	for _, entry := range m.Packs {
 		p, err := entry.open(store, open)
-		if err != nil {
+		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, storage.ErrDamaged) {
 			continue
+		} else if err != nil { // the next save would delete a sound pack that is left out
+			release(packs)
+			return nil, revision, fmt.Errorf("cannot read the stored vectors: %w", err)
 		}
 		if p.mirrored = roaring.New(); m.Mirror != mirror || p.mirrored.UnmarshalBinary(entry.Mirrored) != nil {
 			p.mirrored.Clear()
@@ -84,7 +88,8 @@ func salvage(store *storage.Store) (m manifest) {
 }
 
 // save stores the list of those packs that are on disk, and removes other packs.
-func save(store *storage.Store, packs []*pack, mirror string) (storage.Revision, error) {
+// Without flush, a power failure may bring back a list that lacks the new ones.
+func save(store *storage.Store, packs []*pack, mirror string, flush bool) (storage.Revision, error) {
 	m := manifest{Format: format, Mirror: mirror}
 	var names []string
 	for _, p := range packs {
@@ -96,7 +101,7 @@ func save(store *storage.Store, packs []*pack, mirror string) (storage.Revision,
 			m.Packs, names = append(m.Packs, manifestEntry{name, p.packInfo, mirrored}), append(names, name)
 		}
 	}
-	revision, err := store.Write(storage.Manifest, m, false)
+	revision, err := store.Write(storage.Manifest, m, flush)
 	if err != nil {
 		return "", fmt.Errorf("cannot store vectors: %w", err)
 	}

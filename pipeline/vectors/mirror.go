@@ -3,15 +3,17 @@ package vectors
 import (
 	"context"
 	"errors"
-	"path/filepath"
+	"fmt"
 	"slices"
-	"strings"
-
-	"github.com/RoaringBitmap/roaring/v2"
+	"sync/atomic"
+	"time"
 
 	"sindexer/hnsw"
 	"sindexer/storage/milvus"
 )
+
+// How long Milvus may take before the local vectors answer a search, or the model computes what it may have held.
+const searchPatience, fetchPatience = 2 * time.Second, 10 * time.Second
 
 // Mirror is a Milvus collection that holds a row for each chunk. A row's id is its vector's key, so checkouts at
 // different commits share the rows of what they have in common, and each takes from a search only the ids it has.
@@ -22,6 +24,10 @@ type Mirror struct {
 	ID string
 	// Shared says that other checkouts use the collection, so that no row may be deleted.
 	Shared bool
+
+	// unchecked says that what the packs remember of the collection may be wrong. The keeper's mutex guards it.
+	unchecked bool
+	outage    atomic.Pointer[outage]
 }
 
 func (m *Mirror) id() string {
@@ -42,125 +48,45 @@ func (m *Mirror) lags(v *View) bool {
 			return true
 		}
 	}
-	return false
+	return m.unchecked
+}
+
+// outage is a failure of the collection, and the time until which it is not asked again.
+type outage struct {
+	cause error
+	until time.Time
+}
+
+// ask makes a call that can be done without. So that a server that hangs holds up one call and not each, a failure
+// stands for a while.
+func (m *Mirror) ask(ctx context.Context, patience time.Duration, call func(context.Context) error) error {
+	const pause = 10 * time.Second
+	if last := m.outage.Load(); last != nil && time.Now().Before(last.until) {
+		return last.cause
+	}
+	patient, stop := context.WithTimeout(ctx, patience)
+	defer stop()
+	err := call(patient)
+	if err != nil && ctx.Err() == nil {
+		m.outage.Store(&outage{err, time.Now().Add(pause)})
+	}
+	return err
 }
 
 // fetch fills in the vectors that another checkout has computed. If Milvus fails, the model computes them.
 func (m *Mirror) fetch(ctx context.Context, b *batch) {
-	if m == nil || !m.Shared {
+	if m == nil || !m.Shared || !slices.ContainsFunc(b.vectors, func(vector []float32) bool { return vector == nil }) {
 		return
 	}
-	found, _ := m.Collection.Vectors(ctx, b.keys)
-	for i, key := range b.keys {
-		if b.vectors[i] == nil {
-			b.vectors[i] = found[key]
-		}
-	}
-}
-
-func (k *Keeper) mirroredRows(p *pack) *roaring.Bitmap {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	return p.mirrored
-}
-
-func (r *run) setMirrored(p *pack, rows *roaring.Bitmap) error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	p.mirrored = rows
-	return r.commit()
-}
-
-// mirror makes the collection match a view.
-func (r *run) mirror(ctx context.Context, v *View, thorough bool) error {
-	if thorough {
-		if err := r.auditMirror(ctx, v); err != nil {
-			return err
-		}
-	}
-	const rowsPerStep = 512
-	for i, p := range v.packs {
-		for rows := range slices.Chunk(roaring.AndNot(v.live[i], r.mirroredRows(p)).ToArray(), rowsPerStep) {
-			if !r.Wanted() {
-				return errUnwanted
-			}
-			if err := r.send(ctx, v, i, rows); err != nil {
-				return err
+	_ = m.ask(ctx, fetchPatience, func(ctx context.Context) error {
+		found, err := m.Collection.Vectors(ctx, b.keys)
+		for i, key := range b.keys {
+			if b.vectors[i] == nil {
+				b.vectors[i] = found[key]
 			}
 		}
-		if err := r.prune(ctx, v, i); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (r *run) send(ctx context.Context, v *View, pack int, rows []uint32) error {
-	p, texts := v.packs[pack], r.snapshot.Texts()
-	mirrored := r.mirroredRows(p).Clone()
-	var upserts []milvus.Row
-	for _, row := range rows {
-		at := v.address(v.owners[pack][row])
-		content, vector := string(texts.InOrder(at)), p.index().Vector(row, nil)
-		if content == "" { // the file has changed
-			continue
-		}
-		if mirrored.Add(row); !slices.ContainsFunc(vector, func(x float32) bool { return x != 0 }) {
-			continue
-		}
-		file, line := v.set.File(at), v.set.Chunk(at).StartLine
-		upserts = append(upserts, milvus.Row{
-			ID: p.key(int(row)), Vector: vector, Content: content, Language: file.Language,
-			FilePath: filepath.Join(r.snapshot.Reader.Root, file.Path), RelativePath: file.Path,
-			StartLine: line, EndLine: line + strings.Count(content, "\n"),
-		})
-	}
-	if err := r.Mirror.Collection.Upsert(ctx, upserts); err != nil {
 		return err
-	}
-	return r.setMirrored(p, mirrored)
-}
-
-// prune deletes the rows of chunks that are gone.
-func (r *run) prune(ctx context.Context, v *View, pack int) error {
-	p := v.packs[pack]
-	var keys []Key
-	for row := range roaring.Values(roaring.AndNot(r.mirroredRows(p), v.live[pack])) {
-		if key := p.key(int(row)); v.ownerOfKey(key) == 0 { // another pack may hold the same vector
-			keys = append(keys, key)
-		}
-	}
-	if r.Mirror.Shared || r.mirroredRows(p).Equals(v.live[pack]) {
-		return nil
-	}
-	if err := r.Mirror.Collection.Delete(ctx, keys); err != nil {
-		return err
-	}
-	return r.setMirrored(p, roaring.And(r.mirroredRows(p), v.live[pack]))
-}
-
-// auditMirror replaces what is remembered of the collection with what it really holds.
-func (r *run) auditMirror(ctx context.Context, v *View) error {
-	keys, err := r.Mirror.Collection.IDs(ctx)
-	if err != nil {
-		return err
-	}
-	held := map[*pack]*roaring.Bitmap{}
-	for _, p := range v.packs {
-		held[p] = roaring.New()
-	}
-	var strays []Key
-	for _, key := range keys {
-		if at := find(v.packs, key, rowRef{}); at.pack != nil {
-			held[at.pack].AddInt(at.row)
-		} else if !r.Mirror.Shared {
-			strays = append(strays, key)
-		}
-	}
-	for p, rows := range held {
-		err = errors.Join(err, r.setMirrored(p, rows))
-	}
-	return errors.Join(err, r.Mirror.Collection.Delete(ctx, strays))
+	})
 }
 
 func (v *View) ownerOfKey(key Key) owner {
@@ -172,23 +98,28 @@ func (v *View) ownerOfKey(key Key) owner {
 	return 0
 }
 
-// Nearest returns the k chunks of a view that are nearest to a vector, as [View.Nearest] does. Milvus answers if it is
-// in use and up to date. The local vectors answer under a filter, and when Milvus fails, which the error then says.
+var errMirrorBehind = errors.New("the Milvus collection is still being brought up to date")
+
+// Nearest returns the chunks of a view that are nearest to a vector, as [View.Nearest] does. Milvus answers if it is
+// in use and up to date. Otherwise the local vectors do, and an error says so if Milvus is failing or slow.
 func (k *Keeper) Nearest(ctx context.Context, v *View, vector []float32, count int) ([]Neighbour, error) {
-	k.mu.Lock()
-	remote := k.Mirror != nil && !k.Mirror.lags(v)
-	k.mu.Unlock()
 	const overfetch = 4 // a shared collection also holds the rows of other commits
-	if !remote || overfetch*count > milvus.MaxSearchLimit {
-		return v.Nearest(vector, count, nil), nil
+	if ready, err := k.mirrorIsReady(v); !ready || overfetch*count > milvus.MaxSearchLimit {
+		return v.Nearest(vector, count, nil), err
 	}
-	keys, err := k.Mirror.Collection.Search(ctx, vector, overfetch*count)
+	var keys []Key
+	err := k.Mirror.ask(ctx, searchPatience, func(ctx context.Context) (err error) {
+		keys, err = k.Mirror.Collection.Search(ctx, vector, overfetch*count)
+		return err
+	})
 	if errors.Is(err, milvus.ErrNoCollection) {
-		k.forgetMirror()
+		k.setUnchecked(true)
+		err = fmt.Errorf("%w; update_index (or sindexer update) makes it again", err)
 	}
 	var nearest []Neighbour
 	query := hnsw.NewQuery(vector)
-	for _, key := range keys {
+	slices.Sort(keys)
+	for _, key := range slices.Compact(keys) { // upserts that cross can leave a row twice
 		if o := v.ownerOfKey(key); o != 0 {
 			similarity, _ := v.Similarity(query, v.address(o))
 			nearest = append(nearest, Neighbour{v.address(o), similarity})
@@ -200,11 +131,18 @@ func (k *Keeper) Nearest(ctx context.Context, v *View, vector []float32, count i
 	return v.best(nearest, count), nil
 }
 
-// forgetMirror has every row sent again.
-func (k *Keeper) forgetMirror() {
+// mirrorIsReady reports whether the collection matches a view. The moment that an edit takes to get there is no error.
+func (k *Keeper) mirrorIsReady(v *View) (bool, error) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	for _, p := range k.packs {
-		p.mirrored = roaring.New()
+	if r := k.run; k.Mirror.lags(v) && r != nil && r.stage == mirroring && time.Since(r.started) > searchPatience/2 {
+		return false, errMirrorBehind
 	}
+	return k.Mirror != nil && !k.Mirror.lags(v), nil
+}
+
+func (k *Keeper) setUnchecked(unchecked bool) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.Mirror.unchecked = unchecked
 }

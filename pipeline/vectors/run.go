@@ -2,55 +2,107 @@ package vectors
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"sync"
 	"time"
 
 	"sindexer/pipeline/live"
 	"sindexer/storage"
 )
 
-// run is one stretch of background work on one snapshot: embed, mirror, tidy.
+// stage is how far a run has come.
+type stage uint8
+
+const (
+	embedding stage = iota
+	mirroring
+	tidying
+)
+
+// run is one stretch of background work on one snapshot.
 type run struct {
 	*Keeper
 	snapshot *live.Snapshot
+	started  time.Time
+	cancel   context.CancelFunc
 	// stores says that the store's lock is held. Otherwise new packs stay in memory.
 	stores bool
 
-	cancel context.CancelFunc
-	// filled is closed when nothing but tidying is left, and done when the run has ended.
-	filled, done chan struct{}
+	// The keeper's mutex guards the rest.
+	stage stage
+	// moved is closed, and replaced, when the stage changes or the run ends.
+	moved chan struct{}
+	// overtaken says that another snapshot needs work, and overdue that a search has waited for this run in vain.
+	overtaken, overdue bool
 }
 
-func (r *run) isFilled() bool {
-	select {
-	case <-r.filled:
-		return true
-	default:
-		return false
-	}
-}
-
-func (k *Keeper) start(snapshot *live.Snapshot, thorough bool) {
+// start begins a run for a view. The mutex is held.
+func (k *Keeper) start(snapshot *live.Snapshot, v *View, demand Demand) {
+	const cheapToRepeat = 2000
 	ctx, cancel := context.WithCancel(context.Background())
-	r := &run{Keeper: k, snapshot: snapshot, cancel: cancel, filled: make(chan struct{}), done: make(chan struct{})}
+	r := &run{Keeper: k, snapshot: snapshot, started: time.Now(), cancel: cancel, moved: make(chan struct{})}
+	if demand == audit && k.Mirror != nil {
+		k.Mirror.unchecked = true
+	}
+	// Waiting for the lock is what keeps two processes from paying for the same vectors.
+	queues := k.Costly || k.Mirror != nil || demand == audit || v.Missing > cheapToRepeat
 	snapshot.Retain()
 	k.run = r
+	go r.stopWhenUnwanted(ctx)
 	go func() {
 		defer cancel()
 		defer snapshot.Release()
-		markFilled := sync.OnceFunc(func() { close(r.filled) })
-		err := guarded(func() error { return r.work(ctx, thorough, markFilled) })
+		err := guarded(func() error { return r.work(ctx, queues) })
 		k.mu.Lock()
 		defer k.mu.Unlock()
 		if ctx.Err() == nil {
-			k.conclude(err)
+			r.conclude(err)
 		}
 		k.run = nil
-		markFilled()
-		close(r.done)
+		close(r.moved)
+		if r.overtaken {
+			go k.Retry()
+		}
 	}()
+}
+
+// overtake notes that another snapshot's view may need work. Its vectors go before a slow mirror or a long graph
+// build, which are taken up again afterwards. The mutex is held.
+func (r *run) overtake(v *View) {
+	r.overtaken = r.overtaken || v.Missing > 0 || r.Mirror.lags(v)
+	if v.Missing > 0 && r.stage > embedding {
+		r.cancel()
+	}
+}
+
+// stopWhenUnwanted ends retries and waits too, so that nothing is sent long after another process has cleared the index.
+func (r *run) stopWhenUnwanted(ctx context.Context) {
+	for tick := time.Tick(100 * time.Millisecond); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick:
+			r.mayGoOn(ctx)
+		}
+	}
+}
+
+// mayGoOn reports whether the run is neither cancelled nor unwanted. In the latter case it cancels it.
+func (r *run) mayGoOn(ctx context.Context) bool {
+	if !r.Wanted() {
+		r.cancel()
+	}
+	return ctx.Err() == nil
+}
+
+// advance moves to a later stage, and forgets a failure of an earlier one.
+func (r *run) advance(to stage) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.cannotEmbed || to == tidying && r.Mirror != nil {
+		r.conclude(nil)
+	}
+	close(r.moved)
+	r.stage, r.moved = to, make(chan struct{})
 }
 
 // guarded runs work that reads mapped files on a goroutine of its own, where a panic would end the process.
@@ -63,48 +115,46 @@ func guarded(work func() error) (err error) {
 	return storage.Guard(work)
 }
 
-// conclude records how a run ended, and after a failure arranges the next try.
-func (k *Keeper) conclude(err error) {
+// conclude records how a run ended, and after a failure arranges the next try. The mutex is held.
+func (r *run) conclude(err error) {
 	const firstPause, longestPause, longestForQueries = time.Second, 10 * time.Minute, 5 * time.Second
-	if k.failure = err; err == nil || errors.Is(err, errUnwanted) {
-		k.failure, k.pause, k.retryAt = nil, 0, time.Time{}
+	if r.timer != nil {
+		r.timer.Stop()
+	}
+	if r.failure, r.cannotEmbed = err, err != nil && r.stage == embedding; err == nil {
+		r.pause, r.retryAt = 0, time.Time{}
 		return
 	}
-	k.pause = min(max(2*k.pause, firstPause), longestPause)
-	k.retryAt = time.Now().Add(min(k.pause, longestForQueries))
-	if k.timer != nil {
-		k.timer.Stop()
-	}
-	if !k.closed {
-		k.timer = time.AfterFunc(k.pause, k.Retry)
-	}
+	r.pause = min(max(2*r.pause, firstPause), longestPause)
+	r.retryAt = time.Now().Add(min(r.pause, longestForQueries))
+	r.timer = time.AfterFunc(r.pause, r.Retry)
 }
 
-var errUnwanted = errors.New("the vectors are no longer wanted")
-
-func (r *run) work(ctx context.Context, thorough bool, markFilled func()) error {
-	if !r.Wanted() {
-		return errUnwanted
+// work goes through the stages. Unless it queues for the store's lock, it does without when another process has it.
+func (r *run) work(ctx context.Context, queues bool) error {
+	if !r.mayGoOn(ctx) {
+		return ctx.Err()
 	}
-	// Waiting for the lock is what keeps two processes from paying for the same vectors.
-	lock, err := r.Store.Lock(ctx)
-	if r.stores = err == nil; r.stores {
+	lock, _ := r.Store.TryLock() // a store that cannot be written is done without
+	if lock == nil && queues {
+		lock, _ = r.Store.Lock(ctx)
+	}
+	if r.stores = lock != nil; r.stores {
 		defer lock.Unlock()
-	} else if ctx.Err() != nil {
-		return err
 	}
-	if err := r.withView(func(v *View) error { return r.fill(ctx, v) }); err != nil {
+	if err := r.withView(func(v *View) error { return r.fill(ctx, v) }); err != nil || ctx.Err() != nil {
 		return err
 	}
 	if r.Mirror != nil {
-		if err := r.withView(func(v *View) error { return r.mirror(ctx, v, thorough) }); err != nil {
+		r.advance(mirroring)
+		if err := r.withView(func(v *View) error { return r.mirror(ctx, v) }); err != nil {
 			return err
 		}
 	}
-	r.mu.Lock()
-	r.conclude(nil)
-	r.mu.Unlock()
-	markFilled()
+	r.advance(tidying)
+	if !r.stores { // a graph that cannot be stored would be built by every process
+		return r.mergeSmall()
+	}
 	return r.tidy(ctx)
 }
 
@@ -150,7 +200,7 @@ func (r *run) commit() error {
 	if !r.stores {
 		return nil
 	}
-	revision, err := save(r.Store, r.packs, r.Mirror.id())
+	revision, err := save(r.Store, r.packs, r.Mirror.id(), r.Costly)
 	if err == nil {
 		r.revision = revision
 	}

@@ -127,6 +127,12 @@ func (v *View) Vector(at bm25.Address) []float32 {
 	return v.packs[place.pack-1].index().Vector(place.row, nil)
 }
 
+// IsBlank reports whether a vector is all zeros, which is near to nothing. It stands for a text that the model
+// refused, or of which it knows no word.
+func IsBlank(vector []float32) bool {
+	return !slices.ContainsFunc(vector, func(x float32) bool { return x != 0 })
+}
+
 // Similarity returns the cosine of a query and a chunk, if the chunk has a vector.
 func (v *View) Similarity(query *hnsw.Query, at bm25.Address) (float32, bool) {
 	place := v.rows[at.Segment][at.Passage]

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"time"
 
 	"sindexer/storage/remote"
 )
@@ -16,7 +17,7 @@ import (
 // ErrNoCollection says that a collection does not exist.
 var ErrNoCollection = errors.New("no such collection")
 
-const noCollectionCode = 100
+const noCollectionCode, badTokenCode = 100, 1800
 
 // passingCodes are those of failures that waiting mends: not ready, unavailable, queue full, rate limits, loading.
 var passingCodes = []int{1, 2, 4, 8, 101, 103, 1807}
@@ -38,7 +39,8 @@ type envelope struct {
 func New(endpoint remote.Endpoint) (*Client, error) {
 	client, err := remote.NewClient(endpoint, 4, func(status int, body []byte) (retry, decided bool) {
 		var reply struct{ Code int }
-		return json.Unmarshal(body, &reply) == nil && slices.Contains(passingCodes, reply.Code), status == http.StatusOK
+		retry = json.Unmarshal(body, &reply) == nil && slices.Contains(passingCodes, reply.Code)
+		return retry, status == http.StatusOK
 	})
 	return &Client{client, remote.Public(endpoint.URL)}, err
 }
@@ -47,7 +49,9 @@ type fields = map[string]any
 
 // call makes a request and decodes its data into result, if that is set.
 func (c *Client) call(ctx context.Context, operation string, request fields, result any) error {
-	const retries = 5
+	const retries, patience = 5, time.Minute // the server itself ends a request after half of that
+	ctx, stop := context.WithTimeout(ctx, patience)
+	defer stop()
 	reply, err := c.remote.Post(ctx, "v2/vectordb/"+operation, request, retries)
 	var body envelope
 	switch {
@@ -57,6 +61,8 @@ func (c *Client) call(ctx context.Context, operation string, request fields, res
 		err = fmt.Errorf("HTTP %d; check MILVUS_TOKEN", reply.Status)
 	case json.Unmarshal(reply.Body, &body) != nil || body.Code == nil:
 		err = fmt.Errorf("HTTP %d %s; check MILVUS_URL", reply.Status, reply.Quote(string(reply.Body)))
+	case *body.Code == badTokenCode:
+		err = errors.New("not authenticated; check MILVUS_TOKEN")
 	case *body.Code == noCollectionCode:
 		err = ErrNoCollection
 	case *body.Code != 0 && *body.Code != http.StatusOK: // early releases of v2 said 200

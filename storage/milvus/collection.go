@@ -47,36 +47,34 @@ type Row struct {
 	StartLine, EndLine                        int
 }
 
-// Upsert writes rows, and makes the collection if need be. Unlike an insert, it is safe to repeat.
+func (r *Row) fields() fields {
+	return fields{
+		"id": r.ID, "vector": r.Vector,
+		"content": strings.ToValidUTF8(r.Content[:min(len(r.Content), maxContentBytes)], ""),
+		"metadata": fields{
+			"file_path": r.FilePath, "relative_path": r.RelativePath, "language": r.Language,
+			"start_line": r.StartLine, "end_line": r.EndLine,
+		},
+	}
+}
+
+// Upsert writes rows. Unlike an insert, it is safe to repeat.
 func (c *Collection) Upsert(ctx context.Context, rows []Row) error {
 	for some := range slices.Chunk(rows, rowsPerCall) {
 		data := make([]fields, len(some))
-		for i, row := range some {
-			data[i] = fields{
-				"id": row.ID, "vector": row.Vector, "content": strings.ToValidUTF8(row.Content[:min(len(row.Content), maxContentBytes)], ""),
-				"metadata": fields{
-					"file_path": row.FilePath, "relative_path": row.RelativePath, "language": row.Language,
-					"start_line": row.StartLine, "end_line": row.EndLine,
-				},
-			}
+		for i := range some {
+			data[i] = some[i].fields()
 		}
-		err := c.call(ctx, "entities/upsert", fields{"data": data}, nil)
-		if errors.Is(err, ErrNoCollection) {
-			// Another checkout may be making it too, so only the second upsert decides.
-			created := c.create(ctx, len(some[0].Vector))
-			if err = c.call(ctx, "entities/upsert", fields{"data": data}, nil); err != nil && created != nil {
-				err = created
-			}
-		}
-		if err != nil {
+		if err := c.call(ctx, "entities/upsert", fields{"data": data}, nil); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// create uses the quick set-up, which also builds the index and loads it. By default reads could miss recent writes.
-func (c *Collection) create(ctx context.Context, dimensions int) error {
+// Create makes the collection by the quick set-up, which also builds its index and loads it.
+// At the default consistency, reads could miss recent writes.
+func (c *Collection) Create(ctx context.Context, dimensions int) error {
 	return c.call(ctx, "collections/create", fields{
 		"dimension": dimensions, "metricType": "COSINE", "primaryFieldName": "id", "vectorFieldName": "vector",
 		"params": fields{"consistencyLevel": "Strong"},
@@ -104,10 +102,14 @@ func amongIDs(ids []int64) string {
 	return "id in " + string(list)
 }
 
+func (c *Collection) query(ctx context.Context, filter string, limit int, result any, outputs ...string) error {
+	return c.call(ctx, "entities/query", fields{"filter": filter, "outputFields": outputs, "limit": limit}, result)
+}
+
 // Vectors returns the vectors of those of the ids that have a row.
 func (c *Collection) Vectors(ctx context.Context, ids []int64) (map[int64][]float32, error) {
 	var found []entity
-	err := c.call(ctx, "entities/query", fields{"filter": amongIDs(ids), "outputFields": []string{"id", "vector"}, "limit": len(ids)}, &found)
+	err := c.query(ctx, amongIDs(ids), len(ids), &found, "id", "vector")
 	vectors := map[int64][]float32{}
 	for _, e := range found {
 		if id, err := e.ID.Int64(); err == nil && len(e.Vector) > 0 {
@@ -127,7 +129,7 @@ func (c *Collection) IDs(ctx context.Context) ([]int64, error) {
 func (c *Collection) idsBetween(ctx context.Context, low, high int64) ([]int64, error) {
 	var found []entity
 	filter := fmt.Sprintf("id >= %d and id <= %d", low, high)
-	err := c.call(ctx, "entities/query", fields{"filter": filter, "outputFields": []string{"id"}, "limit": idsPerCall}, &found)
+	err := c.query(ctx, filter, idsPerCall, &found, "id")
 	if err != nil || len(found) < idsPerCall || low == high {
 		return idsOf(found), err
 	}
@@ -161,7 +163,8 @@ func (c *Collection) Search(ctx context.Context, vector []float32, limit int) ([
 // Count returns the exact number of rows, which the collection's statistics do not.
 func (c *Collection) Count(ctx context.Context) (int, error) {
 	var counts []map[string]json.Number
-	err := c.call(ctx, "entities/query", fields{"filter": "", "outputFields": []string{"count(*)"}}, &counts)
+	// Early releases of v2 require a filter, and refuse a count unless their default limit is lifted.
+	err := c.query(ctx, "id >= 0", 0, &counts, "count(*)")
 	if err != nil || len(counts) == 0 {
 		return 0, err
 	}

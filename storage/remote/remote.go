@@ -4,13 +4,13 @@ package remote
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"os"
@@ -41,9 +41,6 @@ func Public(address string) string {
 	return u.String()
 }
 
-// Verdict says whether a reply is worth trying again, where its status alone would mislead.
-type Verdict func(status int, body []byte) (retry, decided bool)
-
 // Client talks to one endpoint. It is safe for concurrent use.
 type Client struct {
 	endpoint Endpoint
@@ -51,11 +48,7 @@ type Client struct {
 	verdict  Verdict
 }
 
-const (
-	requestTimeout = 120 * time.Second
-	longestWait    = 2 * time.Minute
-	largestReply   = 512 << 20
-)
+const requestTimeout = 120 * time.Second
 
 // NewClient returns a client that keeps up to so many connections open. It does not connect yet.
 func NewClient(endpoint Endpoint, connections int, verdict Verdict) (*Client, error) {
@@ -77,46 +70,52 @@ func NewClient(endpoint Endpoint, connections int, verdict Verdict) (*Client, er
 	}
 	// Consent is for one URL, so code is never sent on to another.
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &Client{endpoint, &http.Client{Transport: transport, Timeout: requestTimeout, CheckRedirect: stay}, verdict}, nil
+	client := &http.Client{Transport: transport, Timeout: requestTimeout, CheckRedirect: stay}
+	return &Client{endpoint, client, verdict}, nil
 }
 
 // Reply is a service's last answer.
 type Reply struct {
-	Status int
-	Body   []byte
-	key    string
+	Status  int
+	Body    []byte
+	secrets []string
 }
 
 // Quote makes a service's own words fit for an error: short, on one line, and without the key that it may echo.
 func (r Reply) Quote(message string) string {
 	const most = 200
-	if r.key != "" {
-		message = strings.ReplaceAll(message, r.key, "[key]")
+	for _, secret := range r.secrets {
+		if secret != "" {
+			message = strings.ReplaceAll(message, secret, "[key]")
+		}
 	}
 	return strconv.Quote(strings.ToValidUTF8(message[:min(len(message), most)], ""))
 }
 
-// Post sends value to the endpoint's URL with path added. An error means that no reply came.
+// secretsOf lists what a request carries that may be a key, with each whole before its parts.
+func secretsOf(key string, address *url.URL) []string {
+	password, _ := address.User.Password()
+	secrets := []string{key, address.RawQuery, cmp.Or(password, address.User.Username())}
+	for _, values := range address.Query() {
+		secrets = append(secrets, values...)
+	}
+	return secrets
+}
+
+// Post sends value to the endpoint's URL with path added. An error means that no reply of the service came.
 func (c *Client) Post(ctx context.Context, path string, value any, retries int) (reply Reply, err error) {
-	if reply.key, err = c.key(); err != nil {
-		return reply, err
-	}
-	address, err := url.JoinPath(c.endpoint.URL, path)
-	if err != nil {
-		return reply, errors.New("the URL is not valid")
-	}
-	body, err := json.Marshal(value)
+	key, err := c.key()
 	if err != nil {
 		return reply, err
 	}
-	request, err := retryablehttp.NewRequestWithContext(ctx, http.MethodPost, address, body)
+	request, err := c.newRequest(ctx, path, value)
 	if err != nil {
-		return reply, errors.New("the URL is not valid")
+		return reply, err
 	}
-	request.Header.Set("Content-Type", "application/json")
-	if reply.key != "" {
-		request.Header.Set("Authorization", "Bearer "+reply.key)
+	if key != "" {
+		request.Header.Set("Authorization", "Bearer "+key)
 	}
+	reply.secrets = secretsOf(key, request.URL)
 	client := &retryablehttp.Client{
 		HTTPClient: c.http, RetryMax: retries, RetryWaitMin: 250 * time.Millisecond, RetryWaitMax: 30 * time.Second,
 		Backoff: backoff, ErrorHandler: retryablehttp.PassthroughErrorHandler, CheckRetry: c.retryPolicy(&reply),
@@ -128,7 +127,25 @@ func (c *Client) Post(ctx context.Context, path string, value any, retries int) 
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		err = failure.Err // the wrapper repeats the whole URL
 	}
+	if err == nil && reply.Status >= http.StatusMultipleChoices && reply.Status < http.StatusBadRequest {
+		err = fmt.Errorf("a redirect to %s, which is not followed", reply.Quote(Public(response.Header.Get("Location"))))
+	}
 	return reply, err
+}
+
+func (c *Client) newRequest(ctx context.Context, path string, value any) (*retryablehttp.Request, error) {
+	body, err := json.Marshal(value)
+	if err != nil {
+		return nil, err
+	}
+	request, err := retryablehttp.NewRequestWithContext(ctx, http.MethodPost, c.endpoint.URL, body)
+	if err != nil {
+		return nil, errors.New("the URL is not valid")
+	}
+	request.URL.Path = cmp.Or(request.URL.Path, "/")
+	request.URL = request.URL.JoinPath(path)
+	request.Header.Set("Content-Type", "application/json")
+	return request, nil
 }
 
 func (c *Client) key() (string, error) {
@@ -140,47 +157,4 @@ func (c *Client) key() (string, error) {
 		return "", fmt.Errorf("cannot read the key file: %w", err)
 	}
 	return string(bytes.TrimSpace(bytes.TrimPrefix(key, []byte("\uFEFF")))), nil
-}
-
-// retryPolicy reads each response into reply, and says whether to try again.
-func (c *Client) retryPolicy(reply *Reply) retryablehttp.CheckRetry {
-	failures := 0
-	return func(ctx context.Context, response *http.Response, err error) (bool, error) {
-		if err == nil {
-			reply.Status = response.StatusCode
-			reply.Body, err = io.ReadAll(io.LimitReader(response.Body, largestReply))
-		}
-		if err != nil { // one more try mends a dropped connection; a service that is down must not hold the caller up
-			retry, _ := retryablehttp.DefaultRetryPolicy(ctx, nil, err)
-			failures++
-			return retry && failures < 2, err
-		}
-		if retry, decided := c.verdict(reply.Status, reply.Body); decided {
-			return retry, nil
-		}
-		if retry, err := strconv.ParseBool(response.Header.Get("X-Should-Retry")); err == nil && reply.Status >= http.StatusBadRequest {
-			return retry, nil
-		}
-		switch reply.Status {
-		case http.StatusRequestTimeout, http.StatusConflict, http.StatusTooManyRequests:
-			return true, nil
-		}
-		return reply.Status >= http.StatusInternalServerError && reply.Status != http.StatusNotImplemented, nil
-	}
-}
-
-// backoff waits as long as the service asks, and otherwise twice as long each time.
-func backoff(least, most time.Duration, attempt int, response *http.Response) time.Duration {
-	if response != nil {
-		header := response.Header
-		for _, text := range []string{header.Get("Retry-After-Ms") + "ms", header.Get("Retry-After") + "s"} {
-			if wait, err := time.ParseDuration(text); err == nil {
-				return min(wait, longestWait)
-			}
-		}
-		if date, err := http.ParseTime(header.Get("Retry-After")); err == nil {
-			return min(time.Until(date), longestWait)
-		}
-	}
-	return retryablehttp.DefaultBackoff(least, most, attempt, nil)
 }

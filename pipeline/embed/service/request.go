@@ -33,8 +33,8 @@ func (c *Client) request(ctx context.Context, inputs []string, retries int) ([][
 		return nil, c.failureOf(reply)
 	}
 	vectors, err := decodeVectors(reply.Body, len(inputs))
-	if err != nil {
-		return nil, c.fail(err)
+	if err != nil { // some gateways report a failure with the status of success
+		return nil, c.fail(fmt.Errorf("%w; it said %s", err, reply.Quote(messageOf(reply.Body))))
 	}
 	if want := c.config.Dimensions; want != 0 && len(vectors[0]) != want {
 		return nil, c.fail(fmt.Errorf("its vectors have %d dimensions, but EMBEDDING_DIMENSION is %d; correct or unset that",
@@ -70,28 +70,32 @@ func messageOf(body []byte) string {
 	return cmp.Or(failure.Error.Message, failure.Message, failure.Detail, string(body))
 }
 
-// decodeVectors places each vector by its index, and checks their number and length.
+// decodeVectors places each vector by its index, if it has one, and checks their number and length.
 func decodeVectors(body []byte, count int) ([][]float32, error) {
 	var reply struct {
 		Data []struct {
-			Index     int
+			Index     *int
 			Embedding []float32
 		}
 	}
 	if err := json.Unmarshal(body, &reply); err != nil {
-		return nil, errors.New("its reply is not a list of embeddings; check EMBEDDING_URL")
+		return nil, errors.New("its reply is not a list of embeddings, so check EMBEDDING_URL")
 	}
 	if len(reply.Data) != count {
 		return nil, fmt.Errorf("it gave %d vectors for %d texts", len(reply.Data), count)
 	}
 	vectors := make([][]float32, count)
-	for _, item := range reply.Data {
-		if item.Index < 0 || item.Index >= count || vectors[item.Index] != nil {
+	for place, item := range reply.Data {
+		if item.Index != nil {
+			place = *item.Index
+		}
+		if place < 0 || place >= count || vectors[place] != nil {
 			return nil, errors.New("its vectors are not numbered once each")
 		}
-		if vectors[item.Index] = item.Embedding; len(item.Embedding) == 0 || len(item.Embedding) != len(reply.Data[0].Embedding) {
+		if len(item.Embedding) == 0 || len(item.Embedding) != len(reply.Data[0].Embedding) {
 			return nil, errors.New("its vectors are empty or differ in length")
 		}
+		vectors[place] = item.Embedding
 	}
 	return vectors, nil
 }

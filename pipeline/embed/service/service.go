@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"net/url"
 	"slices"
@@ -26,6 +25,8 @@ const (
 	// Unlimited lifts a rate limit.
 	Unlimited = -1
 )
+
+const passageRetries = 5
 
 // Config describes a service. The zero value of a field stands for its default.
 type Config struct {
@@ -52,25 +53,31 @@ type Client struct {
 // New returns a client. It does not connect yet.
 func New(config Config) (*Client, error) {
 	c := &Client{
-		config: config, path: "v1/embeddings",
+		config: config, path: pathBelow(config.URL),
 		requests: perMinute(cmp.Or(config.RequestsPerMinute, DefaultRequestsPerMinute)),
 		tokens:   perMinute(cmp.Or(config.TokensPerMinute, DefaultTokensPerMinute)),
-	}
-	if u, err := url.Parse(config.URL); err == nil {
-		segments := strings.Split(strings.Trim(u.Path, "/"), "/")
-		isVersion := func(segment string) bool {
-			return len(segment) > 1 && segment[0] == 'v' && segment[1] <= '9' && segment[1] >= '0'
-		}
-		if segments[len(segments)-1] == "embeddings" {
-			c.path = ""
-		} else if slices.ContainsFunc(segments, isVersion) {
-			c.path = "embeddings"
-		}
 	}
 	_, concurrency := c.Batch()
 	var err error
 	c.remote, err = remote.NewClient(config.Endpoint, concurrency+1, verdict)
 	return c, err
+}
+
+// pathBelow returns what a URL lacks to be that of embeddings: a version, the last word, or nothing.
+func pathBelow(address string) string {
+	isVersion := func(segment string) bool {
+		return len(segment) > 1 && segment[0] == 'v' && '0' <= segment[1] && segment[1] <= '9'
+	}
+	if u, err := url.Parse(address); err == nil {
+		segments := strings.Split(strings.Trim(u.Path, "/"), "/")
+		if segments[len(segments)-1] == "embeddings" {
+			return ""
+		}
+		if slices.ContainsFunc(segments, isVersion) {
+			return "embeddings"
+		}
+	}
+	return "v1/embeddings"
 }
 
 func perMinute(limit int) *rate.Limiter {
@@ -98,35 +105,63 @@ func (c *Client) Batch() (passages, concurrency int) {
 // EmbedPassages embeds texts. A request that is refused is halved until the texts at fault are found; those are
 // shortened, in case they were too long, and otherwise get no vector.
 func (c *Client) EmbedPassages(ctx context.Context, texts [][]byte) ([][]float32, error) {
-	const retries = 5
-	inputs, bytes := make([]string, len(texts)), 0
+	passages := make([]string, len(texts))
 	for i, text := range texts {
-		inputs[i] = c.config.PassagePrefix + string(text)
-		bytes += len(inputs[i])
+		passages[i] = string(text)
 	}
-	if err := errors.Join(c.requests.Wait(ctx), c.tokens.WaitN(ctx, min(bytes/4, c.tokens.Burst()))); err != nil {
-		return nil, err
-	}
-	vectors, err := c.request(ctx, inputs, retries)
+	vectors, err := c.send(ctx, passages, passageRetries)
 	if !isRefusal(err) {
 		return vectors, err
 	}
-	// A service that refuses everything is at fault itself, and nothing must be marked as refused for good.
-	if _, err := c.request(ctx, []string{c.config.PassagePrefix + "test"}, 0); err != nil {
+	if err := c.probe(ctx); err != nil {
 		return nil, err
 	}
-	if len(texts) == 1 {
-		if shorter := shorten(string(texts[0])); shorter != "" {
-			return c.EmbedPassages(ctx, [][]byte{[]byte(shorter)})
+	return c.isolate(ctx, passages)
+}
+
+// send makes one request for passages, within the rate limits.
+func (c *Client) send(ctx context.Context, passages []string, retries int) ([][]float32, error) {
+	const bytesPerToken = 4
+	inputs, bytes := make([]string, len(passages)), 0
+	for i, passage := range passages {
+		inputs[i] = c.config.PassagePrefix + passage
+		bytes += len(inputs[i])
+	}
+	if err := cmp.Or(c.requests.Wait(ctx), c.tokens.WaitN(ctx, min(bytes/bytesPerToken, c.tokens.Burst()))); err != nil {
+		return nil, err
+	}
+	return c.request(ctx, inputs, retries)
+}
+
+// probe returns an error if the service refuses even a harmless text. Then no passage is at fault.
+func (c *Client) probe(ctx context.Context) error {
+	_, err := c.send(ctx, []string{"test"}, 1)
+	return err
+}
+
+// isolate embeds passages that were refused together. After an error it returns the vectors that it had by then.
+func (c *Client) isolate(ctx context.Context, passages []string) (vectors [][]float32, err error) {
+	parts := [][]string{passages[:len(passages)/2], passages[len(passages)/2:]}
+	if len(passages) == 1 {
+		shorter := shorten(passages[0])
+		if shorter == "" { // it is given up for good, so the service must still be sound
+			if err := c.probe(ctx); err != nil {
+				return nil, err
+			}
+			return [][]float32{nil}, nil
 		}
-		return [][]float32{nil}, nil
+		parts = [][]string{{shorter}}
 	}
-	first, err := c.EmbedPassages(ctx, texts[:len(texts)/2])
-	if err != nil {
-		return nil, err
+	for _, part := range parts {
+		more, err := c.send(ctx, part, passageRetries)
+		if isRefusal(err) {
+			more, err = c.isolate(ctx, part)
+		}
+		if vectors = append(vectors, more...); err != nil {
+			return vectors, err
+		}
 	}
-	second, err := c.EmbedPassages(ctx, texts[len(texts)/2:])
-	return append(first, second...), err
+	return vectors, nil
 }
 
 // shorten returns the first half of a text, or "" if it is too short for its length to be the trouble.
