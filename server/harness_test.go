@@ -208,8 +208,12 @@ type client struct {
 func connect(t *testing.T, opts Options) client {
 	t.Helper()
 	r := startServer(t, opts)
-	session := must(mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).
-		Connect(t.Context(), &mcp.IOTransport{Reader: r.out, Writer: r.in}, nil))
+	return connectOver(t, &mcp.IOTransport{Reader: r.out, Writer: r.in})
+}
+
+func connectOver(t *testing.T, transport mcp.Transport) client {
+	t.Helper()
+	session := must(mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, nil))
 	c := client{session, t, map[string]*mcp.Tool{}}
 	for _, tool := range must(session.ListTools(t.Context(), nil)).Tools {
 		c.tools[tool.Name] = tool
