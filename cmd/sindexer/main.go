@@ -64,7 +64,7 @@ The verbs print readable text to a terminal, and one line of JSON to a pipe.`,
 	root.AddCommand(
 		searchVerb(), indexVerb(), updateVerb(), statusVerb(), clearVerb(), collectionsVerb(), statsVerb(), dropVerb(),
 		modelVerb(), exportVerb(),
-		serveVerb(),
+		serveVerb(), setupVerb(), doctorVerb(),
 	)
 	return root
 }

@@ -19,7 +19,9 @@ type verb[R any] struct {
 	// use is the name, then the operands. PATH is a folder; a last operand that ends in "..." takes the rest.
 	use            string
 	short, example string
-	run            func(context.Context, invocation) (R, error)
+	// standalone gives the verb no engine, so that it works whatever is wrong with the environment.
+	standalone bool
+	run        func(context.Context, invocation) (R, error)
 	// show writes the reply for a person.
 	show func(*page, R)
 	// verdict, if set, can fail the command after its reply has been printed.
@@ -84,6 +86,9 @@ func checkOperands(names, args []string) error {
 
 func (v verb[R]) invoke(ctx context.Context, args []string) (reply R, err error) {
 	in := invocation{operands: args, bar: newProgressBar(os.Stderr)}
+	if v.standalone {
+		return v.run(ctx, in)
+	}
 	if v.takesPath() {
 		if in.path, err = filepath.Abs(args[0]); err != nil {
 			return reply, err
