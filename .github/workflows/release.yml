@@ -1,0 +1,36 @@
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    uses: ./.github/workflows/test.yml
+
+  publish:
+    needs: test
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v5
+        with:
+          # The latest patch release, for its security fixes. 'go version BINARY' names the one that was used.
+          go-version: 1.26.x
+          check-latest: true
+          cache: false
+      - run: go run ./cmd/release "$GITHUB_REF_NAME"
+      - name: Install from the archive and search
+        run: |
+          sh install.sh dist
+          ~/.local/bin/sindexer search . "release archives" | grep -q relative_path
+      - run: gh release create "$GITHUB_REF_NAME" --verify-tag --notes-file CHANGELOG.md dist/* install.sh
+        env:
+          GH_TOKEN: ${{ github.token }}
