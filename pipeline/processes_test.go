@@ -24,7 +24,7 @@ var (
 // The test binary doubles as the other processes.
 const childVariable = "SINDEXER_TEST_CHILD"
 
-var children = map[string]func(f *fixture, name string){"churn": churn, "edit": editAndSearch}
+var children = map[string]func(f *fixture, name string){"churn": churn, "edit": editAndSearch, "embed": embed}
 
 func TestMain(m *testing.M) {
 	flag.Parse()

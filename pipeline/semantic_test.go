@@ -147,14 +147,14 @@ func TestDamagedVectorsAreComputedAgain(t *testing.T) {
 }
 
 func TestSearchOutlivesItsService(t *testing.T) {
-	status := func(code int, body string) func(http.ResponseWriter, *http.Request, []string) bool {
+	status := func(code int, body string) fault {
 		return func(w http.ResponseWriter, _ *http.Request, _ []string) bool {
 			w.Header().Set("Retry-After-Ms", "1")
 			http.Error(w, body, code)
 			return true
 		}
 	}
-	for cause, fault := range map[string]func(http.ResponseWriter, *http.Request, []string) bool{
+	for cause, fault := range map[string]fault{
 		"HTTP 503": status(503, "overloaded, secret-key"), "EMBEDDING_API_KEY": status(401, "wrong key secret-k***"),
 		"no such model": status(400, `{"error":{"message":"no such model"}}`), "not a list": status(200, "<html>"),
 		"0 vectors": status(200, `{"data":[]}`), "quota": status(429, `{"error":{"message":"quota","code":"insufficient_quota"}}`),
@@ -172,7 +172,7 @@ func TestSearchOutlivesItsService(t *testing.T) {
 			if strings.Count(all, cause) < 3 || strings.Contains(all, "secret-k") {
 				t.Errorf("got %s", all)
 			}
-			service.change(func() { service.fault = nil })
+			service.fail(nil)
 			f.index(engine, pipeline.IndexOptions{})
 			if got := f.expectFirst(engine, text("automobile"), "garage.txt"); len(got.Warnings) > 0 {
 				t.Errorf("got %+v", got.Warnings)
@@ -187,9 +187,7 @@ func TestAServiceThatHangsIsLeftAlone(t *testing.T) {
 	engine := f.open(service.config("m"))
 	f.index(engine, pipeline.IndexOptions{})
 	service.take()
-	service.change(func() {
-		service.fault = func(_ http.ResponseWriter, r *http.Request, _ []string) bool { <-r.Context().Done(); return true }
-	})
+	service.fail(func(_ http.ResponseWriter, r *http.Request, _ []string) bool { <-r.Context().Done(); return true })
 	for range 3 {
 		if got := f.expectFirst(engine, text("stove"), "kitchen.txt"); !warns(got.Warnings, "did not answer") {
 			t.Errorf("got %+v", got)
@@ -242,6 +240,7 @@ func TestALocalModelAppliesAtOnce(t *testing.T) {
 	}
 	f.must(models.Use(f.home, statictest.New("car", "pot", "pan", "stove", "pen").Folder(t, "tiny")))
 	f.expectFirst(engine, byMeaning("pot pan stove"), "kitchen.txt")
+	f.expect(engine, text("zzz")) // the model knows no such word, so nothing is near
 	if got := f.status(engine); got.VectorsInserted != 4 {
 		t.Errorf("got %+v", got)
 	}

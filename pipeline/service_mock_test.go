@@ -17,13 +17,15 @@ import (
 // mockService is an embedding service on loopback. Its vectors are bags of words, in which "automobile" is "car".
 type mockService struct {
 	*httptest.Server
-	mu       sync.Mutex
-	passages []string
-	keys     []string
-	// fault, if set, may answer a request in the service's place.
-	fault      func(w http.ResponseWriter, r *http.Request, inputs []string) (answered bool)
+	mu         sync.Mutex
+	passages   []string
+	keys       []string
+	fault      fault
 	dimensions uint64
 }
+
+// fault may answer a request in the service's place.
+type fault func(w http.ResponseWriter, r *http.Request, inputs []string) (answered bool)
 
 func newMockService(t *testing.T) *mockService {
 	s := &mockService{dimensions: 64}
@@ -32,9 +34,13 @@ func newMockService(t *testing.T) *mockService {
 	return s
 }
 
-func (s *mockService) config(model string) pipeline.Config {
-	return pipeline.Config{Embedding: pipeline.EmbeddingService{Endpoint: pipeline.Endpoint{URL: s.URL}, Model: model, PassagePrefix: "passage: "}}
+func serviceConfig(url, model string) pipeline.Config {
+	return pipeline.Config{
+		Embedding: pipeline.EmbeddingService{Endpoint: pipeline.Endpoint{URL: url}, Model: model, PassagePrefix: "passage: "},
+	}
 }
+
+func (s *mockService) config(model string) pipeline.Config { return serviceConfig(s.URL, model) }
 
 func (s *mockService) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var request struct{ Input []string }
@@ -70,6 +76,8 @@ func (s *mockService) change(change func()) {
 	defer s.mu.Unlock()
 	change()
 }
+
+func (s *mockService) fail(fault fault) { s.change(func() { s.fault = fault }) }
 
 // take returns the passages embedded, and the keys of all requests, since the last call.
 func (s *mockService) take() (passages, keys []string) {
