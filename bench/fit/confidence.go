@@ -10,7 +10,7 @@ import (
 )
 
 // ofSearch are the signals that describe a whole search, and whose sum gives its confidence.
-var ofSearch = []string{"baseline", "best_count", "best_coverage", "best_name", "best_order", "best_subject", "unknown_names", "unknown_words"}
+var ofSearch = []string{"baseline", "best_count", "best_coverage", "best_defined", "best_name", "best_order", "best_subject", "unknown_names", "unknown_words"}
 
 // answerWithin is how many hits may come up to an answer for a search to have succeeded.
 const answerWithin = 5
@@ -20,7 +20,7 @@ func strays(questions []*question, to *set) (strays []*question) {
 	const every = 2
 	for i := 0; i < len(questions); i += every {
 		q, other := questions[i], questions[(i*7919+1)%len(questions)]
-		if q.root != other.root && !q.set.byLine {
+		if q.root != other.root && q.Relevant[0].EndLine == 0 {
 			strays = append(strays, &question{Query: q.Query, set: to, root: other.root, weight: q.weight})
 		}
 	}

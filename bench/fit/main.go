@@ -23,7 +23,7 @@ const (
 )
 
 // fixed are the signals whose weights are set by what the product promises, or that the queries hardly exercise.
-var fixed = []string{"definition", "generated", novel, "phrase", repeated, "vendored"}
+var fixed = []string{"definition", "generated", novel, "phrase", repeated, "similarity_alone", "vendored"}
 
 var (
 	public = flag.String("public", "", "folder with the public queries, in labelled/ and commits/")
@@ -48,7 +48,7 @@ func run(ctx context.Context) error {
 		{name: "commits", queries: filepath.Join(*public, "commits"), trees: *trees, weight: 1},
 		// The same queries among tests and documents teach what those should cost.
 		{name: "whole", queries: filepath.Join(*public, "labelled"), trees: *repos, weight: 0.2},
-		{name: "lines", queries: *own, trees: *repos, weight: 0.4, byLine: true},
+		{name: "lines", queries: *own, trees: *repos, weight: 0.4},
 	}
 	engine, err := pipeline.Open(pipeline.Config{Home: *home})
 	if err != nil {

@@ -53,7 +53,7 @@ func rivals(q *question, weights []float64) (rivals []*candidate, chances []floa
 	for i := range q.candidates {
 		c := &q.candidates[i]
 		score := dot(c.values, weights)
-		if place := places[c.file] - 1; place < 0 || q.set.byLine {
+		if place := places[c.file] - 1; place < 0 || q.Relevant[0].EndLine > 0 {
 			rivals, chances = append(rivals, c), append(chances, score)
 			places[c.file] = len(rivals)
 		} else if score > chances[place] {

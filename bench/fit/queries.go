@@ -18,8 +18,6 @@ type set struct {
 	// queries holds NAME.json, and trees a folder NAME, for each repository.
 	queries, trees string
 	weight         float64
-	// byLine is set if answers are runs of lines rather than files.
-	byLine bool
 }
 
 // question is a query with its answers, and the candidates that the engine found for it.

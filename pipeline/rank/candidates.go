@@ -1,6 +1,8 @@
 package rank
 
 import (
+	"cmp"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -14,8 +16,11 @@ import (
 
 // How much is scored in full. Whatever else matches follows in the keyword index's order.
 const (
+	poolFiles       = 44
 	poolFileChunks  = 5 // of each file
 	poolDefinitions = 16
+	poolPostings    = 200_000 // read to find the files
+	chunksRead      = 10      // the best of the pool, whose text is read for the order of its words
 	poolPhrased     = 64
 )
 
@@ -44,7 +49,7 @@ func (r *ranker) seeds() []bm25.Match {
 		}
 		seeds = slices.Concat(phrased, free)
 	} else {
-		seeds = r.Set.Corpus.TopDocuments(r.clauses(), int(poolFiles), selector{r.Set, r.prior, r.rules.hold})
+		seeds = r.Set.Corpus.TopDocuments(r.clauses(poolPostings), poolFiles, selector{r.Set, r.prior, r.rules.hold})
 		named := r.namedFiles()
 		if r.name != nil && len(named) > 0 { // config.json is a file, and not the function json
 			r.name.doubtful = true
@@ -58,12 +63,45 @@ func (r *ranker) seeds() []bm25.Match {
 	return slices.CompactFunc(seeds, func(a, b bm25.Match) bool { return a.Address == b.Address })
 }
 
+// clauses returns what the keyword index is to search for. Past a budget of postings it leaves out the commonest
+// terms, which tell least.
+func (w *wording) clauses(budget int) []bm25.Clause {
+	const scale, leastClauses = 256, 4
+	clauses := make([]bm25.Clause, 0, 2*len(w.terms))
+	for i := range w.terms {
+		t := &w.terms[i]
+		weight := uint16(min(t.weight*scale, math.MaxUint16-1)) + 1
+		if t.body.Passages > 0 {
+			clauses = append(clauses, bm25.Clause{Postings: t.body, Impacts: chunkImpacts(), Weight: weight})
+		}
+		if t.title.Documents > 0 {
+			clauses = append(clauses, bm25.Clause{Postings: t.title, Impacts: titleImpacts(), Weight: weight})
+		}
+	}
+	postings := func(c bm25.Clause) int {
+		if c.Passages > 0 {
+			return c.Passages
+		}
+		return c.Documents * (w.corpus.Passages / w.corpus.Documents)
+	}
+	if len(clauses)*w.corpus.Passages <= budget {
+		return clauses
+	}
+	slices.SortStableFunc(clauses, func(a, b bm25.Clause) int { return cmp.Compare(b.Weight, a.Weight) })
+	for i, c := range clauses {
+		if budget -= postings(c); budget < 0 && i >= leastClauses {
+			return clauses[:i]
+		}
+	}
+	return clauses
+}
+
 // byPhrase returns the best chunks with a quoted phrase, and the best with a word outside the quotes.
 func (r *ranker) byPhrase(count int) (phrased, free []bm25.Match) {
 	corpus := r.Set.Corpus
 	outside := newWording(corpus, bm25.Words(r.Query.Free), r.mentions)
-	return corpus.Top(r.clauses(), count, selector{r.Set, r.prior, r.rules.withPhrase}),
-		corpus.Top(outside.clauses(), count, selector{r.Set, r.prior, r.rules.hold})
+	return corpus.Top(r.clauses(math.MaxInt), count, selector{r.Set, r.prior, r.rules.withPhrase}),
+		corpus.Top(outside.clauses(math.MaxInt), count, selector{r.Set, r.prior, r.rules.hold})
 }
 
 // definitions returns the chunks that define the name that the query is.
@@ -117,7 +155,7 @@ func (r *ranker) withRest(hits []Hit) []Hit {
 		phrased, free := r.byPhrase(r.Count)
 		matches = slices.Concat(phrased, free)
 	} else {
-		matches = r.Set.Corpus.Top(r.clauses(), r.Count, selector{r.Set, r.prior, r.rules.hold})
+		matches = r.Set.Corpus.Top(r.clauses(math.MaxInt), r.Count, selector{r.Set, r.prior, r.rules.hold})
 	}
 	seen := make(map[bm25.Address]bool, len(hits)+len(matches))
 	for i := range hits {
@@ -143,6 +181,8 @@ func (r *ranker) prior(at bm25.Address) uint32 {
 		return bm25.FullPrior
 	case file.Role != 0 || file.Category == parse.Docs:
 		return bm25.FullPrior * 6 / 10
+	case r.uses&asksAny != 0:
+		return bm25.FullPrior * 8 / 10
 	}
-	return bm25.FullPrior * 9 / 10
+	return bm25.FullPrior
 }

@@ -1,8 +1,8 @@
 package rank
 
 import (
-	"bytes"
 	"slices"
+	"strings"
 
 	"sindexer/bm25"
 	"sindexer/parse/symbol"
@@ -119,8 +119,13 @@ func (r *ranker) score(hit *Hit) {
 	s[chunkText] = f.scores[hit.Passage-f.first]
 	s[coverage] = float32(r.weightOf(hit.concepts | f.inPath))
 	s[docText] = float32(r.weightOf(inDoc))
-	share, inSymbol := r.speller.spell(string(chunk.Symbol[bytes.LastIndexByte(chunk.Symbol, '.')+1:]))
-	s[symbolWhole] = float32(r.weightOf(inSymbol) * share * share)
+	owner, own := "", string(chunk.Symbol)
+	if dot := strings.LastIndexByte(own, '.'); dot >= 0 {
+		owner, own = own[:dot], own[dot+1:]
+	}
+	share, _ := r.speller.spell(own)
+	ownerShare, inOwner := r.speller.spell(owner)
+	s[symbolName], s[ownerName] = float32(share), float32(ownerShare*ownerShare*r.weightOf(inOwner))
 	s[isCallable] = float32(has(chunk.Kind.IsCallable()))
 	s[isBlock] = float32(has(chunk.Kind == symbol.Block))
 	s[declaration] = float32(has(chunk.Traits&(symbol.Declaration|symbol.Deprecated) != 0))
@@ -145,7 +150,7 @@ func (r *ranker) scoreDefined(s *signals, chunk *segment.Chunk, t *term) {
 		}
 		for d := range chunk.Definitions() {
 			if d.Name == m.hash && standing(d) > 0 {
-				worth := (1 - has(d.Traits&symbol.Declaration != 0)/2) * (1 + standingGain*(standing(d)-1))
+				worth := (1 - has(d.Traits&symbol.Declaration != 0)/2) * (0.6 + 0.4*standing(d))
 				s[definesName] = max(s[definesName], float32(t.weight*worth))
 			}
 		}

@@ -47,15 +47,15 @@ func (r *ranker) readPostings(f *candidateFile) {
 	s, impacts := &f.signals, chunkImpacts()
 	lengths := r.Set.Segments[f.at.Segment].Index.Lengths(f.first, f.end)
 	damping := fileK1 * (1 - fileB + fileB*float64(f.Size)/filePivotBytes)
+	var defined conceptSet
 	for i := range r.terms {
 		t := &r.terms[i]
-		weight, frequency, chunks, names, docs := float32(t.weight/bm25.MaxImpact), 0, 0, 0, 0
+		weight, frequency, names, docs := float32(t.weight/bm25.MaxImpact), 0, 0, 0
 		for passage, mark := range t.body.Within(f.at.Segment, f.first, f.end) {
 			chunk := passage - f.first
 			f.scores[chunk] += weight * float32(impacts.Of(lengths[chunk], mark))
 			f.marks[chunk*len(r.terms)+i] = mark
 			frequency += mark.Frequency()
-			chunks++
 			if mark&(segment.InName|segment.InMember) != 0 {
 				names++
 			}
@@ -63,24 +63,31 @@ func (r *ranker) readPostings(f *candidateFile) {
 				docs++
 			}
 		}
-		if chunks == 0 {
+		if frequency+names == 0 {
 			continue
 		}
 		s[fileText] += float32(t.weight * math.Log1p(float64(frequency)/damping) / 2)
-		s[fileSymbols] += float32(t.fileWeight * float64(names) / (float64(names) + symbolsK1))
+		if names > 0 {
+			defined |= t.concepts
+		}
 		s[fileDocs] += float32(t.fileWeight * float64(docs) / (float64(docs) + 1))
 	}
-	var a, b, c float32
-	for _, score := range f.scores {
-		a, b, c = max(a, score), max(b, min(a, score)), max(c, min(b, score))
-	}
-	s[fileNext] = (b + c) / 2
+	s[fileNext] = runnersUp(f.scores)
 	s[fileChunks] = float32(math.Log(float64(len(lengths)) / 10))
+	s[fileSymbols] = float32(r.weightOf(defined))
 	s[fileSize] = float32(math.Log(float64(f.Size+500) / filePivotBytes))
 }
 
-// standIns are the names of files that stand for their folder.
-var standIns = []string{"index", "mod", "__init__", "init", "lib", "main"}
+// runnersUp returns the mean of the second and third highest scores.
+func runnersUp(scores []float32) float32 {
+	var first, second, third float32
+	for _, score := range scores {
+		if score > third {
+			first, second, third = max(first, score), max(second, min(first, score)), min(second, score)
+		}
+	}
+	return (second + third) / 2
+}
 
 func (r *ranker) readPath(f *candidateFile) {
 	s := &f.signals
@@ -91,9 +98,6 @@ func (r *ranker) readPath(f *candidateFile) {
 	}
 	share, inName := r.speller.spell(name)
 	parentShare, inParent := r.speller.spell(parent)
-	if share == 0 && slices.Contains(standIns, name) {
-		share, inName = parentShare*standInShare, inParent
-	}
 	inFolders := inParent
 	for i := range r.terms {
 		t := &r.terms[i]
@@ -138,8 +142,13 @@ func (r *ranker) isAskedFor(file *segment.File) bool {
 	return r.uses&use != 0
 }
 
+// readRole weighs what a file is for, unless the query names the file.
 func (r *ranker) readRole(f *candidateFile) {
+	const surelyNamed = 0.6
 	s := &f.signals
+	if s[namedFile] > surelyNamed {
+		return
+	}
 	switch asked := r.isAskedFor(f.File); {
 	case asked && f.Category == parse.Config && f.Role == 0:
 		s[askedConfig] = 1

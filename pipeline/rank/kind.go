@@ -25,13 +25,14 @@ func kindOf(text string, words []bm25.Word) Kind {
 		return Topic
 	}
 	first := words[0].Whole
-	evidence := 2*has(usages()[first]&verb != 0 || usages()[bm25.Stem(first)]&verb != 0 && strings.HasSuffix(first, "ed")) +
-		2*has(strings.ContainsAny(text, "`\"\n;[") || strings.Contains(text, ": ")) +
-		has(len(words[0].Parts) == 0 && len(text) > 1 && text[0]-'A' < 26 && text[1]-'a' < 26) +
-		has(strings.HasSuffix(first, "ed"))
+	past := strings.HasSuffix(first, "ed")
+	opensWithVerb := usages()[first]&verb != 0 || past && usages()[bm25.Stem(first)]&verb != 0
+	quotes := strings.ContainsAny(text, "`\"\n;[") || strings.Contains(text, ": ")
+	capitalised := len(words[0].Parts) == 0 && text[0]-'A' < 26 && text[1]-'a' < 26
+	evidence := 2*has(opensWithVerb) + 2*has(quotes) + has(capitalised) + has(past)
 	for _, word := range words[1:] {
 		use := usages()[word.Whole]
-		evidence += 2*has(use&clauseWord != 0) + has(word.Whole == "the" || word.Whole == "a" || word.Whole == "an" || word.Whole == "to" || word.Whole == "in") - has(word.Whole == "and")
+		evidence += 2*has(use&clauseWord != 0) + has(use&particle != 0) - has(word.Whole == "and")
 	}
 	if evidence >= 2 {
 		return Detail

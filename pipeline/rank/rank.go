@@ -114,7 +114,7 @@ func (r *ranker) bySignals() (hits []Hit, confidence string) {
 	}
 	order := r.order(pool)
 	if len(r.sequence.words) > 1 {
-		for _, i := range order[:min(len(order), int(chunksRead))] {
+		for _, i := range order[:min(len(order), chunksRead)] {
 			pool[i].Text = r.Text(pool[i].Address)
 			r.scoreOrder(&pool[i], factor)
 		}

@@ -67,12 +67,12 @@ func (r *ranker) scoreMeaning(pool []Hit) {
 		}
 	}
 	for start, end := range filesIn(pool) {
-		total := 0.0
+		best := pool[start].signals[similarity]
 		for i := start; i < end; i++ {
-			total += math.Exp(float64(pool[i].signals[similarity]))
+			best = max(best, pool[i].signals[similarity])
 		}
 		for i := start; i < end; i++ {
-			pool[i].signals[fileSimilarity] = float32(math.Log(total))
+			pool[i].signals[fileSimilarity] = best
 		}
 	}
 }

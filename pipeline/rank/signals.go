@@ -13,11 +13,11 @@ const (
 	wordTriples                 // longer runs
 	identifier                  // identifiers of several parts, as written
 	docText                     // words in its doc comment
-	symbolWhole                 // words in its symbol's name, as far as they spell all of it
 	definesName                 // it defines an identifier of the query
 	fileText                    // how often the whole file has the words
-	fileNext                    // BM25F of the file's second and third best chunks
 	fileSymbols                 // words in the names that the file defines
+	ownerName                   // words in the name of its symbol's owner, as far as they spell all of it
+	fileNext                    // BM25F of the file's second and third best chunks
 	fileDocs                    // words in the file's doc comments
 	fileTitle                   // words in the file's name, by their rarity among paths
 	folderTitle                 // words in its folders, by their rarity among paths
@@ -30,6 +30,7 @@ const (
 	fileNameExact   // an identifier of the query is the file's name
 	folderShare     // how much of its folder's name the query spells
 	fileSize        // the logarithm of the file's size
+	symbolName      // how much of its symbol's name the query spells
 	fileChunks      // the logarithm of its number of chunks
 	depth           // the logarithm of the file's depth
 	isCallable      // the chunk is a function
@@ -50,7 +51,7 @@ const (
 	novel           // it has words that those lack
 	similarity      // its vector's nearness to the query's
 	similarityAlone // the same, as far as no chunk has the query's words
-	fileSimilarity  // the nearness of its file's candidates
+	fileSimilarity  // that of its file's nearest candidate
 
 	// These describe the search as a whole.
 
@@ -60,6 +61,7 @@ const (
 	bestCoverage // the greatest share of the query in one of the first hits
 	bestCount    // the logarithm of their number of words
 	bestName     // how well the query names one of them
+	bestDefined  // one defines the name that the query is
 	bestOrder    // how far one has words in the query's order
 	bestSubject  // how often one's file has the words
 	signalCount

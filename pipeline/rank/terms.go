@@ -12,11 +12,14 @@ import (
 
 // These bound the work for a pasted page of text.
 const (
+	maxWordsRead     = 1024
 	maxWordsLookedUp = 192
 	maxConcepts      = 40
 	maxTerms         = 64
 	// A query of more concepts has enough to go by without other spellings of them.
 	maxConceptsVaried = 16
+	// A longer text mentions tests, examples and versions without asking for them.
+	maxWordsAsking = 20
 )
 
 // concept is a plain word of the query, or a part of an identifier.
@@ -80,19 +83,26 @@ func newWording(corpus *bm25.Corpus, words []bm25.Word, mentions []mention) word
 	return w
 }
 
+// emphasisOf says how much a query makes of its word at an index.
+func emphasisOf(words []bm25.Word, i int, mentions []mention) float64 {
+	emphasis, use := 1-laterWordLoss*float64(i)/float64(len(words)), usages()[words[i].Whole]
+	switch {
+	case slices.ContainsFunc(mentions, func(m mention) bool { return m.marked && strings.EqualFold(m.whole, words[i].Whole) }):
+		return emphasis * markedGain
+	case use&fillerWord != 0:
+		return emphasis * fillerShare
+	case i == 0 && use&verb != 0:
+		return emphasis * verbShare
+	}
+	return emphasis
+}
+
 func (w *wording) findConcepts(words []bm25.Word, mentions []mention) {
 	w.concepts = make([]concept, 0, min(2*len(words), maxWordsLookedUp))
-	for i, word := range words {
-		emphasis := 1 - laterWordLoss*float64(i)/float64(len(words))
-		use := usages()[word.Whole]
-		w.uses |= use
-		switch {
-		case i < maxWordsLookedUp && slices.ContainsFunc(mentions, func(m mention) bool { return m.marked && strings.EqualFold(m.whole, word.Whole) }):
-			emphasis *= markedGain
-		case i == 0 && use&verb != 0 && use&fillerWord == 0:
-			emphasis *= verbShare
-		case use&fillerWord != 0:
-			emphasis *= fillerShare
+	for i, word := range words[:min(len(words), maxWordsRead)] {
+		emphasis := emphasisOf(words, i, mentions)
+		if len(words) <= maxWordsAsking {
+			w.uses |= usages()[word.Whole]
 		}
 		if len(word.Parts) == 0 {
 			w.addConcept(word.Whole, emphasis)
@@ -136,23 +146,21 @@ func (w *wording) conceptsOf(word bm25.Word) (set conceptSet) {
 	return set
 }
 
-// addCompounds adds the identifiers of several parts, and those that are one word to the query but several to the code.
+// addCompounds adds the identifiers of several parts, also stemmed for where the code has them as one word.
 func (w *wording) addCompounds(words []bm25.Word) {
 	for _, word := range words[:min(len(words), maxWordsLookedUp)] {
 		if len(word.Parts) > 0 {
 			body := w.corpus.Lookup(word.Whole)
 			w.compounds, w.unknownCompounds = w.compounds+1, w.unknownCompounds+int(has(body.Passages == 0))
-			w.add(word.Whole, compound, w.conceptsOf(word), compoundShare, body)
+			w.add(word.Whole, compound, w.conceptsOf(word), 1, body)
 			w.add(bm25.Stem(word.Whole), joined, w.conceptsOf(word), joinedShare, nil)
 		}
-	}
-	for i, c := range w.concepts {
-		w.add(c.word, inflected, 1<<i, c.emphasis*inflectedShare, nil)
 	}
 }
 
 func (w *wording) addVariants() {
 	for i, c := range w.concepts {
+		w.add(c.word, inflected, 1<<i, c.emphasis*inflectedShare, nil)
 		if usages()[c.word]&fillerWord != 0 {
 			continue
 		}
@@ -200,20 +208,6 @@ func (w *wording) weightOf(set conceptSet) (weight float64) {
 		weight += w.concepts[bits.TrailingZeros64(uint64(set))].weight
 	}
 	return weight
-}
-
-func (w *wording) clauses() []bm25.Clause {
-	const scale = 256
-	clauses := make([]bm25.Clause, 0, 2*len(w.terms))
-	for i := range w.terms {
-		t := &w.terms[i]
-		weight := uint16(min(t.weight*scale, math.MaxUint16-1)) + 1
-		clauses = append(clauses, bm25.Clause{Postings: t.body, Impacts: chunkImpacts(), Weight: weight})
-		if t.title.Documents > 0 {
-			clauses = append(clauses, bm25.Clause{Postings: t.title, Impacts: titleImpacts(), Weight: weight})
-		}
-	}
-	return clauses
 }
 
 // root is the start that a term shares with the words it stands for: the stem of "query" is "queri".

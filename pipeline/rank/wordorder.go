@@ -2,6 +2,8 @@ package rank
 
 import (
 	"math/bits"
+	"sync"
+	"unicode/utf8"
 
 	"sindexer/bm25"
 )
@@ -46,20 +48,39 @@ func (s *sequence) learn(w *wording, words []bm25.Word) {
 	}
 }
 
+// The sorts of byte. Digits and the bytes of other scripts count as small letters.
+const (
+	between = iota
+	small
+	capital
+)
+
+var sortOfByte = sync.OnceValue(func() *[256]uint8 {
+	var sorts [256]uint8
+	for c := range sorts {
+		switch {
+		case 'A' <= c && c <= 'Z':
+			sorts[c] = capital
+		case 'a' <= c && c <= 'z', '0' <= c && c <= '9', c >= utf8.RuneSelf:
+			sorts[c] = small
+		}
+	}
+	return &sorts
+})
+
 // nextWord returns the first word or part of an identifier in text from an offset on, or an empty one at the end.
-func nextWord(text []byte, at int) (start, end int) {
-	isLower := func(c byte) bool { return c-'a' < 26 || c-'0' < 10 || c >= 0x80 }
-	for at < len(text) && !isLower(text[at]) && text[at]-'A' >= 26 {
+func nextWord(sorts *[256]uint8, text []byte, at int) (start, end int) {
+	for at < len(text) && sorts[text[at]] == between {
 		at++
 	}
 	start = at
-	for at < len(text) && text[at]-'A' < 26 {
+	for at < len(text) && sorts[text[at]] == capital {
 		at++
 	}
-	if at-start > 1 && at < len(text) && text[at]-'a' < 26 {
+	if at-start > 1 && at < len(text) && text[at]-'a' < 26 { // HTTP|Server
 		return start, at - 1
 	}
-	for at < len(text) && isLower(text[at]) {
+	for at < len(text) && sorts[text[at]] == small {
 		at++
 	}
 	return start, at
@@ -72,20 +93,27 @@ func lower(c byte) byte {
 	return c
 }
 
+// HasPrefixFold reports whether text, with its ASCII letters in lower case, starts with prefix.
+func HasPrefixFold(text []byte, prefix string) bool {
+	if len(text) < len(prefix) {
+		return false
+	}
+	for i := range len(prefix) {
+		if lower(text[i]) != prefix[i] {
+			return false
+		}
+	}
+	return true
+}
+
 // placesOf returns where a word of a text stands in the query.
 func (s *sequence) placesOf(word []byte) (places uint64) {
-	const longestEnding = 4
+	const shortestRoot, longestEnding = 4, 4
 	for candidates := s.byInitial[lower(word[0])]; candidates != 0; candidates &= candidates - 1 {
 		i := bits.TrailingZeros64(candidates)
 		own := &s.words[i]
-		if len(word) < len(own.root) || len(word) > own.length && (len(own.root) < 4 || len(word) > len(own.root)+longestEnding) {
-			continue
-		}
-		n := 1
-		for n < len(own.root) && lower(word[n]) == own.root[n] {
-			n++
-		}
-		if n == len(own.root) {
+		fits := len(word) <= own.length || len(own.root) >= shortestRoot && len(word) <= len(own.root)+longestEnding
+		if fits && HasPrefixFold(word, own.root) {
 			places |= 1 << i
 		}
 	}
@@ -94,55 +122,56 @@ func (s *sequence) placesOf(word []byte) (places uint64) {
 
 // scoreOrder adds the signals that only a chunk's text can give.
 func (r *ranker) scoreOrder(hit *Hit, factor float32) {
-	s := &r.sequence
+	s, sorts := &r.sequence, sortOfByte()
+	// Bit i is set if a word, or a run of two or three, ends as words[i] does.
 	var previous, previousPairs, pairs, triples uint64
-	var seenAt [64]int
-	var near, bestNear conceptSet
-	best := 0.0
-	for count, at := 1, 0; ; count++ {
-		start, end := nextWord(hit.Text, at)
-		if at = end; start == end {
-			break
+	var near window
+	start, end := nextWord(sorts, hit.Text, 0)
+	for count := 0; start < end; count++ {
+		var places uint64
+		if s.byInitial[lower(hit.Text[start])] != 0 {
+			places = s.placesOf(hit.Text[start:end])
 		}
-		places := s.placesOf(hit.Text[start:end])
 		triples |= previousPairs << 1 & places
-		previousPairs = previous << 1 & places
-		pairs |= previousPairs
-		if previous = places; places == 0 {
-			continue
+		previous, previousPairs = places, previous<<1&places
+		if pairs |= previousPairs; places != 0 {
+			near.add(&r.wording, s.words[bits.TrailingZeros64(places)].concepts, count)
 		}
-		concept := s.words[bits.TrailingZeros64(places)].concepts
-		if concept == 0 {
-			continue
+		start, end = nextWord(sorts, hit.Text, end)
+	}
+	hit.signals[nearby] = float32(near.bestWeight) * factor
+	for i := range s.words {
+		if pairs>>i&1 != 0 {
+			hit.signals[wordPairs] += float32(min(s.words[i].weight, s.words[i-1].weight)) * factor
 		}
-		seenAt[bits.TrailingZeros64(uint64(concept))] = count
-		near |= concept
-		for rest := near; rest != 0; rest &= rest - 1 {
-			if i := bits.TrailingZeros64(uint64(rest)); float64(count-seenAt[i]) > nearWords {
-				near &^= 1 << i
-			}
-		}
-		if near&^bestNear != 0 {
-			if weight := r.weightOf(near); weight > best {
-				best, bestNear = weight, near
-			}
+		if triples>>i&1 != 0 {
+			hit.signals[wordTriples] += float32(s.words[i].weight+s.words[i-1].weight+s.words[i-2].weight) / 3 * factor
 		}
 	}
-	hit.signals[nearby] = float32(best) * factor
-	hit.signals[wordPairs] = s.weightOf(pairs, 1) * factor
-	hit.signals[wordTriples] = s.weightOf(triples, 2) * factor
 }
 
-// weightOf sums, over runs of words that end at some places, the weight of each run's lightest word.
-func (s *sequence) weightOf(ends uint64, before int) float32 {
-	sum := 0.0
-	for ; ends != 0; ends &= ends - 1 {
-		i := bits.TrailingZeros64(ends)
-		if before == 1 {
-			sum += min(s.words[i].weight, s.words[i-1].weight)
-		} else {
-			sum += (s.words[i].weight + s.words[i-1].weight + s.words[i-2].weight) / 3
+// window slides over a text's words, and keeps the weightiest set of concepts that it has held.
+type window struct {
+	held, best conceptSet
+	bestWeight float64
+	seenAt     [maxConcepts]int
+}
+
+// add notes a concept, if any, as the text's word of the given number.
+func (w *window) add(query *wording, one conceptSet, number int) {
+	if one == 0 {
+		return
+	}
+	w.seenAt[bits.TrailingZeros64(uint64(one))] = number
+	w.held |= one
+	for rest := w.held; rest != 0; rest &= rest - 1 {
+		if i := bits.TrailingZeros64(uint64(rest)); number-w.seenAt[i] > nearWords {
+			w.held &^= 1 << i
 		}
 	}
-	return float32(sum)
+	if w.held&^w.best != 0 {
+		if weight := query.weightOf(w.held); weight > w.bestWeight {
+			w.best, w.bestWeight = w.held, weight
+		}
+	}
 }

@@ -3,6 +3,7 @@ package snippet
 
 import (
 	"bytes"
+	"math/bits"
 	"slices"
 	"unicode/utf8"
 
@@ -42,8 +43,8 @@ var escapeCost = func() (costs [256]uint8) {
 // Best returns the run of lines of text that has most of the needles and costs at most budget.
 // If focus is not negative, that line is among them.
 func Best(text []byte, needles []rank.Needle, focus, budget int) Snippet {
-	lines, needles := linesOf(text), needles[:min(len(needles), 64)]
-	markNeedles(lines, lowerASCII(text), needles)
+	needles = needles[:min(len(needles), 64)]
+	lines := linesOf(text, needles)
 	first, last := bestWindow(lines, needles, focus, budget)
 	if lines[first].cost > budget {
 		return Snippet{clip(text[lines[first].start:lines[first].end], needles, budget), first, first, true}
@@ -60,14 +61,46 @@ type line struct {
 	needles    uint64 // bit i is set if it holds needle i
 }
 
-func linesOf(text []byte) []line {
-	lines := make([]line, 0, bytes.Count(text, []byte("\n"))+1)
-	start := 0
+// linesOf finds the lines and their needles in one pass.
+func linesOf(text []byte, needles []rank.Needle) []line {
+	// Bit i is set under the low bits, which case does not change, of the first and second byte of needle i.
+	const low = 31
+	var first, second [low + 1]uint64
+	for i, needle := range needles {
+		first[needle.Text[0]&low] |= 1 << i
+		for c := range second {
+			if len(needle.Text) == 1 || int(needle.Text[1]&low) == c {
+				second[c] |= 1 << i
+			}
+		}
+	}
+	lines, start := make([]line, 0, bytes.Count(text, []byte("\n"))+1), 0
 	for content := range bytes.SplitSeq(text, []byte("\n")) {
-		lines = append(lines, line{start: start, end: start + len(content), cost: Cost(content) + Cost("\n")})
-		start += len(content) + 1
+		l := line{start: start, end: start + len(content), cost: Cost(content) + Cost("\n")}
+		var begun uint64
+		for at, c := range content {
+			if begun &= second[c&low]; begun != 0 {
+				l.needles |= startOf(content[at-1:], needles, begun)
+			}
+			begun = first[c&low]
+		}
+		if begun != 0 {
+			l.needles |= startOf(content[len(content)-1:], needles, begun)
+		}
+		lines, start = append(lines, l), l.end+1
 	}
 	return lines
+}
+
+// startOf returns those of some needles that text starts with.
+func startOf(text []byte, needles []rank.Needle, among uint64) (found uint64) {
+	for ; among != 0; among &= among - 1 {
+		i := bits.TrailingZeros64(among)
+		if rank.HasPrefixFold(text, needles[i].Text) {
+			found |= 1 << i
+		}
+	}
+	return found
 }
 
 // lowerASCII keeps every offset, which lowering other scripts would not.
@@ -79,21 +112,6 @@ func lowerASCII(text []byte) []byte {
 		}
 	}
 	return lower
-}
-
-func markNeedles(lines []line, lower []byte, needles []rank.Needle) {
-	for bit, needle := range needles {
-		for i := 0; i < len(lines); i++ {
-			found := bytes.Index(lower[lines[i].start:], []byte(needle.Text))
-			if found < 0 {
-				break
-			}
-			for at := lines[i].start + found; lines[i].end < at; {
-				i++
-			}
-			lines[i].needles |= 1 << bit
-		}
-	}
 }
 
 // bestWindow tries each telling line as the start of a window, with a little context above it.
@@ -134,14 +152,17 @@ func grow(lines []line, anchor, budget int) (first, last int) {
 
 // worthOf counts each needle in full once, and a little for each further line that has it.
 func worthOf(window []line, needles []rank.Needle) (worth float64) {
-	for bit, needle := range needles {
-		share := 1.0
-		for i := range window {
-			if window[i].needles&(1<<bit) != 0 {
-				worth += share * needle.Weight
-				share = 0.1
+	const again = 0.1
+	var seen uint64
+	for i := range window {
+		for set := window[i].needles; set != 0; set &= set - 1 {
+			weight := needles[bits.TrailingZeros64(set)].Weight
+			if seen&set&-set != 0 {
+				weight *= again
 			}
+			worth += weight
 		}
+		seen |= window[i].needles
 	}
 	return worth
 }
