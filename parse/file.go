@@ -9,6 +9,8 @@ type File struct {
 	Category Category
 	// Chunks are in order and cover every non-blank line. They overlap only if Options.OverlapLines is set.
 	Chunks []Chunk
+	// Keys are the words, apart by spaces, under which an index is to find a file that has no chunks.
+	Keys []byte
 	symbol.Table
 }
 

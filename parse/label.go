@@ -36,12 +36,16 @@ func (f *File) AppendName(dst, text []byte, definition int32) []byte {
 	d := &f.Definitions[definition]
 	switch {
 	case d.Kind == symbol.Items:
+	case d.Kind == symbol.Object:
+		dst = append(dst, text[d.Owner.Start:d.Name.End]...)
 	case d.Kind == symbol.Template:
 		dst = append(dst, d.Kind.String()...)
 	case d.Kind == symbol.Page, d.Kind == symbol.Cell:
 		dst = append(append(append(dst, d.Kind.String()...), ' '), d.Name.Of(text)...)
 	case d.Kind == symbol.Section && d.Signature.Start < d.Name.Start && text[d.Signature.Start] == '<':
 		dst = outline.AppendHeading(dst, d.Signature.Of(text))
+	case d.Kind == symbol.Section:
+		dst = outline.AppendTitle(dst, d.Name.Of(text))
 	case d.Kind == symbol.Key && !d.Owner.Empty(): // an element that is named by an attribute
 		dst = append(append(append(append(dst, d.Owner.Of(text)...), '['), d.Name.Of(text)...), ']')
 	default:
@@ -60,7 +64,7 @@ func (f *File) AppendName(dst, text []byte, definition int32) []byte {
 // isPlace reports whether a definition is a part of a document or of data, as opposed to code.
 func (f *File) isPlace(definition int32) bool {
 	kind := f.Definitions[definition].Kind
-	return isDivision(kind) || kind == symbol.Items || kind == symbol.Key && f.Category == Config
+	return isDivision(kind) || kind == symbol.Items || kind == symbol.Object || kind == symbol.Key && f.Category == Config
 }
 
 func isDivision(kind symbol.Kind) bool {

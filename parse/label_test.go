@@ -33,6 +33,8 @@ func TestLabels(t *testing.T) {
 		{"a.py", "class A:\n class B:\n  def c(self): pass", "1:A, 2:A.B, 3:B.c"},
 		{"a.go", "package a\nfunc (s *S) f() {}", "2:S.f, 2:uses S"},
 		{"a.mdx", "# API\n## Limits\n```\n# no\n```\n### Rate\n# End", "1:API, 2:API > Limits, 6:API > Limits > Rate, 7:End"},
+		{"a.md", "# Kit [![CI](a.svg)](b)\n## [1.2](c) a[0]", "1:Kit, 2:Kit > 1.2 a[0]"},
+		{"fenced.json", "```json\n{\"a\": 1}\n```\n", "2:a"},
 		{"a.rst", "API\n===\n\nLimits\n------\n", "1:API, 4:API > Limits"},
 		{"a.docx", "# API\n```\n # no\n## Limits\n", "1:API, 4:API > Limits"},
 		{"a.pdf", "[page 1]\n [page 2]\n[page 3]\na\n", "1:page 1, 3:page 3"},

@@ -77,6 +77,9 @@ func detect(filePath string, text []byte) fileType {
 		return t
 	}
 	stem, extension := splitExtension(name)
+	if bytes.HasSuffix(stem, []byte(".lua")) && (string(extension) == "txt" || string(extension) == "bytes") {
+		return index.byExtension["lua"] // Unity ships text only under these extensions
+	}
 	if t, ok := index.byExtension[string(extension)]; ok {
 		if string(extension) == "h" {
 			t.language = index.byName[headerLanguage(text)]

@@ -102,10 +102,11 @@ var languages = []language{
 	{name: "toml", category: Config, extensions: "toml", files: "cargo.lock poetry.lock uv.lock pipfile"},
 	{name: "ini", category: Config, extensions: "ini cfg service desktop",
 		files: ".editorconfig .gitconfig .gitmodules"},
-	{name: "json", category: Config, extensions: "json jsonc json5 jsonl ndjson geojson webmanifest",
+	{name: "json", category: Config, extensions: "json jsonc json5 jsonl ndjson geojson webmanifest asmdef asmref",
 		files: ".babelrc .eslintrc .swcrc composer.lock pipfile.lock flake.lock"},
 	{name: "xml", category: Config, extensions: "xml xsd xsl xslt wsdl plist xaml nuspec " +
 		"csproj fsproj vbproj vcxproj props targets resx"},
+	{name: "unity", category: Config, extensions: "unity prefab asset controller playable anim"},
 	{name: "svg", category: Config, extensions: "svg"},
 	{name: "devicetree", category: Config, extensions: "dts dtsi dtso"},
 	{name: "csv", category: Config, extensions: "csv tsv"},

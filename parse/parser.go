@@ -53,6 +53,9 @@ func NewParser(opts Options) *Parser {
 func (p *Parser) Parse(path string, text []byte) *File {
 	t := detect(path, text)
 	p.file.Language, p.file.Category = t.label, t.category
+	if p.parseUnity(path, text) {
+		return &p.file
+	}
 	p.findDefinitions(t.language, text, &p.outliner, &p.file.Table)
 	p.file.Chunks = p.chunker.chunk(text, p.file.Definitions)
 	return &p.file

@@ -32,6 +32,12 @@ func (h *Hit) rebase(first, own folder) {
 	}
 }
 
+// place tells a chunk from every other, whichever folder it was found in.
+type place struct {
+	file, contentID string
+	line            int
+}
+
 // searchSeveral merges the rankings of several folders. Their scores compare, being shares of what the query asks for.
 func (e *Engine) searchSeveral(ctx context.Context, path string, q *Query) (page, error) {
 	folders, err := e.foldersOf(path, q.Also)
@@ -39,7 +45,7 @@ func (e *Engine) searchSeveral(ctx context.Context, path string, q *Query) (page
 		return page{}, err
 	}
 	merged := page{Results: Results{Hits: []Hit{}, Confidence: "none", Warnings: []string{}}}
-	each, seen := *q, map[[2]string]bool{}
+	each, seen := *q, map[place]bool{}
 	each.Offset, each.Limit = 0, q.Offset+q.Limit+1
 	var best float32
 	for _, f := range folders {
@@ -56,8 +62,8 @@ func (e *Engine) searchSeveral(ctx context.Context, path string, q *Query) (page
 		}
 		for _, d := range p.drafts {
 			// One folder may lie inside another.
-			if place := [2]string{filepath.Join(f.dir, d.RelativePath), d.ID[len(d.ID)/2:]}; !seen[place] {
-				seen[place] = true
+			if at := (place{filepath.Join(f.dir, d.RelativePath), d.ID[len(d.ID)/2:], d.StartLine}); !seen[at] {
+				seen[at] = true
 				d.rebase(folders[0], f)
 				merged.drafts = append(merged.drafts, d)
 			}

@@ -39,6 +39,7 @@ func (v *view) drafts(hits []rank.Hit, needles []rank.Needle, q *Query) []draft 
 		if d.text == nil {
 			continue
 		}
+		d.text = v.unity().Shown(file, d.text)
 		name, _ := v.relative(file.Path)
 		d.Hit = Hit{
 			FilePath: filepath.Join(v.given, name), RelativePath: name, Language: file.Language, StartLine: chunk.StartLine - before,

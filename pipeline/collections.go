@@ -130,17 +130,6 @@ func (e *Engine) clear(ctx context.Context, root, name string) error {
 	return err
 }
 
-func (e *Engine) removeIndex(ctx context.Context, root, name string) error {
-	e.mu.Lock()
-	index := e.indexes[root]
-	delete(e.indexes, root)
-	e.mu.Unlock()
-	if index != nil {
-		index.close()
-	}
-	return e.storeNamed(name).Remove(ctx)
-}
-
 // removeVectors deletes a root's vectors, and returns the fingerprints of their models.
 func (e *Engine) removeVectors(ctx context.Context, name string) ([]string, error) {
 	dir := filepath.Join(e.vectorsDir(), name)

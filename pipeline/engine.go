@@ -11,14 +11,18 @@ package pipeline
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 
 	"sindexer/pipeline/embed/models"
+	"sindexer/pipeline/graph"
 	"sindexer/pipeline/live"
 	"sindexer/pipeline/scan"
 	"sindexer/pipeline/walk"
@@ -49,10 +53,13 @@ type core struct {
 	shared     live.Shared
 	localModel models.Current
 	clients    sync.Map // of embedding services, by their settings
+	parsed     graph.Cache
 
 	mu      sync.Mutex
 	indexes map[string]*openIndex // by root; nil once closed
 	uses    uint64
+	// removals has, for each root whose store is being removed, a channel that is closed when that has ended.
+	removals map[string]chan struct{}
 }
 
 type openIndex struct {
@@ -82,11 +89,14 @@ func Open(config Config) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	if config.Workers < 0 || config.Settings.ChunkBytes < 0 || config.Settings.ChunkBytes > maxChunkBytes || config.Settings.OverlapLines < 0 {
-		return nil, fmt.Errorf("the config's Workers, ChunkBytes and OverlapLines must not be negative, nor ChunkBytes above %d", maxChunkBytes)
+	if config.Workers < 0 || config.Settings.OverlapLines < 0 {
+		return nil, errors.New("the config's Workers and OverlapLines must not be negative")
+	}
+	if size := config.Settings.ChunkBytes; size != 0 && (size < minChunkBytes || size > maxChunkBytes) {
+		return nil, fmt.Errorf("the config's ChunkBytes is %d; give %d to %d, or 0 for the default", size, minChunkBytes, maxChunkBytes)
 	}
 	cores := runtime.GOMAXPROCS(0)
-	return &Engine{core: &core{config: config, indexes: map[string]*openIndex{}, shared: live.Shared{
+	return &Engine{core: &core{config: config, indexes: map[string]*openIndex{}, removals: map[string]chan struct{}{}, shared: live.Shared{
 		Settings: config.Settings, Workers: min(cmp.Or(config.Workers, cores), cores), Watch: !config.NoWatch,
 		Patience: config.Patience, Home: resolveExisting(home), Heavy: make(chan struct{}, 1),
 	}}}, nil
@@ -115,7 +125,10 @@ func (e *Engine) storeOf(root string) *storage.Store { return e.storeNamed(colle
 
 // open returns the index of a root, which need not have been built.
 func (e *Engine) open(root string) (*openIndex, error) {
-	e.mu.Lock()
+	if root == e.shared.Home {
+		return nil, fmt.Errorf("%s is where the indexes are kept; set SINDEXER_HOME to another folder to search this one", root)
+	}
+	e.lockFor(root)
 	defer e.mu.Unlock()
 	if e.indexes == nil {
 		return nil, ErrClosed
@@ -131,37 +144,60 @@ func (e *Engine) open(root string) (*openIndex, error) {
 	return index, nil
 }
 
-// makeRoom closes the idle index that was used longest ago, if too many are open.
+// lockFor takes the mutex at a moment when the root's store is not being removed.
+func (e *Engine) lockFor(root string) {
+	e.mu.Lock()
+	for e.removals[root] != nil {
+		ended := e.removals[root]
+		e.mu.Unlock()
+		<-ended
+		e.mu.Lock()
+	}
+}
+
+// removeIndex closes a root's index and deletes its store. The calls that this interrupts wait until it has ended,
+// or they would start a build and take the lock that it needs.
+func (e *Engine) removeIndex(ctx context.Context, root, name string) error {
+	ended := make(chan struct{})
+	e.lockFor(root)
+	index := e.indexes[root]
+	delete(e.indexes, root)
+	e.removals[root] = ended
+	e.mu.Unlock()
+	defer func() {
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		delete(e.removals, root)
+		close(ended)
+	}()
+	if index != nil {
+		index.close()
+	}
+	return e.storeNamed(name).Remove(ctx)
+}
+
+// makeRoom closes the idle indexes that were used longest ago, if too many are open.
 func (e *Engine) makeRoom() {
-	if len(e.indexes) < maxOpenIndexes {
-		return
-	}
-	var oldest *openIndex
-	for _, index := range e.indexes {
-		if (oldest == nil || index.lastUse < oldest.lastUse) && !index.busy() {
-			oldest = index
+	byUse := func(a, b *openIndex) int { return cmp.Compare(a.lastUse, b.lastUse) }
+	for _, index := range slices.SortedFunc(maps.Values(e.indexes), byUse) {
+		if len(e.indexes) >= maxOpenIndexes && !index.busy() {
+			delete(e.indexes, index.Root())
+			index.close()
 		}
-	}
-	if oldest != nil {
-		delete(e.indexes, oldest.Root())
-		oldest.close()
 	}
 }
 
 // opened returns the index of a root if this engine has it open, or nil.
 func (e *Engine) opened(root string) *openIndex {
-	e.mu.Lock()
+	e.lockFor(root)
 	defer e.mu.Unlock()
 	return e.indexes[root]
 }
 
 // hasIndex reports whether a root has a stored index, or one that this engine is building or could not store.
 func (e *Engine) hasIndex(root string) bool {
-	if e.storeOf(root).Exists() {
-		return true
-	}
 	index := e.opened(root)
-	return index != nil && index.Unstored()
+	return e.storeOf(root).Exists() || index != nil && index.Unstored()
 }
 
 // rootFor returns the root of the index that answers for a folder: its own, or the nearest that covers it.

@@ -81,7 +81,7 @@ func (v *view) exportFile(at bm25.Address, parser *parse.Parser, withSymbols boo
 	var end int
 	for at.Passage, end = v.Segments[at.Segment].Index.PassagesOf(at.Document); at.Passage < end; at.Passage++ {
 		chunk := v.Chunk(at)
-		content := chunk.Span.Of(text)
+		content := v.unity().Shown(file, chunk.Span.Of(text))
 		exported.Chunks = append(exported.Chunks, export.Chunk{
 			ID: chunkID(name, &chunk), StartLine: chunk.StartLine, EndLine: chunk.StartLine + bytes.Count(content, []byte("\n")),
 			Kind: chunk.Kind.String(), Symbol: string(chunk.Symbol), Content: string(content),

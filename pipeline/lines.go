@@ -6,7 +6,6 @@ import (
 	"errors"
 	"iter"
 	"path/filepath"
-	"slices"
 	"sort"
 	"strings"
 	"time"
@@ -37,11 +36,12 @@ func (e *Engine) searchLines(ctx context.Context, path string, q *Query) (page, 
 		return page{}, err
 	}
 	all := page{Results: Results{Hits: []Hit{}, Confidence: "none", Total: new(int), Warnings: []string{}}}
-	for i, f := range folders {
+	counted := map[string]bool{} // one folder may lie inside another
+	for _, f := range folders {
 		var found lineSearch
 		err := e.read(ctx, f.given, func(v *view) error {
 			found = lineSearch{view: v, query: q, scan: e.scanOf(v, pattern), skip: max(0, q.Offset-*all.Total), room: q.Limit - len(all.drafts)}
-			return found.run(ctx, folders[:i])
+			return found.run(ctx, counted)
 		})
 		if err != nil {
 			return page{}, err
@@ -50,6 +50,9 @@ func (e *Engine) searchLines(ctx context.Context, path string, q *Query) (page, 
 			d.rebase(folders[0], f)
 			d.place, d.Score = len(all.drafts), 1/float32(1+q.Offset+len(all.drafts))
 			all.drafts = append(all.drafts, d)
+		}
+		for _, file := range found.files {
+			counted[file] = true
 		}
 		*all.Total += found.total
 		all.Partial, all.Warnings = all.Partial || found.Partial, append(all.Warnings, found.Warnings...)
@@ -81,20 +84,16 @@ type lineSearch struct {
 	filter *filter
 	// skip is how many of the folder's lines come before the page, and room how many the page can take.
 	skip, room, total int
+	// files are the absolute paths of those that have matching lines.
+	files []string
 }
 
-// run searches the folder, but for what lies in folders that were searched before.
-func (s *lineSearch) run(ctx context.Context, before []folder) (err error) {
+// run searches the folder, but for the files whose lines have been counted in another.
+func (s *lineSearch) run(ctx context.Context, counted map[string]bool) (err error) {
 	if s.filter, err = newFilter(s.view, s.query, new(query.Query)); err != nil {
 		return err
 	}
 	targets, unsearched := s.scan.Targets(s.filter.passesFile)
-	targets = slices.DeleteFunc(targets, func(t scan.Target) bool {
-		return slices.ContainsFunc(before, func(f folder) bool {
-			_, inside := pathBelow(f.dir, filepath.Join(s.Reader.Root, t.File.Path))
-			return inside
-		})
-	})
 	limited, stop := context.WithTimeout(ctx, scanTime)
 	defer stop()
 	counts := make([]int, len(targets))
@@ -110,7 +109,15 @@ func (s *lineSearch) run(ctx context.Context, before []folder) (err error) {
 
 	reader := s.scan.Reader(s.texts)
 	for place, count := range counts {
-		if skip := s.skip - s.total; count > max(skip, 0) && len(s.page.drafts) < s.room {
+		if count == 0 {
+			continue
+		}
+		file := filepath.Join(s.Reader.Root, targets[place].File.Path)
+		if counted[file] {
+			continue
+		}
+		s.files = append(s.files, file)
+		if skip := s.skip - s.total; count > skip && len(s.page.drafts) < s.room {
 			s.collect(ctx, reader, &targets[place], skip, count)
 		}
 		s.total += count
@@ -127,7 +134,10 @@ func (s *lineSearch) explain(outcome scan.Outcome, unsearched []string) {
 	if s.missing > 0 {
 		s.warn(unfinishedWarning, s.missing)
 	}
-	if unsearched := (pathLister{folder: s.folder}).list(append(unsearched, s.texts.Stale...)); unsearched.Count > 0 {
+	if s.filter.limitsChunks() { // a file that is changing is read as it is, but has no chunks to judge
+		unsearched = append(unsearched, outcome.Stale...)
+	}
+	if unsearched := (pathLister{folder: s.folder}).list(unsearched); unsearched.Count > 0 {
 		s.warn("%d files could not be searched, being unreadable, over %d MB or in mid-change: %q",
 			unsearched.Count, scan.LargestFile>>20, unsearched.Paths)
 	}

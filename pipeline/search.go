@@ -116,7 +116,9 @@ func (e *Engine) rank(ctx context.Context, v *view, q *Query, results *Results) 
 			defer s.release()
 			request.Semantic = s.evidence(ctx, f, q.Mode == ModeSemantic, request.Count, results)
 		}
-		ranking = rank.Rank(request)
+		if ranking = rank.Rank(request); q.SimilarTo == "" {
+			v.unity().Enrich(&ranking, request)
+		}
 	} else if ranking.Confidence = "none"; len(f.languages.Any)+len(f.paths.Any) > 0 {
 		if ranking.Hits = f.firstChunks(request.Count); len(ranking.Hits) > 0 {
 			ranking.Confidence = "high"

@@ -7,7 +7,6 @@ import (
 
 	"sindexer/pipeline/live"
 	"sindexer/pipeline/vectors"
-	"sindexer/storage"
 	"sindexer/storage/remote"
 )
 
@@ -15,7 +14,16 @@ import (
 const listedPaths = 10
 
 // Status describes the index that answers for a folder. It changes nothing.
-func (e *Engine) Status(ctx context.Context, path string, options StatusOptions) (Status, error) {
+func (e *Engine) Status(ctx context.Context, path string, options StatusOptions) (status Status, err error) {
+	for range maxRepairs {
+		if status, err = e.statusOnce(ctx, path, options); !isMendable(err) {
+			break
+		}
+	}
+	return status, err
+}
+
+func (e *Engine) statusOnce(ctx context.Context, path string, options StatusOptions) (Status, error) {
 	status := Status{
 		State: Idle, Languages: map[string]int{}, Skipped: map[string]Paths{}, Warnings: append([]string{}, e.config.Notices...),
 	}
@@ -36,9 +44,6 @@ func (e *Engine) Status(ctx context.Context, path string, options StatusOptions)
 		return status, err
 	}
 	report, err := index.Report(ctx, options.Drift)
-	for tries := 0; errors.Is(err, storage.ErrDamaged) && tries < maxRepairs; tries++ {
-		report, err = index.Report(ctx, options.Drift)
-	}
 	if err != nil {
 		return status, err
 	}

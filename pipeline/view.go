@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"sindexer/pipeline/live"
+	"sindexer/pipeline/unityproject"
 	"sindexer/storage"
 )
 
@@ -18,6 +19,8 @@ type view struct {
 	missing int
 	// texts reads the files, and notes those that have changed since the snapshot was taken.
 	texts *live.Texts
+	// project is made at first need; see [view.unity].
+	project *unityproject.Project
 }
 
 // read calls answer with a current view of a folder, building its index if need be. If the index turns out to be

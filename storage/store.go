@@ -10,18 +10,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/gofrs/flock"
 )
 
 const (
 	nameBytes       = 16
 	segmentSuffix   = ".seg"
 	temporarySuffix = ".tmp"
-	lockName        = "lock"
-	// LockPoll is a fitting pause between tries for a lock.
-	LockPoll = 20 * time.Millisecond
 )
 
 func freshName() string { return strings.ToLower(rand.Text()[:nameBytes]) }
@@ -45,46 +39,6 @@ func Names(dir string) ([]string, error) {
 		}
 	}
 	return names, err
-}
-
-// Lock is the right to write a store. The system takes it back when its process dies.
-type Lock struct{ file *flock.Flock }
-
-// TryLock takes the store's lock. It returns no lock and no error if another writer has it.
-func (s *Store) TryLock() (*Lock, error) {
-	if err := os.MkdirAll(s.dir, 0o700); err != nil {
-		return nil, err
-	}
-	file := flock.New(filepath.Join(s.dir, lockName))
-	if taken, err := file.TryLock(); !taken {
-		return nil, err
-	}
-	return &Lock{file}, nil
-}
-
-// Lock waits for the store's lock until ctx is done.
-func (s *Store) Lock(ctx context.Context) (*Lock, error) {
-	for {
-		if lock, err := s.TryLock(); lock != nil || err != nil {
-			return lock, err
-		}
-		select {
-		case <-ctx.Done():
-			return nil, errors.New("another process is writing this index; try again when it has finished")
-		case <-time.After(LockPoll):
-		}
-	}
-}
-
-// Unlock gives the lock up.
-func (l *Lock) Unlock() { _ = l.file.Unlock() } // closing its file frees the lock whatever else fails
-
-// Locked reports whether a writer is at work. It creates nothing.
-func (s *Store) Locked() bool {
-	file := flock.New(filepath.Join(s.dir, lockName), flock.SetFlag(os.O_RDONLY))
-	defer file.Close()
-	taken, err := file.TryRLock()
-	return err == nil && !taken
 }
 
 // WriteFile stores content under a fresh name and maps it; flush makes it outlast a power failure.
@@ -144,8 +98,12 @@ func (s *Store) Remove(ctx context.Context) error {
 		}
 	}
 	s.Sweep(nil)
-	lock.Unlock()
-	_ = os.Remove(filepath.Join(s.dir, lockName))
+	// The lock's file goes while it is held, or it might be the next writer's. Windows refuses that, but it also
+	// refuses to remove the next writer's.
+	refused := os.Remove(s.lockPath()) != nil
+	if lock.Unlock(); refused {
+		_ = os.Remove(s.lockPath())
+	}
 	_ = os.Remove(s.dir)
 	return err
 }

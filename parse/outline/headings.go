@@ -2,6 +2,7 @@ package outline
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -74,6 +75,27 @@ func markdownTitleEnd(line []byte) int {
 		return len(bare)
 	}
 	return len(line)
+}
+
+// AppendTitle appends a Markdown heading as it reads: without its images and the targets of its links.
+func AppendTitle(dst, title []byte) []byte {
+	start := len(dst)
+	for {
+		before, rest, linked := bytes.Cut(title, []byte("]("))
+		_, after, closed := bytes.Cut(rest, []byte(")"))
+		if !linked || !closed {
+			dst = append(dst, title...)
+			return append(dst[:start], bytes.TrimSpace(dst[start:])...)
+		}
+		dst, title = append(dst, before...), after
+		const longestText = 200
+		from := max(start, len(dst)-longestText)
+		if open := from + bytes.LastIndexByte(dst[from:], '['); open > from && dst[open-1] == '!' {
+			dst = dst[:open-1]
+		} else if open >= from {
+			dst = slices.Delete(dst, open, open+1)
+		}
+	}
 }
 
 func (b *sectionBuilder) skipFrontMatter() {

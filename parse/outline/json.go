@@ -12,18 +12,19 @@ type container struct{ isArray, inMember bool }
 // json reads JSON, with the comments, trailing commas, bare keys and single quotes of its dialects.
 // Several values, as in JSON Lines, are the elements of an array.
 func (t *tree) json(start int) {
+	next := func(at int) int { return t.skipBlank(t.value(at, len(t.text), '/'), len(t.text), '/') }
+	isContainer := func(at int) bool { return at < len(t.text) && (t.text[at] == '{' || t.text[at] == '[') }
 	first := t.skipBlank(start, len(t.text), '/')
-	if first == len(t.text) {
+	for first < len(t.text) && !isContainer(first) {
+		first = next(first)
+	}
+	if !isContainer(next(first)) {
 		return
 	}
-	next := t.skipBlank(t.value(first, len(t.text), '/'), len(t.text), '/')
-	if next == len(t.text) || lineEnd(t.text, first) < t.end && t.text[next] != '{' && t.text[next] != '[' {
-		return // what follows a value of many lines is damage
-	}
 	t.restart()
-	for at := first; at < len(t.text); at = t.skipBlank(at, len(t.text), '/') {
+	for at := first; at < len(t.text); {
 		t.openItem(at)
-		at = t.value(at, len(t.text), '/')
+		at = next(at)
 		t.close()
 	}
 }

@@ -30,13 +30,14 @@ const (
 	Page     // a page of a PDF; the name is its number
 	Cell     // a cell of a notebook; the name is its number
 	Template // the markup of a component; the name is only its first byte
+	Object   // an entity of a Unity asset; the owner is the path down to its parent
 	KindCount
 )
 
 var kindNames = [KindCount]string{
 	"block", "function", "method", "constructor", "class", "struct", "interface", "trait", "enum", "union", "type",
 	"module", "extension", "constant", "variable", "field", "property", "enum_member", "macro", "section", "key",
-	"items", "page", "cell", "template",
+	"items", "page", "cell", "template", "object",
 }
 
 // String returns the name that replies and filters use.

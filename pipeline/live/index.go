@@ -102,6 +102,8 @@ type Index struct {
 	claims  map[string]claim
 	// missing counts the files that are known to need indexing and that no job of this process has claimed.
 	missing int
+	// leftToOther says that they are left to another process, for which a call has waited in vain.
+	leftToOther bool
 	// rebuildCancelled keeps queries from resuming a rebuild that the user has stopped.
 	rebuildCancelled bool
 

@@ -51,9 +51,10 @@ type job struct {
 
 	next, processed, indexed, chunks atomic.Int64
 
-	// Under the index's mutex: how many paths the job still has to publish, and whether it ended before it had.
-	claimed int
-	stopped bool
+	// Under the index's mutex: on how many paths the job still has the last word, how many it has handed over,
+	// and whether it ended before it had handed over all.
+	claimed, delivered int
+	stopped            bool
 	// failure may be read once done is closed.
 	failure error
 }
@@ -134,8 +135,8 @@ func (ix *Index) share(j *job, tasks []task, workers int) error {
 func (ix *Index) finish(j *job) {
 	ix.mu.Lock()
 	defer ix.mu.Unlock()
-	j.stopped = j.claimed > 0
-	if j.stopped {
+	j.stopped = j.delivered < len(j.tasks)
+	if j.claimed > 0 {
 		if j.purpose == catchUp {
 			ix.missing += j.claimed
 			ix.settled = false

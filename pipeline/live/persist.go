@@ -15,6 +15,8 @@ type persistence struct {
 	revision storage.Revision // of the manifest that the contents derive from
 	lock     *storage.Lock    // held from a plan until its jobs have ended
 	unsaved  bool
+	// storedMissing is how many files the manifest says are still to be indexed.
+	storedMissing int
 	// identitySaved says that the store has the index's settings.
 	identitySaved bool
 	// problem is why part of the store could not be read, until that is mended.
@@ -26,16 +28,22 @@ type persistence struct {
 
 // adopt takes over what another process has stored since the last call, and drops what has been damaged.
 func (ix *Index) adopt() {
-	if !ix.loaded || ix.store.Revision(storage.Manifest) != ix.revision {
-		ix.reload()
-	}
-	var lost []string
+	// The segments come first: one that another process has swept is no damage, and its manifest then shows that.
+	var damaged []*part
 	for _, p := range ix.parts {
 		if !p.Storage.Intact() {
-			ix.problem = fmt.Errorf("%w: %s", storage.ErrDamaged, p.Storage.Name())
-			for at := range p.live {
-				lost = append(lost, at.file().Path)
-			}
+			damaged = append(damaged, p)
+		}
+	}
+	if !ix.loaded || ix.store.Revision(storage.Manifest) != ix.revision {
+		ix.reload()
+		return
+	}
+	var lost []string
+	for _, p := range damaged {
+		ix.problem = fmt.Errorf("%w: %s", storage.ErrDamaged, p.Storage.Name())
+		for at := range p.live {
+			lost = append(lost, at.file().Path)
 		}
 	}
 	if len(lost) > 0 {
@@ -57,23 +65,29 @@ func (ix *Index) reload() {
 		next = newer
 	}
 	identity, err := ReadIdentity(ix.store)
-	if ix.identitySaved = err == nil; ix.identitySaved {
-		ix.useSettings(identity.Settings)
+	switch ix.identitySaved = err == nil; {
+	case ix.identitySaved:
+		if ix.useSettings(identity.Settings); next.revision == "" && next.problem == nil {
+			next.problem = errors.New("the index has lost its manifest")
+		}
+	case next.revision == "": // the settings of a cleared index went with it
+		ix.useSettings(ix.shared.Settings)
 	}
 	if ix.tracker != nil {
 		ix.recheck = append(ix.recheck, ix.differences(&next.contents)...)
 	}
 	ix.replaceContents(next.contents)
 	ix.upsets++
-	ix.loaded, ix.revision, ix.missing = true, next.revision, next.missing
+	ix.loaded, ix.revision, ix.missing, ix.storedMissing = true, next.revision, next.missing, next.missing
 	ix.problem, ix.unsaved = next.problem, next.problem != nil
 }
 
-// errContended says that another process holds the lock.
-var errContended = errors.New("another process is writing this index")
-
-// acquire tries for the lock. Whoever gets it must adopt the store's contents before changing them.
+// acquire tries for the lock, and returns [storage.ErrBusy] if another process has it.
+// Whoever gets it must adopt the store's contents before changing them.
 func (ix *Index) acquire() error {
+	if ix.closed {
+		return ErrClosed
+	}
 	if ix.lock != nil {
 		return nil
 	}
@@ -83,7 +97,7 @@ func (ix *Index) acquire() error {
 		return ix.saveFailure
 	}
 	if ix.lock == nil {
-		return errContended
+		return storage.ErrBusy
 	}
 	return nil
 }
@@ -109,6 +123,9 @@ func (ix *Index) failToSave(cause error) {
 	ix.failedAt = time.Now()
 }
 
+// cannotSave reports whether the contents are ahead of the store because storing them failed.
+func (ix *Index) cannotSave() bool { return ix.unsaved && ix.saveFailure != nil }
+
 // wantsSaving reports whether there is something to store, and time enough has passed since a failure to try again.
 func (ix *Index) wantsSaving() bool {
 	const pause = 5 * time.Second
@@ -117,7 +134,7 @@ func (ix *Index) wantsSaving() bool {
 
 // commit stores the contents if the lock is held. After a failure they go on answering from memory.
 func (ix *Index) commit() {
-	if ix.lock == nil || !ix.unsaved && ix.identitySaved {
+	if ix.lock == nil || !ix.unsaved && ix.identitySaved && ix.storedMissing == ix.outstanding() {
 		return
 	}
 	if err := storage.Guard(ix.save); err != nil {
@@ -154,7 +171,7 @@ func (ix *Index) save() error {
 	m.Missing = ix.outstanding()
 	revision, err := ix.store.Write(storage.Manifest, m, false)
 	if err == nil {
-		ix.revision = revision
+		ix.revision, ix.storedMissing = revision, m.Missing
 	}
 	return err
 }

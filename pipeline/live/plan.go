@@ -161,7 +161,6 @@ func (ix *Index) carryOut(p plan) {
 	}
 	// A short job commits for the plan too. A long one is announced first, so that other processes can tell.
 	if len(p.tasks) == 0 || p.weight > heavyWeight {
-		ix.unsaved = ix.unsaved || len(p.tasks) > 0
 		ix.commit()
 	}
 }

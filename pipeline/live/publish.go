@@ -61,6 +61,7 @@ func (ix *Index) unclaim(path string) {
 
 // take reports whether a job may publish a path now, and records that it does.
 func (ix *Index) take(j *job, path string) bool {
+	j.delivered++
 	c, ok := ix.claims[path]
 	switch {
 	case !ok || j.serial < c.oldest:

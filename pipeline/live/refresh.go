@@ -3,24 +3,30 @@ package live
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"sindexer/pipeline/walk"
 	"sindexer/storage"
 )
 
-const (
-	// joinPatience is how long a query waits for a large job that was running before it came.
-	joinPatience = 2 * time.Second
-	// stallTime is how long another process may hold the lock without storing anything before it is given up on.
-	stallTime = 10 * time.Second
-)
+// joinPatience is how long a query waits for large work that an earlier call has already waited for.
+const joinPatience = 2 * time.Second
 
 // ErrClosed says that the index was closed, or cleared, during the call.
-var ErrClosed = errors.New("the index was closed")
+var ErrClosed = errors.New("the index was cleared or closed during the call; try again")
 
-// errLeftToOther says that the work is large and that another process is at it.
-var errLeftToOther = errors.New("left to another process")
+// errWaitForOther says that the work is large and that another process is at it.
+var errWaitForOther = errors.New("waiting for another process")
+
+// sharing says what becomes of large work while another process holds the lock.
+type sharing uint8
+
+const (
+	waitForOther sharing = iota
+	leaveToOther         // only deletions and edits of indexed files are dealt with here
+	workAlone
+)
 
 // Current returns a snapshot that holds every edit finished before the call. If the work outlasts the patience or is
 // cancelled, the snapshot holds what is done, and missing is the number of files that it does not cover.
@@ -31,7 +37,8 @@ func (ix *Index) Current(ctx context.Context) (snapshot *Snapshot, missing int, 
 
 	ix.mu.Lock()
 	defer ix.mu.Unlock()
-	if ix.shared.Patience > 0 && len(ix.runningJobs(func(j *job) bool { return j.purpose == catchUp && j.heavy })) > 0 {
+	large := ix.runningJobs(func(j *job) bool { return j.purpose == catchUp && j.heavy })
+	if ix.shared.Patience > 0 && (len(large) > 0 || ix.leftToOther) {
 		patient, stop = context.WithTimeout(patient, joinPatience)
 		defer stop()
 	}
@@ -50,34 +57,54 @@ func (ix *Index) Current(ctx context.Context) (snapshot *Snapshot, missing int, 
 
 // catchUp looks at the tree, unless another call has looked since this one arrived, and waits for the jobs that follow.
 func (ix *Index) catchUp(ctx, patient context.Context, looked bool) (missing int, err error) {
-	for {
+	for ; ; looked = true {
 		if !looked || !ix.settled || len(ix.recheck) > 0 {
-			err = ix.sync(ctx, true)
+			if err := ix.syncInTurn(ctx, patient); err != nil {
+				return 0, err
+			}
 		}
-		for errors.Is(err, errLeftToOther) && patient.Err() == nil {
-			stalled := ix.awaitOtherWriter(patient)
-			err = ix.sync(ctx, !stalled)
-		}
-		if err != nil && !errors.Is(err, errLeftToOther) {
-			return 0, err
-		}
-		upsets := ix.upsets
-		err = errors.Join(ix.await(patient, ix.runningJobs(func(j *job) bool { return j.purpose == catchUp }), nil), ctx.Err())
+		upsets, jobs := ix.upsets, ix.runningJobs(func(j *job) bool { return j.purpose == catchUp })
+		err = errors.Join(ix.awaitCatchUp(ctx, patient, jobs), ctx.Err())
+		givenUp := err != nil || patient.Err() != nil || slices.ContainsFunc(jobs, func(j *job) bool { return j.stopped })
 		switch {
 		case ix.closed:
 			return 0, ErrClosed
-		case err != nil || patient.Err() != nil:
+		case givenUp && ix.upsets != upsets:
+			return ix.outstanding() + len(ix.recheck), err
+		case givenUp:
 			return ix.outstanding(), err
 		case ix.upsets == upsets:
 			return ix.missing, nil
 		}
-		looked = true
+	}
+}
+
+// awaitCatchUp waits for jobs. If the patience has gone on another process, the edits get a little more.
+func (ix *Index) awaitCatchUp(ctx, patient context.Context, jobs []*job) error {
+	if ix.leftToOther {
+		var stop context.CancelFunc
+		patient, stop = context.WithTimeout(ctx, joinPatience)
+		defer stop()
+	}
+	return ix.await(patient, jobs, nil)
+}
+
+// syncInTurn syncs, after waiting for another process that is at the same large work.
+func (ix *Index) syncInTurn(ctx, patient context.Context) error {
+	for share := waitForOther; ; {
+		if err := ix.sync(ctx, share); !errors.Is(err, errWaitForOther) {
+			return err
+		}
+		if err := ix.awaitOtherWriter(patient); errors.Is(err, storage.ErrStalled) {
+			share = workAlone
+		} else if err != nil {
+			share = leaveToOther
+		}
 	}
 }
 
 // sync looks at the store and the tree, and starts the work that makes the index match the tree.
-// If mayDefer is set, large work is left to another process that holds the lock.
-func (ix *Index) sync(ctx context.Context, mayDefer bool) error {
+func (ix *Index) sync(ctx context.Context, share sharing) error {
 	if ix.closed {
 		return ErrClosed
 	}
@@ -90,23 +117,38 @@ func (ix *Index) sync(ctx context.Context, mayDefer bool) error {
 		}
 		p := ix.compare(listing, false)
 		if len(p.tasks) == 0 && len(p.gone) == 0 && ix.missing == 0 && !ix.wantsSaving() {
-			ix.settled, ix.failure = true, nil
+			ix.settled, ix.failure, ix.leftToOther = true, nil, false
 			return nil
 		}
 		hadLock := ix.lock != nil
-		if err := ix.acquire(); errors.Is(err, errContended) && mayDefer && p.weight > heavyWeight {
-			ix.missing = len(p.tasks)
-			return errLeftToOther
+		if err := ix.acquire(); errors.Is(err, storage.ErrBusy) && share != workAlone && p.weight > heavyWeight {
+			return ix.standBack(p, share)
 		}
 		if !hadLock && ix.lock != nil && ix.store.Revision(storage.Manifest) != ix.revision {
 			ix.lookAgain(listing) // another process stored something just now
 			continue
 		}
 		ix.unsaved = ix.unsaved || ix.missing > 0
-		ix.settled, ix.failure, ix.missing = true, nil, 0
+		ix.settled, ix.failure, ix.missing, ix.leftToOther = true, nil, 0, false
 		ix.carryOut(p)
 		return nil
 	}
+}
+
+// standBack leaves a large plan to the process that holds the lock.
+func (ix *Index) standBack(p plan, share sharing) error {
+	if ix.missing = len(p.tasks); share == waitForOther {
+		return errWaitForOther
+	}
+	edits := plan{gone: p.gone}
+	for _, t := range p.tasks {
+		if t.indexed != 0 && edits.weight+weightOf(t.Size) <= heavyWeight {
+			edits.add(t)
+		}
+	}
+	ix.missing, ix.leftToOther = len(p.tasks)-len(edits.tasks), true
+	ix.carryOut(edits)
+	return nil
 }
 
 // lookAgain makes the next listing cover all that this one did.
@@ -122,24 +164,11 @@ func (ix *Index) fail(ctx context.Context, err error) error {
 	return err
 }
 
-// awaitOtherWriter waits, without the mutex, until the store's lock is free or ctx is done, or else reports a stall.
-func (ix *Index) awaitOtherWriter(ctx context.Context) (stalled bool) {
+// awaitOtherWriter is [storage.Store.AwaitUnlock] without the mutex.
+func (ix *Index) awaitOtherWriter(ctx context.Context) error {
 	ix.mu.Unlock()
 	defer ix.mu.Lock()
-	revision, since := ix.store.Revision(storage.Manifest), time.Now()
-	for ix.store.Locked() {
-		if now := ix.store.Revision(storage.Manifest); now != revision {
-			revision, since = now, time.Now()
-		} else if time.Since(since) > stallTime {
-			return true
-		}
-		select {
-		case <-ctx.Done():
-			return false
-		case <-time.After(storage.LockPoll):
-		}
-	}
-	return false
+	return ix.store.AwaitUnlock(ctx)
 }
 
 // await waits, without the mutex, until the jobs have ended or ctx is done, and calls tick meanwhile if it is set.

@@ -47,10 +47,11 @@ func (ix *Index) report(ctx context.Context, drift bool) (r Report, suspects []t
 	if ix.closed {
 		return r, nil, ErrClosed
 	}
+	wasLocked := ix.store.Locked() // a writer may finish while its last manifest but one is being read
 	ix.adopt()
 	jobs := ix.runningJobs(func(j *job) bool { return j.purpose != tidy })
 	r = Report{Missing: ix.outstanding(), Progress: progressOf(jobs), Failure: ix.failure, Problem: ix.problem}
-	r.Working = len(jobs) > 0 || r.Missing > 0 && ix.lock == nil && ix.store.Locked()
+	r.Working = len(jobs) > 0 || r.Missing > 0 && ix.lock == nil && (wasLocked || ix.store.Locked())
 	if ix.unsaved {
 		r.Unsaved = ix.saveFailure
 	}

@@ -40,6 +40,9 @@ func (ix *Index) Snapshot() (*Snapshot, error) {
 }
 
 func (ix *Index) takeSnapshot() (*Snapshot, error) {
+	if ix.closed { // it would look like the index of an empty folder
+		return nil, ErrClosed
+	}
 	if ix.snapshot == nil {
 		s := &Snapshot{Reader: ix.reader(), Set: segment.Set{Corpus: new(bm25.Corpus), Deleted: make([]*roaring.Bitmap, len(ix.parts))}}
 		s.references.Store(1)

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"slices"
 
 	"sindexer/pipeline/walk"
+	"sindexer/storage"
 )
 
 // Progress counts the files that jobs have dealt with, those they have in all, and the chunks made.
@@ -39,9 +41,10 @@ func (ix *Index) Update(ctx context.Context, request Request) (Outcome, error) {
 	defer ix.mu.Unlock()
 
 	err := ix.acquire()
-	for ; errors.Is(err, errContended); err = ix.acquire() {
-		if stalled := ix.awaitOtherWriter(patient); stalled || patient.Err() != nil {
-			return Outcome{}, errors.Join(ctx.Err(), fmt.Errorf("%w; try again when it has finished (searches work meanwhile)", err))
+	for errors.Is(err, storage.ErrBusy) {
+		waited := ix.awaitOtherWriter(patient)
+		if err = ix.acquire(); waited != nil && errors.Is(err, storage.ErrBusy) {
+			return Outcome{}, cmp.Or(ctx.Err(), fmt.Errorf("%w (searches work meanwhile)", waited))
 		}
 	}
 	var outcome Outcome
@@ -72,7 +75,10 @@ func (ix *Index) Update(ctx context.Context, request Request) (Outcome, error) {
 			_ = ix.await(patient, []*job{upkeep}, nil) // the index is right without it
 		}
 	}
-	if ix.unsaved && ix.saveFailure != nil {
+	if ix.closed {
+		return outcome, ErrClosed
+	}
+	if ix.cannotSave() {
 		return outcome, ix.fail(ctx, ix.saveFailure)
 	}
 	return outcome, nil
@@ -81,9 +87,6 @@ func (ix *Index) Update(ctx context.Context, request Request) (Outcome, error) {
 // startUpdate does, under the lock, the part of an update that comes before waiting for its jobs.
 func (ix *Index) startUpdate(ctx context.Context, request Request) (outcome Outcome, err error) {
 	defer ix.unlock()
-	if ix.closed {
-		return outcome, ErrClosed
-	}
 	ix.adopt()
 	settings, everything := ix.shared.Settings, len(request.Only) == 0
 	if request.Force && everything || !settings.cutsLike(ix.settings) {
@@ -109,8 +112,7 @@ func (ix *Index) startUpdate(ctx context.Context, request Request) (outcome Outc
 		p = ix.compare(listing, request.Force)
 		outcome.Unmatched = unmatched(listing, p.gone)
 	}
-	ix.unsaved = ix.unsaved || ix.missing != missing
-	ix.settled, ix.failure, ix.missing = everything, nil, missing
+	ix.settled, ix.failure, ix.missing, ix.leftToOther = everything, nil, missing, false
 	ix.carryOut(p)
 	if everything {
 		ix.rebuildOutdated()

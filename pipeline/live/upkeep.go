@@ -1,7 +1,6 @@
 package live
 
 import (
-	"errors"
 	"slices"
 
 	"sindexer/pipeline/walk"
@@ -34,10 +33,7 @@ func (ix *Index) maintain(resume bool) *job {
 		return nil
 	}
 	defer ix.unlock()
-	if err := ix.acquire(); err != nil || ix.store.Revision(storage.Manifest) != ix.revision {
-		if err == nil || errors.Is(err, errContended) && !ix.unsaved {
-			return nil
-		}
+	if ix.cannotSave() || ix.acquire() != nil || ix.store.Revision(storage.Manifest) != ix.revision {
 		// This process cannot write, so only what it holds in memory is its to tidy.
 		chosen = untidy(slices.DeleteFunc(slices.Clone(ix.parts), func(p *part) bool { return p.Storage.Name() != "" }))
 	}

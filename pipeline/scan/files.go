@@ -13,6 +13,7 @@ import (
 
 	"sindexer/bm25"
 	"sindexer/parse"
+	"sindexer/parse/unity"
 	"sindexer/pipeline/live"
 	"sindexer/pipeline/role"
 	"sindexer/pipeline/segment"
@@ -52,12 +53,17 @@ func (s *Search) Targets(passes func(*segment.File) bool) (targets []Target, uns
 		switch {
 		case file.Skip == walk.TooLarge:
 			oversize = append(oversize, walk.Skip{Path: file.Path})
+		case file.Extracted && unity.HasAssetName(file.Path): // its own lines are text, and more than its listing has
+			oversize = append(oversize, walk.Skip{Path: file.Path, Stamp: file.Stamp})
+		case file.Chunks == 0 && file.Size > 0 && file.Skip == "" && passes(file): // a .meta file, whose words are not indexed
+			targets = append(targets, Target{File: file, Address: at, Indexed: true})
 		case file.Skip == walk.Unreadable && passes(file):
 			unsearched = append(unsearched, file.Path)
 		case file.Skip == "" && (candidates == nil || candidates[at.Segment].ContainsInt(at.Document)) && passes(file):
 			targets = append(targets, Target{File: file, Address: at, Indexed: true})
 		}
 	}
+	s.Sketches.keepOnly(oversize)
 	parser := parse.NewParser(parse.Options{})
 	for _, skip := range oversize {
 		if s.Sketches.rulesOut(skip, s.Pattern) {
@@ -123,10 +129,14 @@ func (s *Search) Reader(texts *live.Texts) *Reader {
 	return r
 }
 
-// Text returns a target's text, valid until the next call. It is nil for a file that is binary, secret, changed or gone.
+// Text returns a target's text, valid until the next call. It is nil for a file that is binary, secret or gone.
+// A file that has changed since it was indexed, as a growing log always has, is read as it is and counts as not indexed.
 func (r *Reader) Text(t *Target) ([]byte, error) {
 	if t.Indexed {
-		return r.Texts.Whole(t.Address), nil
+		if text := r.Texts.Whole(t.Address); text != nil || t.File.Size == 0 {
+			return text, nil
+		}
+		t.Indexed = false
 	}
 	if r.direct.IsBinary(t.File.Path) {
 		r.search.Sketches.keep(t, nil)

@@ -52,6 +52,22 @@ func (c *Sketches) keep(t *Target, text []byte) {
 	c.byPath.Store(t.File.Path, s)
 }
 
+// keepOnly forgets the files that are gone or no longer too large.
+func (c *Sketches) keepOnly(files []walk.Skip) {
+	if c == nil {
+		return
+	}
+	wanted := make(map[any]bool, len(files))
+	for _, file := range files {
+		wanted[file.Path] = true
+	}
+	for path := range c.byPath.Range {
+		if !wanted[path] {
+			c.byPath.Delete(path)
+		}
+	}
+}
+
 func (c *Sketches) current(path string, stamp uint64) *sketch {
 	if value, ok := c.byPath.Load(path); ok && value.(*sketch).stamp == stamp {
 		return value.(*sketch)

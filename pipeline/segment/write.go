@@ -69,6 +69,8 @@ func (b *Builder) Add(file File, text []byte, parsed *parse.File) {
 	if len(parsed.Chunks) > 0 {
 		b.addTitle(file.Path)
 		b.addChunks(text, parsed)
+	} else {
+		b.index.Title(parsed.Keys, InFolder, 0)
 	}
 	b.index.EndDocument()
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"sindexer/parse/document"
+	"sindexer/parse/unity"
 	"sindexer/pipeline/walk"
 )
 
@@ -87,6 +88,8 @@ func reasonFor(err error) walk.Reason {
 		return NoText
 	case errors.Is(err, document.ErrTooLarge):
 		return TooComplex
+	case errors.Is(err, unity.ErrBinary):
+		return Binary
 	case errors.Is(err, errPlain):
 		return walk.TooLarge
 	}

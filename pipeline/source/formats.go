@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"sindexer/parse/document"
+	"sindexer/parse/unity"
 )
 
 // format is a type of file whose text has to be extracted.
@@ -43,6 +44,9 @@ func formatOf(file string) (format, bool) {
 	case ".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".ico", ".tif", ".tiff", ".avif", ".heic":
 		return format{maxSize: math.MaxInt64, opaque: true, extract: describeImage}, true
 	}
+	if unity.HasAssetName(file) {
+		return format{maxSize: unity.MaxFileSize, extract: listAsset}, true
+	}
 	return format{}, false
 }
 
@@ -68,6 +72,14 @@ func extractPDF(ctx context.Context, r *Reader, _ string, file document.File) ([
 		options.Cache = filepath.Join(r.Home, "pdf-engine")
 	}
 	return document.PDF(ctx, file, options)
+}
+
+func listAsset(_ context.Context, _ *Reader, _ string, file document.File) ([]byte, error) {
+	listing, err := unity.List(file)
+	if errors.Is(err, unity.ErrNotUnity) {
+		return nil, errPlain
+	}
+	return listing, err
 }
 
 // describeImage gives an image one chunk, through which its path can be found.

@@ -90,7 +90,11 @@ func Decode(raw []byte) Text {
 		return Text{Hash: text.Hash, Skip: Binary}
 	}
 	if bytes.IndexByte(text.Bytes, '\r') >= 0 {
-		text.Bytes = bytes.ReplaceAll(text.Bytes, []byte("\r\n"), []byte("\n"))
+		lineEnd := "\r\n"
+		if bytes.IndexByte(text.Bytes, '\n') < 0 { // beside line feeds, a lone return is no line end to git
+			lineEnd = "\r"
+		}
+		text.Bytes = bytes.ReplaceAll(text.Bytes, []byte(lineEnd), []byte("\n"))
 	}
 	if walk.SecretContent(text.Bytes) {
 		return Text{Hash: text.Hash, Skip: walk.Secret}

@@ -20,6 +20,8 @@ func TestDecode(t *testing.T) {
 		{raw: "\uFEFF" + clean, text: clean},
 		{raw: "größe\r\n日本\r\n", text: clean},
 		{raw: utf16(unicode.LittleEndian, "größe\r\n日本\r\n"), text: clean},
+		{raw: "größe\r日本\r", text: clean},
+		{raw: "a\rb\n", text: "a\rb\n", verbatim: true},
 		{raw: utf16(unicode.BigEndian, clean), text: clean},
 		{raw: "caf\xe9 x\n", text: "caf\uFFFD x\n", notUTF8: true},
 	} {

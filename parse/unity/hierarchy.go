@@ -1,0 +1,129 @@
+package unity
+
+import (
+	"cmp"
+	"slices"
+)
+
+// entity is a GameObject or prefab instance with its components, or an object that stands alone.
+type entity struct {
+	*part
+	components []*part
+	parent     *entity
+	children   []*entity
+	placed     bool
+}
+
+func (e *entity) label() string {
+	if e.isInstance() {
+		return cmp.Or(e.name, "(instance)")
+	}
+	return cmp.Or(e.name, e.class)
+}
+
+func (e *entity) isInHierarchy() bool { return e.class == "GameObject" || e.isInstance() }
+
+// appendPath appends the names from the root down to the entity. Of a long path it keeps the end.
+func (e *entity) appendPath(dst []byte) []byte {
+	const longest, deepest = 200, 32
+	var buffer [deepest]*entity
+	chain, length := buffer[:0], 0
+	for ; e != nil && length < longest && len(chain) < deepest; e = e.parent {
+		chain, length = append(chain, e), length+len(e.label())
+	}
+	if e != nil {
+		dst = append(dst, "…/"...)
+	}
+	for _, above := range slices.Backward(chain) {
+		dst = append(append(dst, above.label()...), '/')
+	}
+	return dst[:len(dst)-1]
+}
+
+// hierarchy is the entities of a file.
+type hierarchy struct {
+	// entities has each before its children, and siblings in the order of the file.
+	entities []*entity
+	members  map[int64]member
+}
+
+// member is a part and the entity that it belongs to.
+type member struct {
+	*part
+	owner *entity
+}
+
+func newHierarchy(parts []*part) *hierarchy {
+	h := &hierarchy{members: make(map[int64]member, len(parts))}
+	var all []*entity
+	// An instance holds stripped parts, and those may hold components that were added to the instance.
+	for _, inRound := range []func(*part) bool{
+		func(p *part) bool { return !p.stripped && p.gameObject == 0 },
+		func(p *part) bool { return p.stripped },
+		func(p *part) bool { return !p.stripped && p.gameObject != 0 },
+	} {
+		for _, p := range parts {
+			if inRound(p) {
+				all = h.adopt(p, all)
+			}
+		}
+	}
+	for _, e := range all {
+		father := e.father
+		for _, component := range e.components {
+			father = cmp.Or(father, component.father)
+		}
+		if e.parent = h.ownerOf(father); e.parent != nil {
+			e.parent.children = append(e.parent.children, e)
+		}
+	}
+	for _, e := range all {
+		if e.parent == nil {
+			h.place(e)
+		}
+	}
+	for _, e := range all { // what a bad merge has left in a cycle
+		h.place(e)
+	}
+	return h
+}
+
+func (h *hierarchy) ownerOf(id int64) *entity {
+	if id == 0 {
+		return nil
+	}
+	return h.members[id].owner
+}
+
+// adopt gives a part to its entity, or adds a new entity to all.
+func (h *hierarchy) adopt(p *part, all []*entity) []*entity {
+	owner := h.ownerOf(p.gameObject)
+	if p.stripped {
+		owner = h.ownerOf(p.instance)
+	}
+	switch {
+	case owner == nil && p.stripped:
+		return all
+	case owner == nil:
+		owner = &entity{part: p}
+		all = append(all, owner)
+	case !p.stripped:
+		owner.components = append(owner.components, p)
+	}
+	h.members[p.id] = member{p, owner}
+	return all
+}
+
+// place adds an entity and all below it to the list.
+func (h *hierarchy) place(top *entity) {
+	for stack := []*entity{top}; len(stack) > 0; {
+		e := stack[len(stack)-1]
+		if stack = stack[:len(stack)-1]; e.placed {
+			continue
+		}
+		e.placed, h.entities = true, append(h.entities, e)
+		for _, child := range slices.Backward(e.children) {
+			stack = append(stack, child)
+		}
+	}
+}

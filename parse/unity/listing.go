@@ -1,0 +1,242 @@
+// Package unity reads the files of Unity projects: serialised assets, .meta files, Zenject bindings and xLua hotfixes.
+//
+// A scene, prefab or other asset becomes a listing: a summary, and then each entity with all its components,
+// wherever they stand in the file.
+//
+//	[Unity asset] objects: 2, prefab instances: 0
+//	  scripts: guid:0x5608cae0fd6ebbd46b5ad3c03b150682
+//	  roots: Ship
+//
+//	[GameObject, line 24] Ship/Gun
+//	  components: guid:0x5608cae0fd6ebbd46b5ad3c03b150682, Transform
+//	  m_IsActive: 1
+//	script guid:0x5608cae0fd6ebbd46b5ad3c03b150682, line 51
+//	  target: Ship (Transform)
+//	Transform, line 38
+//	  m_LocalPosition: {x: 0, y: 1, z: 0}
+//
+// A listing depends on its own file alone, so it names other assets by GUID; see [ReplaceGUIDs].
+package unity
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"sindexer/parse/document"
+)
+
+// MaxFileSize is the size of the largest asset that is read, and of the largest listing.
+const MaxFileSize = 64 << 20
+
+// What a file with the name of an asset may be instead.
+var (
+	ErrBinary   = errors.New("not serialised as text")
+	ErrNotUnity = errors.New("not a Unity asset")
+)
+
+const (
+	signature = "[Unity asset] "
+	// The words around a line number of the file, and before a script and a prefab.
+	linePrefix, scriptPrefix, prefabPrefix = ", line ", "script ", "instance of "
+	// mostListed is how many names a list of children, scripts or prefabs shows.
+	mostListed = 40
+)
+
+// HasAssetName reports whether a file's name is that of an asset that [List] reads.
+func HasAssetName(file string) bool {
+	switch strings.ToLower(path.Ext(file)) {
+	case ".unity", ".prefab", ".asset", ".controller", ".playable", ".anim":
+		return true
+	}
+	return false
+}
+
+// IsListing reports whether a text came from [List].
+func IsListing(text []byte) bool { return bytes.HasPrefix(text, []byte(signature)) }
+
+// List streams a serialised asset and returns its listing. It fails with [ErrBinary], [ErrNotUnity],
+// [document.ErrTooLarge] or an error of the reader.
+func List(file io.Reader) ([]byte, error) {
+	const sniffBytes = 512
+	in := bufio.NewReaderSize(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), 2*maxField)
+	start, err := in.Peek(sniffBytes)
+	switch {
+	case err != nil && !errors.Is(err, io.EOF):
+		return nil, err
+	case bytes.IndexByte(start, 0) >= 0:
+		return nil, ErrBinary
+	case !bytes.Contains(start, []byte("\n--- !u!")):
+		return nil, ErrNotUnity
+	}
+	r := reader{words: map[string]string{}}
+	if err := eachField(in, r.add); err != nil {
+		return nil, err
+	}
+	r.finish()
+
+	size := 0
+	for _, p := range r.parts {
+		const headings = 100
+		size += len(p.body) + headings
+	}
+	w := writer{hierarchy: newHierarchy(r.parts), text: make([]byte, 0, size)}
+	w.summary()
+	for _, e := range w.entities {
+		if w.entity(e); len(w.text) > MaxFileSize {
+			return nil, document.ErrTooLarge
+		}
+	}
+	return w.text, nil
+}
+
+// writer writes a listing.
+type writer struct {
+	*hierarchy
+	text []byte
+}
+
+func (w *writer) write(pieces ...string) {
+	for _, piece := range pieces {
+		w.text = append(w.text, piece...)
+	}
+}
+
+func (w *writer) summary() {
+	scripts, prefabs := map[GUID]int{}, map[GUID]int{}
+	var roots []*entity
+	instances := 0
+	count := func(p *part) {
+		if p.isScript() && p.asset != "" {
+			scripts[p.asset]++
+		}
+	}
+	for _, e := range w.entities {
+		if count(e.part); e.isInstance() {
+			prefabs[e.asset]++
+			instances++
+		}
+		for _, component := range e.components {
+			count(component)
+		}
+		if e.parent == nil && e.isInHierarchy() {
+			roots = append(roots, e)
+		}
+	}
+	w.text = fmt.Appendf(w.text, "%sobjects: %d, prefab instances: %d\n", signature, len(w.entities)-instances, instances)
+	w.tally("scripts", scripts)
+	w.tally("prefabs", prefabs)
+	w.list("roots", len(roots), func(i int) { w.write(roots[i].label()) })
+}
+
+// tally lists assets, the most used first.
+func (w *writer) tally(title string, counts map[GUID]int) {
+	delete(counts, "")
+	guids := slices.SortedFunc(maps.Keys(counts), func(a, b GUID) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	w.list(title, len(guids), func(i int) {
+		if w.write(markPrefix, string(guids[i])); counts[guids[i]] > 1 {
+			w.write(" ×", strconv.Itoa(counts[guids[i]]))
+		}
+	})
+}
+
+func (w *writer) list(title string, count int, item func(int)) {
+	if count == 0 {
+		return
+	}
+	w.write("  ", title, ": ")
+	for i := range min(count, mostListed) {
+		if i > 0 {
+			w.write(", ")
+		}
+		item(i)
+	}
+	if count > mostListed {
+		w.write(" and ", strconv.Itoa(count-mostListed), " more")
+	}
+	w.write("\n")
+}
+
+func (w *writer) entity(e *entity) {
+	class := e.class
+	if e.isScript() && e.gameObject == 0 {
+		class = "ScriptableObject"
+	}
+	w.write("\n[", class)
+	w.lineOf(e.part)
+	w.text = append(e.appendPath(append(w.text, "] "...)), '\n')
+
+	// Scripts come first, since they are what a reader of code is after.
+	order := func(p *part) int {
+		if p.isScript() {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(e.components, func(a, b *part) int { return order(a) - order(b) })
+	w.list("components", len(e.components), func(i int) { w.typeOf(e.components[i]) })
+	w.list("children", len(e.children), func(i int) { w.write(e.children[i].label()) })
+	if e.asset != "" {
+		w.heading(e.part)
+	}
+	w.body(e.part)
+	for _, component := range e.components {
+		w.heading(component)
+		w.body(component)
+	}
+}
+
+func (w *writer) heading(p *part) {
+	if p.isInstance() {
+		w.write(prefabPrefix)
+	} else if p.asset != "" {
+		w.write(scriptPrefix)
+	}
+	w.typeOf(p)
+	w.lineOf(p)
+	w.write("\n")
+}
+
+func (w *writer) typeOf(p *part) {
+	if p.asset == "" {
+		w.write(p.class)
+	} else {
+		w.write(markPrefix, string(p.asset))
+	}
+}
+
+func (w *writer) lineOf(p *part) {
+	w.text = strconv.AppendInt(append(w.text, linePrefix...), int64(p.line), 10)
+}
+
+// body writes a part's fields, with the place of what they point to in the same file.
+func (w *writer) body(p *part) {
+	for rest := p.body; len(rest) > 0 && len(w.text) <= MaxFileSize; {
+		var before, number []byte
+		before, rest, _ = bytes.Cut(rest, []byte{localMark})
+		if w.text = append(w.text, before...); len(rest) == 0 {
+			return
+		}
+		number, rest, _ = bytes.Cut(rest, []byte("\n"))
+		id, err := strconv.ParseInt(string(number), 10, 64)
+		if target, ok := w.members[id]; !ok || err != nil {
+			w.write("&", string(number))
+		} else if w.text = target.owner.appendPath(w.text); target.part != target.owner.part {
+			w.write(" (")
+			w.typeOf(target.part)
+			w.write(")")
+		}
+		w.write("\n")
+	}
+}

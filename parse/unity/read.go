@@ -1,0 +1,215 @@
+package unity
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sindexer/parse/document"
+)
+
+// Limits on what is kept of a file.
+const (
+	maxParts = 1 << 19
+	maxName  = 120
+	// The most fields that are kept of one of the engine's own components, and of its other objects. Beyond them
+	// come curves, vertices and tiles. The fields of a script are all kept.
+	componentFields, assetFields = 80, 2000
+	// longestBlob is the length beyond which a value without spaces is taken for encoded data.
+	longestBlob = 400
+)
+
+// localMark starts, in a part's body, the decimal id of a part of the same file, which runs to the end of the line.
+const localMark = 1
+
+// part is one YAML document of a file: a GameObject, a component, a prefab instance or any other object.
+type part struct {
+	id int64
+	// gameObject holds a component, instance a stripped part, and father is the Transform above a Transform or instance.
+	gameObject, instance, father int64
+	class, name                  string
+	// asset is the script of a MonoBehaviour, or the prefab of an instance.
+	asset GUID
+	body  []byte
+	line  int32
+	// A stripped part only stands for one inside a prefab instance.
+	stripped bool
+}
+
+func (p *part) isInstance() bool { return p.class == "PrefabInstance" || p.class == "Prefab" }
+
+func (p *part) isScript() bool { return p.class == "MonoBehaviour" }
+
+// reader collects the parts of a file.
+type reader struct {
+	parts []*part
+	words map[string]string // classes and GUIDs, which repeat
+	block []byte            // holds the bodies
+
+	// The open part, the fields that it has, and the lines of the first and last that were left out.
+	*part
+	text                      []byte
+	fields, firstCut, lastCut int
+	skipping                  bool // the open top-level field is bookkeeping
+	// The target of an instance's last change, and the property that it changes.
+	target   int64
+	property []byte
+}
+
+func (r *reader) add(f *field) error {
+	switch {
+	case bytes.HasPrefix(f.text, []byte("--- ")):
+		return r.open(f)
+	case r.part == nil:
+	case r.class == "" && len(f.lead) == 0:
+		r.class = r.intern(f.key[:min(len(f.key), maxName)])
+	default:
+		if f.isTop() {
+			r.skipping = r.takeStructure(f)
+		}
+		if !r.skipping && !r.stripped && (!r.isInstance() || !r.takeChange(f)) {
+			r.keep(f.lead, f.key, f)
+		}
+	}
+	return nil
+}
+
+// open starts a part at a line such as "--- !u!4 &400000 stripped".
+func (r *reader) open(f *field) error {
+	if r.finish(); len(r.parts) == maxParts {
+		return document.ErrTooLarge
+	}
+	_, anchor, _ := bytes.Cut(f.text, []byte("&"))
+	anchor, stripped := bytes.CutSuffix(anchor, []byte(" stripped"))
+	id, _ := strconv.ParseInt(string(anchor), 10, 64)
+	r.part = &part{id: id, line: int32(f.line), stripped: stripped}
+	r.text, r.fields, r.firstCut, r.skipping, r.target = r.text[:0], 0, 0, false, 0
+	return nil
+}
+
+// finish ends the open part. The "Prefab" that an old prefab file has for itself says nothing.
+func (r *reader) finish() {
+	const blockBytes = 64 << 10
+	if r.part == nil || r.class == "" || r.class == "Prefab" && r.asset == "" {
+		return
+	}
+	if r.firstCut > 0 {
+		r.text = fmt.Appendf(r.text, "  … more in lines %d-%d\n", r.firstCut, r.lastCut)
+	}
+	if len(r.text) > cap(r.block)-len(r.block) {
+		r.block = make([]byte, 0, max(blockBytes, len(r.text)))
+	}
+	r.block = append(r.block, r.text...)
+	r.body = r.block[len(r.block)-len(r.text):]
+	r.parts = append(r.parts, r.part)
+}
+
+func (r *reader) intern(word []byte) string {
+	known, ok := r.words[string(word)]
+	if !ok {
+		known = string(word)
+		r.words[known] = known
+	}
+	return known
+}
+
+// takeStructure notes a top-level field that ties parts together, and reports whether the body can do without it.
+func (r *reader) takeStructure(f *field) bool {
+	to, _ := parseReference(f.value)
+	switch string(f.key) {
+	case "m_Name":
+		r.setName(f.value)
+	case "m_GameObject":
+		r.gameObject = to.id
+	case "m_Father":
+		r.father = to.id
+	case "m_PrefabInstance", "m_PrefabInternal":
+		r.instance = to.id
+	case "m_Script", "m_SourcePrefab", "m_ParentPrefab":
+		r.asset = GUID(r.intern(to.guid))
+		return to.guid != nil || to.id == 0
+	case "m_Component", "m_Children", "m_ObjectHideFlags", "m_EditorHideFlags", "m_CorrespondingSourceObject",
+		"m_PrefabParentObject", "m_PrefabAsset", "m_IsPrefabParent", "m_IsPrefabAsset", "m_RootOrder", "serializedVersion":
+	case "m_EditorClassIdentifier":
+		return len(f.value) == 0
+	default:
+		return false
+	}
+	return true
+}
+
+func (r *reader) setName(value []byte) {
+	name := appendScalar(nil, value)
+	name = slices.DeleteFunc(name[:min(len(name), maxName)], func(c byte) bool { return c < ' ' })
+	r.name = strings.TrimSpace(strings.ToValidUTF8(string(name), ""))
+}
+
+// takeChange shortens the four fields of each change that an instance makes to its prefab to one line.
+func (r *reader) takeChange(f *field) bool {
+	to, _ := parseReference(f.value)
+	switch string(f.key) {
+	case "m_Modification", "m_Modifications", "serializedVersion":
+	case "m_TransformParent":
+		r.father = to.id
+	case "target":
+		if to.id != r.target {
+			r.text = append(strconv.AppendInt(append(r.text, "  changes to &"...), to.id, 10), ":\n"...)
+		}
+		r.target = to.id
+	case "propertyPath":
+		r.property = appendScalar(r.property[:0], f.value)
+	case "value", "objectReference":
+		if string(r.property) == "m_Name" && r.name == "" && string(f.key) == "value" {
+			r.setName(f.value)
+		}
+		r.keep([]byte("    "), r.property, f)
+	default:
+		return len(f.value) == 0 && f.key == nil
+	}
+	return true
+}
+
+// keep adds a field's value to the body, unless it says nothing or the part has had its share.
+func (r *reader) keep(lead, key []byte, f *field) {
+	to, isReference := parseReference(f.value)
+	if !r.isScript() {
+		isEmpty := isReference && to.isNull() || string(f.value) == "[]" || len(f.value) == 0 && string(f.key) == "value"
+		if isEmpty && bytes.IndexByte(lead, '-') < 0 {
+			return
+		}
+		if r.fields++; r.isFull() && to.guid == nil {
+			if r.lastCut = f.line; r.firstCut == 0 {
+				r.firstCut = f.line
+			}
+			return
+		}
+	}
+	text := r.text
+	if len(lead) == 0 || lead[0] != ' ' { // only the listing's own lines start in the first column
+		text = append(text, "  "...)
+	}
+	if text = append(text, lead...); key != nil {
+		text = append(append(text, key...), ": "...)
+	}
+	switch {
+	case to.guid != nil:
+		text = append(append(text, markPrefix...), to.guid...)
+	case isReference && to.isNull():
+		text = append(text, "none"...)
+	case isReference:
+		text = strconv.AppendInt(append(text, localMark), to.id, 10)
+	case len(f.value) > longestBlob && bytes.IndexAny(f.value, ` \`) < 0:
+		text = fmt.Appendf(text, "… data in line %d", f.line)
+	default:
+		if text = appendScalar(text, f.value); len(f.text) >= maxField {
+			text = fmt.Appendf(text, "… more in line %d", f.line)
+		}
+	}
+	r.text = append(bytes.TrimRight(text, " "), '\n')
+}
+
+func (r *reader) isFull() bool {
+	return !r.isInstance() && (r.fields > assetFields || r.gameObject != 0 && r.fields > componentFields)
+}

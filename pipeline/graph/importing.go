@@ -1,0 +1,288 @@
+package graph
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+
+	"sindexer/bm25"
+	"sindexer/parse/symbol"
+	"sindexer/pipeline/graph/dialect"
+	"sindexer/pipeline/graph/imports"
+	"sindexer/pipeline/segment"
+)
+
+// tree shows the whole index to the resolver, since a manifest may lie above the folder asked about.
+type tree struct{ *Graph }
+
+func (t tree) Named(name string) (files []imports.File) {
+	add := func(at bm25.Address) {
+		file := t.File(at)
+		t.addresses[file.Path] = at
+		files = append(files, imports.File{Path: file.Path, Dialect: dialect.Of(file.Language)})
+	}
+	if postings := rarest(name, t.Corpus.LookupTitle); postings != nil {
+		for at := range t.Corpus.Each(postings, 0) {
+			add(at)
+		}
+	} else {
+		for at := range t.Files {
+			add(at)
+		}
+	}
+	// An empty file has no title, yet an empty __init__.py makes a package.
+	for _, at := range t.emptyFiles() {
+		add(at)
+	}
+	return files
+}
+
+func (t tree) Read(file string) []byte { return t.texts.Whole(t.addresses[file]) }
+
+func (g *Graph) emptyFiles() []bm25.Address {
+	if g.empty == nil {
+		g.empty = []bm25.Address{}
+		for i, s := range g.Segments {
+			for _, number := range s.Empty {
+				if !g.Deleted[i].ContainsInt(number) {
+					g.empty = append(g.empty, bm25.Address{Segment: i, Document: number})
+				}
+			}
+		}
+	}
+	return g.empty
+}
+
+// Import is one import of a file.
+type Import struct {
+	imports.Import
+	// Name is where the module is named.
+	Name symbol.Span
+	// binds lists the names that the statement may bring into scope, and items those of them that follow the module.
+	binds, items []string
+
+	files    []string
+	resolved bool
+}
+
+// importsOf returns a file's imports, which are resolved when [Graph.filesOf] is asked.
+func (g *Graph) importsOf(f *File) []*Import {
+	all, ok := g.imported[f]
+	if ok {
+		return all
+	}
+	for _, ref := range f.References {
+		if ref.Relation == symbol.Import {
+			all = append(all, f.importAt(ref.Name))
+		}
+	}
+	g.imported[f] = all
+	return all
+}
+
+func (f *File) importAt(name symbol.Span) *Import {
+	before, after := f.statementAround(name)
+	i := &Import{Import: imports.Import{Module: string(name.Of(f.Text))}, Name: name, items: wordsOf(after)}
+	i.binds = slices.Concat(wordsOf(before), i.items)
+	parts := wordsOf(i.Module)
+	if f.Dialect.Name == "go" && len(parts) > 1 && strings.Trim(parts[len(parts)-1], "0123456789") == "v" {
+		parts = parts[:len(parts)-1]
+	}
+	switch renamed := slices.ContainsFunc(i.binds, func(word string) bool { return word != "import" }); {
+	case len(parts) == 0 || f.Dialect.Name == "go" && renamed:
+	case f.Dialect.Name == "go" || f.Dialect.Separator != "" && !strings.Contains(before, "from"):
+		i.binds = append(i.binds, parts[len(parts)-1])
+	}
+	switch f.Dialect.Family {
+	case "c":
+		i.Local = strings.HasSuffix(before, `"`)
+	case "ruby":
+		if strings.Contains(before, "require_relative") {
+			i.Module = "./" + i.Module
+		}
+	case "rust", "bash":
+		i.Local = true
+	case "php":
+		i.Local = strings.Contains(i.Module, ".")
+	}
+	return i
+}
+
+// statementAround returns the rest of an import's line on each side of the module's name, and of the lines
+// that a list in brackets runs over.
+func (f *File) statementAround(name symbol.Span) (before, after string) {
+	const longest = 4096
+	line := f.LineSpan(name.Start)
+	floor, ceiling := max(int(name.Start)-longest, 0), min(int(name.End)+longest, len(f.Text))
+	start, end := max(int(line.Start), floor), min(int(max(line.End, name.End)), ceiling)
+	if head := f.Text[start:name.Start]; bytes.Count(head, []byte("}")) > bytes.Count(head, []byte("{")) {
+		start = floor + max(bytes.LastIndexByte(f.Text[floor:start], '{'), 0)
+	}
+	for _, pair := range []string{"{}", "()"} {
+		if tail := f.Text[name.End:end]; bytes.Count(tail, []byte(pair[:1])) > bytes.Count(tail, []byte(pair[1:])) {
+			end += max(bytes.IndexByte(f.Text[end:ceiling], pair[1]), 0)
+		}
+	}
+	before, after = string(f.Text[start:name.Start]), string(f.Text[name.End:end])
+	after, _, _ = strings.Cut(after, ";")
+	if !strings.Contains(after, "\n") {
+		after, _, _ = strings.Cut(after, "//")
+		after, _, _ = strings.Cut(after, "#")
+	}
+	return before[strings.LastIndexByte(before, ';')+1:], after
+}
+
+// filesOf returns the files that an import of a file means, with those of the modules that it lists.
+func (g *Graph) filesOf(f *File, i *Import) []string {
+	if i.resolved {
+		return i.files
+	}
+	from, separator := imports.File{Path: f.Path, Dialect: f.Dialect}, f.Dialect.Separator
+	i.files, i.resolved = g.resolver.Resolve(from, i.Import), true
+	if separator != "" && f.Dialect.Name != "lua" {
+		var listed []string
+		for _, item := range i.items {
+			module := imports.Import{Module: strings.TrimSuffix(i.Module, separator) + separator + item, Local: i.Local}
+			listed = append(listed, g.resolver.Resolve(from, module)...)
+		}
+		i.files = append(i.files, listed...)
+	}
+	if len(i.files) == 0 && f.Dialect.Has(dialect.Packages|dialect.RootNamespace) && separator != "" {
+		i.files = g.declaring(f, i.Module)
+	}
+	slices.Sort(i.files)
+	i.files = slices.Compact(i.files)
+	return i.files
+}
+
+// declaring finds the files of a namespace, or of something in one, where folders do not follow namespaces.
+func (g *Graph) declaring(f *File, module string) (files []string) {
+	name := ParseName(strings.TrimPrefix(module, f.Dialect.Separator))
+	for _, e := range g.named(name.Base) {
+		namespace := name.Scope
+		if e.Kind == symbol.Module {
+			namespace = strings.TrimPrefix(module, f.Dialect.Separator)
+		}
+		if namespace == "" || isMember(e.Kind) || e.File.Path == f.Path || dialect.Of(e.File.Language).Family != f.Dialect.Family {
+			continue
+		}
+		if text := g.texts.Whole(e.At); declares(text, "namespace "+namespace) || declares(text, "package "+namespace) {
+			files, g.addresses[e.File.Path] = append(files, e.File.Path), e.At
+		}
+	}
+	return files
+}
+
+func declares(text []byte, header string) bool {
+	at := indexWord(text, header, 0)
+	return at >= 0 && !bytes.ContainsAny(text[at+len(header):min(at+len(header)+1, len(text))], `.\`)
+}
+
+// Imports returns the files that a file imports, in the order of its imports, and the modules that are not in the
+// repository. Of a package it keeps the files that define a name which the importer holds.
+func (g *Graph) Imports(f *File) (found Found) {
+	held := map[uint32]bool{}
+	for word := range eachWord(f.Text, f.whole()) {
+		held[segment.NameHash(word.Of(f.Text))] = true
+	}
+	for _, i := range g.importsOf(f) {
+		files := slices.DeleteFunc(slices.Clone(g.filesOf(f, i)), func(file string) bool { return !strings.HasPrefix(file, g.prefix) })
+		if len(files) == 0 {
+			found.addUnresolved(i.Module)
+		}
+		if f.Dialect.Has(dialect.Packages) {
+			if used := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !g.definesAny(file, held) }); len(used) > 0 {
+				files = used
+			}
+		}
+		for _, file := range files {
+			found.Links = append(found.Links, Link{Site: Site{f, i.Name}, File: file, Sure: true})
+		}
+	}
+	return found
+}
+
+func (g *Graph) definesAny(file string, names map[uint32]bool) bool {
+	at, end := g.addresses[file], 0
+	for at.Passage, end = g.Segments[at.Segment].Index.PassagesOf(at.Document); at.Passage < end; at.Passage++ {
+		for e := range g.entriesAt(at) {
+			if names[e.Name] && !isMember(e.Kind) && e.Kind != symbol.Module && e.Kind != symbol.Constructor {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Importers returns the imports that mean one of some files, or if there are none, that name a module.
+// It may stop once it has the wanted number.
+func (g *Graph) Importers(files []bm25.Address, module string, wanted int) (found Found) {
+	targets, near := map[string]bool{}, ""
+	for _, at := range files {
+		near = g.File(at).Path
+		targets[near] = true
+	}
+	means := func(f *File, i *Import) bool {
+		if len(files) == 0 {
+			rest, ok := strings.CutPrefix(i.Module, module)
+			return ok && (rest == "" || strings.ContainsAny(rest[:1], `./:\`))
+		}
+		return slices.ContainsFunc(g.filesOf(f, i), func(file string) bool { return targets[file] })
+	}
+	candidates := g.mayImport(files, module)
+	g.sortNear(candidates, near)
+	found.Unread = g.inBatches(slices.Compact(candidates), "", func(batch []*File) bool {
+		for _, f := range batch {
+			for _, i := range g.importsOf(f) {
+				if means(f, i) {
+					found.Links = append(found.Links, Link{Site: Site{f, i.Name}, Sure: true})
+				}
+			}
+		}
+		return len(found.Links) >= wanted
+	})
+	return found
+}
+
+// mayImport returns the files that hold a word by which one of some files could be imported.
+func (g *Graph) mayImport(files []bm25.Address, module string) (candidates []bm25.Address) {
+	names, below := []string{}, []string{}
+	if len(files) == 0 {
+		names = append(names, module)
+	}
+	for _, at := range files {
+		file := imports.File{Path: g.File(at).Path, Dialect: dialect.Of(g.File(at).Language)}
+		if file.Dialect.Name != "go" {
+			names = append(names, path.Base(imports.Stem(file.Path)))
+		}
+		if imports.IsIndex(file) || file.Dialect.Has(dialect.Packages) {
+			names = append(append(names, path.Base(path.Dir(file.Path))), g.resolver.PackageNames(file)...)
+		}
+		if imports.IsIndex(file) { // as by "..", which names nothing
+			below = append(below, strings.TrimSuffix(file.Path, path.Base(file.Path)))
+		}
+		if f := g.Open(at); f != nil && file.Dialect.Has(dialect.RootNamespace|dialect.Packages) && file.Dialect.Name != "go" {
+			for i, d := range f.Definitions {
+				if d.Parent == symbol.NoParent {
+					names = append(names, ParseName(f.Name(int32(i))).Base)
+				}
+			}
+		}
+	}
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		if name != "." {
+			candidates = append(candidates, g.holders(name, nil)...)
+		}
+	}
+	for at, file := range g.Files {
+		if len(below) == 0 {
+			break
+		}
+		if g.inside(file) && slices.ContainsFunc(below, func(folder string) bool { return strings.HasPrefix(file.Path, folder) }) {
+			candidates = append(candidates, at)
+		}
+	}
+	return slices.DeleteFunc(candidates, func(at bm25.Address) bool { return !dialect.Of(g.File(at).Language).Has(dialect.Grammar) })
+}

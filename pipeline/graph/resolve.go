@@ -1,0 +1,311 @@
+package graph
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"sindexer/parse"
+	"sindexer/parse/symbol"
+	"sindexer/pipeline/graph/dialect"
+	"sindexer/pipeline/graph/imports"
+)
+
+// level says how strongly the text around a reference points to a definition.
+type level uint8
+
+const (
+	impossible level = iota
+	byName           // nothing but the name speaks for it
+	visible          // it is imported, global or in the same package
+	inherited        // it belongs to an ancestor of the receiver's type
+	direct           // it belongs to the receiver's type, the named module, or a scope around the reference
+)
+
+// resolution is the definitions that a reference may mean.
+type resolution struct {
+	best  []Entry
+	level level
+}
+
+// question is a reference whose definition is sought.
+type question struct {
+	*Graph
+	file *File
+	ref  symbol.Reference
+	receiver
+	// through lists the imports that bind the qualifier, or the qualifier of the receiver's type.
+	through []*Import
+}
+
+func (g *Graph) ask(f *File, ref symbol.Reference) *question {
+	q := &question{Graph: g, file: f, ref: ref, receiver: f.receiverOf(ref)}
+	bound := q.module
+	switch q.form {
+	case plain:
+		bound = q.word
+	case bare:
+		bound = string(ref.Name.Of(f.Text))
+	}
+	if bound != "" && f.Dialect.Family != "c" && (q.form != bare || f.Dialect.Name != "go") {
+		for _, i := range g.importsOf(f) {
+			if slices.Contains(i.binds, bound) {
+				q.through = append(q.through, i)
+			}
+		}
+	}
+	return q
+}
+
+// resolve returns the definitions at the highest level, and of those the nearest.
+func (q *question) resolve(entries []Entry) (r resolution) {
+	for i := range entries {
+		if l := q.levelOf(&entries[i]); l > r.level {
+			r = resolution{append(r.best[:0], entries[i]), l}
+		} else if l == r.level && l > impossible {
+			r.best = append(r.best, entries[i])
+		}
+	}
+	if len(r.best) > 1 && r.level > byName {
+		r.best = q.nearest(r.best)
+	}
+	return r
+}
+
+func (q *question) nearest(entries []Entry) (near []Entry) {
+	best := 0
+	for _, e := range entries {
+		nearness := 0
+		switch {
+		case q.leadsTo(q.through, &e):
+			nearness = 4
+		case q.module != "":
+		case e.File.Path == q.file.Path && !q.isPackageOf(&e):
+			nearness = 3
+		case q.isPackageOf(&e):
+			nearness = 2
+		case q.imports(&e):
+			nearness = 1
+		}
+		if nearness > best {
+			best, near = nearness, near[:0]
+		}
+		if nearness == best {
+			near = append(near, e)
+		}
+	}
+	return near
+}
+
+func (q *question) isPackageOf(e *Entry) bool {
+	return q.file.Dialect.Has(dialect.Packages) && sameFolder(e.File.Path, q.file.Path)
+}
+
+func (q *question) imports(e *Entry) bool { return q.leadsTo(q.importsOf(q.file), e) }
+
+// leadsTo reports whether one of some imports means a definition's file.
+func (q *question) leadsTo(through []*Import, e *Entry) bool {
+	return slices.ContainsFunc(through, func(i *Import) bool {
+		_, found := slices.BinarySearch(q.filesOf(q.file, i), e.File.Path)
+		return found
+	})
+}
+
+// passesOn reports whether the bound name comes from a file, such as index.js, that stands for a definition's folder.
+func (q *question) passesOn(e *Entry) bool {
+	return slices.ContainsFunc(q.through, func(i *Import) bool {
+		return slices.ContainsFunc(q.filesOf(q.file, i), func(file string) bool {
+			return imports.IsIndex(imports.File{Path: file, Dialect: q.file.Dialect}) &&
+				strings.HasPrefix(e.File.Path, strings.TrimSuffix(file, path.Base(file)))
+		})
+	})
+}
+
+// isForeign reports whether the bound name is imported from outside the repository. In JavaScript that cannot be
+// told of a name with a slash, which a bundler may map to any folder.
+func (q *question) isForeign() bool {
+	return len(q.through) > 0 && !slices.ContainsFunc(q.through, func(i *Import) bool {
+		return len(q.filesOf(q.file, i)) > 0 || strings.HasPrefix(i.Module, ".") ||
+			q.file.Dialect.Family == "javascript" && strings.ContainsAny(i.Module, "/@~#")
+	})
+}
+
+func (q *question) levelOf(e *Entry) level {
+	d := q.file.Dialect
+	switch {
+	case !q.canReach(e):
+		return impossible
+	case q.form == bare:
+		return q.levelOfBare(e)
+	case q.form == plain:
+		return q.levelOfQualified(e)
+	case !isMember(e.Kind) && e.Owner == hashOf(""):
+		if d.Name == "go" || d.Family == "c" || q.form != variable && d.Name != "rust" {
+			return impossible
+		}
+		return byName // an extension, or a module held in a variable
+	}
+	if d.Name == "go" && e.Owner == hashOf(q.typeName) && !q.isTypeHere(e) {
+		return byName
+	}
+	return q.levelOfMember(e)
+}
+
+// isTypeHere reports whether a Go method is in the package that the receiver's type was named in.
+func (q *question) isTypeHere(e *Entry) bool {
+	return q.module == "" && q.isPackageOf(e) || q.leadsTo(q.through, e)
+}
+
+// canReach applies the rules that hold however a reference is written.
+func (q *question) canReach(e *Entry) bool {
+	d := q.file.Dialect
+	switch {
+	case e.File.Category != parse.Code || dialect.Of(e.File.Language).Family != d.Family:
+		return false
+	case q.ref.Relation != symbol.Call:
+		if !e.Kind.IsType() && e.Kind != symbol.Module && (e.Kind != symbol.Variable || q.ref.Relation != symbol.Base) {
+			return false
+		}
+	case e.Kind == symbol.Extension || e.Kind == symbol.Module:
+		return false
+	}
+	switch {
+	case e.File.Path == q.file.Path:
+		return true
+	case d.Name == "go":
+		return q.isPackageOf(e) || e.Traits&symbol.Exported != 0
+	case d.Family == "c" && !isMember(e.Kind) && (e.Traits&symbol.Static != 0 || e.Kind == symbol.Macro):
+		return !strings.HasPrefix(path.Ext(e.File.Path), ".c") || q.includes(e)
+	}
+	return true
+}
+
+// includes reports whether the file includes a source file of the definition's name.
+func (q *question) includes(e *Entry) bool {
+	name := path.Base(e.File.Path)
+	return slices.ContainsFunc(q.importsOf(q.file), func(i *Import) bool { return strings.HasSuffix(i.Module, name) }) ||
+		!strings.HasPrefix(path.Ext(q.file.Path), ".c") && sameFolder(e.File.Path, q.file.Path) // or is included by it
+}
+
+func (q *question) levelOfMember(e *Entry) level {
+	switch {
+	case q.typeName == "":
+	case e.Owner == hashOf(q.typeName):
+		if q.form == super {
+			return byName
+		}
+		return direct
+	case slices.Contains(q.ancestorsOf(q.typeName, q.file.Dialect), e.Owner):
+		return inherited
+	}
+	return byName
+}
+
+func (q *question) levelOfBare(e *Entry) level {
+	d := q.file.Dialect
+	switch {
+	case isMember(e.Kind) && !d.Has(dialect.BareMembers):
+		return impossible
+	case isMember(e.Kind) && d.Family == "c" && q.typeName == "":
+		return impossible
+	case isMember(e.Kind):
+		if l := q.levelOfMember(e); l > byName || e.File.Path != q.file.Path && !q.leadsTo(q.through, e) {
+			return l
+		}
+		return visible // of a class around this one, or imported by name
+	case q.isPackageOf(e) || q.leadsTo(q.through, e) || q.passesOn(e):
+		return visible
+	case e.File.Path == q.file.Path:
+		return visible
+	case d.Name == "go":
+		if slices.ContainsFunc(q.importsOf(q.file), q.file.isDotImport) && q.imports(e) {
+			return visible
+		}
+		return impossible
+	case q.isForeign():
+		return impossible
+	case d.Has(dialect.Global) && len(q.through) == 0 && (d.Name != "lua" || e.Owner == hashOf("")), q.imports(e):
+		return visible
+	}
+	return byName
+}
+
+func (f *File) isDotImport(i *Import) bool {
+	before, _ := f.statementAround(i.Name)
+	return strings.HasSuffix(before, `. "`)
+}
+
+// levelOfQualified judges x.f where x is no known variable.
+func (q *question) levelOfQualified(e *Entry) level {
+	isGo, member := q.file.Dialect.Name == "go", isMember(e.Kind)
+	switch {
+	case q.isForeign():
+		return impossible
+	case e.Owner == hashOf(q.word) && (!isGo || q.isPackageOf(e)):
+		return direct
+	case q.leadsTo(q.through, e) && (!member || q.file.Dialect.Name == "lua"), !member && q.passesOn(e):
+		return direct
+	case isGo && len(q.through) > 0:
+		return impossible
+	case member && isCapitalized(q.word) && slices.Contains(q.ancestorsOf(q.word, q.file.Dialect), e.Owner):
+		return inherited
+	case member:
+		return byName
+	case isGo && !q.imports(e), q.file.Dialect.Name == "c" && e.Owner == hashOf("") && !isCapitalized(q.word) && q.followsArrowOrDot():
+		return impossible
+	case !isGo && e.Owner == hashOf("") && slices.Contains(wordsOf(imports.Stem(e.File.Path)), q.word) && !q.followsArrowOrDot():
+		return visible // by a path such as util::parse
+	}
+	return byName
+}
+
+func (q *question) followsArrowOrDot() bool {
+	return !strings.Contains(string(q.file.Text[q.ref.Qualifier.End:max(q.ref.Qualifier.End, q.ref.Name.Start)]), "::")
+}
+
+// ancestorsOf returns the owner hashes of what the types of a name extend, implement or embed, directly or not.
+func (g *Graph) ancestorsOf(name string, d *dialect.Dialect) []uint16 {
+	const mostAncestors, mostNamesakes = 32, 8
+	key := d.Family + " " + name
+	found, ok := g.ancestors[key]
+	if ok || d.Name == "c" && len(g.named(name)) > mostNamesakes {
+		return found
+	}
+	for queue := []string{name}; len(queue) > 0 && len(found) < mostAncestors; queue = queue[1:] {
+		types := g.typesNamed(queue[0], d)
+		for _, e := range types[:min(len(types), mostNamesakes)] {
+			s, ok := g.Load(e)
+			if !ok {
+				continue
+			}
+			for _, ref := range s.bases() {
+				if base := string(ref.Name.Of(s.Text)); !slices.Contains(found, hashOf(base)) {
+					found, queue = append(found, hashOf(base)), append(queue, base)
+				}
+			}
+		}
+	}
+	g.ancestors[key] = found
+	return found
+}
+
+// typesNamed returns the types of a name in a family of languages, and their extensions.
+func (g *Graph) typesNamed(name string, d *dialect.Dialect) (types []Entry) {
+	for _, e := range g.named(name) {
+		isType := e.Kind.IsType() || e.Kind == symbol.Extension || e.Kind == symbol.Module && d.Name == "ruby"
+		if isType && e.Traits&symbol.Declaration == 0 && dialect.Of(e.File.Language).Family == d.Family {
+			types = append(types, e)
+		}
+	}
+	return types
+}
+
+// bases returns the references to what a type extends, implements or embeds.
+func (s Symbol) bases() (bases []symbol.Reference) {
+	for _, ref := range s.referencesIn(s.Definition().Span) {
+		if ref.Relation == symbol.Base && ref.From == s.Index {
+			bases = append(bases, ref)
+		}
+	}
+	return bases
+}

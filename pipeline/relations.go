@@ -1,0 +1,283 @@
+package pipeline
+
+import (
+	"bytes"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"sindexer/bm25"
+	"sindexer/parse"
+	"sindexer/parse/symbol"
+	"sindexer/pipeline/graph"
+	"sindexer/pipeline/graph/imports"
+	"sindexer/pipeline/sheet"
+)
+
+// codeRelations lists the relations that every language has.
+func codeRelations() []relation {
+	const (
+		narrowed = "Matched by name, narrowed by scope and imports; ? marks a match by name only."
+		resolved = "Resolved by paths and package names, without running the build."
+	)
+	return []relation{
+		{"uses", "line", "Matched by name: every line with the whole word.", (*referenceSearch).uses},
+		{"callers", "call", narrowed, (*referenceSearch).callers},
+		{"callees", "definition", narrowed, func(s *referenceSearch) (result, error) { return s.outgoing(s.graph.Callees) }},
+		{"implementations", "definition", narrowed, (*referenceSearch).implementations},
+		{"dependencies", "type", narrowed, func(s *referenceSearch) (result, error) { return s.outgoing(s.graph.Dependencies) }},
+		{"imports", "file", resolved, (*referenceSearch).imports},
+		{"importers", "import", resolved, (*referenceSearch).importers},
+	}
+}
+
+// result makes the reference at a place in the whole answer.
+type result = func(i int) (Reference, bool)
+
+// step is one definition or file whose links are still to be found.
+type step struct {
+	via   string
+	depth int
+	find  func(wanted int) graph.Found
+}
+
+// reached is a link, and the step that found it.
+type reached struct {
+	graph.Link
+	*step
+}
+
+// walk follows links breadth first, each once, so cycles end. Onward returns the step that leads on from a link,
+// with a key that tells it from others, or nil.
+func (s *referenceSearch) walk(queue []*step, onward func(graph.Link) (*step, any)) result {
+	const leastResultBytes, plenty = 12, 1000
+	wanted := s.query.Offset + s.query.bytes()/leastResultBytes
+	var all []reached
+	var sum graph.Found
+	seen, followed := map[graph.Place]bool{}, map[any]bool{}
+	for ; len(queue) > 0 && len(all) < max(wanted, plenty) && sum.Unread == 0 && s.ctx.Err() == nil; queue = queue[1:] {
+		found := queue[0].find(wanted - len(all))
+		sum.Add(found, queue[0].depth == 1)
+		for _, link := range found.Links {
+			if seen[link.Place()] {
+				continue
+			}
+			seen[link.Place()], all = true, append(all, reached{link, queue[0]})
+			if queue[0].depth == s.query.Depth {
+				continue
+			}
+			if next, key := onward(link); next != nil && !followed[key] {
+				followed[key], next.depth, queue = true, queue[0].depth+1, append(queue, next)
+			}
+		}
+	}
+	s.reply.Total, s.reply.Unresolved = len(all), sum.Unresolved
+	s.explain(sum, len(queue))
+	return func(i int) (Reference, bool) { return s.referenceOf(all[i]), true }
+}
+
+func (s *referenceSearch) explain(sum graph.Found, stepsLeft int) {
+	r := s.reply
+	switch r.AtLeast = sum.Unread > 0 || stepsLeft > 0 || s.ctx.Err() != nil; {
+	case s.ctx.Err() != nil:
+		r.warn("stopped after %v; qualify the name, lower the depth or ask in a smaller folder", scanTime)
+	case r.AtLeast:
+		r.warn("there is more than was read for this page (%s not read, %d not followed); a later offset reads on", sheet.Count(sum.Unread, "file"), stepsLeft)
+	}
+	if sum.Elsewhere > 0 {
+		r.warn("left out: %s to something else of this name", sheet.Count(sum.Elsewhere, "reference"))
+	}
+	if sum.Mentions > 0 {
+		r.warn("the name also stands %s in code without a call, perhaps as a callback; relation uses shows where", sheet.Count(sum.Mentions, "time"))
+	}
+	if sum.NoGrammar {
+		r.warn("some of this is in a language without a grammar, where only names are matched")
+	}
+}
+
+func (s *referenceSearch) referenceOf(l reached) Reference {
+	site, most := l.Site, s.query.lineBytes()
+	r := Reference{NameOnly: !l.Sure, Rivals: l.Rivals, Depth: l.depth, Via: sheet.Clip(l.via, 0, most)}
+	leadsOn := l.File != "" || l.Symbol.File != nil && (s.reply.Relation == "callees" || s.reply.Relation == "dependencies")
+	if leadsOn {
+		r.From = site.File.Line(site.Name.Start)
+	}
+	if l.File != "" {
+		r.RelativePath, r.StartLine = s.shown(l.File), 1
+		return r
+	}
+	if leadsOn {
+		site = graph.Site{File: l.Symbol.File, Name: l.Symbol.Definition().Name}
+	}
+	f := site.File
+	r.RelativePath, r.StartLine = s.shown(f.Path), f.Line(site.Name.Start)
+	r.Symbol = sheet.Clip(f.Title(f.Enclosing(site.Name.Start)), 0, most)
+	if r.Content = excerpt(f.Text, f.LineSpan(site.Name.Start), site.Name.Start, most); leadsOn {
+		r.Content = oneLine(l.Symbol.Definition().Signature.Of(f.Text), most)
+	}
+	if at, ok := s.graph.Address(f.Path); ok {
+		r.ID = s.idAt(at, site.Name)
+	}
+	return r
+}
+
+// excerpt returns a line without its indentation, clipped around an offset.
+func excerpt(text []byte, line symbol.Span, around uint32, most int) string {
+	start, end := max(int(line.Start), int(around)-2*most), min(int(line.End), int(around)+2*most)
+	trimmed := bytes.TrimLeft(text[start:end], " \t")
+	return strings.ToValidUTF8(sheet.Clip(string(bytes.TrimRight(trimmed, " \t")), int(around)-(end-len(trimmed)), most), "")
+}
+
+// subject looks the query's name up among the definitions in code.
+func (s *referenceSearch) subject() graph.Subject {
+	name := graph.ParseName(s.query.Name)
+	entries := slices.DeleteFunc(s.graph.Definitions(name), func(e graph.Entry) bool { return e.File.Category != parse.Code })
+	return graph.Subject{Name: name, Entries: entries}
+}
+
+// describeSubject says when a name stands for no definition, or for several.
+func (s *referenceSearch) describeSubject(subject graph.Subject) {
+	type home struct {
+		file  string
+		owner uint16
+	}
+	homes := map[home]bool{}
+	for _, e := range subject.Entries {
+		if e.Traits&symbol.Declaration == 0 && e.Kind != symbol.Extension && (e.Kind != symbol.Constructor || len(homes) == 0) {
+			homes[home{e.File.Path, e.Owner}] = true
+		}
+	}
+	if len(subject.Entries) == 0 {
+		if s.reply.warn("no definition of this name was found in the folder"); s.reply.Total == 0 || subject.Name.Scope != "" {
+			s.reply.Suggestions = s.graph.Suggest(subject.Name)
+		}
+	} else if len(homes) > 1 {
+		s.reply.warn("this covers %d definitions of the name; for one, write Owner.name or path/to/file:name", len(homes))
+	}
+}
+
+func (s *referenceSearch) callers() (result, error) {
+	return s.incoming(s.graph.Callers, func(l graph.Link) graph.Symbol { return l.Site.Caller() }), nil
+}
+
+func (s *referenceSearch) implementations() (result, error) {
+	return s.incoming(s.graph.Implementations, func(l graph.Link) graph.Symbol { return l.Symbol }), nil
+}
+
+// incoming walks a relation whose links lead to the name, and on from the definitions at their other ends.
+func (s *referenceSearch) incoming(find func(graph.Subject, int) graph.Found, source func(graph.Link) graph.Symbol) result {
+	subject := s.subject()
+	defer s.describeSubject(subject)
+	return s.walk([]*step{{depth: 1, find: func(wanted int) graph.Found { return find(subject, wanted) }}}, func(l graph.Link) (*step, any) {
+		from := source(l)
+		if from.File == nil {
+			return nil, nil
+		}
+		return &step{via: from.Title(from.Index), find: func(wanted int) graph.Found {
+			return find(s.graph.SubjectOf(from), wanted).AtMostAsSureAs(l)
+		}}, graph.Link{Symbol: from}.Place()
+	})
+}
+
+// outgoing walks a relation whose links lead from the name's definitions to others.
+func (s *referenceSearch) outgoing(find func(graph.Symbol) graph.Found) (result, error) {
+	subject := s.subject()
+	defer s.describeSubject(subject)
+	entries := subject.Entries
+	if bodies := slices.DeleteFunc(slices.Clone(entries), isBodiless); len(bodies) > 0 {
+		entries = bodies
+	}
+	first := make([]*step, len(entries))
+	for i, e := range entries {
+		first[i] = &step{depth: 1}
+		first[i].find = func(int) graph.Found {
+			if from, ok := s.graph.Load(e); ok {
+				first[i].via = fmt.Sprintf("%s:%s", s.shown(from.Path), from.Title(from.Index))
+				return find(from)
+			}
+			return graph.Found{}
+		}
+	}
+	return s.walk(first, func(l graph.Link) (*step, any) {
+		if l.Rivals > 0 { // what one guess of several leads to would only mislead
+			return nil, nil
+		}
+		via := fmt.Sprintf("%s:%s", s.shown(l.Symbol.Path), l.Symbol.Title(l.Symbol.Index))
+		return &step{via: via, find: func(int) graph.Found { return find(l.Symbol).AtMostAsSureAs(l) }}, l.Place()
+	}), nil
+}
+
+func isBodiless(e graph.Entry) bool {
+	return e.Traits&symbol.Declaration != 0 || e.Kind == symbol.Extension
+}
+
+func (s *referenceSearch) imports() (result, error) {
+	files := s.filesNamed()
+	if len(files) == 0 {
+		return nil, fmt.Errorf("%q is no file, folder or definition in %s; give a file's path, as explore shows it", s.query.Name, s.given)
+	}
+	stepFrom := func(at bm25.Address) *step {
+		return &step{via: s.shown(s.File(at).Path), depth: 1, find: func(int) graph.Found {
+			if f := s.graph.Open(at); f != nil {
+				return s.graph.Imports(f)
+			}
+			return graph.Found{}
+		}}
+	}
+	var first []*step
+	for _, at := range files {
+		first = append(first, stepFrom(at))
+	}
+	return s.walk(first, func(l graph.Link) (*step, any) {
+		at, _ := s.graph.Address(l.File) // it came from the index
+		return stepFrom(at), l.File
+	}), nil
+}
+
+func (s *referenceSearch) importers() (result, error) {
+	files := s.filesNamed()
+	if len(files) == 0 {
+		s.reply.warn("no file, folder or definition has this name, so it was taken for a module from elsewhere")
+	}
+	first := &step{depth: 1, find: func(wanted int) graph.Found { return s.graph.Importers(files, s.query.Name, wanted) }}
+	return s.walk([]*step{first}, func(l graph.Link) (*step, any) {
+		at, _ := s.graph.Address(l.Site.File.Path) // it came from the index
+		return &step{via: s.shown(l.Site.File.Path), find: func(wanted int) graph.Found {
+			return s.graph.Importers([]bm25.Address{at}, "", wanted)
+		}}, l.Site.File.Path
+	}), nil
+}
+
+// filesNamed returns the files that the query's name stands for: by their path, their folder, the end of their path,
+// their name as a module, or a definition in them.
+func (s *referenceSearch) filesNamed() (files []bm25.Address) {
+	name, err := s.locate(s.query.Name)
+	if err != nil {
+		return nil
+	}
+	asPath := strings.NewReplacer("::", "/", ".", "/", `\`, "/").Replace(s.query.Name)
+	endsIn := func(file, end string) bool {
+		return strings.HasSuffix(file, end) && (len(file) == len(end) || file[len(file)-len(end)-1] == '/')
+	}
+	for _, fits := range []func(file string) bool{
+		func(file string) bool { return isOrHolds(name, file) },
+		func(file string) bool { return endsIn(file, name) || endsIn(imports.Stem(file), name) },
+		func(file string) bool { return endsIn(imports.Stem(file), asPath) || endsIn(path.Dir(file), asPath) },
+	} {
+		for at, file := range s.Files {
+			if shown, inside := s.relative(file.Path); inside && fits(shown) && (file.Category == parse.Code || shown == name) {
+				files = append(files, at)
+			}
+		}
+		if len(files) > 0 {
+			slices.SortFunc(files, s.Compare)
+			return files
+		}
+	}
+	if entries := s.subject().Entries; len(entries) > 0 && entries[0].Kind != symbol.Variable && entries[0].Kind != symbol.Constant {
+		s.reply.warn("the name was taken for its file, %s", sheet.Name(s.shown(entries[0].File.Path)))
+		return []bm25.Address{entries[0].At}
+	}
+	return nil
+}

@@ -1,0 +1,180 @@
+package pipeline
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sindexer/parse/symbol"
+	"sindexer/pipeline/graph"
+	"sindexer/pipeline/query"
+	"sindexer/pipeline/sheet"
+)
+
+// SymbolQuery asks where a name is defined.
+type SymbolQuery struct {
+	// Name is plain, or qualified by an owner, module or file: Server.Serve, ns::Type, Class#method, a/b.go:Serve.
+	Name string
+	// Prefix finds the names that start with Name, in any case if it has no capital.
+	Prefix bool
+	// Kinds keeps the definitions of these kinds, or in these sorts of file, as Query.Kinds does.
+	Kinds []string
+	// AnchorPath is a file or folder whose definitions, and then its neighbours', come first.
+	AnchorPath string
+	Paging
+}
+
+// Symbols is the answer to a [SymbolQuery].
+type Symbols struct {
+	Name    string       `json:"name"`
+	Results []Definition `json:"results"`
+	// Suggestions are close names that are defined, if this one is not.
+	Suggestions []string `json:"suggestions,omitempty"`
+	Page
+}
+
+// Definition is a named thing that a file declares.
+type Definition struct {
+	RelativePath string `json:"relative_path"`
+	// StartLine is the line of the name, and EndLine the last of the definition.
+	StartLine int    `json:"start_line"`
+	EndLine   int    `json:"end_line"`
+	Name      string `json:"name"`
+	Kind      string `json:"kind"`
+	// Scope names what the definition lies in or belongs to, from the outside in, joined by dots.
+	Scope string   `json:"scope,omitempty"`
+	Tags  []string `json:"tags"`
+	// Signature and Doc are each made one line, and end in an ellipsis if they are cut.
+	Signature string `json:"signature"`
+	Doc       string `json:"doc,omitempty"`
+	// ID is that of the chunk that holds the name.
+	ID string `json:"id"`
+}
+
+// FindSymbol returns the definitions of a name in a folder, the likeliest to be meant first.
+func (e *Engine) FindSymbol(ctx context.Context, path string, q SymbolQuery) (reply Symbols, err error) {
+	if err := checkName(q.Name); err != nil {
+		return reply, err
+	}
+	err = e.navigate(ctx, path, q.Paging, func(n *navigation, page Page) error {
+		reply = Symbols{Name: q.Name, Page: page}
+		entries, err := n.lookUp(q, &reply)
+		if err != nil {
+			return err
+		}
+		reply.Total = len(entries)
+		reply.Results = pageOf(&reply.Page, reply.Text(), func(i int) (Definition, bool) {
+			s, ok := n.graph.Describe(entries[i])
+			if !ok {
+				return Definition{}, false
+			}
+			return n.definitionOf(s, n.idOf(entries[i].At), q.lineBytes()), true
+		}, writeDefinition)
+		reply.AtLeast = reply.AtLeast && reply.Total > 0
+		return nil
+	})
+	return reply, err
+}
+
+func (n *navigation) lookUp(q SymbolQuery, reply *Symbols) (entries []graph.Entry, err error) {
+	f, err := newFilter(n.view, &Query{Kinds: q.Kinds}, new(query.Query))
+	if err != nil {
+		return nil, err
+	}
+	name, complete := graph.ParseName(q.Name), true
+	if q.Prefix {
+		if owner, ok := strings.CutSuffix(strings.ReplaceAll(q.Name, "::", "."), "."); ok {
+			name = graph.Name{Scope: owner}
+		}
+		entries, complete = n.graph.WithPrefix(name)
+	} else {
+		entries = n.graph.Definitions(name)
+	}
+	if reply.AtLeast = !complete; !complete {
+		reply.warn("only the shortest names with this prefix were looked up; give a longer one")
+	}
+	if len(entries) == 0 {
+		reply.Suggestions = n.graph.Suggest(name)
+	}
+	all := len(entries)
+	if f.kinds&(1<<symbol.Function) != 0 { // callers seldom know which a language calls it
+		f.kinds |= 1 << symbol.Method
+	}
+	entries = slices.DeleteFunc(entries, func(e graph.Entry) bool { return f.kinds != 0 && f.kinds&(1<<e.Kind) == 0 || !f.passesFile(e.File) })
+	if len(entries) == 0 && all > 0 {
+		reply.warn("there is none of this kind, but %d of others", all)
+	}
+	if q.AnchorPath != "" {
+		anchor, err := n.locate(q.AnchorPath)
+		if err != nil {
+			return nil, err
+		}
+		graph.SortNear(entries, strings.TrimSuffix(n.prefix+anchor, "."))
+	}
+	return entries, nil
+}
+
+func (v *view) definitionOf(s graph.Symbol, id string, lineBytes int) Definition {
+	d := s.Definition()
+	return Definition{
+		RelativePath: v.shown(s.Path), StartLine: s.Line(d.Name.Start), EndLine: s.Line(max(d.Span.End, 1) - 1),
+		Name: sheet.Clip(s.Name(s.Index), 0, lineBytes), Scope: sheet.Clip(s.Scope(s.Index), 0, lineBytes),
+		Kind: d.Kind.String(), Tags: traitNames(d.Traits), ID: id,
+		Signature: oneLine(d.Signature.Of(s.Text), 2*lineBytes), Doc: oneLine(withoutMarkers(d.Doc.Of(s.Text)), 2*lineBytes),
+	}
+}
+
+// withoutMarkers drops what makes each line of a text a comment.
+func withoutMarkers(doc []byte) (text []byte) {
+	for line := range bytes.Lines(doc) {
+		line = bytes.TrimSpace(line)
+		for _, closer := range []string{"*/", `"""`, "'''", "-}", "*)"} {
+			line = bytes.TrimSuffix(line, []byte(closer))
+		}
+		if rest := bytes.TrimLeft(line, `/*#-;%!"'`); len(rest) == 0 || rest[0] == ' ' || len(text) == 0 {
+			line = rest
+		}
+		text = append(append(text, line...), ' ')
+	}
+	return text
+}
+
+// Text returns the reply as compact text.
+func (r Symbols) Text() string {
+	var s sheet.Sheet
+	switch name := sheet.Name(sheet.Clip(r.Name, 0, r.paging.lineBytes())); {
+	case r.Total > 0:
+		s.Line("%s of %s%s", r.count("definition"), name, r.position(len(r.Results)))
+	case len(r.Suggestions) > 0:
+		s.Line("No definition of %s. Close names: %s", name, sheet.Names(r.Suggestions, r.paging.lineBytes()))
+	default:
+		s.Line("No definition of %s. It may come from a dependency or be generated; find_references shows its uses.", name)
+	}
+	for i := range r.Results {
+		writeDefinition(&s, &r.Results[i], nil)
+	}
+	return r.finish(&s)
+}
+
+func writeDefinition(s *sheet.Sheet, d, _ *Definition) {
+	name := d.Name
+	if d.Scope != "" {
+		name = d.Scope + "." + name
+	}
+	s.Line("%s:%s %s %s%s id %s", sheet.Name(d.RelativePath), lineRange(d.StartLine, d.EndLine), d.Kind, sheet.Name(name), tagList(d.Tags), d.ID)
+	s.Quote(strconv.Itoa(d.StartLine), d.Signature)
+	if d.Doc != "" {
+		s.Quote("doc", d.Doc)
+	}
+}
+
+// tagList leaves out the tags that the text beside it shows.
+func tagList(tags []string) string {
+	tags = slices.DeleteFunc(slices.Clone(tags), func(tag string) bool { return tag == "documented" || tag == "generic" })
+	if len(tags) == 0 {
+		return ""
+	}
+	return " (" + strings.Join(tags, ", ") + ")"
+}

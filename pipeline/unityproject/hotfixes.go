@@ -1,0 +1,35 @@
+package unityproject
+
+import (
+	"fmt"
+	"iter"
+
+	"sindexer/bm25"
+	"sindexer/parse/unity"
+	"sindexer/pipeline/segment"
+)
+
+// Hotfixes returns the xLua hotfixes of a C# member, or of the members of a class.
+func (p *Project) Hotfixes(name string) (lines []Line) {
+	for at, h := range p.hotfixes(name) {
+		lines = append(lines, Line{p.File(at).Path, h.Line, fmt.Sprintf("xLua hotfix of %s.%s", h.Class, h.Method)})
+	}
+	return lines
+}
+
+func (p *Project) hotfixes(name string) iter.Seq2[bm25.Address, unity.Hotfix] {
+	mayHoldLua := func(file *segment.File) bool { return file.Language == "lua" || isCSharp(file) }
+	return func(yield func(bm25.Address, unity.Hotfix) bool) {
+		for _, at := range p.holders(mayHoldLua, "hotfix", unity.SimpleName(name)) {
+			find := unity.Hotfixes
+			if isCSharp(p.File(at)) {
+				find = unity.EmbeddedHotfixes
+			}
+			for _, h := range find(p.Texts.Whole(at)) {
+				if h.Replaces(name) && !yield(at, h) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,123 @@
+package pipeline
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"sort"
+
+	"sindexer/parse/symbol"
+	"sindexer/pipeline/graph"
+	"sindexer/pipeline/scan"
+	"sindexer/pipeline/segment"
+	"sindexer/pipeline/sheet"
+)
+
+// uses finds every line that holds the name as a whole word: first their number in each file, then those of the page.
+func (s *referenceSearch) uses() (result, error) {
+	word, subject := s.query.Name, s.subject()
+	if len(subject.Entries) > 0 {
+		if word = subject.Name.Base; subject.Name.Scope != "" {
+			s.reply.warn("this is every use of %s; relation callers goes by the qualifier too", sheet.Name(word))
+		}
+	}
+	pattern, err := scan.Word(word)
+	if err != nil {
+		return nil, err
+	}
+	search := s.engine.scanOf(s.view, pattern)
+	targets, unsearched := search.Targets(func(file *segment.File) bool { _, inside := s.relative(file.Path); return inside })
+	slices.SortStableFunc(targets, func(a, b scan.Target) int { // the project's own code first
+		return cmp.Or(cmp.Compare(a.File.Category, b.File.Category), cmp.Compare(a.File.Role, b.File.Role))
+	})
+	ends := make([]int, len(targets))
+	outcome, err := search.Each(s.ctx, targets, func(m *scan.Matcher, place int, text []byte) {
+		for range m.Lines(s.ctx, text) {
+			ends[place]++
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	files := 0
+	for place, count := range ends {
+		s.reply.Total, files = s.reply.Total+count, files+min(count, 1)
+		ends[place] = s.reply.Total
+	}
+	s.texts.Stale = append(s.texts.Stale, outcome.Stale...)
+	s.explainUses(subject, files, outcome.Stopped, slices.Concat(unsearched, outcome.Unsearched, outcome.Stale))
+
+	reader, current, lines := search.Reader(s.texts), -1, []Reference(nil)
+	return func(i int) (Reference, bool) {
+		place := sort.SearchInts(ends, i+1)
+		if place != current {
+			start := 0
+			if place > 0 {
+				start = ends[place-1]
+			}
+			current, lines = place, s.usesIn(reader, &targets[place], word, i-start)
+		}
+		if len(lines) == 0 {
+			return Reference{}, false
+		}
+		next := lines[0]
+		lines = lines[1:]
+		return next, true
+	}, nil
+}
+
+func (s *referenceSearch) explainUses(subject graph.Subject, files int, stopped bool, unsearched []string) {
+	if files > 1 {
+		s.reply.warn("the lines lie in %d files", files)
+	}
+	if s.reply.Total == 0 {
+		s.reply.Suggestions = s.graph.Suggest(subject.Name)
+	}
+	if s.reply.AtLeast = stopped || len(unsearched) > 0; stopped {
+		s.reply.warn("stopped after %v; ask in a smaller folder", scanTime)
+	}
+	if missed := (pathLister{folder: s.folder}).list(unsearched); missed.Count > 0 {
+		s.reply.warn("%s could not be searched: %s", sheet.Count(missed.Count, "file"), sheet.Names(missed.Paths, s.query.lineBytes()))
+	}
+}
+
+// usesIn returns the lines of a file that hold a word, after passing over some, and no more than a page can show.
+func (s *referenceSearch) usesIn(reader *scan.Reader, t *scan.Target, word string, skip int) (uses []Reference) {
+	const mostParsed, leastUseBytes = 8 << 20, 6
+	var f *graph.File
+	var text []byte
+	if t.Indexed {
+		if f = s.graph.Open(t.Address); f != nil {
+			text = f.Text
+		}
+	} else if text, _ = reader.Text(t); len(text) <= mostParsed { // it was read a moment ago
+		f = graph.Parse(t.File.Path, text)
+	}
+	line, counted := 1, 0
+	for start, end := range reader.Lines(s.call, text) {
+		if skip--; skip >= 0 {
+			continue
+		} else if len(uses) > s.query.bytes()/leastUseBytes {
+			break
+		}
+		line, counted = line+bytes.Count(text[counted:start], []byte("\n")), start
+		span := symbol.Span{Start: uint32(start), End: uint32(end)}
+		use, name := Reference{RelativePath: s.shown(t.File.Path), StartLine: line}, symbol.Span{Start: span.Start, End: span.Start}
+		for name = range graph.Occurrences(text, span, word) { // a use in code counts for more than one in a comment beside it
+			if f == nil {
+				break
+			}
+			if use.Context = string(f.ContextOf(name)); use.Context == string(graph.InCode) || use.Context == string(graph.InDefinition) {
+				break
+			}
+		}
+		if use.Content = excerpt(text, span, name.Start, s.query.lineBytes()); f != nil {
+			use.Symbol = sheet.Clip(f.Title(f.Enclosing(name.Start)), 0, s.query.lineBytes())
+		}
+		if t.Indexed {
+			use.ID = s.idAt(t.Address, name)
+		}
+		uses = append(uses, use)
+	}
+	return uses
+}
