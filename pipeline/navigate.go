@@ -62,6 +62,9 @@ func (p *Page) count(noun string) string {
 	return sheet.Count(p.Total, noun)
 }
 
+// positionBytes is what a page keeps free for its position.
+const positionBytes = len("; showing 1000000-1000000; for more, offset 1000000")
+
 // position says which items a page shows, unless that is all of them.
 func (p *Page) position(shown int) (position string) {
 	switch offset := p.paging.Offset; {
@@ -87,7 +90,6 @@ func (p *Page) finish(s *sheet.Sheet) string {
 // pageOf returns the items from the page's offset on that fit its budget beside a frame, but at least one.
 // It asks for them in order, and passes over those that cannot be had. Write shows an item after the one before it.
 func pageOf[T any](p *Page, frame string, item func(int) (T, bool), write func(s *sheet.Sheet, item, before *T)) []T {
-	const positionBytes = len("; showing 1000000-1000000; for more, offset 1000000")
 	items, room := []T{}, p.paging.bytes()-len(frame)-positionBytes
 	var s sheet.Sheet
 	var before T
@@ -106,6 +108,14 @@ func pageOf[T any](p *Page, frame string, item func(int) (T, bool), write func(s
 		p.NextOffset = next
 	}
 	return items
+}
+
+func writeAll[T any](s *sheet.Sheet, items []T, write func(s *sheet.Sheet, item, before *T)) {
+	before := new(T)
+	for i := range items {
+		write(s, &items[i], before)
+		before = &items[i]
+	}
 }
 
 // navigation is one call that finds its way by definitions and references.

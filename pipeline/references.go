@@ -119,11 +119,7 @@ func (r References) Text() string {
 	room := r.paging.lineBytes()
 	s.Line("%s of %s: %s%s", strings.ToUpper(r.Relation[:1])+r.Relation[1:], sheet.Name(sheet.Clip(r.Name, 0, room)),
 		strings.ToLower(r.count(r.noun)), r.position(len(r.Results)))
-	before := new(Reference)
-	for i := range r.Results {
-		writeReference(&s, &r.Results[i], before)
-		before = &r.Results[i]
-	}
+	writeAll(&s, r.Results, writeReference)
 	if len(r.Unresolved) > 0 {
 		s.Line("Not found in this folder: %s", sheet.Names(r.Unresolved, 2*room))
 	}

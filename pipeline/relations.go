@@ -114,7 +114,7 @@ func (s *referenceSearch) referenceOf(l reached) Reference {
 	r.RelativePath, r.StartLine = s.shown(f.Path), f.Line(site.Name.Start)
 	r.Symbol = sheet.Clip(f.Title(f.Enclosing(site.Name.Start)), 0, most)
 	if r.Content = excerpt(f.Text, f.LineSpan(site.Name.Start), site.Name.Start, most); leadsOn {
-		r.Content = oneLine(l.Symbol.Definition().Signature.Of(f.Text), most)
+		r.Content = oneLine(f.Signature(l.Symbol.Index), most)
 	}
 	if at, ok := s.graph.Address(f.Path); ok {
 		r.ID = s.idAt(at, site.Name)

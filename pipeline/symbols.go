@@ -119,10 +119,10 @@ func (n *navigation) lookUp(q SymbolQuery, reply *Symbols) (entries []graph.Entr
 func (v *view) definitionOf(s graph.Symbol, id string, lineBytes int) Definition {
 	d := s.Definition()
 	return Definition{
-		RelativePath: v.shown(s.Path), StartLine: s.Line(d.Name.Start), EndLine: s.Line(max(d.Span.End, 1) - 1),
+		RelativePath: v.shown(s.Path), StartLine: s.Line(d.Name.Start), EndLine: s.LastLine(d.Span),
 		Name: sheet.Clip(s.Name(s.Index), 0, lineBytes), Scope: sheet.Clip(s.Scope(s.Index), 0, lineBytes),
 		Kind: d.Kind.String(), Tags: traitNames(d.Traits), ID: id,
-		Signature: oneLine(d.Signature.Of(s.Text), 2*lineBytes), Doc: oneLine(withoutMarkers(d.Doc.Of(s.Text)), 2*lineBytes),
+		Signature: oneLine(s.Signature(s.Index), 2*lineBytes), Doc: oneLine(withoutMarkers(d.Doc.Of(s.Text)), 2*lineBytes),
 	}
 }
 
@@ -152,9 +152,7 @@ func (r Symbols) Text() string {
 	default:
 		s.Line("No definition of %s. It may come from a dependency or be generated; find_references shows its uses.", name)
 	}
-	for i := range r.Results {
-		writeDefinition(&s, &r.Results[i], nil)
-	}
+	writeAll(&s, r.Results, writeDefinition)
 	return r.finish(&s)
 }
 

@@ -38,6 +38,10 @@ func TestToolDefinitions(t *testing.T) {
 	want := map[string]struct{ effect, required, optional string }{
 		"search_code": {reads, "path",
 			"also context exclude explain extensions include kind limit max_tokens mode offset query similar_to tags"},
+		"find_symbol":         {reads, "path name", "anchor_path kind max_tokens offset prefix"},
+		"find_references":     {reads, "path name", "depth max_tokens offset relation"},
+		"explore":             {reads, "path", "depth max_tokens offset target"},
+		"get_chunk":           {reads, "path id", "context max_tokens offset"},
 		"index_codebase":      {writes + " open", "path", "files force"},
 		"update_index":        {writes + " open", "path", "files"},
 		"get_indexing_status": {reads, "path", "drift"},
@@ -53,7 +57,7 @@ func TestToolDefinitions(t *testing.T) {
 	}
 	for name, tool := range c.tools {
 		checkPortable(t, name, tool.InputSchema)
-		if name != "cancel_indexing" {
+		if !slices.Contains([]string{"cancel_indexing", "find_symbol", "find_references", "explore", "get_chunk"}, name) {
 			checkPortable(t, name+" output", tool.OutputSchema)
 		}
 		input := convert[struct {
@@ -85,7 +89,7 @@ func TestToolDefinitionsAreSmall(t *testing.T) {
 	list := pipe(t, testOptions(t), `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`)["1"].Result.Tools
 	tokens := len(list) / pipeline.BytesPerToken
 	t.Logf("%d tokens", tokens)
-	if tokens == 0 || tokens > 1750 {
+	if tokens == 0 || tokens >= 3000 {
 		t.Errorf("the definitions take %d tokens", tokens)
 	}
 }

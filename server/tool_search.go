@@ -32,7 +32,7 @@ func searchArguments(in *searchInput) []argument {
 		{name: "query", help: `Words or code; also "a phrase", +required, NOT word`, into: &q.Text, verbatim: true},
 		{name: "similar_to", help: "A hit's id, in place of query", into: &q.SimilarTo},
 		{name: "also", help: "More folders", into: &q.Also, check: func() error { return checkAbsolute(q.Also...) }},
-		{name: "limit", help: "Default 10", into: &q.Limit, check: func() error {
+		{name: "limit", help: "Default 10, or 40 lines", into: &q.Limit, check: func() error {
 			if q.Limit == 0 {
 				return errors.New("limit must be at least 1; leave it out for the default")
 			}
@@ -44,7 +44,7 @@ func searchArguments(in *searchInput) []argument {
 		{name: "exclude", help: "Globs or folders", into: &q.Exclude},
 		{name: "kind", help: "Any of", into: &q.Kinds, commas: true, choices: pipeline.QueryKinds()},
 		{name: "tags", help: "All of", into: &q.Tags, commas: true, choices: pipeline.QueryTags()},
-		{name: "mode", into: &q.Mode, choices: pipeline.QueryModes()},
+		{name: "mode", help: "exact and regex give every matching line", into: &q.Mode, choices: pipeline.QueryModes()},
 		{name: "context", help: "Lines around each hit", into: &q.Context},
 		{name: "max_tokens", help: "Default 2400", into: &q.MaxTokens},
 		{name: "offset", help: "A reply's next_offset", into: &q.Offset},

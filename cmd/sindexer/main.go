@@ -62,7 +62,8 @@ The verbs print readable text to a terminal, and one line of JSON to a pipe.`,
 	root.SetVersionTemplate("sindexer {{.Version}}\n")
 	root.Flags().BoolP("version", "V", false, "print the version")
 	root.AddCommand(
-		searchVerb(), indexVerb(), updateVerb(), statusVerb(), clearVerb(), collectionsVerb(), statsVerb(), dropVerb(),
+		searchVerb(), symbolVerb(), refsVerb(), overviewVerb(), chunkVerb(),
+		indexVerb(), updateVerb(), statusVerb(), clearVerb(), collectionsVerb(), statsVerb(), dropVerb(),
 		modelVerb(), exportVerb(),
 		serveVerb(), setupVerb(), doctorVerb(),
 	)

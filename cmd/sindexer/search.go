@@ -40,8 +40,8 @@ func searchVerb() *cobra.Command {
 		}
 		return withQuery(command, args)
 	}
-	command.PreRunE = func(*cobra.Command, []string) error {
-		if q.Limit < 1 {
+	command.PreRunE = func(command *cobra.Command, _ []string) error {
+		if q.Limit < 1 && command.Flags().Changed("limit") {
 			return errors.New("--limit must be at least 1")
 		}
 		return nil
@@ -58,7 +58,7 @@ func searchVerb() *cobra.Command {
 func addQueryFlags(command *cobra.Command, q *pipeline.Query) {
 	flags := command.Flags()
 	flags.SortFlags = false
-	flags.IntVarP(&q.Limit, "limit", "l", pipeline.DefaultLimit, "most hits to show")
+	flags.IntVarP(&q.Limit, "limit", "l", 0, "most hits to show (default 10, or 40 lines in modes exact and regex)")
 	flags.StringSliceVarP(&q.Extensions, "ext", "e", nil, "keep files with these `extensions`, as in go,py")
 	// A glob can hold commas, so these two are repeated instead.
 	flags.StringArrayVar(&q.Include, "include", nil, "keep files in this folder or `glob` (repeatable)")
@@ -89,11 +89,14 @@ func showResults(p *page, results pipeline.Results) {
 	if results.Count > 0 {
 		summary = fmt.Sprintf("%s, confidence %s.", counted(results.Count, "result"), results.Confidence)
 	}
+	if results.Total != nil && *results.Total > 0 {
+		summary = fmt.Sprintf("%d of %s.", results.Count, counted(*results.Total, "matching line"))
+	}
 	if results.NextOffset > 0 {
 		summary += fmt.Sprintf(" For more, add --offset %d.", results.NextOffset)
 	}
 	if results.Partial {
-		summary += " Some files are not indexed yet."
+		summary += " Some files are not covered."
 	}
 	p.line(summary)
 	p.warnings(results.Warnings)

@@ -16,40 +16,60 @@ import (
 
 // Weight says how central a file is: how many other files hold the names that it defines.
 type Weight struct {
+	File  *segment.File
 	Score float64
 	// Names are its most used definitions.
 	Names []string
+
+	at bm25.Address
+	// order is lower for the project's own code, and then for a shallower file.
+	order int
 }
 
-// MostWeighed is how many files [Graph.Weigh] looks at.
+// MostWeighed is how many files [Graph.ByCentrality] weighs.
 const MostWeighed = 1500
 
-// Weigh weighs the project's own code among some files, from the index alone. If there is too much of it,
-// it keeps to the shallowest files and says so.
-func (g *Graph) Weigh(files []bm25.Address) (weights map[*segment.File]Weight, all bool) {
-	own := slices.DeleteFunc(slices.Clone(files), func(at bm25.Address) bool { return g.File(at).Category != parse.Code || g.File(at).Role != 0 })
-	if len(own) == 0 { // a folder of tests or examples
-		own = slices.DeleteFunc(slices.Clone(files), func(at bm25.Address) bool { return g.File(at).Category != parse.Code })
+// ByCentrality orders files from the index alone: a README, the project's own code by its weight, and then the rest.
+// If there is too much code it weighs only the shallowest files, and says so.
+func (g *Graph) ByCentrality(files []bm25.Address) (ranked []Weight, all bool) {
+	const tierBits = 16
+	ranked = make([]Weight, len(files))
+	for i, at := range files {
+		file, tier := g.File(at), 0
+		if file.Category != parse.Code {
+			tier = 1 + int(file.Category)
+		} else if file.Role != 0 {
+			tier = 1
+		}
+		ranked[i] = Weight{File: file, at: at, order: tier<<tierBits + strings.Count(file.Path, "/")}
 	}
-	if all = len(own) <= MostWeighed; !all {
-		slices.SortFunc(own, func(a, b bm25.Address) int {
-			x, y := g.File(a), g.File(b)
-			if deeper := strings.Count(x.Path, "/") - strings.Count(y.Path, "/"); deeper != 0 {
-				return deeper
-			}
-			return cmp.Or(cmp.Compare(y.Size, x.Size), strings.Compare(x.Path, y.Path))
-		})
-		own = own[:MostWeighed]
+	slices.SortFunc(ranked, func(a, b Weight) int {
+		if a.order != b.order {
+			return a.order - b.order
+		} else if a.File.Size != b.File.Size {
+			return cmp.Compare(b.File.Size, a.File.Size)
+		}
+		return strings.Compare(a.File.Path, b.File.Path)
+	})
+	code, reach := 0, map[string]float64{}
+	for ; code < len(ranked) && ranked[code].File.Category == parse.Code && ranked[code].order>>tierBits == ranked[0].order>>tierBits; code++ {
+		if code < MostWeighed {
+			g.weigh(&ranked[code], reach)
+		}
 	}
-	weights, reach := make(map[*segment.File]Weight, len(own)), map[string]float64{}
-	for _, at := range own {
-		weights[g.File(at)] = g.weigh(at, reach)
+	slices.SortStableFunc(ranked[:min(code, MostWeighed)], func(a, b Weight) int { return cmp.Compare(b.Score, a.Score) })
+	if i := slices.IndexFunc(ranked, isReadme); i > 0 && uint16(ranked[i].order) <= uint16(ranked[0].order) {
+		readme := ranked[i]
+		ranked = slices.Insert(slices.Delete(ranked, i, i+1), 0, readme)
 	}
-	return weights, all
+	return ranked, code <= MostWeighed
 }
 
-func (g *Graph) weigh(at bm25.Address, reach map[string]float64) (w Weight) {
+func isReadme(w Weight) bool { return strings.EqualFold(path.Base(imports.Stem(w.File.Path)), "readme") }
+
+func (g *Graph) weigh(w *Weight, reach map[string]float64) {
 	const mostChunks, mostNames = 64, 4
+	at := w.at
 	scores, stem := map[string]float64{}, path.Base(imports.Stem(g.File(at).Path))
 	first, end := g.Segments[at.Segment].Index.PassagesOf(at.Document)
 	for at.Passage = first; at.Passage < min(end, first+mostChunks); at.Passage++ {
@@ -75,7 +95,6 @@ func (g *Graph) weigh(at bm25.Address, reach map[string]float64) (w Weight) {
 	}
 	w.Names = w.Names[:min(len(w.Names), mostNames)]
 	w.Score = math.Sqrt(w.Score) * math.Log(2+float64(end-first)) // of two files that are used alike, the larger does more
-	return w
 }
 
 // reachOf counts the other files that hold a name, shared among the files that define it.

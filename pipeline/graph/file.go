@@ -49,6 +49,18 @@ func (f *File) Line(offset uint32) int {
 	return f.firstLine - 1 + sort.Search(len(f.lineStarts), func(i int) bool { return f.lineStarts[i] > offset })
 }
 
+// LastLine returns the number of the line on which a span ends.
+func (f *File) LastLine(span symbol.Span) int { return f.Line(max(span.End, span.Start+1) - 1) }
+
+// Signature returns a definition's header, or the line of its name if it has none.
+func (f *File) Signature(definition int32) []byte {
+	d := &f.Definitions[definition]
+	if d.Signature.Empty() {
+		return f.LineSpan(d.Name.Start).Of(f.Text)
+	}
+	return d.Signature.Of(f.Text)
+}
+
 // LineSpan returns the line that holds an offset, without its line break.
 func (f *File) LineSpan(offset uint32) symbol.Span {
 	i := f.Line(offset) - f.firstLine

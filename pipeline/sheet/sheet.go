@@ -97,6 +97,29 @@ func Count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
+// Size returns a number of bytes in round figures.
+func Size(bytes int64) string {
+	switch {
+	case bytes < 1000:
+		return fmt.Sprintf("%dB", bytes)
+	case bytes < 999_500:
+		return fmt.Sprintf("%dKB", (bytes+500)/1000)
+	}
+	return fmt.Sprintf("%.1fMB", float64(bytes)/1e6)
+}
+
+// Fitting returns how many bytes from the start of a line, in whole characters, take no more than some room once written.
+func Fitting(line string, room int) (size int) {
+	for size < len(line) {
+		_, width := utf8.DecodeRuneInString(line[size:])
+		if room -= len(Harmless(strings.TrimSuffix(line[size:size+width], "\n"))); room < 0 {
+			break
+		}
+		size += width
+	}
+	return size
+}
+
 // Harmless spells out the characters by which a file or its name could break a line, move the cursor, send
 // a command to the terminal or reorder what is shown.
 func Harmless(text string) string {

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"sindexer/pipeline"
+)
+
+// navigationVerb completes a verb that shows the same text as its tool.
+func navigationVerb[R interface{ Text() string }](v verb[R], paging *pipeline.Paging) *cobra.Command {
+	run := v.run
+	v.run = func(ctx context.Context, in invocation) (R, error) {
+		defer in.bar.follow(ctx, in.engine, in.path)()
+		return run(ctx, in)
+	}
+	v.show = func(p *page, reply R) {
+		for line := range strings.Lines(reply.Text()) {
+			p.line(strings.TrimSuffix(line, "\n"))
+		}
+	}
+	command := v.command()
+	command.Flags().IntVar(&paging.MaxTokens, "max-tokens", 0, "size of the reply's text (default 2400)")
+	command.Flags().IntVar(&paging.Offset, "offset", 0, "how many results to pass over")
+	return command
+}
+
+func symbolVerb() *cobra.Command {
+	var q pipeline.SymbolQuery
+	command := navigationVerb(verb[pipeline.Symbols]{
+		use:   "symbol PATH NAME",
+		short: "Show where a name is defined",
+		example: `  sindexer symbol . Server.Serve
+  sindexer symbol . parse --prefix --kind function`,
+		run: func(ctx context.Context, in invocation) (pipeline.Symbols, error) {
+			q.Name = in.operands[0]
+			return in.engine.FindSymbol(ctx, in.path, q)
+		},
+	}, &q.Paging)
+	command.Flags().BoolVar(&q.Prefix, "prefix", false, "find the names that start with NAME")
+	command.Flags().StringSliceVar(&q.Kinds, "kind", nil, "keep these `kinds`, such as function, class or test")
+	command.Flags().StringVar(&q.AnchorPath, "anchor-path", "", "put the definitions near this `file` first")
+	cobra.CheckErr(command.RegisterFlagCompletionFunc("kind", cobra.FixedCompletions(pipeline.QueryKinds(), cobra.ShellCompDirectiveNoFileComp)))
+	return command
+}
+
+func refsVerb() *cobra.Command {
+	var q pipeline.ReferenceQuery
+	command := navigationVerb(verb[pipeline.References]{
+		use:   "refs PATH NAME",
+		short: "Show what uses, calls, implements or imports a name",
+		example: `  sindexer refs . parseConfig
+  sindexer refs . Server.Serve --relation callers --depth 2
+  sindexer refs . src/config.py --relation importers`,
+		run: func(ctx context.Context, in invocation) (pipeline.References, error) {
+			q.Name = in.operands[0]
+			return in.engine.FindReferences(ctx, in.path, q)
+		},
+	}, &q.Paging)
+	relations := pipeline.Relations()
+	command.Flags().StringVar(&q.Relation, "relation", relations[0], "one of "+strings.Join(relations, ", "))
+	command.Flags().IntVar(&q.Depth, "depth", 1, "`steps` to follow the relation")
+	cobra.CheckErr(command.RegisterFlagCompletionFunc("relation", cobra.FixedCompletions(relations, cobra.ShellCompDirectiveNoFileComp)))
+	return command
+}
+
+func overviewVerb() *cobra.Command {
+	var q pipeline.ExploreQuery
+	command := navigationVerb(verb[pipeline.Overview]{
+		use:   "overview PATH [TARGET]",
+		short: "Show a map of a folder, or the outline of a file in it",
+		example: `  sindexer overview .
+  sindexer overview . src/server.go`,
+		run: func(ctx context.Context, in invocation) (pipeline.Overview, error) {
+			if len(in.operands) > 0 {
+				q.Target = in.operands[0]
+			}
+			return in.engine.Explore(ctx, in.path, q)
+		},
+	}, &q.Paging)
+	command.Flags().StringVar(&q.Target, "target", "", "a `folder or file` under PATH, in place of TARGET")
+	command.Flags().IntVar(&q.Depth, "depth", 0, "`levels` of folders or definitions (default: as many as fit)")
+	command.Args = func(_ *cobra.Command, args []string) error {
+		if len(args) < 2 || q.Target != "" {
+			return checkOperands([]string{"PATH"}, args)
+		}
+		return checkOperands([]string{"PATH", "TARGET"}, args)
+	}
+	return command
+}
+
+func chunkVerb() *cobra.Command {
+	var q pipeline.ChunkQuery
+	command := navigationVerb(verb[pipeline.Chunk]{
+		use:     "chunk PATH ID",
+		short:   "Show the whole text behind an id",
+		example: "  sindexer chunk . 8cbc837a5964033f --context 10",
+		run: func(ctx context.Context, in invocation) (pipeline.Chunk, error) {
+			q.ID = in.operands[0]
+			return in.engine.GetChunk(ctx, in.path, q)
+		},
+	}, &q.Paging)
+	command.Flags().IntVar(&q.Context, "context", 0, "`lines` to show on each side")
+	return command
+}

@@ -1,0 +1,140 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"sindexer/bm25"
+	"sindexer/pipeline/sheet"
+)
+
+// ChunkQuery asks for the text of a chunk.
+type ChunkQuery struct {
+	// ID is a chunk's, as any reply for the same folder gives it.
+	ID string
+	// Context is how many lines to add on each side.
+	Context int
+	// Paging counts lines. One that is too long for a page counts once for each of its pieces.
+	Paging
+}
+
+// Chunk is the answer to a [ChunkQuery].
+type Chunk struct {
+	ID           string `json:"id"`
+	RelativePath string `json:"relative_path"`
+	Language     string `json:"language"`
+	// Symbol, Kind and Tags describe the definition that the chunk is, or is a piece of.
+	Symbol string   `json:"symbol"`
+	Kind   string   `json:"kind"`
+	Tags   []string `json:"tags"`
+	// Content is lines StartLine to EndLine. A line that is too long for a page goes on in the next.
+	StartLine int    `json:"start_line"`
+	EndLine   int    `json:"end_line"`
+	Content   string `json:"content"`
+	// PreviousID and NextID are those of the chunks beside it in the file.
+	PreviousID string `json:"previous_id,omitempty"`
+	NextID     string `json:"next_id,omitempty"`
+	Page
+}
+
+// linePiece is a line of a file with its break, or a part of a long one.
+type linePiece struct {
+	line int
+	text string
+}
+
+// GetChunk returns the whole text of a chunk. It fails if an edit has outdated the id.
+func (e *Engine) GetChunk(ctx context.Context, path string, q ChunkQuery) (reply Chunk, err error) {
+	if err := inRange("context", q.Context, MaxContextLines); err != nil {
+		return reply, err
+	}
+	err = e.navigate(ctx, path, q.Paging, func(n *navigation, page Page) error {
+		at, err := n.findChunk(strings.TrimSpace(q.ID))
+		if err != nil {
+			return err
+		}
+		reply = n.describeChunk(at)
+		reply.Page = page
+		chunk := n.Chunk(at)
+		text, before := n.texts.Around(at, chunk.Span, q.Context)
+		if text == nil {
+			reply.warn("the file is changing; ask again")
+		}
+		reply.fill(string(text), chunk.StartLine-before)
+		return nil
+	})
+	return reply, err
+}
+
+func (v *view) describeChunk(at bm25.Address) Chunk {
+	file, chunk := v.File(at), v.Chunk(at)
+	c := Chunk{
+		ID: v.idOf(at), RelativePath: v.shown(file.Path), Language: file.Language,
+		Symbol: string(chunk.Symbol), Kind: chunk.Kind.String(), Tags: traitNames(chunk.Traits),
+	}
+	first, end := v.Segments[at.Segment].Index.PassagesOf(at.Document)
+	if at.Passage--; at.Passage >= first {
+		c.PreviousID = v.idOf(at)
+	}
+	if at.Passage += 2; at.Passage < end {
+		c.NextID = v.idOf(at)
+	}
+	return c
+}
+
+// fill sets the page's part of a text that starts on a line.
+func (c *Chunk) fill(text string, line int) {
+	var pieces []linePiece
+	c.StartLine, c.EndLine = line, line+strings.Count(text, "\n")
+	most := max(c.paging.bytes()-len(c.Text())-2*positionBytes, 16)
+	for rest := range strings.Lines(text) {
+		for rest != "" {
+			size := sheet.Fitting(rest, most)
+			pieces, rest = append(pieces, linePiece{line, rest[:size]}), rest[size:]
+		}
+		line++
+	}
+	c.Total = len(pieces)
+	shown := pageOf(&c.Page, c.Text(), func(i int) (linePiece, bool) { return pieces[i], true }, writePiece)
+	var content strings.Builder
+	for _, piece := range shown {
+		content.WriteString(piece.text)
+	}
+	if c.Content = content.String(); len(shown) > 0 {
+		c.StartLine, c.EndLine = shown[0].line, shown[len(shown)-1].line
+	}
+}
+
+func writePiece(s *sheet.Sheet, piece, _ *linePiece) {
+	s.Quote(strconv.Itoa(piece.line), strings.TrimSuffix(piece.text, "\n"))
+}
+
+// Text returns the reply as compact text.
+func (c Chunk) Text() string {
+	var s sheet.Sheet
+	head := fmt.Sprintf("%s:%s %s", sheet.Name(c.RelativePath), lineRange(c.StartLine, c.EndLine), c.Language)
+	if c.Symbol != "" {
+		head += " " + c.Kind + " " + sheet.Name(sheet.Clip(c.Symbol, 0, c.paging.lineBytes())) + tagList(c.Tags)
+	}
+	switch {
+	case c.NextOffset > 0:
+		head += "; for the rest, offset " + strconv.Itoa(c.NextOffset)
+	case c.Content == "":
+		head += c.position(0)
+	}
+	s.Line("%s", head)
+	piece := linePiece{line: c.StartLine}
+	for piece.text = range strings.Lines(c.Content) {
+		writePiece(&s, &piece, nil)
+		piece.line++
+	}
+	if c.PreviousID != "" {
+		s.Line("previous: id %s", c.PreviousID)
+	}
+	if c.NextID != "" {
+		s.Line("next: id %s", c.NextID)
+	}
+	return c.finish(&s)
+}

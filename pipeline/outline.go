@@ -1,0 +1,111 @@
+package pipeline
+
+import (
+	"slices"
+	"strings"
+
+	"sindexer/bm25"
+	"sindexer/parse/symbol"
+	"sindexer/pipeline/graph"
+	"sindexer/pipeline/sheet"
+)
+
+// outlined is a definition, or symbol.NoParent for a chunk that holds the name of none that is shown.
+type outlined struct {
+	definition int32
+	chunk      bm25.Address
+}
+
+// outline fills a reply with a page of a file's definitions and chunks.
+func (n *navigation) outline(at bm25.Address, depth int, reply *Overview) {
+	reply.IsFile = true
+	f := n.graph.Open(at)
+	if f == nil {
+		if reply.AtLeast = reply.Bytes > 0; reply.AtLeast {
+			reply.warn("the file is changing; ask again")
+		}
+		return
+	}
+	levels := levelsOf(f)
+	item := func(o outlined) Item { return n.outlineItem(f, o, levels, reply.paging.lineBytes()) }
+	list := func(shows func(definition int32) bool) []outlined { return n.outlined(at, f, shows) }
+	fits := func(all []outlined) bool {
+		trial := Page{Total: len(all), paging: Paging{MaxTokens: reply.paging.MaxTokens}}
+		pageOf(&trial, reply.Text(), func(i int) (Item, bool) { return item(all[i]), true }, writeOutlineItem)
+		return trial.NextOffset == 0
+	}
+	all := list(func(i int32) bool { return depth == 0 || levels[i] < depth })
+	if depth == 0 && !fits(all) { // types and their methods are the least that is of use
+		whole, deepest := len(all), slices.Max(append(levels, 0))
+		for depth = min(deepest+1, MaxDepth); ; depth-- {
+			all = list(func(i int32) bool { return levels[i] == 0 || levels[i] < depth && !isData(f.Definitions[i].Kind) })
+			if depth <= 2 || fits(all) {
+				break
+			}
+		}
+		if len(all) < whole {
+			reply.warn("fields and inner definitions are left out to fit max_tokens; depth %d shows all", deepest+1)
+		}
+	}
+	reply.Total = len(all)
+	reply.Results = pageOf(&reply.Page, reply.Text(), func(i int) (Item, bool) { return item(all[i]), true }, writeOutlineItem)
+}
+
+func isData(kind symbol.Kind) bool { return kind >= symbol.Constant && kind <= symbol.EnumMember }
+
+// levelsOf counts the definitions around each, but for namespaces.
+func levelsOf(f *graph.File) []int {
+	levels := make([]int, len(f.Definitions))
+	for i, d := range f.Definitions {
+		if d.Parent == symbol.NoParent {
+			continue
+		}
+		if levels[i] = levels[d.Parent]; f.Definitions[d.Parent].Kind != symbol.Module {
+			levels[i]++
+		}
+	}
+	return levels
+}
+
+// outlined lists each chunk of a file, as the definitions to show whose names it holds, or else as itself.
+func (v *view) outlined(at bm25.Address, f *graph.File, shows func(definition int32) bool) (all []outlined) {
+	next, end := int32(0), 0
+	for at.Passage, end = v.Segments[at.Segment].Index.PassagesOf(at.Document); at.Passage < end; at.Passage++ {
+		before, span := len(all), v.Chunk(at).Span
+		for ; int(next) < len(f.Definitions) && f.Definitions[next].Name.Start < span.End; next++ {
+			if shows(next) {
+				all = append(all, outlined{next, at})
+			}
+		}
+		if len(all) == before {
+			all = append(all, outlined{symbol.NoParent, at})
+		}
+	}
+	return all
+}
+
+func (v *view) outlineItem(f *graph.File, o outlined, levels []int, lineBytes int) Item {
+	item := Item{RelativePath: v.shown(f.Path), ID: v.idOf(o.chunk), Kind: symbol.Block.String()}
+	if o.definition == symbol.NoParent {
+		chunk := v.Chunk(o.chunk)
+		item.StartLine, item.EndLine = chunk.StartLine, f.LastLine(chunk.Span)
+		return item
+	}
+	d := &f.Definitions[o.definition]
+	item.StartLine, item.EndLine, item.Level = f.Line(d.Name.Start), f.LastLine(d.Span), levels[o.definition]
+	item.Name, item.Kind = sheet.Clip(f.Name(o.definition), 0, lineBytes), d.Kind.String()
+	item.Signature = oneLine(f.Signature(o.definition), lineBytes*3/5)
+	return item
+}
+
+func writeOutlineItem(s *sheet.Sheet, item, before *Item) {
+	lines := lineRange(item.StartLine, item.EndLine)
+	if item.Signature == "" {
+		s.Line("id %s, lines %s", item.ID, lines)
+		return
+	}
+	if item.ID != before.ID {
+		s.Line("id %s", item.ID)
+	}
+	s.Quote(lines, strings.Repeat("  ", min(item.Level, MaxDepth))+item.Signature)
+}
