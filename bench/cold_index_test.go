@@ -107,10 +107,7 @@ func BenchmarkColdIndex(b *testing.B) {
 				tools = append(tools, rival)
 			}
 		}
-		eachFile(b, root, func(path string) {
-			_, err := os.ReadFile(path)
-			must(b, err)
-		})
+		readAll(b, root)
 		costs := make([][]buildCost, len(tools))
 		for b.Loop() {
 			for i, tool := range tools {
@@ -118,6 +115,14 @@ func BenchmarkColdIndex(b *testing.B) {
 			}
 		}
 		reportBuilds(b, tools, costs, indexedBytes(b, root))
+	})
+}
+
+// readAll brings a tree into the page cache.
+func readAll(tb testing.TB, root string) {
+	eachFile(tb, root, func(path string) {
+		_, err := os.ReadFile(path)
+		must(tb, err)
 	})
 }
 

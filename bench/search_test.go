@@ -1,13 +1,8 @@
 package bench
 
 import (
-	"bytes"
-	"cmp"
 	"encoding/json"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -77,54 +72,4 @@ func BenchmarkLibrary(b *testing.B) {
 			compare(b, queries, side{"sindexer", librarySearcher(b, engine, root)})
 		})
 	})
-}
-
-// latencyPasses is how often each side answers a repository's queries, after one pass that is not timed.
-const latencyPasses = 3
-
-// BenchmarkRepositories times Engine.Search beside Semble's library call, pooling all repositories' queries.
-func BenchmarkRepositories(b *testing.B) {
-	roots := repositories(b)
-	semble := strings.Fields(os.Getenv("BENCH_SEMBLE"))
-	var ours, theirs samples
-	for b.Loop() {
-		for _, root := range roots {
-			queries := queryTexts(b, cmp.Or(os.Getenv("BENCH_QUERIES"), "queries"), filepath.Base(root))
-			if len(queries) == 0 {
-				continue
-			}
-			ours = append(ours, timeLibrary(b, root, queries)...)
-			if len(semble) > 0 {
-				theirs = append(theirs, timeSemble(b, semble, root, queries)...)
-			}
-		}
-	}
-	if len(ours) == 0 {
-		b.Fatal("no folder in BENCH_REPOS has queries")
-	}
-	reportLatency(b, "sindexer", ours)
-	if len(theirs) > 0 {
-		reportLatency(b, "semble", theirs)
-		reportRatio(b, "semble", theirs, ours)
-	}
-}
-
-func timeLibrary(tb testing.TB, root string, queries []string) (times samples) {
-	engine := openLibrary(tb, tb.TempDir(), root)
-	defer engine.Close()
-	for range 1 + latencyPasses {
-		times = append(times, timeQueries(tb, librarySearcher(tb, engine, root), queries)...)
-	}
-	return times[len(queries):]
-}
-
-// timeSemble runs the driver, which times the calls inside its own process.
-func timeSemble(tb testing.TB, command []string, root string, queries []string) (times samples) {
-	request, err := json.Marshal(object{"root": root, "queries": queries, "passes": 1 + latencyPasses})
-	must(tb, err)
-	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Env = append(os.Environ(), "SEMBLE_CACHE_LOCATION="+tb.TempDir()) // it needs the caller's model settings
-	cmd.Stdin = bytes.NewReader(request)
-	must(tb, json.Unmarshal(outputOf(tb, cmd), &times))
-	return times[len(queries):]
 }
