@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -21,8 +20,9 @@ import (
 // the first bad line and drops the replies that are outstanding when input ends.
 type connection struct {
 	in *bufio.Reader
-	// queue holds the requests of the last line that the SDK has yet to take.
-	queue    []*jsonrpc.Request
+	// queue holds the messages of the last line that next has yet to return.
+	queue    []*pending
+	forSDK   chan *jsonrpc.Request
 	requests requestTable
 	// unanswered counts the requests whose replies have not been written, and answered gets a signal after each.
 	unanswered atomic.Int64
@@ -31,7 +31,10 @@ type connection struct {
 	writeMu sync.Mutex
 	out     io.Writer
 
-	grace time.Duration
+	// calls is the context of the tool calls.
+	calls       context.Context
+	cancelCalls context.CancelFunc
+	grace       time.Duration
 	// ended gets what ended the input, or broke the output.
 	ended chan error
 	// finished is closed when the server has stopped.
@@ -39,11 +42,13 @@ type connection struct {
 }
 
 func newConnection(in io.Reader, out io.Writer, grace time.Duration) *connection {
-	return &connection{
+	c := &connection{
 		in: bufio.NewReader(in), out: out, grace: grace,
-		requests: requestTable{byID: map[jsonrpc.ID]*pending{}, byExtra: map[*mcp.RequestExtra]*pending{}},
+		forSDK: make(chan *jsonrpc.Request), requests: requestTable{byID: map[jsonrpc.ID]*pending{}},
 		answered: make(chan struct{}, 1), ended: make(chan error, 1), finished: make(chan struct{}),
 	}
+	c.calls, c.cancelCalls = context.WithCancel(context.Background())
+	return c
 }
 
 // Connect makes the connection its own [mcp.Transport].
@@ -55,42 +60,60 @@ func (c *connection) SessionID() string { return "" }
 // Close does nothing: the streams belong to the caller of [Serve].
 func (c *connection) Close() error { return nil }
 
-// Read returns the next request or notification, and itself answers the lines that hold neither.
+// Read gives the SDK the next message that is forwarded. It outlasts the input, since the SDK writes nothing more
+// once it learns that input has ended.
 func (c *connection) Read(context.Context) (jsonrpc.Message, error) {
+	select {
+	case request := <-c.forSDK:
+		return request, nil
+	case <-c.finished:
+		return nil, io.EOF
+	}
+}
+
+// forward hands a message to the SDK, unless the server has stopped.
+func (c *connection) forward(p *pending) bool {
+	select {
+	case c.forSDK <- p.Request:
+		return true
+	case <-c.finished:
+		return false
+	}
+}
+
+// next returns the next request or notification, or nil at the end. It answers the lines that hold neither.
+func (c *connection) next() *pending {
 	for len(c.queue) == 0 {
-		// Let the last request's handler have this thread before the read blocks it, or the request would wait
-		// for another thread to wake.
-		runtime.Gosched()
 		line, err := readLine(c.in)
 		switch {
 		case errors.Is(err, errLineTooLong):
 			c.refuse(json.RawMessage(nullID), err, nil)
 		case err != nil:
 			c.end(err)
-			<-c.finished // the SDK writes nothing more once it learns that input has ended
-			return nil, io.EOF
+			return nil
 		case bytes.HasPrefix(line, []byte("[")):
 			c.acceptBatch(line)
 		case len(line) > 0:
 			c.accept(line, nil)
 		}
 	}
-	request := c.queue[0]
+	p := c.queue[0]
 	c.queue = c.queue[1:]
-	return request, nil
+	return p
 }
 
 func (c *connection) accept(message []byte, within *batch) {
 	request, replyID, err := decodeRequest(message)
+	p := &pending{Request: request, replyID: replyID, batch: within, answered: make(chan struct{})}
 	switch {
 	case err != nil:
 		c.refuse(replyID, err, within)
 	case request == nil:
 	case !request.IsCall():
-		c.queue = append(c.queue, request)
-	case c.requests.add(request, &pending{replyID: replyID, batch: within}):
+		c.queue = append(c.queue, p)
+	case c.requests.add(p):
 		c.expect(within)
-		c.queue = append(c.queue, request)
+		c.queue = append(c.queue, p)
 	default:
 		// Under its own id, the error would pass for the answer to the earlier request.
 		c.refuse(json.RawMessage(nullID), invalidRequest(fmt.Sprintf("id %.80s is in use", replyID)), within)
@@ -125,7 +148,7 @@ func (c *connection) expect(within *batch) {
 
 func (c *connection) refuse(replyID json.RawMessage, cause error, within *batch) {
 	var reply bytes.Buffer
-	appendResponse(&reply, replyID, &jsonrpc.Response{Error: cause}, nil)
+	appendResponse(&reply, replyID, nil, cause)
 	c.expect(within)
 	c.deliver(&reply, within)
 }
@@ -133,22 +156,37 @@ func (c *connection) refuse(replyID json.RawMessage, cause error, within *batch)
 // Write sends a message from the SDK. A broken output is reported by wait, so that the SDK goes on
 // handing over replies and every request is accounted for.
 func (c *connection) Write(_ context.Context, message jsonrpc.Message) error {
-	response, ok := message.(*jsonrpc.Response)
-	if !ok {
-		notification, err := jsonrpc.EncodeMessage(message)
-		if err == nil {
-			c.writeLine(bytes.NewBuffer(notification))
-		}
+	if response, ok := message.(*jsonrpc.Response); ok {
+		c.respond(c.requests.find(response.ID), response.Result, response.Error)
+		return nil
+	}
+	notification, err := jsonrpc.EncodeMessage(message)
+	if err == nil {
+		c.writeLine(bytes.NewBuffer(notification))
+	}
+	return err
+}
+
+func (c *connection) notifyProgress(ctx context.Context, progress *mcp.ProgressNotificationParams) error {
+	params, err := json.Marshal(progress)
+	if err != nil || ctx.Err() != nil {
 		return err
 	}
-	p, reply := c.requests.remove(response.ID), takeBuffer()
-	appendResponse(reply, p.replyID, response, p.toolResult)
+	return c.Write(ctx, &jsonrpc.Request{Method: "notifications/progress", Params: params})
+}
+
+func (c *connection) respond(p *pending, result json.RawMessage, failure error) {
+	var reply bytes.Buffer
+	appendResponse(&reply, p.replyID, result, failure)
+	p.failed = failure != nil
+	c.finish(p, &reply)
+}
+
+// finish ends a request with its reply, which may be empty.
+func (c *connection) finish(p *pending, reply *bytes.Buffer) {
+	c.requests.remove(p.ID)
 	c.deliver(reply, p.batch)
-	buffers.Put(reply)
-	if p.toolResult != nil {
-		buffers.Put(p.toolResult)
-	}
-	return nil
+	close(p.answered)
 }
 
 // deliver writes a reply, or keeps it until its batch is complete.
@@ -156,7 +194,7 @@ func (c *connection) deliver(reply *bytes.Buffer, within *batch) {
 	if within != nil {
 		reply = within.collect(reply.Bytes())
 	}
-	if reply != nil {
+	if reply != nil && reply.Len() > 0 {
 		c.writeLine(reply)
 	}
 	c.unanswered.Add(-1)
@@ -172,7 +210,7 @@ func (c *connection) writeLine(message *bytes.Buffer) {
 	defer c.writeMu.Unlock()
 	if _, err := c.out.Write(message.Bytes()); err != nil {
 		c.end(fmt.Errorf("cannot write to the client: %w", err))
-		c.requests.cancelAll()
+		c.cancelCalls()
 	}
 }
 
@@ -192,7 +230,7 @@ func (c *connection) wait(ctx context.Context) (err error) {
 	case err = <-c.ended:
 		c.drain(ctx)
 	}
-	c.requests.cancelAll()
+	c.cancelCalls()
 	c.drain(context.WithoutCancel(ctx))
 	if errors.Is(err, io.EOF) {
 		select {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"log"
 	"slices"
 	"strconv"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 func ping(id string) string { return `{"jsonrpc":"2.0","id":` + id + `,"method":"ping"}` }
@@ -130,6 +132,20 @@ func TestRevisionWithoutHandshake(t *testing.T) {
 	}
 }
 
+func TestCallWithoutHandshakeMustNameItsRevisionAndCapabilities(t *testing.T) {
+	for meta, code := range map[string]int64{
+		`"2026-07-28"`: jsonrpc.CodeInvalidParams,
+		`"2099-01-01","io.modelcontextprotocol/clientCapabilities":{}`: mcp.CodeUnsupportedProtocolVersion,
+		`"2025-11-25","io.modelcontextprotocol/clientCapabilities":{}`: jsonrpc.CodeInvalidRequest,
+	} {
+		reply := parseMessage(t, pipeLines(t, testOptions(t), `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":`+
+			`{"name":"list_collections","_meta":{"io.modelcontextprotocol/protocolVersion":`+meta+`}}}`)[0])
+		if reply.Error == nil || reply.Error.Code != code {
+			t.Errorf("with %s, error = %+v, want code %d", meta, reply.Error, code)
+		}
+	}
+}
+
 // startStuck returns a server whose call with id 1 is under way, and ends only when it is cancelled.
 func startStuck(t *testing.T, grace time.Duration) *running {
 	started := make(chan struct{})
@@ -148,9 +164,6 @@ func TestUnfinishedCallIsAnsweredWhenItIsStopped(t *testing.T) {
 	for name, stop := range map[string]func(*running){
 		"input ends": func(r *running) { r.in.Close() },
 		"signal":     func(r *running) { r.stop() },
-		"cancelled": func(r *running) {
-			r.send(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}`)
-		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := startStuck(t, 500*time.Millisecond)
@@ -158,13 +171,19 @@ func TestUnfinishedCallIsAnsweredWhenItIsStopped(t *testing.T) {
 			if got := r.receive(); !got.Result.IsError || got.Result.Content[0].Text != errInterrupted.Error() {
 				t.Errorf("reply = %+v", got)
 			}
-			if name == "cancelled" {
-				r.in.Close()
-			}
 			if <-r.done; r.err != nil {
 				t.Error(r.err)
 			}
 		})
+	}
+}
+
+func TestCallThatTheClientCancelsGetsNoReply(t *testing.T) {
+	r := startStuck(t, time.Hour)
+	r.send(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}`)
+	r.in.Close()
+	if output := must(io.ReadAll(r.lines)); len(output) > 0 {
+		t.Errorf("output = %s", output)
 	}
 }
 

@@ -85,14 +85,23 @@ func decodeID(raw json.RawMessage) (jsonrpc.ID, json.RawMessage) {
 	return jsonrpc.ID{}, json.RawMessage(nullID)
 }
 
-// startsBuild reports whether a request calls one of the tools that build an index.
-func startsBuild(request *jsonrpc.Request) bool {
-	if !bytes.Contains(request.Params, []byte("index")) { // spares most searches a parse
-		return false
-	}
-	var params struct{ Name string }
-	return json.Unmarshal(request.Params, &params) == nil &&
-		(params.Name == indexToolName || params.Name == updateToolName)
+// callParams are the parameters of tools/call.
+type callParams struct {
+	Name      string          `json:"name"`
+	Arguments json.RawMessage `json:"arguments"`
+	Meta      struct {
+		ProgressToken any       `json:"progressToken"`
+		Revision      string    `json:"io.modelcontextprotocol/protocolVersion"`
+		Capabilities  *struct{} `json:"io.modelcontextprotocol/clientCapabilities"`
+	} `json:"_meta"`
+}
+
+// cancelledID returns the request that a cancellation names, or an id that no request has.
+func cancelledID(params json.RawMessage) jsonrpc.ID {
+	var cancellation struct{ RequestID json.RawMessage }
+	_ = json.Unmarshal(params, &cancellation) // a notification gets no complaint
+	id, _ := decodeID(cancellation.RequestID)
+	return id
 }
 
 func parseError(cause error) error {

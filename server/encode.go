@@ -35,18 +35,14 @@ func takeBuffer() *bytes.Buffer {
 	return buf
 }
 
-// emptyContent is the member of the SDK's empty result that a tool's members take the place of.
-const emptyContent = `"content":[]`
-
-// encodeToolResult returns the JSON members of a tool's result, without braces, in a buffer from the pool.
-func encodeToolResult(reply any, failure error) *bytes.Buffer {
-	buf := takeBuffer()
+// appendToolResult writes the members of a tool's result, without braces.
+func appendToolResult(buf *bytes.Buffer, reply any, failure error) {
 	text, isText := reply.(plainText)
-	if failure == nil && !isText {
+	if start := buf.Len(); failure == nil && !isText {
 		if failure = appendStructured(buf, reply); failure == nil {
-			return buf
+			return
 		}
-		buf.Reset()
+		buf.Truncate(start)
 	}
 	isError := `}],"isError":false`
 	if failure != nil {
@@ -55,7 +51,6 @@ func encodeToolResult(reply any, failure error) *bytes.Buffer {
 	buf.WriteString(`"content":[{"type":"text","text":`)
 	_ = appendJSON(buf, text)
 	buf.WriteString(isError)
-	return buf
 }
 
 // appendStructured writes a reply twice: as an object, and as text for the clients that read only that.
@@ -89,29 +84,27 @@ func escapeCompactJSON(room, compact []byte) []byte {
 
 var escapeLength = [256]uint8{'"': 1, '\\': 1}
 
-// appendResponse writes the SDK's response under the id as the client spelled it, with the tool's members if any.
-func appendResponse(buf *bytes.Buffer, id json.RawMessage, response *jsonrpc.Response, toolResult *bytes.Buffer) {
+// beginResponse writes a response up to its result or error, under the id as the client spelled it.
+func beginResponse(buf *bytes.Buffer, id json.RawMessage) {
 	buf.WriteString(`{"jsonrpc":"2.0","id":`)
 	buf.Write(id)
-	switch {
-	case response.Error != nil:
+	buf.WriteByte(',')
+}
+
+func appendResponse(buf *bytes.Buffer, id, result json.RawMessage, failure error) {
+	beginResponse(buf, id)
+	if failure == nil {
+		buf.WriteString(`"result":`)
+		buf.Write(result)
+	} else {
 		// The SDK gives no code to its complaints about the order of requests.
-		failure := jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest}
-		if coded, ok := errors.AsType[*jsonrpc.Error](response.Error); ok {
-			failure = *coded
+		wire := jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest}
+		if coded, ok := errors.AsType[*jsonrpc.Error](failure); ok {
+			wire = *coded
 		}
-		failure.Message = response.Error.Error()
-		buf.WriteString(`,"error":`)
-		_ = appendJSON(buf, failure) // its data is JSON from the SDK
-	case toolResult != nil:
-		before, after, _ := bytes.Cut(response.Result, []byte(emptyContent))
-		buf.WriteString(`,"result":`)
-		buf.Write(before)
-		buf.Write(toolResult.Bytes())
-		buf.Write(after)
-	default:
-		buf.WriteString(`,"result":`)
-		buf.Write(response.Result)
+		wire.Message = failure.Error()
+		buf.WriteString(`"error":`)
+		_ = appendJSON(buf, wire) // its data is JSON from the SDK
 	}
 	buf.WriteByte('}')
 }

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"math"
@@ -12,11 +13,13 @@ import (
 )
 
 func decodeToolResult(t *testing.T, reply any, failure error) message {
-	return parseMessage(t, `{"result":{`+encodeToolResult(reply, failure).String()+`}}`)
+	line := bytes.NewBufferString(`{"result":{`)
+	appendToolResult(line, reply, failure)
+	return parseMessage(t, line.String()+`}}`)
 }
 
 func TestTextIsTheStructuredContent(t *testing.T) {
-	pieces := rapid.SampledFrom([]string{`"`, `\`, "\n", "\x00", "\xff", "<", "é", "\u2028", "a", emptyContent})
+	pieces := rapid.SampledFrom([]string{`"`, `\`, "\n", "\x00", "\xff", "<", "é", "\u2028", "a"})
 	rapid.Check(t, func(rt *rapid.T) {
 		pattern := strings.Join(rapid.SliceOf(pieces).Draw(rt, "pieces"), "")
 		content := strings.Repeat(pattern, rapid.IntRange(1, 99).Draw(rt, "n"))

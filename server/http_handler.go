@@ -40,7 +40,10 @@ func newTeam(s *server, tokens *tokenFile) *team {
 }
 
 func (t *team) routes(opts *TeamOptions, tools []definition) http.Handler {
-	sdk := newSDKServer(opts.Version, teamInstructions, tools, t.handler)
+	sdk := newSDKServer(opts.identity(), teamInstructions)
+	for _, tool := range tools {
+		sdk.AddTool(tool.describe(), t.handler(tool))
+	}
 	transport := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return sdk }, &mcp.StreamableHTTPOptions{
 		Stateless: true, PropagateRequestCancellation: true, MaxRequestBodyBytes: maxBodyBytes,
 		DisableLocalhostProtection: opts.BehindProxy,
@@ -81,15 +84,14 @@ func (t *team) handler(tool definition) mcp.ToolHandler {
 			return toolResult(nil, errInterrupted), nil
 		}
 		defer t.calls.Release(1)
-		reply, err := t.answer(ctx, tool, call{engine: granted.engine, request: request, readOnly: !granted.write})
-		if err != nil && ctx.Err() != nil {
-			err = errInterrupted
-		}
-		return toolResult(reply, err), nil
+		return toolResult(t.answer(ctx, tool, call{
+			engine: granted.engine, arguments: request.Params.Arguments, readOnly: !granted.write,
+			progressToken: request.Params.GetProgressToken(), notify: request.Session.NotifyProgress,
+		})), nil
 	}
 }
 
-// toolResult is [encodeToolResult] for a transport that takes only the SDK's form.
+// toolResult is [appendToolResult] for a transport that takes only the SDK's form.
 func toolResult(reply any, failure error) *mcp.CallToolResult {
 	result := new(mcp.CallToolResult)
 	text, isText := reply.(plainText)

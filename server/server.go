@@ -1,7 +1,7 @@
 // Package server offers a [pipeline.Engine] to coding agents as a set of MCP tools. It holds no search logic.
 //
-// Each tool is one [tool] value, listed in [tools]. The official SDK runs the protocol, over a connection
-// of our own that survives bad lines and answers every request it has read; [ServeTeam] uses its HTTP transport.
+// Each tool is one [tool] value, listed in [tools]. The official SDK runs the protocol for [ServeTeam]. For [Serve]
+// it runs all but the tool calls, over a connection of our own that survives bad lines and answers all that it has read.
 package server
 
 import (
@@ -62,7 +62,6 @@ type server struct {
 	engine *pipeline.Engine
 	// unusable is why there is no engine.
 	unusable error
-	conn     *connection
 	log      *log.Logger
 }
 
@@ -73,28 +72,31 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, opts Options) error
 }
 
 func serve(ctx context.Context, conn *connection, opts Options, tools []definition) (err error) {
-	s := &server{conn: conn, log: cmp.Or(opts.Log, log.Default())}
+	s := &server{log: cmp.Or(opts.Log, log.Default())}
 	if s.engine, s.unusable = openEngine(opts); s.unusable != nil {
 		s.log.Printf("every call will fail: %v", s.unusable)
 	} else {
 		defer func() { err = errors.Join(err, s.engine.Close()) }()
 	}
 
-	if _, err := newSDKServer(opts.Version, instructions, tools, s.handler).Connect(ctx, conn, nil); err != nil {
+	sdk := newSDKServer(opts.identity(), instructions)
+	sdk.AddReceivingMiddleware(listing(tools))
+	if _, err := sdk.Connect(ctx, conn, nil); err != nil {
 		return err
 	}
+	go newStream(s, conn, opts.identity(), tools).work()
 	return conn.wait(ctx)
 }
 
-func newSDKServer(version, instructions string, tools []definition, adapt func(definition) mcp.ToolHandler) *mcp.Server {
-	sdk := mcp.NewServer(&mcp.Implementation{Name: "sindexer", Version: version}, &mcp.ServerOptions{
+func (o *Options) identity() *mcp.Implementation {
+	return &mcp.Implementation{Name: "sindexer", Version: o.Version}
+}
+
+func newSDKServer(self *mcp.Implementation, instructions string) *mcp.Server {
+	return mcp.NewServer(self, &mcp.ServerOptions{
 		Instructions: instructions,
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})
-	for _, t := range tools {
-		sdk.AddTool(t.describe(), adapt(t))
-	}
-	return sdk
 }
 
 func openEngine(opts Options) (*pipeline.Engine, error) {

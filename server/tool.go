@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
@@ -38,17 +39,23 @@ type tool[In, Out any] struct {
 
 // definition is a [tool] of any type.
 type definition interface {
+	toolName() string
 	describe() *mcp.Tool
 	answer(context.Context, call) (any, error)
 }
 
 // call is one use of a tool.
 type call struct {
-	engine  *pipeline.Engine
-	request *mcp.CallToolRequest
+	engine    *pipeline.Engine
+	arguments json.RawMessage
+	// progressToken is nil unless the client asked for progress, which notify sends.
+	progressToken any
+	notify        func(context.Context, *mcp.ProgressNotificationParams) error
 	// readOnly refuses every tool that does more than read.
 	readOnly bool
 }
+
+func (t tool[In, Out]) toolName() string { return t.name }
 
 func (t tool[In, Out]) bind(in *In) []argument {
 	if t.arguments == nil {
@@ -84,36 +91,10 @@ func (t tool[In, Out]) answer(ctx context.Context, c call) (any, error) {
 			"searching needs no such call, since it keeps the index current", t.name)
 	}
 	in := new(In)
-	if err := readArguments(c.request.Params.Arguments, t.bind(in)); err != nil {
+	if err := readArguments(c.arguments, t.bind(in)); err != nil {
 		return nil, err
 	}
 	return t.run(ctx, c, in)
-}
-
-// handler adapts a tool to the SDK. The reply goes straight to the connection, and the SDK gets an empty result
-// to add its own fields to: it would pass a full one through a JSON scanner four times, which takes longer than
-// a search.
-func (s *server) handler(t definition) mcp.ToolHandler {
-	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
-		pending := s.conn.requests.start(request.Extra, cancel)
-
-		c := call{engine: s.engine, request: request}
-		reply, err := s.answer(ctx, t, c)
-		if errors.Is(err, pipeline.ErrNotIndexed) && pending.awaitEarlierBuild(ctx) {
-			reply, err = s.answer(ctx, t, c)
-		}
-		switch {
-		case err != nil && ctx.Err() != nil:
-			err = errInterrupted
-		case errors.Is(err, pipeline.ErrNotIndexed):
-			err = fmt.Errorf("%w, and a query builds an index only in a git repository or under the server's "+
-				"working folder; if this is the folder you mean, call index_codebase on it first", err)
-		}
-		pending.toolResult = encodeToolResult(reply, err)
-		return &mcp.CallToolResult{}, nil
-	}
 }
 
 var errInterrupted = errors.New("the call was cancelled, or the server was told to stop, before the work was done; " +
@@ -129,9 +110,12 @@ func (s *server) answer(ctx context.Context, t definition, c call) (reply any, e
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if cause := recover(); cause != nil {
-			s.log.Printf("panic in %s: %v\n%s", c.request.Params.Name, cause, debug.Stack())
+			s.log.Printf("panic in %s: %v\n%s", t.toolName(), cause, debug.Stack())
 			err = fmt.Errorf("internal error: %v; if it happens again, call clear_index and report it as a bug", cause)
 		}
 	}()
-	return t.answer(ctx, c)
+	if reply, err = t.answer(ctx, c); err != nil && ctx.Err() != nil {
+		err = errInterrupted
+	}
+	return reply, err
 }

@@ -77,16 +77,15 @@ func updateTool() definition {
 
 func indexRunner(verb string) func(context.Context, call, *indexInput) (IndexReply, error) {
 	return func(ctx context.Context, c call, in *indexInput) (IndexReply, error) {
-		in.options.Progress = progressNotifier(ctx, c.request)
+		in.options.Progress = c.progressNotifier(ctx)
 		result, err := c.engine.Index(ctx, in.path, in.options)
 		return NewIndexReply(verb, result), err
 	}
 }
 
 // progressNotifier returns nil unless the client asked for progress.
-func progressNotifier(ctx context.Context, request *mcp.CallToolRequest) func(pipeline.Progress) {
-	token := request.Params.GetProgressToken()
-	if token == nil {
+func (c call) progressNotifier(ctx context.Context) func(pipeline.Progress) {
+	if c.progressToken == nil {
 		return nil
 	}
 	reported := -1
@@ -97,8 +96,8 @@ func progressNotifier(ctx context.Context, request *mcp.CallToolRequest) func(pi
 		}
 		reported = done
 		// A failed write ends the connection by itself.
-		_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{
-			ProgressToken: token,
+		_ = c.notify(ctx, &mcp.ProgressNotificationParams{
+			ProgressToken: c.progressToken,
 			Progress:      float64(done),
 			Total:         float64(p.TotalFiles + p.TotalVectors),
 			Message:       fmt.Sprintf("%d files, %d chunks, %d vectors", p.Files, p.Chunks, p.Vectors),

@@ -10,7 +10,7 @@ import (
 
 func TestProgressIncreasesAndEndsWithTheReply(t *testing.T) {
 	build := testTool("build", func(ctx context.Context, c call, _ *struct{}) (plainText, error) {
-		notify := progressNotifier(ctx, c.request)
+		notify := c.progressNotifier(ctx)
 		if notify == nil {
 			return "unasked", nil
 		}

@@ -26,6 +26,7 @@ const (
 type failure struct{ error }
 
 func main() {
+	delayFirstCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	command, err := rootCommand().ExecuteContextC(ctx)

@@ -15,11 +15,6 @@ import (
 	"sindexer/server"
 )
 
-// heapFloor is how much a server allocates between two garbage collections, at least. The index is mapped, so the
-// heap is tiny, and the collector would run every dozen searches. A block of this size is never touched, yet spaces
-// the runs out; a higher GOGC would also multiply the peak of a large build.
-const heapFloor = 16 << 20
-
 func serveVerb() *cobra.Command {
 	var team server.TeamOptions
 	command := &cobra.Command{

@@ -1,0 +1,163 @@
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"sindexer/pipeline"
+)
+
+// statelessRevision is the first revision that has no handshake, and names itself in every request.
+const statelessRevision = "2026-07-28"
+
+// stream serves one client on a connection. It runs tool calls itself, and leaves every other message to the SDK,
+// which would decode a call three times and scan its reply four times: that takes longer than a small search.
+type stream struct {
+	*server
+	conn  *connection
+	tools map[string]definition
+	// statelessMembers go in every result from statelessRevision on.
+	statelessMembers []byte
+	// turn hands the reading to a goroutine that has nothing to do.
+	turn chan struct{}
+
+	// The rest belongs to the goroutine that is reading.
+	greeted bool
+	// lastBuild is closed when the last call that builds an index has been answered.
+	lastBuild <-chan struct{}
+}
+
+func newStream(s *server, conn *connection, self *mcp.Implementation, tools []definition) *stream {
+	byName := make(map[string]definition, len(tools))
+	for _, t := range tools {
+		byName[t.toolName()] = t
+	}
+	meta, _ := json.Marshal(mcp.Meta{mcp.MetaKeyServerInfo: self}) // strings cannot fail
+	return &stream{
+		server: s, conn: conn, tools: byName, turn: make(chan struct{}),
+		statelessMembers: fmt.Appendf(nil, `,"resultType":"complete","_meta":%s`, meta),
+	}
+}
+
+// work reads up to the next tool call, hands the reading on and runs the call. So a call starts at once, on a stack
+// that earlier calls have grown, while the time that another thread takes to wake delays only the next read.
+func (s *stream) work() {
+	for {
+		p := s.conn.next()
+		if p == nil {
+			return
+		}
+		run := s.route(p)
+		if run == nil {
+			continue
+		}
+		select {
+		case s.turn <- struct{}{}:
+		default:
+			go s.work()
+		}
+		run()
+		select {
+		case <-s.turn:
+		case <-s.conn.finished:
+			return
+		}
+	}
+}
+
+// route deals with a message, or returns the work of a tool call.
+func (s *stream) route(p *pending) (run func()) {
+	switch {
+	case p.Method == "tools/call" && p.IsCall():
+		return s.prepare(p)
+	case p.Method == "notifications/cancelled":
+		if cancelled := s.conn.requests.find(cancelledID(p.Params)); cancelled != nil && cancelled.cancel != nil {
+			cancelled.cancel(errWithdrawn)
+		}
+	}
+	if s.conn.forward(p) && p.Method == "initialize" && p.IsCall() {
+		<-p.answered // a piped call must not overtake the handshake
+		s.greeted = s.greeted || !p.failed
+	}
+	return nil
+}
+
+// prepare returns the work of a tool call, or nil once it has seen to its refusal.
+func (s *stream) prepare(p *pending) (run func()) {
+	var params callParams
+	err := json.Unmarshal(p.Params, &params)
+	t, meta := s.tools[params.Name], &params.Meta
+	stateless := meta.Revision >= statelessRevision
+	switch {
+	case err != nil, t == nil,
+		stateless && (meta.Capabilities == nil || !slices.Contains(mcp.SupportedProtocolVersions(), meta.Revision)):
+		s.conn.forward(p) // the SDK words these refusals
+		return nil
+	case !stateless && !s.greeted:
+		s.conn.respond(p, nil, invalidRequest("send initialize before calling a tool"))
+		return nil
+	}
+	c := call{engine: s.engine, arguments: params.Arguments, progressToken: meta.ProgressToken, notify: s.conn.notifyProgress}
+	earlierBuild := s.lastBuild
+	if params.Name == indexToolName || params.Name == updateToolName {
+		s.lastBuild = p.answered
+	}
+	var ctx context.Context
+	ctx, p.cancel = context.WithCancelCause(s.conn.calls)
+	return func() {
+		defer p.cancel(nil)
+		result, failure := s.answerAfter(ctx, earlierBuild, t, c)
+		reply := takeBuffer()
+		defer buffers.Put(reply)
+		if !errors.Is(context.Cause(ctx), errWithdrawn) {
+			beginResponse(reply, p.replyID)
+			reply.WriteString(`"result":{`)
+			appendToolResult(reply, result, failure)
+			if stateless {
+				reply.Write(s.statelessMembers)
+			}
+			reply.WriteString("}}")
+		}
+		s.conn.finish(p, reply)
+	}
+}
+
+// answerAfter answers a call. Calls run concurrently, so a query can overtake the index call that was sent ahead to
+// prepare for it: if it finds no index, it tries again after that call.
+func (s *stream) answerAfter(ctx context.Context, build <-chan struct{}, t definition, c call) (any, error) {
+	reply, err := s.answer(ctx, t, c)
+	if errors.Is(err, pipeline.ErrNotIndexed) && build != nil {
+		select {
+		case <-build:
+			reply, err = s.answer(ctx, t, c)
+		case <-ctx.Done():
+			err = errInterrupted
+		}
+	}
+	if errors.Is(err, pipeline.ErrNotIndexed) {
+		err = fmt.Errorf("%w, and a query builds an index only in a git repository or under the server's "+
+			"working folder; if this is the folder you mean, call index_codebase on it first", err)
+	}
+	return reply, err
+}
+
+// listing makes the SDK list tools that it does not have. Adding them to it would delay the handshake, as it encodes
+// and decodes each schema in order to check it.
+func listing(tools []definition) mcp.Middleware {
+	return func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+			result, err := next(ctx, method, request)
+			if list, ok := result.(*mcp.ListToolsResult); ok && err == nil {
+				for _, t := range tools {
+					list.Tools = append(list.Tools, t.describe())
+				}
+			}
+			return result, err
+		}
+	}
+}
