@@ -103,6 +103,9 @@ func detect(filePath string, text []byte) fileType {
 	return fileType{&unknownLanguage, string(extension)}
 }
 
+// LanguageOf returns the natural name of the language or format that a file's name indicates, or "".
+func LanguageOf(path string) string { return detect(path, nil).name }
+
 func appendLower(buffer []byte, s string) []byte {
 	for _, c := range []byte(s) {
 		if c >= 'A' && c <= 'Z' {

@@ -1,5 +1,7 @@
 package parse
 
+import "sindexer/parse/unity"
+
 var (
 	plainText       = language{category: Docs}
 	unknownLanguage = language{}
@@ -106,7 +108,7 @@ var languages = []language{
 		files: ".babelrc .eslintrc .swcrc composer.lock pipfile.lock flake.lock"},
 	{name: "xml", category: Config, extensions: "xml xsd xsl xslt wsdl plist xaml nuspec " +
 		"csproj fsproj vbproj vcxproj props targets resx"},
-	{name: "unity", category: Config, extensions: "unity prefab asset controller playable anim"},
+	{name: "unity", category: Config, extensions: unity.Extensions},
 	{name: "svg", category: Config, extensions: "svg"},
 	{name: "devicetree", category: Config, extensions: "dts dtsi dtso"},
 	{name: "csv", category: Config, extensions: "csv tsv"},

@@ -28,7 +28,7 @@ func (p *Parser) parseUnity(path string, text []byte) bool {
 		}
 		return ok
 	}
-	if !unity.IsListing(text) || !unity.HasAssetName(path) {
+	if !unity.IsListing(text) || LanguageOf(path) != "unity" {
 		return false
 	}
 	f.Definitions = unity.AppendEntities(f.Definitions, text)

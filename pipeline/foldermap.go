@@ -38,6 +38,7 @@ func (n *navigation) mapFolder(files []bm25.Address, depth int, reply *Overview)
 	}
 	if reply.paging.Offset == 0 {
 		reply.Folders, reply.MoreFolders = chiefFolders(n.subfolders(files, base, depth), room)
+		reply.Facts = n.unityFacts(base)
 	}
 	if depth > 0 {
 		files = slices.DeleteFunc(files, func(at bm25.Address) bool { return strings.Count(n.File(at).Path[len(base):], "/") >= depth })

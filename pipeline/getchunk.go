@@ -57,12 +57,11 @@ func (e *Engine) GetChunk(ctx context.Context, path string, q ChunkQuery) (reply
 		}
 		reply = n.describeChunk(at)
 		reply.Page = page
-		chunk := n.Chunk(at)
-		text, before := n.texts.Around(at, chunk.Span, q.Context)
+		text, line := n.wholeChunk(at, q.Context)
 		if text == nil {
 			reply.warn("the file is changing; ask again")
 		}
-		reply.fill(string(text), chunk.StartLine-before)
+		reply.fill(string(text), line)
 		return nil
 	})
 	return reply, err

@@ -74,7 +74,7 @@ type relation struct {
 }
 
 // relations lists every relation, the default first.
-func relations() []relation { return slices.Concat(codeRelations()) }
+func relations() []relation { return slices.Concat(codeRelations(), unityRelations()) }
 
 // Relations lists the values of ReferenceQuery.Relation.
 func Relations() (names []string) {
@@ -104,7 +104,11 @@ func (e *Engine) FindReferences(ctx context.Context, path string, q ReferenceQue
 	q.Name, q.Depth = strings.TrimSpace(q.Name), max(q.Depth, 1)
 	err = e.navigate(ctx, path, q.Paging, func(n *navigation, page Page) error {
 		reply = References{Name: q.Name, Relation: r.name, Matching: r.matching, Page: page, noun: r.noun}
-		result, err := r.find(&referenceSearch{n, q, &reply})
+		search := &referenceSearch{n, q, &reply}
+		result, err := r.find(search)
+		if err == nil && r.name == "callers" {
+			result = search.withHotfixes(result)
+		}
 		if err == nil {
 			reply.Results = pageOf(&reply.Page, reply.Text(), result, writeReference)
 		}

@@ -1,6 +1,14 @@
 package pipeline
 
-import "sindexer/pipeline/unityproject"
+import (
+	"bytes"
+
+	"sindexer/bm25"
+	"sindexer/parse/symbol"
+	"sindexer/parse/unity"
+	"sindexer/pipeline/sheet"
+	"sindexer/pipeline/unityproject"
+)
 
 // unity returns the Unity projects of a view, of which there may be none.
 func (v *view) unity() *unityproject.Project {
@@ -8,4 +16,68 @@ func (v *view) unity() *unityproject.Project {
 		v.project = &unityproject.Project{Set: &v.Set, Texts: v.texts, Prefix: v.prefix}
 	}
 	return v.project
+}
+
+// unityRelations lists the relations of Unity projects.
+func unityRelations() []relation {
+	ask := func(question func(p *unityproject.Project, name string, depth int) unityproject.Answer) func(*referenceSearch) (result, error) {
+		return func(s *referenceSearch) (result, error) {
+			p := s.unity()
+			p.Open = s.graph.Open
+			answer := question(p, s.query.Name, s.query.Depth)
+			if len(answer.Lines) == 0 && !p.IsUnity() {
+				answer.Notes = []string{"this relation is for Unity projects, and no .meta file is indexed here"}
+			}
+			s.reply.Total, s.reply.Warnings = len(answer.Lines), append(s.reply.Warnings, answer.Notes...)
+			return func(i int) (Reference, bool) { return s.unityReference(answer.Lines[i]), true }, nil
+		}
+	}
+	bindings := func(p *unityproject.Project, name string, _ int) unityproject.Answer { return p.Bindings(name) }
+	return []relation{
+		{"assets", "use", "Matched by the GUID in the .meta file.", ask((*unityproject.Project).Assets)},
+		{"bindings", "binding", "Zenject statements, matched by type name: what is asked for -> what is made; scope.", ask(bindings)},
+		{"assemblies", "line", "From .asmdef and .asmref files, with GUIDs resolved.", ask((*unityproject.Project).Assemblies)},
+	}
+}
+
+func (s *referenceSearch) unityReference(line unityproject.Line) Reference {
+	file, most, offset := s.File(line.File), s.query.lineBytes(), uint32(line.Offset)
+	return Reference{
+		RelativePath: s.shown(file.Path), StartLine: line.Number, Content: oneLine(s.unity().Shown(file, []byte(line.Text)), most),
+		Symbol: sheet.Clip(line.Symbol, len(line.Symbol), most), ID: s.idAt(line.File, symbol.Span{Start: offset, End: offset}),
+		Depth: line.Depth, Via: sheet.Clip(line.Via, len(line.Via), most),
+	}
+}
+
+// withHotfixes puts the xLua hotfixes of a method before its callers, since their calls end there.
+func (s *referenceSearch) withHotfixes(callers result) result {
+	hotfixes := s.unity().Hotfixes(s.query.Name)
+	s.reply.Total += len(hotfixes)
+	return func(i int) (Reference, bool) {
+		if i < len(hotfixes) {
+			return s.unityReference(hotfixes[i]), true
+		}
+		return callers(i - len(hotfixes))
+	}
+}
+
+// unityFacts describes the Unity project in a folder, which is "" or ends with a slash.
+func (v *view) unityFacts(folder string) (facts []Fact) {
+	for _, fact := range v.unity().Overview(folder) {
+		facts = append(facts, Fact(fact))
+	}
+	return facts
+}
+
+// wholeChunk returns a chunk's text as it is shown, with some lines on each side, and the number of the first.
+// A chunk that is a piece of a Unity entity stands for all of it.
+func (v *view) wholeChunk(at bm25.Address, context int) (text []byte, line int) {
+	file, chunk := v.File(at), v.Chunk(at)
+	if unityproject.IsListing(file) {
+		listing := v.texts.Whole(at)
+		entity := unity.EntitySpan(listing, chunk.Span)
+		chunk.Span, chunk.StartLine = entity, chunk.StartLine-bytes.Count(listing[entity.Start:chunk.Span.Start], []byte("\n"))
+	}
+	text, before := v.texts.Around(at, chunk.Span, context)
+	return v.unity().Shown(file, text), chunk.StartLine - before
 }

@@ -30,6 +30,16 @@ func AppendEntities(definitions []symbol.Definition, listing []byte) []symbol.De
 	return definitions
 }
 
+// EntitySpan widens a span of a listing to the entities that it lies in, or to the summary.
+func EntitySpan(listing []byte, part symbol.Span) symbol.Span {
+	opening := []byte("\n[")
+	start, end := bytes.LastIndex(listing[:part.Start+1], opening)+1, len(listing)
+	if next := bytes.Index(listing[part.End:], opening); next >= 0 {
+		end = int(part.End) + next
+	}
+	return span(start, len(bytes.TrimRight(listing[:end], "\n")))
+}
+
 func span(start, end int) symbol.Span { return symbol.Span{Start: uint32(start), End: uint32(end)} }
 
 // Use is a place where an entity refers to an asset.
@@ -37,6 +47,8 @@ type Use struct {
 	// Entity is the entity's path, and Line the line of the file where the component that refers starts.
 	Entity string
 	Line   int
+	// Offset is where the use stands in the listing.
+	Offset int
 	// Text is "script …", "instance of …", or a component and its field. It names assets by GUID.
 	Text string
 	// Instance says that the entity is an instance of the asset.
@@ -48,8 +60,10 @@ func Uses(listing []byte, guid GUID) iter.Seq[Use] {
 	mark := []byte(markPrefix + guid)
 	return func(yield func(Use) bool) {
 		var entity, heading []byte
+		end := 0
 		for line := range bytes.SplitSeq(listing, []byte("\n")) {
-			switch {
+			offset := end
+			switch end += len(line) + 1; {
 			case len(line) == 0 || IsListing(line):
 			case line[0] == '[':
 				heading, entity, _ = bytes.Cut(line[1:], []byte("] "))
@@ -62,7 +76,7 @@ func Uses(listing []byte, guid GUID) iter.Seq[Use] {
 				continue
 			}
 			what, number, _ := bytes.Cut(heading, []byte(linePrefix))
-			use := Use{Entity: string(entity), Text: string(what), Instance: bytes.HasPrefix(line, []byte(prefabPrefix))}
+			use := Use{Entity: string(entity), Offset: offset, Text: string(what), Instance: bytes.HasPrefix(line, []byte(prefabPrefix))}
 			if use.Line, _ = strconv.Atoi(string(number)); line[0] == ' ' {
 				use.Text += ", " + string(bytes.TrimLeft(line, " -"))
 			}

@@ -9,7 +9,7 @@
 //
 //	[GameObject, line 24] Ship/Gun
 //	  components: guid:0x5608cae0fd6ebbd46b5ad3c03b150682, Transform
-//	  m_IsActive: 1
+//	  m_IsActive: 0
 //	script guid:0x5608cae0fd6ebbd46b5ad3c03b150682, line 51
 //	  target: Ship (Transform)
 //	Transform, line 38
@@ -26,25 +26,22 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"path"
 	"slices"
 	"strconv"
-	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"sindexer/parse/document"
 )
 
 // MaxFileSize is the size of the largest asset that is read, and of the largest listing.
 const MaxFileSize = 64 << 20
 
-// What a file with the name of an asset may be instead.
-var (
-	ErrBinary   = errors.New("not serialised as text")
-	ErrNotUnity = errors.New("not a Unity asset")
-)
+// ErrTooLarge says that an asset has too many objects, or gives too long a listing.
+var ErrTooLarge = errors.New("too many objects")
+
+// Extensions lists, in lower case, those of the assets that Unity can save as text.
+const Extensions = "unity prefab asset controller overridecontroller playable signal anim mask mat physicmaterial " +
+	"physicsmaterial physicsmaterial2d mixer preset lighting spriteatlas terrainlayer rendertexture guiskin vfx"
 
 const (
 	signature = "[Unity asset] "
@@ -54,32 +51,17 @@ const (
 	mostListed = 40
 )
 
-// HasAssetName reports whether a file's name is that of an asset that [List] reads.
-func HasAssetName(file string) bool {
-	switch strings.ToLower(path.Ext(file)) {
-	case ".unity", ".prefab", ".asset", ".controller", ".playable", ".anim":
-		return true
-	}
-	return false
+// IsAsset reports whether a file with a certain start is one that [List] reads.
+func IsAsset(start []byte) bool {
+	return bytes.HasPrefix(start, []byte("--- !u!")) || bytes.Contains(start, []byte("\n--- !u!"))
 }
 
 // IsListing reports whether a text came from [List].
 func IsListing(text []byte) bool { return bytes.HasPrefix(text, []byte(signature)) }
 
-// List streams a serialised asset and returns its listing. It fails with [ErrBinary], [ErrNotUnity],
-// [document.ErrTooLarge] or an error of the reader.
+// List streams a serialised asset and returns its listing. It fails with [ErrTooLarge] or an error of the reader.
 func List(file io.Reader) ([]byte, error) {
-	const sniffBytes = 512
 	in := bufio.NewReaderSize(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), 2*maxField)
-	start, err := in.Peek(sniffBytes)
-	switch {
-	case err != nil && !errors.Is(err, io.EOF):
-		return nil, err
-	case bytes.IndexByte(start, 0) >= 0:
-		return nil, ErrBinary
-	case !bytes.Contains(start, []byte("\n--- !u!")):
-		return nil, ErrNotUnity
-	}
 	r := reader{words: map[string]string{}}
 	if err := eachField(in, r.add); err != nil {
 		return nil, err
@@ -95,7 +77,7 @@ func List(file io.Reader) ([]byte, error) {
 	w.summary()
 	for _, e := range w.entities {
 		if w.entity(e); len(w.text) > MaxFileSize {
-			return nil, document.ErrTooLarge
+			return nil, ErrTooLarge
 		}
 	}
 	return w.text, nil

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"sindexer/parse/document"
 )
 
 // Limits on what is kept of a file.
@@ -79,7 +77,7 @@ func (r *reader) add(f *field) error {
 // open starts a part at a line such as "--- !u!4 &400000 stripped".
 func (r *reader) open(f *field) error {
 	if r.finish(); len(r.parts) == maxParts {
-		return document.ErrTooLarge
+		return ErrTooLarge
 	}
 	_, anchor, _ := bytes.Cut(f.text, []byte("&"))
 	anchor, stripped := bytes.CutSuffix(anchor, []byte(" stripped"))
@@ -135,9 +133,20 @@ func (r *reader) takeStructure(f *field) bool {
 	case "m_EditorClassIdentifier":
 		return len(f.value) == 0
 	default:
-		return false
+		return isDefault(f.text[topColumn:])
 	}
 	return true
+}
+
+// isDefault reports whether a field has the value that nearly all objects have.
+func isDefault(field []byte) bool {
+	switch string(field) {
+	case "m_Enabled: 1", "m_IsActive: 1", "m_Layer: 0", "m_TagString: Untagged", "m_NavMeshLayer: 0", "m_StaticEditorFlags: 0",
+		"m_LocalRotation: {x: 0, y: 0, z: 0, w: 1}", "m_LocalRotation: {x: -0, y: -0, z: -0, w: 1}",
+		"m_LocalEulerAnglesHint: {x: 0, y: 0, z: 0}", "m_LocalScale: {x: 1, y: 1, z: 1}", "m_ConstrainProportionsScale: 0":
+		return true
+	}
+	return false
 }
 
 func (r *reader) setName(value []byte) {

@@ -41,6 +41,19 @@ func (r *Reader) Load(ctx context.Context, path string, recall func(hash uint64)
 	if info.Size() > max(f.maxSize, r.MaxFileSize) {
 		return Text{}, walk.ErrTooLarge
 	}
+	if f.accepts != nil {
+		raw, err := io.ReadAll(io.NewSectionReader(file, 0, sniffBytes))
+		if err != nil {
+			return Text{}, err
+		}
+		switch start := Decode(raw); {
+		case f.accepts(start):
+		case info.Size() <= r.MaxFileSize:
+			return r.Read(path)
+		default:
+			return Text{Hash: start.Hash + uint64(info.Size()), Skip: walk.TooLarge}, nil
+		}
+	}
 	hash, err := f.hash(io.NewSectionReader(file, 0, info.Size()))
 	if err != nil {
 		return Text{}, err
@@ -48,13 +61,11 @@ func (r *Reader) Load(ctx context.Context, path string, recall func(hash uint64)
 	if text, ok := recall(hash); ok {
 		return text, nil
 	}
-	extracted, err := f.extract(ctx, r, path, io.NewSectionReader(file, 0, info.Size()))
+	extracted, err := f.extract(ctx, r, io.NewSectionReader(file, 0, info.Size()))
 	switch {
 	case err == nil:
 		text := Decode(bytes.ReplaceAll(extracted, []byte{0}, nil))
 		return Text{Bytes: text.Bytes, Hash: hash, Skip: text.Skip, Extracted: text.Skip == ""}, nil
-	case errors.Is(err, errPlain) && info.Size() <= r.MaxFileSize:
-		return r.Read(path)
 	case reasonFor(err) != "":
 		return Text{Hash: hash, Skip: reasonFor(err)}, nil
 	}
@@ -86,12 +97,8 @@ func reasonFor(err error) walk.Reason {
 		return Encrypted
 	case errors.Is(err, document.ErrNoText):
 		return NoText
-	case errors.Is(err, document.ErrTooLarge):
+	case errors.Is(err, document.ErrTooLarge), errors.Is(err, unity.ErrTooLarge):
 		return TooComplex
-	case errors.Is(err, unity.ErrBinary):
-		return Binary
-	case errors.Is(err, errPlain):
-		return walk.TooLarge
 	}
 	return ""
 }

@@ -2,14 +2,11 @@ package source
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"math"
-	"path"
 	"path/filepath"
-	"strings"
 
+	"sindexer/parse"
 	"sindexer/parse/document"
 	"sindexer/parse/unity"
 )
@@ -18,6 +15,9 @@ import (
 type format struct {
 	// maxSize takes the place of the limit on plain text.
 	maxSize int64
+	// accepts, if set, tells from a file's start whether it has more of the format than the name.
+	// If not, it is read like any other file.
+	accepts func(start Text) bool
 	// opaque says that the text depends on nothing but the file's size and start, so that the rest is not read.
 	opaque bool
 	// slow says that extraction takes far more time and memory than indexing does.
@@ -25,27 +25,22 @@ type format struct {
 	extract extractor
 }
 
-// extractor returns the text of a file of r.Root. It may fail with one of the faults of package document,
-// or with errPlain.
-type extractor func(ctx context.Context, r *Reader, path string, file document.File) ([]byte, error)
-
-// errPlain says that a file only has the name of a format, and is to be read like any other.
-var errPlain = errors.New("plain text")
+// extractor returns the text of a file. It may fail with one of the faults of package document.
+type extractor func(ctx context.Context, r *Reader, file document.File) ([]byte, error)
 
 // formatOf returns the format that a file's name indicates, if any.
 func formatOf(file string) (format, bool) {
-	switch strings.ToLower(path.Ext(file)) {
-	case ".pdf":
+	switch parse.LanguageOf(file) {
+	case "pdf":
 		return format{maxSize: 256 << 20, slow: true, extract: extractPDF}, true
-	case ".docx":
+	case "docx":
 		return format{maxSize: 256 << 20, extract: selfContained(document.DOCX)}, true
-	case ".ipynb":
+	case "notebook":
 		return format{maxSize: 64 << 20, extract: selfContained(document.Notebook)}, true
-	case ".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".ico", ".tif", ".tiff", ".avif", ".heic":
-		return format{maxSize: math.MaxInt64, opaque: true, extract: describeImage}, true
-	}
-	if unity.HasAssetName(file) {
-		return format{maxSize: unity.MaxFileSize, extract: listAsset}, true
+	case "image":
+		return format{maxSize: math.MaxInt64, accepts: isBinary, opaque: true, extract: selfContained(describeImage)}, true
+	case "unity":
+		return format{maxSize: unity.MaxFileSize, accepts: isAsset, extract: selfContained(listAsset)}, true
 	}
 	return format{}, false
 }
@@ -63,10 +58,10 @@ func IsSlow(file string) bool {
 }
 
 func selfContained(read func(document.File) ([]byte, error)) extractor {
-	return func(_ context.Context, _ *Reader, _ string, file document.File) ([]byte, error) { return read(file) }
+	return func(_ context.Context, _ *Reader, file document.File) ([]byte, error) { return read(file) }
 }
 
-func extractPDF(ctx context.Context, r *Reader, _ string, file document.File) ([]byte, error) {
+func extractPDF(ctx context.Context, r *Reader, file document.File) ([]byte, error) {
 	options := document.PDFOptions{OCR: r.OCR}
 	if r.Home != "" {
 		options.Cache = filepath.Join(r.Home, "pdf-engine")
@@ -74,22 +69,14 @@ func extractPDF(ctx context.Context, r *Reader, _ string, file document.File) ([
 	return document.PDF(ctx, file, options)
 }
 
-func listAsset(_ context.Context, _ *Reader, _ string, file document.File) ([]byte, error) {
-	listing, err := unity.List(file)
-	if errors.Is(err, unity.ErrNotUnity) {
-		return nil, errPlain
-	}
-	return listing, err
-}
+func isAsset(start Text) bool { return unity.IsAsset(start.Bytes) }
+
+func listAsset(file document.File) ([]byte, error) { return unity.List(file) }
+
+// isBinary tells an image from a pointer to large-file storage, and from a secret under a harmless name.
+func isBinary(start Text) bool { return start.Skip == Binary }
 
 // describeImage gives an image one chunk, through which its path can be found.
-func describeImage(_ context.Context, _ *Reader, _ string, file document.File) ([]byte, error) {
-	start, err := io.ReadAll(io.NewSectionReader(file, 0, sniffBytes))
-	if err != nil {
-		return nil, err
-	}
-	if Decode(start).Skip != Binary { // a pointer to large-file storage, or a secret under a harmless name
-		return nil, errPlain
-	}
+func describeImage(file document.File) ([]byte, error) {
 	return fmt.Appendf(nil, "[image, %d bytes]\n", file.Size()), nil
 }

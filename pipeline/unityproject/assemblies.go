@@ -10,7 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"sindexer/bm25"
 	"sindexer/parse/unity"
+	"sindexer/pipeline/sheet"
 )
 
 // assembly is an .asmdef file, or an .asmref file, which adds its folder to the assembly that it names.
@@ -20,13 +22,15 @@ type assembly struct {
 	Platforms  []string `json:"includePlatforms"`
 	Joins      string   `json:"reference"`
 
+	at   bm25.Address
 	path string
 	text []byte
 }
 
-// lineOf returns the line where a string stands in the file.
-func (a *assembly) lineOf(value string) int {
-	return 1 + bytes.Count(a.text[:max(0, bytes.Index(a.text, []byte(`"`+value+`"`)))], []byte("\n"))
+// line describes the line where a string stands in the file.
+func (a *assembly) line(value, description string) Line {
+	offset := max(0, bytes.Index(a.text, []byte(`"`+value+`"`)))
+	return Line{File: a.at, Number: 1 + bytes.Count(a.text[:offset], []byte("\n")), Offset: offset, Text: description}
 }
 
 // assemblyGraph is the assemblies of an index, by path.
@@ -42,7 +46,7 @@ func (p *Project) assemblyGraph() *assemblyGraph {
 		if extension := path.Ext(file.Path); extension != ".asmdef" && extension != ".asmref" || file.Skip != "" || !p.isInside(file.Path) {
 			continue
 		}
-		a := &assembly{path: file.Path, text: slices.Clone(p.Texts.Whole(at))}
+		a := &assembly{at: at, path: file.Path, text: slices.Clone(p.Texts.Whole(at))}
 		if json.Unmarshal(a.text, a) == nil && a.Name+a.Joins != "" {
 			g.all = append(g.all, a)
 		} else {
@@ -100,7 +104,7 @@ func (p *Project) Assemblies(name string, depth int) (answer Answer) {
 	g := p.assemblyGraph()
 	defer func() {
 		if len(g.damaged) > 0 {
-			answer.Notes = append(answer.Notes, fmt.Sprintf("these are no valid assembly definitions: %q", g.damaged))
+			answer.Notes = append(answer.Notes, "these are no valid assembly definitions: "+sheet.Names(g.damaged, noteBytes))
 		}
 	}()
 	all := name == "*"
@@ -114,9 +118,9 @@ func (p *Project) Assemblies(name string, depth int) (answer Answer) {
 	needing := within(depth, name, edges, func(e edge) (string, string) { return e.to, e.from })
 	for _, a := range g.all {
 		if joined := g.nameOf(a.Joins, a.path); a.Name == "" && (all || joined == name) {
-			answer.Lines = append(answer.Lines, Line{a.path, a.lineOf(a.Joins), "adds its folder to " + joined})
+			answer.Lines = append(answer.Lines, a.line(a.Joins, "adds its folder to "+joined))
 		} else if all || a.Name == name {
-			answer.Lines = append(answer.Lines, Line{a.path, a.lineOf(a.Name), a.describe()})
+			answer.Lines = append(answer.Lines, a.line(a.Name, a.describe()))
 		}
 	}
 	for _, e := range edges {
@@ -126,6 +130,17 @@ func (p *Project) Assemblies(name string, depth int) (answer Answer) {
 	}
 	groupByFile(answer.Lines)
 	return answer
+}
+
+// groupByFile orders lines by their numbers within each file, and leaves files in the order of their first lines.
+func groupByFile(lines []Line) {
+	places := map[bm25.Address]int{}
+	for _, line := range lines {
+		if _, known := places[line.File]; !known {
+			places[line.File] = len(places)
+		}
+	}
+	slices.SortStableFunc(lines, func(a, b Line) int { return cmp.Or(places[a.File]-places[b.File], a.Number-b.Number) })
 }
 
 func (a *assembly) describe() string {
@@ -145,7 +160,7 @@ func (g *assemblyGraph) edges() (edges []edge) {
 	for _, a := range g.all {
 		for _, reference := range a.References {
 			to := g.nameOf(reference, a.path)
-			edges = append(edges, edge{Line{a.path, a.lineOf(reference), a.Name + " references " + to}, a.Name, to})
+			edges = append(edges, edge{a.line(reference, a.Name+" references "+to), a.Name, to})
 		}
 	}
 	return edges

@@ -1,13 +1,13 @@
 package unityproject
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"sindexer/parse/unity"
+	"sindexer/pipeline/sheet"
 )
 
 // named returns the assets that a GUID, a path, a file name or a class name means. A bare name means a script,
@@ -40,61 +40,96 @@ func prefer[T any](items []T, passes func(T) bool) []T {
 	return slices.DeleteFunc(items, func(item T) bool { return !passes(item) })
 }
 
-// Assets returns the entities that use a script or any other asset, and after them the instances of the prefabs
-// that do, however deeply nested.
-func (p *Project) Assets(name string) (answer Answer) {
-	queue := p.named(name)
-	if len(queue) == 0 {
+// Assets returns the entities that use a script or any other asset. Each further step adds the instances of the
+// prefabs that the last has found.
+func (p *Project) Assets(name string, depth int) (answer Answer) {
+	assets := p.named(name)
+	if len(assets) == 0 {
+		assets = p.scriptsDefining(unity.SimpleName(name))
+	}
+	if len(assets) == 0 {
 		return Answer{Notes: []string{fmt.Sprintf(
-			"no script or asset with a .meta file is called %q; give the name of its file, its path or its GUID", name)}}
+			"no script or asset with a .meta file is called %s; give the name of its file, its path or its GUID", sheet.Name(name))}}
 	}
-	direct, seen := len(queue), map[string]bool{}
-	for _, a := range queue {
+	answer.Notes = p.describe(assets)
+	seen := map[string]bool{}
+	for _, a := range assets {
 		seen[a.path] = true
-		answer.Notes = append(answer.Notes, fmt.Sprintf("the asset is %q", p.relative(a.path)))
 	}
-	for i := 0; i < len(queue); i++ {
-		for _, user := range p.addUses(&answer, queue[i], i >= direct) {
-			if !seen[user] && path.Ext(user) == ".prefab" {
-				seen[user], queue = true, append(queue, p.named(user)...)
+	for step := 1; len(assets) > 0; step++ {
+		var lines []Line
+		for _, a := range assets {
+			lines = append(lines, p.usesOf(a, step)...)
+		}
+		if step > depth {
+			if len(lines) > 0 {
+				answer.Notes = append(answer.Notes, fmt.Sprintf("depth %d adds %s of these prefabs", step, sheet.Count(len(lines), "instance")))
+			}
+			break
+		}
+		answer.Lines, assets = append(answer.Lines, lines...), nil
+		for _, line := range lines {
+			if user := p.File(line.File).Path; !seen[user] && path.Ext(user) == ".prefab" {
+				seen[user] = true
+				assets = append(assets, p.assetAt(user)...)
 			}
 		}
 	}
-	groupByFile(answer.Lines)
 	return answer
 }
 
-// addUses adds the uses of an asset, and returns the files that have them.
-func (p *Project) addUses(answer *Answer, a asset, onlyInstances bool) (users []string) {
+// assetAt returns the asset at a path, unless it has no .meta file.
+func (p *Project) assetAt(file string) []asset {
+	return slices.DeleteFunc(p.assetsUnder(unity.NameKey(unity.AssetName(file))), func(a asset) bool { return a.path != file })
+}
+
+// scriptsDefining returns the scripts that define a class, whose name need not be that of its file.
+func (p *Project) scriptsDefining(class string) (scripts []asset) {
+	for _, at := range p.holders(isCSharp, class) {
+		if file := p.File(at).Path; definesClass(p.parsed(at), class) {
+			scripts = append(scripts, p.assetAt(file)...)
+		}
+	}
+	return scripts
+}
+
+// describe says which assets a name was taken for, and which subclasses are scripts of their own.
+func (p *Project) describe(assets []asset) []string {
+	var paths, subclasses []string
+	for _, a := range assets {
+		paths = append(paths, p.relative(a.path))
+	}
+	notes := []string{"the asset is " + sheet.Names(paths, noteBytes)}
+	if assets[0].isScript() {
+		subclasses, _ = p.subtypes(unity.AssetName(assets[0].path))
+	}
+	if len(subclasses) > 0 {
+		notes = append(notes, "the uses of its subclasses are not included: "+sheet.Names(subclasses, noteBytes))
+	}
+	return notes
+}
+
+// usesOf returns the uses of an asset, by file and line. After the first step only instances count.
+func (p *Project) usesOf(a asset, step int) (lines []Line) {
 	guid, ok := p.guidOf(a)
 	if !ok {
 		return nil
 	}
 	for _, at := range p.holders(IsListing, guid.Word()) {
-		file, before := p.File(at), len(answer.Lines)
-		if p.resolve(guid, file.Path) != a.path {
+		if p.resolve(guid, p.File(at).Path) != a.path {
 			continue
 		}
+		before := len(lines)
 		for use := range unity.Uses(p.Texts.Whole(at), guid) {
-			if use.Instance || !onlyInstances {
-				text := use.Entity + ": " + string(p.Shown(file, []byte(use.Text)))
-				answer.Lines = append(answer.Lines, Line{file.Path, use.Line, text})
+			line := Line{File: at, Number: use.Line, Offset: use.Offset, Symbol: use.Entity, Text: use.Text, Depth: step}
+			if step > 1 {
+				line.Via = p.relative(a.path)
+			}
+			if use.Instance || step == 1 {
+				lines = append(lines, line)
 			}
 		}
-		if len(answer.Lines) > before {
-			users = append(users, file.Path)
-		}
+		slices.SortStableFunc(lines[before:], func(a, b Line) int { return a.Number - b.Number })
 	}
-	return users
-}
-
-// groupByFile orders lines by their numbers within each file, and leaves files in the order of their first lines.
-func groupByFile(lines []Line) {
-	places := map[string]int{}
-	for _, line := range lines {
-		if _, known := places[line.Path]; !known {
-			places[line.Path] = len(places)
-		}
-	}
-	slices.SortStableFunc(lines, func(a, b Line) int { return cmp.Or(places[a.Path]-places[b.Path], a.Number-b.Number) })
+	return lines
 }

@@ -3,6 +3,7 @@ package unityproject
 import (
 	"slices"
 
+	"sindexer/bm25"
 	"sindexer/parse/symbol"
 	"sindexer/parse/unity"
 	"sindexer/pipeline/graph"
@@ -10,13 +11,13 @@ import (
 
 // Bindings returns the Zenject bindings in which a type is asked for or made.
 func (p *Project) Bindings(name string) (answer Answer) {
-	types := append([]string{name}, p.descendants(unity.SimpleName(name))...)
+	types := append([]string{name}, p.implementers(unity.SimpleName(name))...)
 	seen := map[string]bool{}
 	for _, typeName := range types {
 		for _, at := range p.holders(isCSharp, unity.SimpleName(typeName)) {
 			if file := p.File(at).Path; !seen[file] {
 				seen[file] = true
-				answer.Lines = appendBindings(answer.Lines, file, p.Texts.Whole(at), types)
+				answer.Lines = p.appendBindings(answer.Lines, at, types)
 			}
 		}
 	}
@@ -27,49 +28,66 @@ func (p *Project) Bindings(name string) (answer Answer) {
 }
 
 // appendBindings adds a file's bindings of types[0], which the other types implement.
-func appendBindings(lines []Line, file string, text []byte, types []string) []Line {
+func (p *Project) appendBindings(lines []Line, at bm25.Address, types []string) []Line {
 	mentions := func(names, among []string) bool {
 		return slices.ContainsFunc(names, func(name string) bool {
 			return slices.ContainsFunc(among, func(wanted string) bool { return unity.SameType(name, wanted) })
 		})
 	}
-	var parsed *graph.File
-	for _, b := range unity.Bindings(text) {
+	for _, b := range unity.Bindings(p.Texts.Whole(at)) {
 		if !mentions(b.Contracts, types[:1]) && !mentions(b.Concretes, types[:1]) && (!b.Interfaces || !mentions(b.Concretes, types)) {
 			continue
 		}
-		if parsed == nil {
-			parsed = graph.Parse(file, text)
-		}
-		description := b.String()
-		if installer := parsed.Title(parsed.Enclosing(uint32(b.Offset))); installer != "" {
-			description += "; in " + installer
-		}
-		lines = append(lines, Line{file, b.Line, description})
+		f := p.parsed(at)
+		lines = append(lines, Line{File: at, Number: b.Line, Offset: b.Offset, Symbol: f.Title(f.Enclosing(uint32(b.Offset))), Text: b.String()})
 	}
 	return lines
 }
 
-// descendants returns the types that implement an interface, directly or through others. BindInterfacesTo binds
+// implementers returns the types that implement an interface, directly or through others. BindInterfacesTo binds
 // no base class, so a class has none.
-func (p *Project) descendants(name string) []string {
+func (p *Project) implementers(name string) []string {
 	const most = 500
 	types := []string{name}
 	for i := 0; i < len(types) && len(types) < most; i++ {
-		for _, at := range p.holders(isCSharp, types[i]) {
-			f := graph.Parse(p.File(at).Path, p.Texts.Whole(at))
-			if i == 0 && slices.ContainsFunc(f.Definitions, func(d symbol.Definition) bool {
-				return d.Kind == symbol.Class && string(d.Name.Of(f.Text)) == name
-			}) {
-				return nil
-			}
-			for _, ref := range f.References {
-				if ref.Relation == symbol.Base && ref.From != symbol.NoParent && string(ref.Name.Of(f.Text)) == types[i] &&
-					!slices.Contains(types, f.Name(ref.From)) {
-					types = append(types, f.Name(ref.From))
-				}
+		direct, isClass := p.subtypes(types[i])
+		if i == 0 && isClass {
+			return nil
+		}
+		for _, subtype := range direct {
+			if !slices.Contains(types, subtype) {
+				types = append(types, subtype)
 			}
 		}
 	}
 	return types[1:]
+}
+
+// subtypes returns the types that name one as a base, and whether that is a class.
+func (p *Project) subtypes(name string) (types []string, isClass bool) {
+	for _, at := range p.holders(isCSharp, name) {
+		f := p.parsed(at)
+		isClass = isClass || definesClass(f, name)
+		for _, ref := range f.References {
+			if ref.Relation == symbol.Base && ref.From != symbol.NoParent && string(ref.Name.Of(f.Text)) == name {
+				types = append(types, f.Name(ref.From))
+			}
+		}
+	}
+	slices.Sort(types)
+	return slices.Compact(types), isClass
+}
+
+func definesClass(f *graph.File, name string) bool {
+	return slices.ContainsFunc(f.Definitions, func(d symbol.Definition) bool {
+		return d.Kind == symbol.Class && string(d.Name.Of(f.Text)) == name
+	})
+}
+
+// parsed returns a source file's definitions and references.
+func (p *Project) parsed(at bm25.Address) *graph.File {
+	if f := p.Open(at); f != nil {
+		return f
+	}
+	return graph.Parse(p.File(at).Path, nil) // it is changing, and the call will be made again
 }

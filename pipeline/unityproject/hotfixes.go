@@ -3,6 +3,7 @@ package unityproject
 import (
 	"fmt"
 	"iter"
+	"sort"
 
 	"sindexer/bm25"
 	"sindexer/parse/unity"
@@ -12,11 +13,14 @@ import (
 // Hotfixes returns the xLua hotfixes of a C# member, or of the members of a class.
 func (p *Project) Hotfixes(name string) (lines []Line) {
 	for at, h := range p.hotfixes(name) {
-		lines = append(lines, Line{p.File(at).Path, h.Line, fmt.Sprintf("xLua hotfix of %s.%s", h.Class, h.Method)})
+		lines = append(lines, Line{
+			File: at, Number: h.Line, Offset: int(p.Chunk(at).Span.Start), Text: fmt.Sprintf("xLua hotfix of %s.%s", h.Class, h.Method),
+		})
 	}
 	return lines
 }
 
+// hotfixes yields each with the address of its chunk.
 func (p *Project) hotfixes(name string) iter.Seq2[bm25.Address, unity.Hotfix] {
 	mayHoldLua := func(file *segment.File) bool { return file.Language == "lua" || isCSharp(file) }
 	return func(yield func(bm25.Address, unity.Hotfix) bool) {
@@ -26,10 +30,17 @@ func (p *Project) hotfixes(name string) iter.Seq2[bm25.Address, unity.Hotfix] {
 				find = unity.EmbeddedHotfixes
 			}
 			for _, h := range find(p.Texts.Whole(at)) {
-				if h.Replaces(name) && !yield(at, h) {
+				if h.Replaces(name) && !yield(p.chunkOnLine(at, h.Line), h) {
 					return
 				}
 			}
 		}
 	}
+}
+
+func (p *Project) chunkOnLine(at bm25.Address, line int) bm25.Address {
+	s := p.Segments[at.Segment]
+	first, end := s.Index.PassagesOf(at.Document)
+	at.Passage = first + sort.Search(end-first-1, func(i int) bool { return s.Chunk(first+i+1).StartLine > line })
+	return at
 }

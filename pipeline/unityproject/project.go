@@ -14,7 +14,9 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"sindexer/bm25"
+	"sindexer/parse"
 	"sindexer/parse/unity"
+	"sindexer/pipeline/graph"
 	"sindexer/pipeline/graph/imports"
 	"sindexer/pipeline/live"
 	"sindexer/pipeline/segment"
@@ -26,9 +28,15 @@ type Project struct {
 	Texts *live.Texts
 	// Prefix limits answers to the files whose paths start with it. GUIDs are resolved in the whole index.
 	Prefix string
+	// Open parses a file for [Project.Assets] and [Project.Bindings]. It returns nil if the file is changing.
+	Open func(bm25.Address) *graph.File
 
 	addresses map[string]bm25.Address // of all files but .meta files, made at first need
+	assets    map[string][]asset      // by key
 }
+
+// noteBytes is the room for a list of names in a note.
+const noteBytes = 200
 
 // Answer is what a question found.
 type Answer struct {
@@ -38,18 +46,26 @@ type Answer struct {
 	Notes []string
 }
 
-// Line describes a line of a file, whose path is relative to the index's root.
+// Line describes a line of a file.
 type Line struct {
-	Path   string
+	File   bm25.Address
 	Number int
-	Text   string
+	// Offset is a place in the file's indexed text, within the chunk that the line belongs to.
+	Offset int
+	// Symbol is the entity or method that holds the line. Text has yet to pass through [Project.Shown].
+	Symbol, Text string
+	// Depth counts the steps from the name, and Via is the file that the last one started from, if there were several.
+	Depth int
+	Via   string
 }
 
 // IsListing reports whether a file's stored text is the listing of an asset.
-func IsListing(file *segment.File) bool { return file.Extracted && unity.HasAssetName(file.Path) }
+func IsListing(file *segment.File) bool {
+	return file.Extracted && parse.LanguageOf(file.Path) == "unity"
+}
 
-// isUnity reports whether the index has a .meta file, as every Unity project and package does.
-func (p *Project) isUnity() bool { return p.Corpus.LookupTitle(unity.AnyMetaKey).Documents > 0 }
+// IsUnity reports whether the index has a .meta file, as every Unity project and package does.
+func (p *Project) IsUnity() bool { return p.Corpus.LookupTitle(unity.AnyMetaKey).Documents > 0 }
 
 // find returns the address of a file that is not a .meta file.
 func (p *Project) find(file string) (bm25.Address, bool) {
@@ -83,7 +99,11 @@ func (a asset) isScript() bool { return path.Ext(a.path) == ".cs" }
 
 // assetsUnder returns the assets whose .meta files have a key, by path. A .meta file may outlive its script, prefab
 // or assembly; other assets may be missing from the index only because of their size.
-func (p *Project) assetsUnder(key string) (assets []asset) {
+func (p *Project) assetsUnder(key string) []asset {
+	assets, known := p.assets[key]
+	if known {
+		return slices.Clone(assets)
+	}
 	for at := range p.Corpus.Each(p.Corpus.LookupTitle(key), 0) {
 		file, isMeta := strings.CutSuffix(p.File(at).Path, unity.MetaExtension)
 		if slices.Contains([]string{".cs", ".prefab", ".asmdef"}, path.Ext(file)) {
@@ -95,7 +115,11 @@ func (p *Project) assetsUnder(key string) (assets []asset) {
 		}
 	}
 	slices.SortFunc(assets, func(a, b asset) int { return strings.Compare(a.path, b.path) })
-	return assets
+	if p.assets == nil {
+		p.assets = map[string][]asset{}
+	}
+	p.assets[key] = assets
+	return slices.Clone(assets)
 }
 
 func (p *Project) guidOf(a asset) (unity.GUID, bool) { return unity.ReadMeta(p.Texts.Whole(a.meta)) }

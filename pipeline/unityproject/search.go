@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"sort"
 	"strings"
 
 	"sindexer/bm25"
@@ -34,7 +33,7 @@ func (p *Project) Enrich(ranking *rank.Ranking, request rank.Request) {
 		related = p.hotfixHits(strings.TrimSuffix(words[0], "()"), request.Allows)
 	}
 	wanted := len(words) == 1 || slices.ContainsFunc(words, func(word string) bool { return slices.Contains(assetWords, strings.ToLower(word)) })
-	if p.isUnity() {
+	if p.IsUnity() {
 		if named := p.namedObjects(request); len(named) > 0 {
 			ranking.Hits, ranking.Confidence = interleave(ranking.Hits, named, always, request.Count), "high"
 		}
@@ -108,9 +107,6 @@ func interleave(own, related []rank.Hit, turn func(place int) bool, count int) (
 
 func (p *Project) hotfixHits(name string, allows func(bm25.Address) bool) (hits []rank.Hit) {
 	for at, h := range p.hotfixes(name) {
-		s := p.Segments[at.Segment]
-		first, end := s.Index.PassagesOf(at.Document)
-		at.Passage = first + sort.Search(end-first-1, func(i int) bool { return s.Chunk(first+i+1).StartLine > h.Line })
 		if allows(at) {
 			hits = append(hits, rank.Hit{Address: at, Line: h.Line})
 		}
