@@ -18,7 +18,7 @@ const (
 	halfTolerance  = 1e-3
 )
 
-func TestCorpusEqualsPython(t *testing.T) { compare(t, corpusPassages(t)) }
+func TestCorpusEqualsPython(t *testing.T) { compare(t, corpusPassages(t, maxPassages)) }
 
 // Each character is tried within a word and alone, which shows whether it is dropped, folded or split off.
 func TestEveryCharacterEqualsPython(t *testing.T) {

@@ -51,8 +51,8 @@ func open(tb testing.TB, home string) *static.Model {
 }
 
 // corpusPassages cuts the text files of BENCH_CORPUS at line ends, and starts each part with its path. From a large
-// corpus it takes whole files, spread evenly.
-func corpusPassages(tb testing.TB) (passages [][]byte) {
+// corpus it takes whole files, spread evenly, for roughly so many passages.
+func corpusPassages(tb testing.TB, most int64) (passages [][]byte) {
 	corpus := os.DirFS(variable(tb, "BENCH_CORPUS"))
 	var paths []string
 	var size int64
@@ -69,7 +69,7 @@ func corpusPassages(tb testing.TB) (passages [][]byte) {
 		}
 		return err
 	}))
-	for i := 0; i < len(paths); i += 1 + int(size/(passageBytes*maxPassages)) {
+	for i := 0; i < len(paths); i += 1 + int(size/(passageBytes*most)) {
 		text, err := fs.ReadFile(corpus, paths[i])
 		check(tb, err)
 		if !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {

@@ -14,7 +14,7 @@ import (
 
 // BenchmarkPassages embeds the corpus on all cores, with each side in turn, and reports the medians.
 func BenchmarkPassages(b *testing.B) {
-	model, passages := open(b, install(b)), corpusPassages(b)
+	model, passages := open(b, install(b)), corpusPassages(b, maxPassages)
 	megabytes := float64(len(slices.Concat(passages...))) / 1e6
 	sides := map[string]func() float64{"sindexer": func() float64 {
 		start := time.Now()
