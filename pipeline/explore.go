@@ -73,7 +73,9 @@ func (e *Engine) Explore(ctx context.Context, path string, q ExploreQuery) (repl
 			return err
 		}
 		reply = Overview{Target: target, Languages: map[string]int{}, Results: []Item{}, Page: page}
-		files := n.filesUnder(target)
+		files := slices.DeleteFunc(n.filesUnder(target), func(at bm25.Address) bool { // half of a Unity project's files
+			return isUnityMeta(n.File(at)) && n.shown(n.File(at).Path) != target
+		})
 		for _, at := range files {
 			file := n.File(at)
 			reply.Files, reply.Bytes = reply.Files+1, reply.Bytes+int64(file.Size)

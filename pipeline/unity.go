@@ -2,10 +2,12 @@ package pipeline
 
 import (
 	"bytes"
+	"strings"
 
 	"sindexer/bm25"
 	"sindexer/parse/symbol"
 	"sindexer/parse/unity"
+	"sindexer/pipeline/segment"
 	"sindexer/pipeline/sheet"
 	"sindexer/pipeline/unityproject"
 )
@@ -59,6 +61,11 @@ func (s *referenceSearch) withHotfixes(callers result) result {
 		}
 		return callers(i - len(hotfixes))
 	}
+}
+
+// isUnityMeta reports whether a file only gives an asset its GUID.
+func isUnityMeta(file *segment.File) bool {
+	return file.Chunks == 0 && strings.HasSuffix(file.Path, unity.MetaExtension)
 }
 
 // unityFacts describes the Unity project in a folder, which is "" or ends with a slash.

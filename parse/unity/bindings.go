@@ -23,11 +23,12 @@ type Binding struct {
 
 // String puts the binding on one line: "IFoo -> Foo; AsSingle; NonLazy".
 func (b *Binding) String() string {
-	contracts := b.Contracts
-	if b.Interfaces {
-		contracts = append([]string{"interfaces of " + strings.Join(b.Concretes, ", ")}, contracts...)
+	text := strings.Join(b.Contracts, ", ")
+	if b.Interfaces && text == "" {
+		text = "interfaces of " + strings.Join(b.Concretes, ", ")
+	} else if b.Interfaces {
+		text += " and its interfaces"
 	}
-	text := strings.Join(contracts, ", ")
 	if b.Role != "" {
 		text = b.Role + " " + text
 	}

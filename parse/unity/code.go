@@ -115,7 +115,8 @@ func (t tokens) join(first, end int) string {
 	for i := first; i < min(end, len(t)); i++ {
 		word, _, _ := strings.Cut(t[i].text, "\n")
 		if len(line)+len(word) > longest {
-			return string(line) + "…"
+			line = append(line, "…"...)
+			break
 		}
 		if i > first && (t[i-1].text == "," || t[i-1].isWord() && t[i].isWord()) {
 			line = append(line, ' ')

@@ -107,7 +107,7 @@ func (h *hierarchy) adopt(p *part, all []*entity) []*entity {
 	case owner == nil:
 		owner = &entity{part: p}
 		all = append(all, owner)
-	case !p.stripped:
+	case !p.stripped, p.isScript() && p.asset != "": // the file names this one of its prefab's scripts
 		owner.components = append(owner.components, p)
 	}
 	h.members[p.id] = member{p, owner}

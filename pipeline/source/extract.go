@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -51,7 +52,7 @@ func (r *Reader) Load(ctx context.Context, path string, recall func(hash uint64)
 		case info.Size() <= r.MaxFileSize:
 			return r.Read(path)
 		default:
-			return Text{Hash: start.Hash + uint64(info.Size()), Skip: walk.TooLarge}, nil
+			return Text{Hash: start.Hash + uint64(info.Size()), Skip: cmp.Or(start.Skip, walk.TooLarge)}, nil
 		}
 	}
 	hash, err := f.hash(io.NewSectionReader(file, 0, info.Size()))

@@ -93,7 +93,7 @@ func (p *Project) scriptsDefining(class string) (scripts []asset) {
 	return scripts
 }
 
-// describe says which assets a name was taken for, and which subclasses are scripts of their own.
+// describe says which assets a name was taken for, and what the answer lacks.
 func (p *Project) describe(assets []asset) []string {
 	var paths, subclasses []string
 	for _, a := range assets {
@@ -106,7 +106,22 @@ func (p *Project) describe(assets []asset) []string {
 	if len(subclasses) > 0 {
 		notes = append(notes, "the uses of its subclasses are not included: "+sheet.Names(subclasses, noteBytes))
 	}
+	if unread := p.unreadAssets(); len(unread) > 0 {
+		notes = append(notes, fmt.Sprintf("%s could not be searched, being binary, too large or a pointer to large-file storage: %s",
+			sheet.Count(len(unread), "file"), sheet.Names(unread, noteBytes)))
+	}
 	return notes
+}
+
+// unreadAssets returns the scenes and prefabs that have no listing.
+func (p *Project) unreadAssets() (paths []string) {
+	for _, file := range p.Files {
+		if extension := path.Ext(file.Path); (extension == ".unity" || extension == ".prefab") && !file.Extracted && p.isInside(file.Path) {
+			paths = append(paths, p.relative(file.Path))
+		}
+	}
+	slices.Sort(paths)
+	return paths
 }
 
 // usesOf returns the uses of an asset, by file and line. After the first step only instances count.

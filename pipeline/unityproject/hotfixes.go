@@ -13,8 +13,10 @@ import (
 // Hotfixes returns the xLua hotfixes of a C# member, or of the members of a class.
 func (p *Project) Hotfixes(name string) (lines []Line) {
 	for at, h := range p.hotfixes(name) {
+		chunk := p.Chunk(at)
 		lines = append(lines, Line{
-			File: at, Number: h.Line, Offset: int(p.Chunk(at).Span.Start), Text: fmt.Sprintf("xLua hotfix of %s.%s", h.Class, h.Method),
+			File: at, Number: h.Line, Offset: int(chunk.Span.Start), Symbol: string(chunk.Symbol),
+			Text: fmt.Sprintf("xLua hotfix of %s.%s", h.Class, h.Method),
 		})
 	}
 	return lines

@@ -7,8 +7,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"sindexer/bm25"
 )
 
 // versionFile marks the root of a Unity project.
@@ -20,13 +18,28 @@ type Fact struct {
 	Items []string
 }
 
-// Overview returns the version, packages, build scenes and assemblies of the project in a folder, if there is one.
-// The folder is "" or ends with a slash.
+// Overview returns the version, packages, build scenes and assemblies of the project in or below a folder,
+// or the folders of several. The folder is "" or ends with a slash.
 func (p *Project) Overview(folder string) []Fact {
-	isVersionFile := func(at bm25.Address) bool { return p.File(at).Path == folder+versionFile }
-	if !slices.ContainsFunc(slices.Collect(p.Corpus.Each(p.Corpus.LookupTitle("projectversion"), 0)), isVersionFile) {
-		return nil
+	var roots []string
+	for at := range p.Corpus.Each(p.Corpus.LookupTitle("projectversion"), 0) {
+		root, ok := strings.CutSuffix(p.File(at).Path, versionFile)
+		if ok && strings.HasPrefix(root, folder) && (root == "" || strings.HasSuffix(root, "/")) {
+			roots = append(roots, p.relative(root))
+		}
 	}
+	switch slices.Sort(roots); {
+	case len(roots) == 0:
+		return nil
+	case p.Prefix+roots[0] == folder:
+		return p.facts(folder)
+	case len(roots) == 1:
+		return append([]Fact{{"Unity project", roots}}, p.facts(p.Prefix+roots[0])...)
+	}
+	return []Fact{{"Unity projects", roots}}
+}
+
+func (p *Project) facts(folder string) []Fact {
 	facts := []Fact{
 		{"Unity version", valuesOf("m_EditorVersion", p.read(folder+versionFile))},
 		{"packages", packages(p.read(folder + "Packages/manifest.json"))},
@@ -63,7 +76,7 @@ func packages(manifest []byte) (items []string) {
 		if version := parsed.Dependencies[name]; strings.Contains(version, ":") { // a URL, which may hold a token
 			items = append(items, name)
 		} else if !strings.HasPrefix(name, "com.unity.modules.") {
-			items = append(items, name+" "+version)
+			items = append(items, name+"@"+version)
 		}
 	}
 	if modules := len(parsed.Dependencies) - len(items); modules > 0 {
