@@ -36,11 +36,13 @@ func FuzzExtract(f *testing.F) {
 	var table symbol.Table
 	f.Fuzz(func(t *testing.T, language uint8, source string) {
 		text := []byte(strings.ToValidUTF8(source, "?"))
-		if extractor.Extract(seeds[int(language)%len(seeds)].grammar, text, true, &table) != nil {
-			return
-		}
-		if err := table.Check(text); err != nil {
-			t.Fatal(err)
+		for _, references := range []bool{false, true} {
+			if extractor.Extract(seeds[int(language)%len(seeds)].grammar, text, references, &table) != nil {
+				return
+			}
+			if err := table.Check(text); err != nil {
+				t.Fatal(err)
+			}
 		}
 	})
 }

@@ -7,16 +7,24 @@ import "strings"
 // skipTrivia returns the first offset from i that is not white space, a comment or a directive.
 func skipTrivia(text []byte, i uint32) uint32 {
 	for i = skipSpace(text, i, size(text)); i < size(text); i = skipSpace(text, i, size(text)) {
-		switch {
-		case text[i] == '#':
+		if text[i] == '#' {
 			i = directiveEnd(text, i)
-		case hasPrefix(text[i:], "//"):
-			i = lineEnd(text, i, size(text))
-		case hasPrefix(text[i:], "/*"):
-			i = skipPast(text, i+2, size(text), "*/")
-		default:
-			return i
+		} else if end := skipSlashComment(text, i); end > i {
+			i = end
+		} else {
+			break
 		}
+	}
+	return i
+}
+
+// skipSlashComment returns the end of the comment at i, or i if there is none.
+func skipSlashComment(text []byte, i uint32) uint32 {
+	switch {
+	case hasPrefix(text[i:], "//"):
+		return lineEnd(text, i, size(text))
+	case hasPrefix(text[i:], "/*"):
+		return skipPast(text, i+2, size(text), "*/")
 	}
 	return i
 }

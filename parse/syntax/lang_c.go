@@ -37,6 +37,7 @@ func cRules() language {
 		adjust:        adjustC,
 		comments:      slashComments,
 		closer:        "}",
+		blocks:        cBlocks(),
 		directives:    true,
 		flatFunctions: true,
 		mend:          blankMacros,

@@ -44,6 +44,7 @@ func goRules() language {
 		adjust:   adjustGo,
 		comments: slashComments,
 		closer:   "}",
+		blocks:   goBlocks(),
 	}
 }
 

@@ -40,6 +40,7 @@ func javaRules() language {
 		marks:    jvmMarks(),
 		comments: slashComments,
 		closer:   "}",
+		blocks:   javaBlocks(),
 	}
 }
 

@@ -59,6 +59,7 @@ func rustRules() language {
 		adjust:   adjustRust,
 		comments: slashComments,
 		closer:   "}",
+		blocks:   rustBlocks(),
 	}
 }
 

@@ -48,6 +48,8 @@ type language struct {
 	directives bool
 	// flatFunctions says that functions hold too few definitions to be worth repairing inside.
 	flatFunctions bool
+	// blocks, if set, lets the blocks that define nothing go unparsed.
+	blocks *blockRules
 	// mend blanks, in a part that has errors, the valid syntax and the macros that the grammar does not know.
 	mend func(m *mender, text []byte)
 	// transparent lists the nodes whose children are as good as top-level, and are not indented.

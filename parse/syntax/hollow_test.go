@@ -1,0 +1,47 @@
+package syntax
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"sindexer/parse/symbol"
+)
+
+// In each text, the word "idle" must be blanked and the word "kept" must stay.
+func TestHollow(t *testing.T) {
+	for name, c := range map[string]struct{ grammar, text string }{
+		"function and data": {"go", "func kept() {\n\tif a {\n\t\tidle()\n\t}\n}\nvar kept = T{\n\tidle,\n}\ntype T struct {\n\tkept int\n}\n"},
+		"local type":        {"go", "func f() {\n\ttype kept int\n\tfor {\n\t\tidle()\n\t}\n}\n"},
+		"raw string":        {"go", "func f() {\n\tidle(`\n}\n{`, '{', \"}\") // }\n}\nfunc kept() {}\n"},
+		"unclosed":          {"go", "func f() {\n\tif a {\n\t\tidle()\n\t}\n\t{kept()\n}\nfunc kept() {\n\tidle()\n}\n}\n"},
+		"label":             {"c", "static struct s *kept(int a,\n\t\tint b)\n{\n\tidle();\nout:\n#if A\n\treturn;\n#endif\n}\n"},
+		"inner macro":       {"c", "void f(void)\n{\n\ta();\n#define kept 1\n}\n"},
+		"inner enum":        {"c", "void f(void)\n{\n\tenum { kept };\n}\n"},
+		"attribute":         {"c", "struct __attribute__((packed)) {\n\tint kept;\n} a;\nint f(struct {\n\tint kept;\n} b);\n"},
+		"two headers":       {"c", "#if A\nint f(void) {\n#else\nint kept(void) {\n#endif\n\tkept();\n}\n"},
+		"class":             {"cpp", "namespace n API(x) {\n  class A : B<C> {\n    int kept;\n    A() : a{1} {\n      kept();\n    }\n    void f() const {\n      idle(R\"x(\n})x\", 1'000);\n    }\n  };\n}\n"},
+		"anonymous class":   {"java", "class A {\n  void f() {\n    g(new B() {\n      int kept;\n    });\n  }\n  void g()\n      throws E {\n    idle(\"\"\"\n}\\\"\"\"\"\"\");\n  }\n}\n"},
+		"open method":       {"java", "class A {\n  void f() {\n    if (a) {\n  }\n  int kept;\n}\n}\n"},
+		"lifetime":          {"rust", "impl<'a> A<'a> {\n    fn kept(&'a self) {\n        idle(r#\"\"\n}\"#, '}');\n    }\n}\nfn g() {\n    const kept: u8 = 1;\n}\n"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p, err := load(c.grammar)
+			if err != nil {
+				t.Fatal(err)
+			}
+			got := string(new(hollower).hollow(p, []byte(c.text)))
+			if len(got) != len(c.text) || strings.Contains(got, "idle") || strings.Count(got, "kept") != strings.Count(c.text, "kept") {
+				t.Errorf("got\n%s", got)
+			}
+			var e Extractor
+			var without symbol.Table
+			if err := e.Extract(c.grammar, []byte(c.text), false, &without); err != nil {
+				t.Fatal(err)
+			}
+			if with := extract(t, &e, c.grammar, []byte(c.text)); !slices.Equal(with.Definitions, without.Definitions) {
+				t.Errorf("got\n%swant\n%s", outline([]byte(c.text), &without), outline([]byte(c.text), with))
+			}
+		})
+	}
+}
