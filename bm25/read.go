@@ -9,6 +9,7 @@ const (
 	headerBytes     = 16
 	blockTerms      = 16
 	blockEntryBytes = 16
+	onePosting      = 0x80
 )
 
 // Source gives access to a segment's bytes. It may check them as they are first asked for.
@@ -33,8 +34,9 @@ type Segment struct {
 //	lengths     byte per passage, its length class
 //	block table per 16 terms: uint64 of the first term's first 8 bytes, uint32 dictionary offset, uint32 postings offset
 //	signatures  per block: 256 bits, a Bloom filter of its terms' three-byte sequences
-//	dictionary  per term, in byte order: bytes shared with the term before in its block, suffix length, suffix,
-//	            uvarint postings, and uvarint documents unless it is a title term or has one posting
+//	dictionary  per term, in byte order: bytes shared with the term before in its block (plus 128 if it has one
+//	            posting), suffix length, suffix, and for several postings uvarint postings and, unless it is a
+//	            title term, uvarint documents
 //	postings    per term: a container, then a mark per posting
 //
 // A container is an array of uint16 or, where that is smaller, a bitmap: per 64 passages a uint64, and a uint16
@@ -129,11 +131,13 @@ func (e *entryReader) next() bool {
 	if len(e.rest) == 0 {
 		return false
 	}
-	shared, suffix := int(e.rest[0]), int(e.rest[1])
+	shared, suffix, several := int(e.rest[0]&^onePosting), int(e.rest[1]), e.rest[0]&onePosting == 0
 	e.length = shared + copy(e.buffer[shared:], e.rest[2:2+suffix])
 	e.rest, e.offset = e.rest[2+suffix:], e.offset+e.size+e.count
-	e.count = takeUvarint(&e.rest)
-	if e.documents = e.count; e.count > 1 && !e.isTitle() {
+	if e.count = 1; several {
+		e.count = takeUvarint(&e.rest)
+	}
+	if e.documents = e.count; several && !e.isTitle() {
 		e.documents = takeUvarint(&e.rest)
 	}
 	e.dense = !e.isTitle() && isDense(e.count, e.segment.passages)

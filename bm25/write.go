@@ -94,17 +94,25 @@ func (e *encoder) writeTerms(v *vocabulary) {
 		}
 		start, end := e.next[key.term], e.next[key.term+1]
 		ids, title := e.ids[start:end], bytes.HasPrefix(term, []byte(titlePrefix))
-		e.dictionary = append(append(e.dictionary, byte(shared), byte(len(term)-shared)), term[shared:]...)
-		e.dictionary = binary.AppendUvarint(e.dictionary, uint64(len(ids)))
-		if len(ids) > 1 && !title {
-			e.dictionary = binary.AppendUvarint(e.dictionary, uint64(e.countDocuments(ids)))
-		}
+		e.writeEntry(shared, term[shared:], ids, title)
 		e.writeContainer(ids, !title && isDense(len(ids), len(e.documentOf)))
 		e.postings = append(e.postings, e.marks[start:end]...)
 		previous = term
 		if seen.addTerm(term, shared); (i+1)%blockTerms == 0 || i+1 == len(e.order) {
 			e.signatures, seen = seen.appendTo(e.signatures), signature{}
 		}
+	}
+}
+
+func (e *encoder) writeEntry(shared int, suffix []byte, ids []uint16, title bool) {
+	if len(ids) == 1 {
+		e.dictionary = append(append(e.dictionary, byte(shared)|onePosting, byte(len(suffix))), suffix...)
+		return
+	}
+	e.dictionary = append(append(e.dictionary, byte(shared), byte(len(suffix))), suffix...)
+	e.dictionary = binary.AppendUvarint(e.dictionary, uint64(len(ids)))
+	if !title {
+		e.dictionary = binary.AppendUvarint(e.dictionary, uint64(e.countDocuments(ids)))
 	}
 }
 

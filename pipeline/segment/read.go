@@ -16,7 +16,7 @@ import (
 )
 
 // Format changes whenever the same files would give other bytes. Segments of another format are built again.
-const Format = 2
+const Format = 3
 
 // A segment is a storage file of these sections. Numbers are little-endian.
 const (
@@ -30,7 +30,8 @@ const (
 	// Per chunk: uint64 hash, uint32 start, uint32 end, uint32 first line, uint32 end of its detail.
 	chunkSection
 	// Per chunk: kind, uint16 traits, symbol length, symbol, and then per definition whose name it holds:
-	// uint32 name hash, uint16 owner hash, uint16 line within the chunk, uint16 traits, kind.
+	// uint32 name hash, uvarint of 4 times the lines since the one before plus the two flags below, and if so flagged
+	// uint16 owner hash, and uint16 traits and kind. Otherwise those are as for the one before, or zero.
 	detailSection
 	// Per extracted file: its text, as a Zstandard frame.
 	extractedSection
@@ -41,7 +42,8 @@ const (
 	fileBytes       = 29
 	chunkBytes      = 24
 	detailHeadBytes = 4
-	definitionBytes = 11
+
+	newOwnerFlag, newKindFlag = 1, 2
 
 	verbatimFlag, notUTF8Flag, extractedFlag = 1, 2, 4
 )
@@ -160,12 +162,17 @@ type Definition struct {
 // Definitions yields the definitions whose names stand in the chunk.
 func (c *Chunk) Definitions() iter.Seq[Definition] {
 	return func(yield func(Definition) bool) {
-		for r := c.definitions; len(r) >= definitionBytes; r = r[definitionBytes:] {
-			if !yield(Definition{
-				Name: binary.LittleEndian.Uint32(r), Owner: binary.LittleEndian.Uint16(r[4:]),
-				Line:   c.StartLine + int(binary.LittleEndian.Uint16(r[6:])),
-				Traits: symbol.Traits(binary.LittleEndian.Uint16(r[8:])), Kind: symbol.Kind(r[10]),
-			}) {
+		d := Definition{Line: c.StartLine}
+		for r := c.definitions; len(r) > 0; {
+			step, size := binary.Uvarint(r[4:])
+			d.Name, d.Line, r = binary.LittleEndian.Uint32(r), d.Line+int(step>>2), r[4+size:]
+			if step&newOwnerFlag != 0 {
+				d.Owner, r = binary.LittleEndian.Uint16(r), r[2:]
+			}
+			if step&newKindFlag != 0 {
+				d.Traits, d.Kind, r = symbol.Traits(binary.LittleEndian.Uint16(r)), symbol.Kind(r[2]), r[3:]
+			}
+			if !yield(d) {
 				return
 			}
 		}

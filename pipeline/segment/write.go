@@ -137,17 +137,36 @@ func (b *Builder) addDetail(parsed *parse.File, chunk parse.Chunk, named []int32
 		d[head], d[head+3] = byte(main.Kind), byte(len(d)-head-detailHeadBytes)
 		binary.LittleEndian.PutUint16(d[head+1:], uint16(main.Traits))
 	}
-	at, line := chunk.Span.Start, 0
+	at, before := chunk.Span.Start, Definition{}
 	for _, i := range named {
 		definition := &b.definitions[i]
+		next := Definition{
+			Name: NameHash(definition.Name.Of(b.text)), Owner: OwnerHash(b.ownerOf(i)), Line: before.Line,
+			Kind: definition.Kind, Traits: definition.Traits,
+		}
 		if start := definition.Name.Start; start > at {
-			line += bytes.Count(b.text[at:start], []byte("\n"))
+			next.Line += bytes.Count(b.text[at:start], []byte("\n"))
 			at = start
 		}
-		d = binary.LittleEndian.AppendUint32(d, NameHash(definition.Name.Of(b.text)))
-		d = binary.LittleEndian.AppendUint16(d, OwnerHash(b.ownerOf(i)))
-		d = binary.LittleEndian.AppendUint16(d, uint16(min(line, math.MaxUint16)))
-		d = append(binary.LittleEndian.AppendUint16(d, uint16(definition.Traits)), byte(definition.Kind))
+		d, before = appendDefinition(d, next, before), next
 	}
 	b.details = d
+}
+
+func appendDefinition(dst []byte, d, before Definition) []byte {
+	step := uint64(d.Line-before.Line) << 2
+	if d.Owner != before.Owner {
+		step |= newOwnerFlag
+	}
+	if d.Kind != before.Kind || d.Traits != before.Traits {
+		step |= newKindFlag
+	}
+	dst = binary.AppendUvarint(binary.LittleEndian.AppendUint32(dst, d.Name), step)
+	if step&newOwnerFlag != 0 {
+		dst = binary.LittleEndian.AppendUint16(dst, d.Owner)
+	}
+	if step&newKindFlag != 0 {
+		dst = append(binary.LittleEndian.AppendUint16(dst, uint16(d.Traits)), byte(d.Kind))
+	}
+	return dst
 }
