@@ -135,6 +135,9 @@ func (e *Engine) open(root string) (*openIndex, error) {
 	}
 	index, ok := e.indexes[root]
 	if !ok {
+		if walk.HoldsSecrets(root) {
+			return nil, fmt.Errorf("%s is a place for credentials, and is never indexed; give a project's folder", root)
+		}
 		e.makeRoom()
 		index = &openIndex{Index: live.Open(root, e.storeOf(root), &e.shared), name: collectionName(root)}
 		e.indexes[root] = index

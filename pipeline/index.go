@@ -45,10 +45,7 @@ func (e *Engine) Index(ctx context.Context, path string, options IndexOptions) (
 	}
 	result := IndexResult{
 		Path: f.given, FilesIndexed: outcome.Indexed, ChunksCreated: outcome.Chunks, FilesRemoved: outcome.Removed,
-		Background: outcome.Background, Warnings: append([]string{}, e.config.Notices...),
-	}
-	if outcome.Cancelled {
-		result.Warnings = append(result.Warnings, "cancelled; the next search or update goes on from here")
+		Background: outcome.Background, Cancelled: outcome.Cancelled, Warnings: append([]string{}, e.config.Notices...),
 	}
 	for _, path := range outcome.Unmatched {
 		result.Warnings = append(result.Warnings, "nothing to index at "+path+": it is missing or skipped")
@@ -98,6 +95,7 @@ func awaitVectors(ctx context.Context, index *openIndex, b *backend, report func
 		case err := <-done:
 			result.Background = b.Busy()
 			if coverage, _ := b.Coverage(snapshot, vectors.Look); err == nil && coverage.Missing > 0 && !result.Background {
+				result.Cancelled = true
 				err = fmt.Errorf("stopped with %d chunks left; the next search or update goes on from here", coverage.Missing)
 			}
 			return err

@@ -59,8 +59,10 @@ type IndexResult struct {
 	// Model is the name of the model that gives the vectors, or empty if search is by keyword only.
 	Model string `json:"model,omitempty"`
 	// Background is set when the work outlasted Config.Patience and goes on.
-	Background bool     `json:"background"`
-	Warnings   []string `json:"warnings"`
+	Background bool `json:"background"`
+	// Cancelled is set when [Engine.Cancel] stopped the work. What was done is kept.
+	Cancelled bool     `json:"cancelled"`
+	Warnings  []string `json:"warnings"`
 }
 
 // State is the condition of an index.

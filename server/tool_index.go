@@ -30,8 +30,11 @@ func NewIndexReply(verb string, result pipeline.IndexResult) IndexReply {
 		message = "Indexing " + result.Path + " goes on in the background; search_code covers what is done, " +
 			"and get_indexing_status shows progress"
 	}
+	if result.Cancelled {
+		message = "Indexing " + result.Path + " was cancelled; what is done is kept, and the next search or update goes on from there"
+	}
 	// A warning may be the reason why nothing was indexed.
-	if !result.Background && result.FilesIndexed+result.FilesRemoved+len(result.Warnings) == 0 {
+	if !result.Background && !result.Cancelled && result.FilesIndexed+result.FilesRemoved+len(result.Warnings) == 0 {
 		result.Warnings = []string{"already up to date"}
 	}
 	if len(result.Warnings) > 0 {
@@ -40,7 +43,7 @@ func NewIndexReply(verb string, result pipeline.IndexResult) IndexReply {
 	if result.Model == "" {
 		message += " (lexical only; set EMBEDDING_URL for semantic search)"
 	}
-	return IndexReply{Success: true, Message: message, IndexResult: result}
+	return IndexReply{Success: !result.Cancelled, Message: message, IndexResult: result}
 }
 
 type indexInput struct {

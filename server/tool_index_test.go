@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"slices"
+	"strings"
 	"testing"
 
 	"sindexer/pipeline"
@@ -34,5 +35,12 @@ func TestProgressIncreasesAndEndsWithTheReply(t *testing.T) {
 	r.send(callLine(2, "build", nil))
 	if m := r.receive(); string(m.ID) != "2" || m.Result.Content[0].Text != "unasked" {
 		t.Errorf("without a token: %+v", m)
+	}
+}
+
+func TestACancelledRunIsNoSuccess(t *testing.T) {
+	got := NewIndexReply("Indexed", pipeline.IndexResult{Path: "/p", Cancelled: true})
+	if got.Success || !strings.HasPrefix(got.Message, "Indexing /p was cancelled") || len(got.Warnings) > 0 {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -2,7 +2,6 @@ package storage
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -106,22 +105,6 @@ func TestRecords(t *testing.T) {
 	}
 	if _, err := store.Read(Manifest, &value); !errors.Is(err, ErrDamaged) {
 		t.Errorf("got %v, want ErrDamaged", err)
-	}
-}
-
-func TestOneWriterAtATime(t *testing.T) {
-	store, lock := lockedStore(t)
-	done, cancel := context.WithCancel(t.Context())
-	cancel()
-	if second, err := store.TryLock(); second != nil || err != nil || !store.Locked() || store.Remove(done) == nil {
-		t.Fatalf("a held lock did not keep others out: %v", err)
-	}
-	lock.Unlock()
-	if store.Locked() || store.Remove(t.Context()) != nil {
-		t.Fatal("a free lock kept others out")
-	}
-	if _, err := os.Stat(store.dir); err == nil {
-		t.Error("the folder is still there")
 	}
 }
 

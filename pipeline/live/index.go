@@ -87,9 +87,10 @@ type Index struct {
 	mu       sync.Mutex
 	settings Settings
 	tracker  *walk.Tracker
-	recheck  []string // paths to look at again, whatever the watcher says
-	settled  bool     // the last look at the tree led to a plan for all that differed
-	failure  error    // why the last look at the tree, job or update failed
+	oversize []walk.Skip // nil until it is asked for, after each change
+	recheck  []string    // paths to look at again, whatever the watcher says
+	settled  bool        // the last look at the tree led to a plan for all that differed
+	failure  error       // why the last look at the tree, job or update failed
 	closed   bool
 	// upsets counts the times that entries were lost or swapped, after which a call must look again.
 	upsets int

@@ -100,8 +100,8 @@ func (ix *Index) runWorkers(j *job) error {
 			return nil
 		}
 	}
-	// PDFs come last: the code can be searched sooner, and their engine does not add its memory to the builders'.
-	isSlow := func(t task) bool { return j.purpose != tidy && source.IsSlow(t.Path) }
+	// PDFs and large scenes come last: the code can be searched sooner, and their memory is not added to the builders'.
+	isSlow := func(t task) bool { return j.purpose != tidy && source.IsSlow(t.Path, t.Size) }
 	if !slices.ContainsFunc(j.tasks, isSlow) {
 		return ix.share(j, j.tasks, j.workers)
 	}

@@ -39,6 +39,8 @@ func (p *plan) add(t task) {
 	p.weight += weightOf(t.Size)
 }
 
+func (p *plan) empty() bool { return len(p.tasks) == 0 && len(p.gone) == 0 }
+
 // scopes is a set of files and folders.
 type scopes map[string]bool
 
@@ -72,7 +74,9 @@ func (ix *Index) list(ctx context.Context) (walk.Listing, error) {
 	ix.scans.Add(1)
 	ix.settled = false
 	listing, err := ix.tracker.Changes(ctx, ix.recheck)
-	ix.recheck = nil
+	if ix.recheck = nil; listing.Full || len(listing.Scopes) > 0 {
+		ix.oversize = nil
+	}
 	return listing, ix.explain(err)
 }
 
@@ -155,6 +159,11 @@ func (ix *Index) carryOut(p plan) {
 	}
 	if len(p.gone) > 0 {
 		ix.changed()
+	}
+	if p.weight > heavyWeight { // it would have to wait for a large merge, which can as well be done later
+		for _, j := range ix.runningJobs(func(j *job) bool { return j.purpose == tidy }) {
+			j.cancel()
+		}
 	}
 	if len(p.tasks) > 0 {
 		ix.start(p, catchUp)

@@ -116,8 +116,8 @@ func (ix *Index) sync(ctx context.Context, share sharing) error {
 			return ix.fail(ctx, err)
 		}
 		p := ix.compare(listing, false)
-		if len(p.tasks) == 0 && len(p.gone) == 0 && ix.missing == 0 && !ix.wantsSaving() {
-			ix.settled, ix.failure, ix.leftToOther = true, nil, false
+		if p.empty() && ix.missing == 0 && !ix.wantsSaving() {
+			ix.settle()
 			return nil
 		}
 		hadLock := ix.lock != nil
@@ -129,11 +129,14 @@ func (ix *Index) sync(ctx context.Context, share sharing) error {
 			continue
 		}
 		ix.unsaved = ix.unsaved || ix.missing > 0
-		ix.settled, ix.failure, ix.missing, ix.leftToOther = true, nil, 0, false
+		ix.settle()
 		ix.carryOut(p)
 		return nil
 	}
 }
+
+// settle records that there is a plan for all that the last look at the tree found.
+func (ix *Index) settle() { ix.settled, ix.failure, ix.missing, ix.leftToOther = true, nil, 0, false }
 
 // standBack leaves a large plan to the process that holds the lock.
 func (ix *Index) standBack(p plan, share sharing) error {

@@ -94,14 +94,19 @@ func (ix *Index) findDrift(listing walk.Listing, r *Report) (suspects []task) {
 	return suspects
 }
 
-// Oversize lists the files that were too large for the index when it last looked.
+// Oversize lists the files that were too large for the index when it last looked. The list is shared.
 func (ix *Index) Oversize() []walk.Skip {
 	ix.mu.Lock()
 	defer ix.mu.Unlock()
-	if ix.tracker == nil {
-		return nil
+	if ix.oversize == nil && ix.tracker != nil {
+		ix.oversize = []walk.Skip{}
+		for _, skip := range ix.tracker.Skipped() {
+			if skip.Reason == walk.TooLarge {
+				ix.oversize = append(ix.oversize, skip)
+			}
+		}
 	}
-	return slices.DeleteFunc(ix.tracker.Skipped(), func(skip walk.Skip) bool { return skip.Reason != walk.TooLarge })
+	return slices.Clip(ix.oversize)
 }
 
 // Failure returns why the last work failed, or nil.

@@ -70,7 +70,8 @@ func (ix *Index) Update(ctx context.Context, request Request) (Outcome, error) {
 		outcome.Background = outcome.Background || running
 		outcome.Cancelled = outcome.Cancelled || j.stopped
 	}
-	if !outcome.Background && !outcome.Cancelled {
+	// A merge reads files again, which is safe only if all of them have just been looked at.
+	if !outcome.Background && !outcome.Cancelled && len(request.Only) == 0 {
 		if upkeep := ix.maintain(false); upkeep != nil {
 			_ = ix.await(patient, []*job{upkeep}, nil) // the index is right without it
 		}
@@ -99,26 +100,50 @@ func (ix *Index) startUpdate(ctx context.Context, request Request) (outcome Outc
 		ix.dropSnapshot()
 		ix.identitySaved, ix.unsaved = false, true
 	}
-	ix.settled = false // being asked is reason enough not to rely on the watcher
-	listing, err := ix.list(ctx)
+	listing, p, err := ix.planUpdate(ctx, request)
 	if err != nil {
 		return outcome, err
 	}
-	p, missing := ix.compare(listing, false), 0
+	ix.settle()
 	if !everything {
-		wanted := scopesOf(request.Only)
-		missing = len(slices.DeleteFunc(p.tasks, func(t task) bool { return t.indexed != 0 || wanted.hold(t.Path) }))
+		ix.putOff(p, scopesOf(request.Only))
 		listing = restrict(listing, request.Only)
 		p = ix.compare(listing, request.Force)
 		outcome.Unmatched = unmatched(listing, p.gone)
 	}
-	ix.settled, ix.failure, ix.missing, ix.leftToOther = everything, nil, missing, false
 	ix.carryOut(p)
 	if everything {
 		ix.rebuildOutdated()
 	}
 	outcome.Removed = len(p.gone)
 	return outcome, nil
+}
+
+// planUpdate goes by the watcher if that names something to do. If not, the caller may know of a change that it missed.
+func (ix *Index) planUpdate(ctx context.Context, request Request) (walk.Listing, plan, error) {
+	ix.settled = ix.settled && !request.Force
+	ix.recheck = append(ix.recheck, request.Only...)
+	for ; ; ix.settled = false {
+		listing, err := ix.list(ctx)
+		if err != nil {
+			return listing, plan{}, err
+		}
+		if p := ix.compare(listing, false); listing.Full || len(request.Only) > 0 || !p.empty() {
+			return listing, p, nil
+		}
+	}
+}
+
+// putOff leaves the part of a plan that lies outside some scopes for the next call.
+func (ix *Index) putOff(p plan, wanted scopes) {
+	for _, t := range p.tasks {
+		if !wanted.hold(t.Path) {
+			if ix.recheck = append(ix.recheck, t.Path); t.indexed == 0 {
+				ix.missing++
+			}
+		}
+	}
+	ix.recheck = append(ix.recheck, slices.DeleteFunc(p.gone, wanted.hold)...)
 }
 
 // unmatched returns the scopes of a listing that hold none of its files and none of those that are gone.

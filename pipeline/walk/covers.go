@@ -2,8 +2,24 @@ package walk
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"sindexer/pipeline/walk/secret"
 )
+
+// HoldsSecrets reports whether dir is, or lies in, a folder of credentials or git's own folder, whose configuration
+// files may hold tokens. A work tree that is kept inside git's folder does not count.
+func HoldsSecrets(dir string) bool {
+	top, _ := WorkTree(dir)
+	return anyName(dir, secret.Folder) || anyName(dir[len(top):], isDotGit)
+}
+
+func anyName(path string, test func(string) bool) bool {
+	return slices.ContainsFunc(strings.Split(filepath.ToSlash(path), "/"), test)
+}
+
+func isDotGit(name string) bool { return strings.EqualFold(name, dotGit) }
 
 // Covers reports whether an index of root can answer for folder sub. Both are absolute, with symlinks resolved.
 // It is false for a folder that is skipped or ignored, even if a few files in it are indexed, and for one in

@@ -2,6 +2,17 @@ package walk
 
 import "testing"
 
+func TestHoldsSecrets(t *testing.T) {
+	tr := setUp(t, ".git/HEAD", ".git/modules/m/config", ".git/trees/w/.git=gitdir: elsewhere", ".Secrets/sub/a", "secrets/a")
+	for dir, want := range map[string]bool{
+		".": false, "secrets": false, ".git/trees/w": false, ".git": true, ".git/modules/m": true, ".Secrets": true, ".Secrets/sub": true,
+	} {
+		if got := HoldsSecrets(tr.path(dir)); got != want {
+			t.Errorf("HoldsSecrets(%s) = %v", dir, got)
+		}
+	}
+}
+
 func TestCovers(t *testing.T) {
 	tr := setUp(t, ".git/HEAD", ".gitignore=out/", ".contextignore=!out/a", "src/.gitignore=gen", "src/lib/a", "src/gen/a",
 		"out/a", "dist/x/a", "clone/.git/HEAD", "clone/src/a", "cache/a", "file")

@@ -3,10 +3,23 @@ package walk
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"strings"
 
 	"golang.org/x/sys/unix"
 )
+
+// open extends O_NOFOLLOW to the whole path, so that a folder which has become a link since it was listed does not
+// lead out of the root. Kernels before 5.6, and some sandboxes, do not offer that.
+func open(path string, flags int) (int, error) {
+	if flags&unix.O_NOFOLLOW != 0 {
+		fd, err := unix.Openat2(unix.AT_FDCWD, path, &unix.OpenHow{Flags: uint64(flags | unix.O_LARGEFILE), Resolve: unix.RESOLVE_NO_SYMLINKS})
+		if !errors.Is(err, unix.ENOSYS) && !errors.Is(err, unix.EPERM) {
+			return fd, err
+		}
+	}
+	return unix.Open(path, flags, 0)
+}
 
 // dirReader lists one folder after another, reusing its memory.
 type dirReader struct {

@@ -8,6 +8,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+func open(path string, flags int) (int, error) { return unix.Open(path, flags, 0) }
+
 // dirReader lists one folder after another, reusing its memory.
 type dirReader struct {
 	fd      int

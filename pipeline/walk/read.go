@@ -14,7 +14,7 @@ var (
 )
 
 // Open opens a listed file for reading. It refuses anything but a regular file, never waits on a pipe, and follows
-// a final symlink only if told to.
+// a symlink only if told to: on Linux anywhere in the path, elsewhere at its end.
 func Open(root, rel string, followSymlinks bool) (*os.File, error) {
 	path, err := locate(root, rel)
 	if err != nil {

@@ -50,9 +50,7 @@ func leadsToSecret(target string, dir bool) bool {
 	if !dir && secret.File(filepath.Base(filepath.Dir(target)), filepath.Base(target)) {
 		return true
 	}
-	return slices.ContainsFunc(strings.Split(filepath.ToSlash(target), "/"), func(name string) bool {
-		return secret.Folder(name) || strings.EqualFold(name, dotGit)
-	})
+	return anyName(target, secret.Folder) || anyName(target, isDotGit)
 }
 
 // followLinks turns the links met so far into folders to read. Each target is followed once, by the first link in

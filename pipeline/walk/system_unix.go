@@ -21,7 +21,7 @@ func retry(call func() error) error {
 
 func openDescriptor(path string, flags int) (fd int, err error) {
 	err = retry(func() (err error) {
-		fd, err = unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC|unix.O_NONBLOCK|unix.O_NOCTTY|flags, 0)
+		fd, err = open(path, unix.O_RDONLY|unix.O_CLOEXEC|unix.O_NONBLOCK|unix.O_NOCTTY|flags)
 		return err
 	})
 	if err != nil {

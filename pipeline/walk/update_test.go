@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path"
@@ -131,7 +132,11 @@ func expectCurrent(watched *mirror, tr tree, opts Options) {
 			tr.t.Fatalf("got %+v, want %+v", got, want)
 		}
 	}
-	if !slices.Equal(watched.Skipped(), fresh.Skipped()) {
+	same := func(got, want Skip) bool {
+		got.Stamp = cmp.Or(got.Stamp, want.Stamp) // it may have been too recent for a stamp
+		return got == want
+	}
+	if !slices.EqualFunc(watched.Skipped(), fresh.Skipped(), same) {
 		tr.t.Fatalf("skips:\n got %v\nwant %v", watched.Skipped(), fresh.Skipped())
 	}
 	if watched.Tracker.files != int64(len(fresh.files)) {

@@ -2,7 +2,6 @@ package walk
 
 import (
 	"path/filepath"
-	"strings"
 	"time"
 
 	"sindexer/pipeline/walk/secret"
@@ -12,7 +11,7 @@ import (
 // visit files one entry of f under its files, skips or children. The reader is needed unless e is complete.
 func (s *scan) visit(f *folder, e *entry, reader *dirReader, now time.Time) {
 	name := e.path[len(f.prefix):]
-	if strings.EqualFold(name, dotGit) || e.kind == kindUnknown && !s.complete(f, e, reader) {
+	if isDotGit(name) || e.kind == kindUnknown && !s.complete(f, e, reader) {
 		return
 	}
 	if e.kind == kindDir {
