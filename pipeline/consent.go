@@ -39,27 +39,34 @@ func (e *Engine) readConsent(name string) (c consent, revision storage.Revision)
 
 // giveConsent records that a root may be sent to the engine's services, and makes those the root's own.
 func (e *Engine) giveConsent(ctx context.Context, root string) error {
-	name := collectionName(root)
-	old, _ := e.readConsent(name)
-	c := consent{Root: []byte(root), Embedding: e.config.Embedding, Milvus: e.config.Milvus, URLs: old.URLs}
-	for _, endpoint := range []*Endpoint{&c.Embedding.Endpoint, &c.Milvus.Endpoint} {
-		if endpoint.URL, endpoint.Key = remote.Public(endpoint.URL), ""; endpoint.URL != "" && !slices.Contains(c.URLs, endpoint.URL) {
-			c.URLs = append(c.URLs, endpoint.URL)
-		}
-	}
-	if c.Embedding == old.Embedding && c.Milvus == old.Milvus {
+	if _, changed := e.nextConsent(root); !changed {
 		return nil
 	}
-	store := e.consentStore(name)
+	store := e.consentStore(collectionName(root))
 	lock, err := store.Lock(ctx)
 	if err == nil {
 		defer lock.Unlock()
-		_, err = store.Write(storage.Identity, c, true)
+		// Another process may have stored the same meanwhile, and a new revision would stop its requests under way.
+		if c, changed := e.nextConsent(root); changed {
+			_, err = store.Write(storage.Identity, c, true)
+		}
 	}
 	if err != nil {
 		return fmt.Errorf("cannot store the index's settings: %w", err)
 	}
 	return nil
+}
+
+// nextConsent returns a root's stored consent with the engine's services put in.
+func (e *Engine) nextConsent(root string) (c consent, changed bool) {
+	old, _ := e.readConsent(collectionName(root))
+	c = consent{Root: []byte(root), Embedding: e.config.Embedding, Milvus: e.config.Milvus, URLs: old.URLs}
+	for _, endpoint := range []*Endpoint{&c.Embedding.Endpoint, &c.Milvus.Endpoint} {
+		if endpoint.URL, endpoint.Key = remote.Public(endpoint.URL), ""; endpoint.URL != "" && !slices.Contains(c.URLs, endpoint.URL) {
+			c.URLs = append(c.URLs, endpoint.URL)
+		}
+	}
+	return c, c.Embedding != old.Embedding || c.Milvus != old.Milvus
 }
 
 // services returns what this process is to use for the root: the root's own services, or where it has none,

@@ -118,10 +118,15 @@ func (b *backend) embedQuery(ctx context.Context, text string, patience time.Dur
 	}
 	patient, stop := context.WithTimeout(ctx, patience)
 	defer stop()
+	checked := make(chan error, 1)
+	go func() { checked <- b.CheckModel(patient) }()
 	vector, err := b.Model.EmbedQuery(patient, text)
 	if err != nil && patient.Err() != nil && ctx.Err() == nil {
 		b.slowUntil.Store(time.Now().Add(slowPause).UnixNano())
 		return nil, slowness(patience)
+	}
+	if err == nil {
+		err = <-checked
 	}
 	return vector, err
 }
@@ -154,6 +159,8 @@ func (s *semantic) isUsable() (bool, error) {
 		return false, nil
 	case s.vector == nil || s.vectors.Covered == 0:
 		return false, cmp.Or(s.Failure(), errors.New("the vectors are not ready yet"))
+	case errors.Is(s.Failure(), vectors.ErrOtherModel):
+		return false, vectors.ErrOtherModel
 	case vectors.IsBlank(s.vector):
 		return false, errors.New("the model makes nothing of this text")
 	}

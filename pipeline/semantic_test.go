@@ -232,6 +232,31 @@ func TestVectorsOfAnotherLengthAreNotMixed(t *testing.T) {
 	}
 }
 
+func TestAModelSwappedUnderItsNameIsNotMixedIn(t *testing.T) {
+	f, service := newFixture(t, notes()), newMockService(t)
+	f.index(f.open(service.config("m")), pipeline.IndexOptions{})
+	service.take()
+	service.change(func() { service.turn = 1 })
+	f.write("new.txt", "kettle")
+	if got := f.search(f.open(service.config("m")), text("automobile")); len(got.Hits) > 0 || !warns(got.Warnings, "another model") {
+		t.Errorf("got %+v", got)
+	}
+	service.expectEmbedded(t, 0)
+
+	service.change(func() { service.turn = 0 })
+	f.expectFirst(f.open(service.config("m")), text("automobile"), "garage.txt")
+	service.expectEmbedded(t, 1)
+
+	// A worktree does not borrow the old model's vectors.
+	service.change(func() { service.turn = 1 })
+	f.must(os.Rename(f.root, f.root+"-worktree"))
+	f.root += "-worktree"
+	engine := f.open(service.config("m"))
+	f.index(engine, pipeline.IndexOptions{})
+	service.expectEmbedded(t, 5)
+	f.expectFirst(engine, text("automobile"), "garage.txt")
+}
+
 func TestALocalModelAppliesAtOnce(t *testing.T) {
 	f := newFixture(t, notes())
 	engine := f.open(pipeline.Config{})

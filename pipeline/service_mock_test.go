@@ -22,9 +22,11 @@ type mockService struct {
 	keys       []string
 	fault      fault
 	dimensions uint64
+	// turn rotates every vector, as another model of the same size would.
+	turn uint64
 }
 
-// fault may answer a request in the service's place.
+// fault may answer a request in the service's place, except the one that checks the model.
 type fault func(w http.ResponseWriter, r *http.Request, inputs []string) (answered bool)
 
 func newMockService(t *testing.T) *mockService {
@@ -52,19 +54,20 @@ func (s *mockService) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.keys = append(s.keys, r.Header.Get("Authorization"))
 	fault := s.fault
 	s.mu.Unlock()
-	if fault != nil && fault(w, r, request.Input) {
+	isWitness := strings.Contains(request.Input[0], "still the same model")
+	if fault != nil && !isWitness && fault(w, r, request.Input) {
 		return
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var data []map[string]any
 	for i, input := range slices.Backward(request.Input) { // the order of a reply means nothing
-		if passage, ok := strings.CutPrefix(input, "passage: "); ok && passage != "test" {
+		if passage, ok := strings.CutPrefix(input, "passage: "); ok && passage != "test" && !isWitness {
 			s.passages = append(s.passages, passage)
 		}
 		vector := make([]float32, s.dimensions)
 		for word := range strings.FieldsSeq(strings.ReplaceAll(input, "automobile", "car")) {
-			vector[xxhash.Sum64String(word)%s.dimensions]++
+			vector[(xxhash.Sum64String(word)+s.turn)%s.dimensions]++
 		}
 		data = append(data, map[string]any{"index": i, "embedding": vector})
 	}

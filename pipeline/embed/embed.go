@@ -13,7 +13,7 @@ type Model interface {
 	// Batch says how many passages one call should have, and how many calls may usefully run at once.
 	Batch() (passages, concurrency int)
 	// EmbedPassages returns a vector for each text, all of one length. The vector of a text that the model
-	// refuses is nil. With an error may come the vectors of the first texts.
+	// refuses is empty. With an error may come some of the vectors, and nil in the place of the others.
 	EmbedPassages(ctx context.Context, texts [][]byte) ([][]float32, error)
 	// EmbedQuery returns the vector of a query.
 	EmbedQuery(ctx context.Context, text string) ([]float32, error)

@@ -22,11 +22,15 @@ type batch struct {
 // fill computes and stores the vectors that a view lacks.
 func (r *run) fill(ctx context.Context, v *View) error {
 	if v.Missing == 0 {
-		return nil
+		return r.CheckModel(ctx)
 	}
 	var donors []*pack
 	if r.Costly {
-		donors = r.otherPacks()
+		given, err := r.vouch(ctx, v)
+		if err != nil {
+			return err
+		}
+		donors = r.otherPacks(given)
 		defer release(donors)
 	}
 	size, concurrency := r.Model.Batch()
@@ -91,17 +95,16 @@ func missingBatches(v *View, size int) func(func(*batch) bool) {
 	}
 }
 
-// otherPacks opens the packs of other roots, such as worktrees of this one.
-func (r *run) otherPacks() (packs []*pack) {
+// otherPacks opens the packs of other roots, such as worktrees of this one, whose model gave the witness that vector.
+func (r *run) otherPacks(given []float32) (packs []*pack) {
 	for _, store := range r.Others() {
-		more, _, _ := load(store, nil, "") // what cannot be read is computed instead
-		packs = append(packs, more...)
+		if witnessOf(store).check(given) == nil {
+			more, _, _ := load(store, nil, "") // what cannot be read is computed instead
+			packs = append(packs, more...)
+		}
 	}
 	return packs
 }
-
-// refused stands for the vector of a text that the model will not take.
-var refused = []float32{}
 
 // compute finds a batch's vectors: in another root, in a shared collection, or else from the model.
 // That of a chunk whose file has changed stays nil.
@@ -136,9 +139,7 @@ func (r *run) compute(ctx context.Context, b *batch, donors []*pack) error {
 	}
 	vectors, err := r.Model.EmbedPassages(ctx, passages)
 	for n, vector := range vectors {
-		if b.vectors[places[n]] = vector; vector == nil {
-			b.vectors[places[n]] = refused
-		}
+		b.vectors[places[n]] = vector
 	}
 	return err
 }

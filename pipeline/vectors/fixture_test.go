@@ -16,7 +16,11 @@ import (
 )
 
 // scatter is a model that gives each text a direction of its own, and counts the passages.
-type scatter struct{ embedded atomic.Int32 }
+type scatter struct {
+	embedded atomic.Int32
+	// edition makes it another model of the same name.
+	edition string
+}
 
 func (*scatter) Name() string                       { return "scatter" }
 func (*scatter) Fingerprint() string                { return "000000000000" }
@@ -25,7 +29,7 @@ func (*scatter) Batch() (passages, concurrency int) { return 16, 2 }
 func (s *scatter) EmbedPassages(_ context.Context, texts [][]byte) (vectors [][]float32, _ error) {
 	s.embedded.Add(int32(len(texts)))
 	for _, text := range texts {
-		vectors = append(vectors, directionOf(string(text)))
+		vectors = append(vectors, directionOf(s.edition+string(text)))
 	}
 	return vectors, nil
 }

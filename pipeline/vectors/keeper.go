@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"sindexer/pipeline/embed"
@@ -32,6 +33,8 @@ type Options struct {
 // Keeper computes the vectors that snapshots lack, in the background. It is safe for concurrent use.
 type Keeper struct {
 	Options
+	// trustedUntil is when a service's model is to be checked again. It is nil until this process has checked it.
+	trustedUntil atomic.Pointer[time.Time]
 
 	mu       sync.Mutex
 	loaded   bool

@@ -19,6 +19,8 @@ import (
 	"time"
 
 	"github.com/hashicorp/go-retryablehttp"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // Endpoint says where a service is and how to be let in. Its JSON form leaves the key out.
@@ -153,8 +155,11 @@ func (c *Client) key() (string, error) {
 		return c.endpoint.Key, nil
 	}
 	key, err := os.ReadFile(c.endpoint.KeyFile)
+	if err == nil { // PowerShell writes UTF-16
+		key, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), key)
+	}
 	if err != nil {
 		return "", fmt.Errorf("cannot read the key file: %w", err)
 	}
-	return string(bytes.TrimSpace(bytes.TrimPrefix(key, []byte("\uFEFF")))), nil
+	return string(bytes.TrimSpace(key)), nil
 }

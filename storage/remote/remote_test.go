@@ -69,7 +69,7 @@ func TestAKeyFileIsReadForEachRequest(t *testing.T) {
 	if _, err := client.Post(t.Context(), "", nil, 0); err == nil || !strings.Contains(err.Error(), "key file") || requests.Load() > 0 {
 		t.Errorf("without the file: %v", err)
 	}
-	for text, want := range map[string]string{"one\n": "one", "\uFEFFtwo\r\n": "two"} {
+	for text, want := range map[string]string{"one\n": "one", "\uFEFFtwo\r\n": "two", "\xff\xfes\x00i\x00x\x00\r\x00\n\x00": "six"} {
 		write(t, file, text)
 		if reply, err := client.Post(t.Context(), "", nil, 0); !strings.HasSuffix(string(reply.Body), " "+want) {
 			t.Errorf("%q gave %q, %v", text, reply.Body, err)

@@ -103,12 +103,27 @@ func (c *Client) Batch() (passages, concurrency int) {
 }
 
 // EmbedPassages embeds texts. A request that is refused is halved until the texts at fault are found; those are
-// shortened, in case they were too long, and otherwise get no vector.
+// shortened, in case they were too long, and otherwise get an empty vector.
 func (c *Client) EmbedPassages(ctx context.Context, texts [][]byte) ([][]float32, error) {
-	passages := make([]string, len(texts))
-	for i, text := range texts {
-		passages[i] = string(text)
+	// The longest go first. Then those that are too long end up in one half, and a server that works through a request
+	// in order refuses it before it has computed the others in vain.
+	places, passages := make([]int, len(texts)), make([]string, len(texts))
+	for i := range places {
+		places[i] = i
 	}
+	slices.SortStableFunc(places, func(a, b int) int { return len(texts[b]) - len(texts[a]) })
+	for i, place := range places {
+		passages[i] = string(texts[place])
+	}
+	inOrder, err := c.embedInOrder(ctx, passages)
+	vectors := make([][]float32, len(texts))
+	for i, vector := range inOrder {
+		vectors[places[i]] = vector
+	}
+	return vectors, err
+}
+
+func (c *Client) embedInOrder(ctx context.Context, passages []string) ([][]float32, error) {
 	vectors, err := c.send(ctx, passages, passageRetries)
 	if !isRefusal(err) {
 		return vectors, err
@@ -148,7 +163,7 @@ func (c *Client) isolate(ctx context.Context, passages []string) (vectors [][]fl
 			if err := c.probe(ctx); err != nil {
 				return nil, err
 			}
-			return [][]float32{nil}, nil
+			return [][]float32{{}}, nil
 		}
 		parts = [][]string{{shorter}}
 	}

@@ -69,7 +69,7 @@ func embed(ctx context.Context, client *Client, passages ...string) string {
 func TestRequestsHoldOnlyWhatAllProvidersTake(t *testing.T) {
 	client, m := newMock(t, Config{Model: "m", QueryPrefix: "q: ", PassagePrefix: "p: ", Dimensions: 1}, sound)
 	got := embed(t.Context(), client, "a", "bb") + fmt.Sprint(client.EmbedQuery(t.Context(), "ccc"))
-	want := []string{`/v1/embeddings {"input":["p: a","p: bb"],"model":"m"}`, `/v1/embeddings {"input":["q: ccc"],"model":"m"}`}
+	want := []string{`/v1/embeddings {"input":["p: bb","p: a"],"model":"m"}`, `/v1/embeddings {"input":["q: ccc"],"model":"m"}`}
 	if got != "[[4] [5]] <nil>[6] <nil>" || !slices.Equal(m.requests(), want) {
 		t.Errorf("got %s from %q", got, m.requests())
 	}
@@ -140,12 +140,13 @@ func TestRefusalsAreIsolated(t *testing.T) {
 func TestAServiceThatBreaksRefusesNothingForGood(t *testing.T) {
 	broken := false
 	client, _ := newMock(t, Config{}, func(inputs []string) (int, string) {
-		if broken = broken || inputs[0] == "bb"; broken || len(inputs) > 1 {
+		if broken = broken || slices.Equal(inputs, []string{"a"}); broken || len(inputs) > 1 {
 			return http.StatusBadRequest, "the model is gone"
 		}
 		return 0, ""
 	})
-	if got := embed(t.Context(), client, "a", "bb"); !strings.HasPrefix(got, "[[1]] ") || !strings.Contains(got, "is gone") {
-		t.Errorf("got %s, want the vector that was paid for and the cause", got)
+	got, err := client.EmbedPassages(t.Context(), [][]byte{[]byte("a"), []byte("bb")})
+	if got[0] != nil || !slices.Equal(got[1], []float32{2}) || !strings.Contains(fmt.Sprint(err), "is gone") {
+		t.Errorf("got %#v, %v; want only the vector that was paid for, and the cause", got, err)
 	}
 }
