@@ -34,7 +34,11 @@ func main() {
 		return
 	}
 	if ctx.Err() != nil {
-		err = failure{errors.New("interrupted; what is indexed so far is kept")}
+		message := "interrupted"
+		if command.Name() == "index" || command.Name() == "update" {
+			message += "; what is indexed so far is kept"
+		}
+		err = failure{errors.New(message)}
 	}
 	fmt.Fprintln(os.Stderr, "sindexer:", harmlessLines(err.Error()))
 	if _, ok := errors.AsType[failure](err); ok {
