@@ -38,7 +38,7 @@ func (n *navigation) outline(at bm25.Address, depth int, reply *Overview) {
 	if depth == 0 && !fits(all) { // types and their methods are the least that is of use
 		whole, deepest := len(all), slices.Max(append(levels, 0))
 		for depth = min(deepest+1, MaxDepth); ; depth-- {
-			all = list(func(i int32) bool { return levels[i] == 0 || levels[i] < depth && !isData(f.Definitions[i].Kind) })
+			all = list(func(i int32) bool { return levels[i] == 0 || levels[i] < depth && !f.Definitions[i].Kind.IsData() })
 			if depth <= 2 || fits(all) {
 				break
 			}
@@ -50,8 +50,6 @@ func (n *navigation) outline(at bm25.Address, depth int, reply *Overview) {
 	reply.Total = len(all)
 	reply.Results = pageOf(&reply.Page, reply.Text(), func(i int) (Item, bool) { return item(all[i]), true }, writeOutlineItem)
 }
-
-func isData(kind symbol.Kind) bool { return kind >= symbol.Constant && kind <= symbol.EnumMember }
 
 // levelsOf counts the definitions around each, but for namespaces.
 func levelsOf(f *graph.File) []int {

@@ -51,7 +51,8 @@ type Reference struct {
 	Symbol string `json:"symbol,omitempty"`
 	// ID is that of the chunk that holds the line.
 	ID string `json:"id,omitempty"`
-	// Context is "definition", "comment" or "string" for a use that stands in one.
+	// Context is "definition", "comment" or "string" for a use that stands in one, and "indirect" for a call
+	// of an interface's or ancestor's method.
 	Context string `json:"context,omitempty"`
 	// NameOnly says that neither scope, imports nor declared types bear the match out.
 	NameOnly bool `json:"name_only,omitempty"`

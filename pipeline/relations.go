@@ -86,19 +86,23 @@ func (s *referenceSearch) explain(sum graph.Found, stepsLeft int) {
 		r.warn("there is more than was read for this page (%s not read, %d not followed); a later offset reads on", sheet.Count(sum.Unread, "file"), stepsLeft)
 	}
 	if sum.Elsewhere > 0 {
-		r.warn("left out: %s to something else of this name", sheet.Count(sum.Elsewhere, "reference"))
+		r.warn("left out: %s to another definition, or to a type or package from elsewhere", sheet.Count(sum.Elsewhere, "reference"))
 	}
-	if sum.Mentions > 0 {
-		r.warn("the name also stands %s in code without a call, perhaps as a callback; relation uses shows where", sheet.Count(sum.Mentions, "time"))
+	var places []string
+	for _, site := range sum.Mentions {
+		places = append(places, fmt.Sprintf("%s:%d", s.shown(site.File.Path), site.File.Line(site.Name.Start)))
 	}
-	if sum.NoGrammar {
-		r.warn("some of this is in a language without a grammar, where only names are matched")
+	if len(places) > 0 {
+		r.warn("also named without a call, perhaps as a callback, at %s", sheet.Names(slices.Compact(places), s.query.lineBytes()))
 	}
 }
 
 func (s *referenceSearch) referenceOf(l reached) Reference {
 	site, most := l.Site, s.query.lineBytes()
-	r := Reference{NameOnly: !l.Sure, Rivals: l.Rivals, Depth: l.depth, Via: sheet.Clip(l.via, 0, most)}
+	r := Reference{NameOnly: l.Match == graph.NameOnly, Rivals: l.Rivals, Depth: l.depth, Via: sheet.Clip(l.via, 0, most)}
+	if l.Match == graph.Indirect {
+		r.Context = "indirect"
+	}
 	leadsOn := l.File != "" || l.Symbol.File != nil && (s.reply.Relation == "callees" || s.reply.Relation == "dependencies")
 	if leadsOn {
 		r.From = site.File.Line(site.Name.Start)
@@ -131,7 +135,7 @@ func excerpt(text []byte, line symbol.Span, around uint32, most int) string {
 
 // subject looks the query's name up among the definitions in code.
 func (s *referenceSearch) subject() graph.Subject {
-	name := graph.ParseName(s.query.Name)
+	name := graph.ReadName(s.query.Name)
 	entries := slices.DeleteFunc(s.graph.Definitions(name), func(e graph.Entry) bool { return e.File.Category != parse.Code })
 	return graph.Subject{Name: name, Entries: entries}
 }

@@ -83,7 +83,7 @@ func (n *navigation) lookUp(q SymbolQuery, reply *Symbols) (entries []graph.Entr
 	if err != nil {
 		return nil, err
 	}
-	name, complete := graph.ParseName(q.Name), true
+	name, complete := graph.ReadName(q.Name), true
 	if q.Prefix {
 		if owner, ok := strings.CutSuffix(strings.ReplaceAll(q.Name, "::", "."), "."); ok {
 			name = graph.Name{Scope: owner}

@@ -51,5 +51,8 @@ func (k Kind) String() string {
 // IsType reports whether the kind names a type.
 func (k Kind) IsType() bool { return k >= Class && k <= Type }
 
+// IsData reports whether the kind is a constant, variable, field or the like.
+func (k Kind) IsData() bool { return k >= Constant && k <= EnumMember }
+
 // IsCallable reports whether the kind is a function of any sort.
 func (k Kind) IsCallable() bool { return k >= Function && k <= Constructor }

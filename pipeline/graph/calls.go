@@ -2,8 +2,10 @@ package graph
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
+	"sindexer/bm25"
 	"sindexer/parse"
 	"sindexer/parse/symbol"
 	"sindexer/pipeline/graph/dialect"
@@ -18,8 +20,7 @@ type Link struct {
 	File   string
 	// Rivals counts the other definitions that the reference may mean just as well.
 	Rivals int
-	// Sure says that scope, imports or declared types bear the match out. Otherwise only the name does.
-	Sure bool
+	Match  Match
 }
 
 // Found is the links of one question, and what limits them.
@@ -27,11 +28,11 @@ type Found struct {
 	Links []Link
 	// Unresolved lists the names that lead to nothing in the repository.
 	Unresolved []string
-	// Unread counts the files that may hold more links, Elsewhere the references left out for meaning another
-	// definition of the name, and Mentions the uses in code that are no calls.
-	Unread, Elsewhere, Mentions int
-	// NoGrammar says that some links come from a language without a grammar.
-	NoGrammar bool
+	// Unread counts the files that may hold more links, and Elsewhere the references left out for meaning
+	// something else of the name.
+	Unread, Elsewhere int
+	// Mentions are the uses in code that are no calls.
+	Mentions []Site
 }
 
 func (found *Found) addUnresolved(name string) {
@@ -47,13 +48,12 @@ type Subject struct {
 	Entries []Entry
 }
 
-// SubjectOf returns the subject that is one definition, with its overloads and prototypes.
+// SubjectOf returns the subject that is one definition, with its overloads, parts and variants.
 func (g *Graph) SubjectOf(s Symbol) Subject {
-	subject, owner := Subject{Name: Name{Base: ParseName(s.Name(s.Index)).Base}}, s.ownerHash(s.Index)
-	for _, e := range g.named(subject.Name.Base) {
-		if e.Owner == owner && e.File.Path == s.Path {
-			subject.Entries = append(subject.Entries, e)
-		}
+	subject := Subject{Name: Name{Base: ParseName(s.Name(s.Index)).Base}}
+	all, owner := g.named(subject.Name.Base), s.ownerHash(s.Index)
+	if i := slices.IndexFunc(all, func(e Entry) bool { return e.Owner == owner && e.File.Path == s.Path }); i >= 0 {
+		subject.Entries = slices.DeleteFunc(slices.Clone(all), func(e Entry) bool { return !e.isOneWith(&all[i]) })
 	}
 	return subject
 }
@@ -64,30 +64,41 @@ type matcher struct {
 	Subject
 	namesakes []Entry
 	targets   map[Entry]bool
-	// overridden holds the owner hashes of the types whose members of this name the subject overrides.
-	overridden func() []uint16
+	// overrides remembers whether a member of the subject overrides or implements a namesake.
+	overrides map[Entry]bool
 }
 
 func (g *Graph) matcherOf(subject Subject) *matcher {
-	m := &matcher{Graph: g, Subject: subject, namesakes: g.callable(subject.Name.Base), targets: map[Entry]bool{}}
-	m.Entries = slices.DeleteFunc(slices.Clone(m.Entries), func(e Entry) bool { return e.File.Category != parse.Code })
+	m := &matcher{Graph: g, Subject: subject, namesakes: g.callable(subject.Name.Base), targets: map[Entry]bool{}, overrides: map[Entry]bool{}}
 	for _, e := range m.Entries {
 		m.targets[e] = true
 	}
-	var owners []uint16
-	m.overridden = func() []uint16 {
-		const enough = 8
-		for _, e := range m.Entries[:min(len(m.Entries), enough)] {
-			if len(owners) > 0 {
-				break
-			}
-			if s, ok := g.Describe(e); ok && isMember(e.Kind) {
-				owners = g.ancestorsOf(s.Owner(s.Index), s.Dialect)
-			}
-		}
-		return owners
-	}
 	return m
+}
+
+// standsIn reports whether a call of another member may run the subject.
+func (m *matcher) standsIn(other Entry) bool {
+	const enough = 8
+	found, known := m.overrides[other]
+	if known {
+		return found
+	}
+	m.overrides[other] = slices.ContainsFunc(m.Entries[:min(len(m.Entries), enough)], func(e Entry) bool {
+		s, ok := m.Load(e)
+		if !ok || !isMember(e.Kind) {
+			return false
+		} else if s.Dialect.Name != "go" {
+			return slices.Contains(m.ancestorsOf(s.Owner(s.Index), s.Dialect), other.Owner)
+		}
+		method, ok := m.Load(other)
+		if !ok || other.Kind != symbol.Method || method.Definition().Parent == symbol.NoParent {
+			return false
+		}
+		set, owner := methodSet{shapes: map[string]string{}}, m.receiverType(s)
+		m.addMethods(&set, Symbol{method.File, method.Definition().Parent}, new(Found), map[Place]bool{})
+		return owner.File != nil && m.implements(owner, set, method.Path)
+	})
+	return m.overrides[other]
 }
 
 // callable returns the definitions of a name, less C's prototypes if it is defined too.
@@ -113,54 +124,83 @@ func (m *matcher) near() string {
 	return m.Entries[0].File.Path
 }
 
-// match reports whether a reference may mean the subject, and whether more than its name says so.
-func (m *matcher) match(f *File, ref symbol.Reference) (may, sure bool) {
-	if len(m.Entries) == 0 {
-		qualifiers := wordsOf(m.Name.Scope)
-		if len(qualifiers) == 0 {
-			return true, false
-		}
-		q, wanted := m.ask(f, ref), qualifiers[len(qualifiers)-1]
-		sure = q.word == wanted || q.typeName == wanted || q.form == bare &&
-			slices.ContainsFunc(q.through, func(i *Import) bool { return slices.Contains(wordsOf(i.Module), wanted) })
-		return sure || isCapitalized(wanted) && q.form != bare && q.typeName == "" && len(q.through) == 0, sure
+// Match says how well a reference is known to mean a definition.
+type Match uint8
+
+// The matches, from the weakest.
+const (
+	noMatch Match = iota
+	// NameOnly says that nothing but the name speaks for it.
+	NameOnly
+	// Indirect says that it means a method of an interface or ancestor, which may run this one.
+	Indirect
+	// Sure says that scope, imports or declared types bear it out.
+	Sure
+)
+
+func sureIf(sure bool) Match {
+	if sure {
+		return Sure
 	}
-	q := m.ask(f, ref)
-	r := q.resolve(m.namesakes)
-	hits := 0
-	for _, e := range r.best {
-		if m.targets[e] {
-			hits++
-		}
-	}
-	switch {
-	case hits > 0:
-		return true, r.level > byName && hits == len(r.best)
-	case r.level == impossible: // a template may call any language
-		return !f.Dialect.Has(dialect.Grammar) && !slices.ContainsFunc(m.namesakes, func(e Entry) bool { return q.canReach(&e) }), false
-	case r.level == byName || q.form == super || !isMember(r.best[0].Kind) || !slices.ContainsFunc(m.Entries, q.mayMean):
-		return false, false
-	}
-	// A call of an interface's or an ancestor's method may run the subject.
-	return r.best[0].Traits&symbol.Abstract != 0 && f.Dialect.Name == "go" ||
-		f.Dialect.Name != "go" && slices.Contains(m.overridden(), r.best[0].Owner), false
+	return NameOnly
 }
 
-func (q *question) mayMean(e Entry) bool { return isMember(e.Kind) && q.levelOf(&e) > impossible }
+// match says how well a reference is known to mean the subject.
+func (m *matcher) match(f *File, ref symbol.Reference) Match {
+	qualifiers := wordsOf(m.Name.Scope)
+	if len(m.Entries) == 0 && len(qualifiers) == 0 {
+		return NameOnly
+	}
+	q := m.ask(f, ref)
+	if len(m.Entries) == 0 {
+		wanted := qualifiers[len(qualifiers)-1]
+		sure := q.word == wanted || q.is.name == wanted || q.form == bare &&
+			slices.ContainsFunc(q.through, func(i *Import) bool { return slices.Contains(wordsOf(i.Module), wanted) })
+		if sure || isCapitalized(wanted) && q.form != bare && q.is.name == "" && len(q.through) == 0 {
+			return sureIf(sure)
+		}
+		return noMatch
+	}
+	r := q.resolve(m.namesakes)
+	switch hit := slices.IndexFunc(r.best, func(e Entry) bool { return m.targets[e] }); {
+	case hit >= 0:
+		return sureIf(r.level > byName && f.Dialect.Has(dialect.Grammar) &&
+			!slices.ContainsFunc(r.best, func(e Entry) bool { return !m.targets[e] && rivalsOf([]Entry{r.best[hit], e}) > 0 }))
+	case r.level == impossible && f.Dialect.Has(dialect.Embeds):
+		return NameOnly
+	case r.level > byName && q.form != super && isMember(r.best[0].Kind) && m.standsIn(r.best[0]):
+		return Indirect
+	}
+	return noMatch
+}
 
-// Callers returns the calls of a subject. It may stop once it has the wanted number.
-func (g *Graph) Callers(subject Subject, wanted int) (found Found) {
-	m := g.matcherOf(subject)
-	files := g.holders(subject.Name.Base, nil)
-	g.sortNear(files, m.near())
-	found.Unread = g.inBatches(files, subject.Name.Base, func(batch []*File) bool {
+// search returns the links that add finds in the files which hold the subject's name, in a chunk that passes a test
+// if there is one. It may stop once it has the wanted number.
+func (m *matcher) search(inChunk func(bm25.Address) bool, wanted int, add func(*Found, *File)) (found Found) {
+	families := map[string]bool{}
+	for _, e := range m.Entries {
+		families[dialect.Of(e.File.Language).Family] = true
+	}
+	files := slices.DeleteFunc(m.holders(m.Name.Base, inChunk), func(at bm25.Address) bool {
+		d := dialect.Of(m.File(at).Language)
+		return !families[d.Family] && !d.Has(dialect.Embeds) && (len(families) > 0 || d.Name == "html")
+	})
+	m.sortNear(files, m.near())
+	found.Unread = m.inBatches(files, m.Name.Base, func(batch []*File) bool {
 		first := len(found.Links)
 		for _, f := range batch {
-			m.addCalls(&found, f)
+			add(&found, f)
 		}
-		sureFirst(found.Links[first:])
+		surestFirst(found.Links[first:])
 		return len(found.Links) >= wanted
 	})
+	return found
+}
+
+// Callers returns the calls of a subject. It may stop once it has the wanted number.
+func (g *Graph) Callers(subject Subject, wanted int) Found {
+	m := g.matcherOf(subject)
+	found := m.search(nil, wanted, m.addCalls)
 	if constructs := g.classOfConstructor(subject); constructs.Name.Base != "" {
 		more := g.Callers(constructs, wanted)
 		found.Links, found.Unread = append(more.Links, found.Links...), found.Unread+more.Unread
@@ -180,15 +220,8 @@ func (g *Graph) classOfConstructor(subject Subject) Subject {
 	return g.SubjectOf(Symbol{s.File, s.Definition().Parent})
 }
 
-func sureFirst(links []Link) {
-	slices.SortStableFunc(links, func(a, b Link) int {
-		if a.Sure == b.Sure {
-			return 0
-		} else if a.Sure {
-			return -1
-		}
-		return 1
-	})
+func surestFirst(links []Link) {
+	slices.SortStableFunc(links, func(a, b Link) int { return cmp.Compare(b.Match, a.Match) })
 }
 
 func (m *matcher) addCalls(found *Found, f *File) {
@@ -196,22 +229,20 @@ func (m *matcher) addCalls(found *Found, f *File) {
 	for _, name := range f.occurrencesUnderAnyName(m.Name.Base) {
 		call, ok := f.callAt(name)
 		if !ok {
-			if len(f.referencesIn(name)) == 0 && f.isMention(name) {
-				found.Mentions++
+			if len(f.referencesIn(name)) == 0 && f.isMention(name) && m.match(f, call) == Sure {
+				if _, isLocal := f.declarationOf(name); !isLocal && f.typeBeside(name).Empty() {
+					found.Mentions = append(found.Mentions, Site{f, name})
+				}
 			}
 			continue
 		}
-		call.Relation = symbol.Call
-		may, sure := m.match(f, call)
-		hasGrammar := f.Dialect.Has(dialect.Grammar)
-		switch line := f.Line(name.Start); {
-		case !may:
+		switch match, line := m.match(f, call), f.Line(name.Start); {
+		case match == noMatch:
 			found.Elsewhere++
 		case line == lastLine:
-			found.Links[len(found.Links)-1].Sure = found.Links[len(found.Links)-1].Sure || sure && hasGrammar
+			found.Links[len(found.Links)-1].Match = max(found.Links[len(found.Links)-1].Match, match)
 		default:
-			found.Links = append(found.Links, Link{Site: Site{f, name}, Sure: sure && hasGrammar})
-			lastLine, found.NoGrammar = line, found.NoGrammar || !hasGrammar
+			found.Links, lastLine = append(found.Links, Link{Site: Site{f, name}, Match: match}), line
 		}
 	}
 }
@@ -240,43 +271,44 @@ func (f *File) occurrencesUnderAnyName(name string) []symbol.Span {
 	return all
 }
 
-// Callees returns the definitions that a definition calls, each once, in the order of their first calls.
+// Callees returns the definitions that a definition calls, each once: the sure ones first, in the order of their calls.
 func (g *Graph) Callees(s Symbol) (found Found) {
-	found.NoGrammar = !s.Dialect.Has(dialect.Grammar)
-	seen := map[Entry]bool{}
+	seen := map[Entry]int{}
 	for word := range eachWord(s.Text, spanOf(int(s.Definition().Name.End), int(s.Definition().Span.End))) {
 		call, ok := s.callAt(word)
-		if !ok || g.ctx.Err() != nil {
-			continue
-		}
-		call.Relation = symbol.Call
-		if !g.follow(&found, s.File, call, seen) && len(s.referencesIn(word)) > 0 {
+		if ok && g.ctx.Err() == nil && !g.follow(&found, s.File, call, seen) && len(s.referencesIn(word)) > 0 {
 			found.addUnresolved(string(call.Name.Of(s.Text)))
 		}
 	}
+	surestFirst(found.Links)
 	return found
 }
 
-// follow adds the definition that a reference most likely means, unless it is seen, and reports whether there is one.
-func (g *Graph) follow(found *Found, f *File, ref symbol.Reference, seen map[Entry]bool) bool {
+// follow adds the definition that a reference most likely means, and reports whether there is one.
+// Seen holds the place of each definition among the links.
+func (g *Graph) follow(found *Found, f *File, ref symbol.Reference, seen map[Entry]int) bool {
 	q := g.ask(f, ref)
 	r := q.resolve(g.callable(string(ref.Name.Of(f.Text))))
+	if r.level == byName { // a guess must not lead into the tests, nor from a string to some class's length()
+		roles, isForeign := q.role(), q.form == variable && len(q.is.name) > 1 && len(g.typesNamed(q.is.name, f.Dialect)) == 0
+		r.best = slices.DeleteFunc(r.best, func(e Entry) bool {
+			return e.File.Role&^roles != 0 && !f.Dialect.Has(dialect.Global) || isForeign && f.Dialect.Name == "java"
+		})
+		SortNear(r.best, f.Path)
+	}
 	if len(r.best) == 0 {
 		return false
 	}
-	if r.level == byName {
-		SortNear(r.best, f.Path)
+	e, rivals := r.best[0], rivalsOf(r.best)
+	link := Link{Site: Site{f, ref.Name}, Rivals: rivals, Match: sureIf(r.level > byName && rivals == 0 && f.Dialect.Has(dialect.Grammar))}
+	var ok bool
+	if link.Symbol, ok = g.Load(e); !ok {
+		return true
 	}
-	e := r.best[0]
-	rivals := len(slices.DeleteFunc(r.best, func(other Entry) bool {
-		return other.File == e.File && other.Owner == e.Owner || other.Kind == symbol.Constructor
-	}))
-	if !seen[e] {
-		seen[e] = true
-		if s, ok := g.Load(e); ok {
-			sure := r.level > byName && rivals == 0 && f.Dialect.Has(dialect.Grammar)
-			found.Links = append(found.Links, Link{Site: Site{f, ref.Name}, Symbol: s, Rivals: rivals, Sure: sure})
-		}
+	if i, known := seen[e]; !known {
+		seen[e], found.Links = len(found.Links), append(found.Links, link)
+	} else if link.Match > found.Links[i].Match {
+		found.Links[i] = link
 	}
 	return true
 }
@@ -302,9 +334,9 @@ func (l Link) Place() Place {
 
 // Add adds what limits another answer, but not its links. Only that of a first step counts what was left out.
 func (found *Found) Add(other Found, isFirst bool) {
-	found.Unread, found.NoGrammar = found.Unread+other.Unread, found.NoGrammar || other.NoGrammar
+	found.Unread += other.Unread
 	if isFirst {
-		found.Elsewhere, found.Mentions = found.Elsewhere+other.Elsewhere, found.Mentions+other.Mentions
+		found.Elsewhere, found.Mentions = found.Elsewhere+other.Elsewhere, append(found.Mentions, other.Mentions...)
 		for _, name := range other.Unresolved {
 			found.addUnresolved(name)
 		}
@@ -314,7 +346,7 @@ func (found *Found) Add(other Found, isFirst bool) {
 // AtMostAsSureAs returns the answer as one that was reached over a link.
 func (found Found) AtMostAsSureAs(link Link) Found {
 	for i := range found.Links {
-		found.Links[i].Sure = found.Links[i].Sure && link.Sure
+		found.Links[i].Match = min(found.Links[i].Match, link.Match)
 	}
 	return found
 }

@@ -65,7 +65,9 @@ func (g *Graph) ByCentrality(files []bm25.Address) (ranked []Weight, all bool) {
 	return ranked, code <= MostWeighed
 }
 
-func isReadme(w Weight) bool { return strings.EqualFold(path.Base(imports.Stem(w.File.Path)), "readme") }
+func isReadme(w Weight) bool {
+	return strings.EqualFold(path.Base(imports.Stem(w.File.Path)), "readme")
+}
 
 func (g *Graph) weigh(w *Weight, reach map[string]float64) {
 	const mostChunks, mostNames = 64, 4

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"iter"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"sindexer/bm25"
 	"sindexer/parse"
 	"sindexer/parse/symbol"
+	"sindexer/pipeline/graph/dialect"
 	"sindexer/pipeline/graph/imports"
 	"sindexer/pipeline/segment"
 )
@@ -20,6 +22,14 @@ type Entry struct {
 	// At is the chunk that holds its name.
 	At   bm25.Address
 	File *segment.File
+	// Local says that it lies in a function, where no other file can name it.
+	Local bool
+}
+
+// isOneWith reports whether two definitions of a name are overloads, parts or variants of one thing.
+func (e *Entry) isOneWith(other *Entry) bool {
+	return e.Owner == other.Owner && (e.File == other.File || e.Traits&other.Traits&symbol.Partial != 0 ||
+		sameFolder(e.File.Path, other.File.Path) && dialect.Of(e.File.Language).Has(dialect.Packages))
 }
 
 // Symbol is a definition in a parsed file.
@@ -35,7 +45,9 @@ func (g *Graph) entriesAt(at bm25.Address) iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
 		file, chunk := g.File(at), g.Chunk(at)
 		for definition := range chunk.Definitions() {
-			if !yield(Entry{definition, at, file}) {
+			isLocal := (chunk.Kind == symbol.Function || chunk.Kind == symbol.Method) && !isMember(definition.Kind) &&
+				definition.Owner == segment.OwnerHash(chunk.Symbol) && definition.Name != segment.NameHash(chunk.Symbol)
+			if !yield(Entry{definition, at, file, isLocal}) {
 				return
 			}
 		}
@@ -64,7 +76,9 @@ func (g *Graph) named(name string) []Entry {
 			add(at)
 		}
 	} else {
-		g.eachChunk(add)
+		for at := range g.Corpus.Each(g.Corpus.Lookup(segment.OperatorTerm([]byte(name))), segment.Defined) {
+			add(at)
+		}
 	}
 	slices.SortStableFunc(found, compareEntries)
 	g.entries[name] = found
@@ -74,7 +88,7 @@ func (g *Graph) named(name string) []Entry {
 // standing is higher for a definition that is likelier to be what a name means.
 func (e *Entry) standing() (standing int) {
 	for _, merit := range [...]bool{
-		e.File.Category == parse.Code, e.File.Role == 0, e.Traits&symbol.Declaration == 0, e.Kind != symbol.Extension,
+		e.File.Category == parse.Code, e.File.Role == 0, !e.Local, e.Traits&symbol.Declaration == 0, e.Kind != symbol.Extension,
 		e.Kind.IsType() || e.Kind.IsCallable() || e.Kind == symbol.Macro, e.Kind.IsType(), e.Traits&symbol.Exported != 0,
 		e.Kind != symbol.Method,
 	} {
@@ -101,7 +115,36 @@ func SortNear(entries []Entry, anchor string) {
 }
 
 // Definitions returns the definitions of a name, which may be qualified, the likeliest to be meant first.
-func (g *Graph) Definitions(name Name) []Entry { return g.inScope(g.named(name.Base), name.Scope) }
+// A member that its qualifier lacks is looked for in the ancestors of that.
+func (g *Graph) Definitions(name Name) []Entry {
+	all, owners := g.named(name.Base), wordsOf(name.Scope)
+	found := g.inScope(g.inFile(all, name), name.Scope)
+	if len(found) > 0 || len(owners) == 0 {
+		return found
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(e Entry) bool {
+		return !isMember(e.Kind) || !slices.Contains(g.ancestorsOf(owners[len(owners)-1], dialect.Of(e.File.Language)), e.Owner)
+	})
+}
+
+// inFile keeps the entries in a name's file, if it has one. There a name without a scope means no member if it can.
+func (g *Graph) inFile(entries []Entry, name Name) []Entry {
+	if name.File == "" {
+		return entries
+	}
+	entries = preferring(slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool {
+		return !strings.HasSuffix("/"+e.File.Path, "/"+name.File) && !strings.HasSuffix(name.File, "/"+e.File.Path)
+	}), func(e Entry) bool { return e.File.Path == g.prefix+name.File })
+	return preferring(entries, func(e Entry) bool { return name.Scope != "" || name.Base == "" || !isMember(e.Kind) })
+}
+
+// preferring keeps the items that pass a test, or all if none does.
+func preferring[T any](items []T, passes func(T) bool) []T {
+	if !slices.ContainsFunc(items, passes) {
+		return items
+	}
+	return slices.DeleteFunc(items, func(item T) bool { return !passes(item) })
+}
 
 // inScope returns a new list of the entries that fit a qualifier best.
 func (g *Graph) inScope(entries []Entry, scope string) (fitting []Entry) {
@@ -110,16 +153,16 @@ func (g *Graph) inScope(entries []Entry, scope string) (fitting []Entry) {
 		return slices.Clone(entries)
 	}
 	last := qualifiers[len(qualifiers)-1]
-	owner, mentions, best := segment.OwnerHash([]byte(last)), rarest(last, g.Corpus.Lookup), 1
+	owner, mentions, best := hashOf(last), rarest(last, g.Corpus.Lookup), 1
 	for _, e := range entries {
-		if e.Owner != owner && !strings.Contains(e.File.Path, last) && (mentions == nil || mentions.MarkAt(e.At) == 0) {
+		if e.Owner != owner && !hasWord(wordsOf(e.File.Path), last) && (mentions == nil || !g.holds(e.At, mentions)) {
 			continue
 		}
 		s, ok := g.Describe(e)
 		if !ok {
 			continue
 		}
-		if fit := s.fit(scope, qualifiers); fit > best {
+		if fit := s.fit(qualifiers, g.namespaceOf(e)); fit > best {
 			best, fitting = fit, append(fitting[:0], e)
 		} else if fit == best {
 			fitting = append(fitting, e)
@@ -128,25 +171,53 @@ func (g *Graph) inScope(entries []Entry, scope string) (fitting []Entry) {
 	return fitting
 }
 
+// holds reports whether a chunk of a file has a term.
+func (g *Graph) holds(file bm25.Address, term *bm25.Postings) bool {
+	first, end := g.Segments[file.Segment].Index.PassagesOf(file.Document)
+	for range term.Within(file.Segment, first, end) {
+		return true
+	}
+	return false
+}
+
+func hasWord(words []string, word string) bool {
+	return slices.ContainsFunc(words, func(w string) bool { return strings.EqualFold(w, word) })
+}
+
+var namespaceLine = regexp.MustCompile(`(?m)^(?:<\?php +)?(?:package|namespace|module|defmodule) +([\w.\\]+)`)
+
+// namespaceOf returns the package, namespace or module that a definition's file declares at its top.
+func (g *Graph) namespaceOf(e Entry) string {
+	const top = 16 << 10
+	if d := dialect.Of(e.File.Language); d.Has(dialect.Packages|dialect.RootNamespace) || !d.Has(dialect.Grammar) {
+		text := g.texts.Whole(e.At)
+		if parts := namespaceLine.FindSubmatch(text[:min(len(text), top)]); parts != nil {
+			return string(parts[1])
+		}
+	}
+	return ""
+}
+
 // fit says how well a qualifier describes where a definition is, or 0 if it does not. Its last part must be the
-// owner, or else the file or one of the folders; the parts before that only tell namesakes apart.
-func (s Symbol) fit(scope string, qualifiers []string) (fit int) {
-	const byFolderAbove, byOuterScope, byModule, byOwner, byPath, byEachPart = 1, 2, 3, 4, 5, 8
+// owner, or else the namespace, the file or one of the folders; the parts before that only tell namesakes apart.
+func (s Symbol) fit(qualifiers []string, namespace string) (fit int) {
+	const byFolderAbove, byOuterScope, byModule, byOwner, byEachPart = 1, 2, 3, 4, 8
+	d, last := s.Definition(), qualifiers[len(qualifiers)-1]
 	owners := wordsOf(s.Scope(s.Index) + " " + ParseName(s.Name(s.Index)).Scope)
-	places, last := wordsOf(imports.Stem(s.Path)), qualifiers[len(qualifiers)-1]
-	switch kind := s.Definition().Kind; {
-	case s.Path == scope || strings.HasSuffix(s.Path, "/"+scope):
-		return byPath + byEachPart*len(qualifiers)
+	places := wordsOf(imports.Stem(s.Path) + " " + namespace)
+	switch {
 	case len(owners) > 0 && owners[len(owners)-1] == last:
-		fit = byOwner
+		if fit = byOwner; d.Owner.Empty() && d.Parent != symbol.NoParent && s.Definitions[d.Parent].Kind == symbol.Module {
+			fit = byModule
+		}
 	case slices.Contains(owners, last):
 		fit = byOuterScope
-	case !slices.Contains(places, last):
+	case !hasWord(places, last):
 		return 0
-	case !isMember(kind) && (places[len(places)-1] == last || path.Base(path.Dir(s.Path)) == last):
-		fit = byModule
-	default:
+	case isMember(d.Kind) || !hasWord([]string{places[len(places)-1], path.Base(imports.Stem(s.Path)), path.Base(path.Dir(s.Path))}, last):
 		fit = byFolderAbove
+	default:
+		fit = byModule
 	}
 	outer := qualifiers[:len(qualifiers)-1]
 	if len(outer) > 0 && strings.HasSuffix("/"+path.Dir(s.Path), "/"+strings.Join(outer, "/")) {

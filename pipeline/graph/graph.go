@@ -38,6 +38,9 @@ type Graph struct {
 	addresses map[string]bm25.Address
 	empty     []bm25.Address
 	resolver  *imports.Resolver
+	declared  map[Place]typed
+	// nesting counts the types that are being worked out, one for another.
+	nesting int
 }
 
 // Options set up a [Graph].
@@ -55,7 +58,7 @@ func New(ctx context.Context, snapshot *live.Snapshot, o Options) *Graph {
 	g := &Graph{
 		Snapshot: snapshot, ctx: ctx, texts: o.Texts, cache: o.Cache, prefix: o.Prefix, workers: o.Workers,
 		entries: map[string][]Entry{}, ancestors: map[string][]uint16{}, imported: map[*File][]*Import{},
-		addresses: map[string]bm25.Address{},
+		addresses: map[string]bm25.Address{}, declared: map[Place]typed{},
 	}
 	g.resolver = imports.NewResolver(tree{g})
 	return g

@@ -25,18 +25,9 @@ func (g *Graph) Implementations(subject Subject, wanted int) Found {
 }
 
 // subtypes returns the types that name a subject as a base, in the chunks that pass a test if there is one.
-func (g *Graph) subtypes(subject Subject, inChunk func(bm25.Address) bool, wanted int) (found Found) {
-	m, files := g.matcherOf(subject), g.holders(subject.Name.Base, inChunk)
-	g.sortNear(files, m.near())
-	found.Unread = g.inBatches(files, subject.Name.Base, func(batch []*File) bool {
-		first := len(found.Links)
-		for _, f := range batch {
-			m.addSubtypes(&found, f)
-		}
-		sureFirst(found.Links[first:])
-		return len(found.Links) >= wanted
-	})
-	return found
+func (g *Graph) subtypes(subject Subject, inChunk func(bm25.Address) bool, wanted int) Found {
+	m := g.matcherOf(subject)
+	return m.search(inChunk, wanted, m.addSubtypes)
 }
 
 func (m *matcher) addSubtypes(found *Found, f *File) {
@@ -45,26 +36,26 @@ func (m *matcher) addSubtypes(found *Found, f *File) {
 		if !ok {
 			continue
 		}
-		may, sure := m.match(f, ref)
-		if !may {
+		link := Link{Site: Site{f, name}, Match: m.match(f, ref)}
+		if link.Match == noMatch {
 			found.Elsewhere++
 			continue
 		}
-		link := Link{Site: Site{f, name}, Sure: sure && f.Dialect.Has(dialect.Grammar)}
 		if from := ref.From; from != symbol.NoParent && !f.Definitions[from].Kind.IsCallable() {
 			link.Symbol = Symbol{f, from}
 		}
-		found.Links, found.NoGrammar = append(found.Links, link), found.NoGrammar || !f.Dialect.Has(dialect.Grammar)
+		found.Links = append(found.Links, link)
 	}
 }
 
 // baseAt returns the reference to a base whose name is at a span. Without a grammar, that is a name in the header
 // of a type, or after a word such as "use".
 func (f *File) baseAt(name symbol.Span) (symbol.Reference, bool) {
-	if known := f.referencesIn(name); len(known) > 0 {
-		return known[0], known[0].Relation == symbol.Base
+	ref, known := f.referenceAt(name)
+	if known && f.Dialect.Has(dialect.Grammar) {
+		return ref, ref.Relation == symbol.Base
 	}
-	ref := symbol.Reference{Name: name, Qualifier: f.qualifierBefore(name.Start), From: f.Enclosing(name.Start), Relation: symbol.Base}
+	ref.Name, ref.Relation = name, symbol.Base
 	if f.Dialect.Has(dialect.Grammar) || f.ContextOf(name) != InCode {
 		return ref, false
 	}
@@ -100,7 +91,7 @@ func (g *Graph) overrides(subject Subject) (found Found) {
 				queue = append(queue, link.Symbol)
 			}
 			for _, member := range g.membersOf(link.Symbol, subject.Name.Base) {
-				found.Links = append(found.Links, Link{Site: member.site(), Symbol: member, Sure: link.Sure})
+				found.Links = append(found.Links, Link{Site: member.site(), Symbol: member, Match: link.Match})
 			}
 		}
 	}
@@ -126,21 +117,14 @@ func (g *Graph) membersOf(owner Symbol, name string) (members []Symbol) {
 
 // Dependencies returns the types that a definition names, each once. A type's members count wherever they are defined.
 func (g *Graph) Dependencies(s Symbol) (found Found) {
-	seen := map[Entry]bool{}
-	for _, e := range g.SubjectOf(s).Entries {
-		seen[e] = true
-	}
-	found.NoGrammar = !s.Dialect.Has(dialect.Grammar)
+	seen := map[Entry]int{}
 	for _, part := range g.partsOf(s) {
 		for word := range eachWord(part.Text, part.Definition().Span) {
-			ref := symbol.Reference{Name: word, Qualifier: part.qualifierBefore(word.Start), From: part.Enclosing(word.Start)}
-			known := part.referencesIn(word)
-			if len(known) > 0 {
-				ref = known[0]
-			} else if !isCapitalized(string(word.Of(part.Text))) || part.ContextOf(word) != InCode || part.Dialect.Name == "go" {
+			ref, known := part.referenceAt(word)
+			if !known && (!isCapitalized(string(word.Of(part.Text))) || part.ContextOf(word) != InCode || part.Dialect.Name == "go") {
 				continue // what is left is such as the Files of Files.read()
 			}
-			isType := len(known) > 0 && ref.Relation != symbol.Call
+			isType := known && ref.Relation != symbol.Call
 			if ref.Relation == symbol.Import || g.ctx.Err() != nil {
 				continue
 			}
@@ -151,9 +135,11 @@ func (g *Graph) Dependencies(s Symbol) (found Found) {
 	}
 	found.Links = slices.DeleteFunc(found.Links, func(l Link) bool { // what it holds itself, and namespaces
 		inner, outer := l.Symbol.Definition(), s.Definition().Span
-		return l.Symbol.Path == s.Path && outer.Start <= inner.Span.Start && inner.Span.End <= outer.End ||
+		return l.Symbol.Title(l.Symbol.Index) == s.Title(s.Index) && sameFolder(l.Symbol.Path, s.Path) ||
+			l.Symbol.Path == s.Path && outer.Start <= inner.Span.Start && inner.Span.End <= outer.End ||
 			inner.Kind == symbol.Module && l.Symbol.Dialect.Name != "ruby" && l.Symbol.Dialect.Has(dialect.Grammar)
 	})
+	surestFirst(found.Links)
 	return found
 }
 

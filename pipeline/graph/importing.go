@@ -197,7 +197,7 @@ func (g *Graph) Imports(f *File) (found Found) {
 			}
 		}
 		for _, file := range files {
-			found.Links = append(found.Links, Link{Site: Site{f, i.Name}, File: file, Sure: true})
+			found.Links = append(found.Links, Link{Site: Site{f, i.Name}, File: file, Match: sureIf(f.Dialect.Has(dialect.Grammar))})
 		}
 	}
 	return found
@@ -236,7 +236,7 @@ func (g *Graph) Importers(files []bm25.Address, module string, wanted int) (foun
 		for _, f := range batch {
 			for _, i := range g.importsOf(f) {
 				if means(f, i) {
-					found.Links = append(found.Links, Link{Site: Site{f, i.Name}, Sure: true})
+					found.Links = append(found.Links, Link{Site: Site{f, i.Name}, Match: sureIf(f.Dialect.Has(dialect.Grammar))})
 				}
 			}
 		}

@@ -6,8 +6,11 @@ import (
 	"go/parser"
 	"maps"
 	"math"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"sindexer/bm25"
 	"sindexer/parse/symbol"
@@ -19,7 +22,7 @@ import (
 
 // methodSet is the shapes of an interface's methods, by name.
 type methodSet struct {
-	shapes map[string]string
+	shapes map[string]shape
 	// partial says that it embeds an interface from outside the repository, and generic that it has type parameters.
 	partial, generic bool
 }
@@ -31,16 +34,17 @@ func (g *Graph) goImplementations(subject Subject) (found Found) {
 		if !ok || e.Kind != symbol.Interface || s.Dialect.Name != "go" {
 			continue
 		}
-		set := methodSet{shapes: map[string]string{}, generic: e.Traits&symbol.Generic != 0}
+		set := methodSet{shapes: map[string]shape{}, generic: e.Traits&symbol.Generic != 0}
 		g.addMethods(&set, s, &found, map[Place]bool{})
 		seen[s.site().Place()] = true
 		for _, candidate := range g.candidatesFor(set, &found) {
-			if place := candidate.site().Place(); !seen[place] && g.implements(candidate, set, s.Path) {
+			if place, match := candidate.site().Place(), g.implements(candidate, set, s.Path); !seen[place] && match != noMatch {
 				seen[place] = true
-				found.Links = append(found.Links, Link{Site: candidate.site(), Symbol: candidate, Sure: !set.partial && !set.generic})
+				found.Links = append(found.Links, Link{Site: candidate.site(), Symbol: candidate, Match: match})
 			}
 		}
 	}
+	surestFirst(found.Links)
 	return found
 }
 
@@ -57,7 +61,7 @@ func (g *Graph) addMethods(set *methodSet, s Symbol, found *Found, seen map[Plac
 			}
 		}
 		if s.embedsError() {
-			set.shapes["Error"] = errorShape()
+			set.shapes["Error"] = shapeOf(errorMethod())
 		}
 		embedded, unknown := g.embeddedIn(s)
 		for _, name := range unknown {
@@ -81,13 +85,7 @@ func (s Symbol) embedsError() bool {
 
 // embeddedIn returns the types whose methods a type takes over, and the names of those outside the repository.
 func (g *Graph) embeddedIn(s Symbol) (types []Symbol, unknown []string) {
-	refs := s.bases()
-	if d := s.Definition(); d.Kind == symbol.Type { // an alias, or a new name for an interface
-		if all := s.referencesIn(d.Span); len(all) > 0 && strings.Trim(string(s.Text[d.Name.End:max(d.Name.End, startOf(all[0]))]), " \t=") == "" {
-			refs = all[:1]
-		}
-	}
-	for _, ref := range refs {
+	for _, ref := range s.bases() {
 		ref.Relation = symbol.TypeUse
 		r := g.ask(s.File, ref).resolve(g.named(string(ref.Name.Of(s.Text))))
 		if r.level <= byName {
@@ -124,7 +122,7 @@ func (g *Graph) candidatesFor(set methodSet, found *Found) (types []Symbol) {
 		if e.Kind != symbol.Method || dialect.Of(e.File.Language).Name != "go" || g.ctx.Err() != nil {
 			continue
 		}
-		if s, ok := g.Load(e); ok && set.fits(method, shapeOf(s)) {
+		if s, ok := g.Load(e); ok && set.fits(method, s) != noMatch {
 			add(g.receiverType(s))
 		}
 	}
@@ -144,18 +142,7 @@ func (g *Graph) mayEmbed(s Symbol) func(bm25.Address) bool {
 	qualifier := rarest(folder[strings.LastIndexByte(folder, '/')+1:], g.Corpus.Lookup)
 	return func(at bm25.Address) bool {
 		if !sameFolder(g.File(at).Path, s.Path) {
-			first, end := g.Segments[at.Segment].Index.PassagesOf(at.Document)
-			if s.Definition().Traits&symbol.Exported == 0 {
-				return false
-			}
-			mentioned := qualifier == nil || folder == ""
-			if !mentioned {
-				for range qualifier.Within(at.Segment, first, end) {
-					mentioned = true
-					break
-				}
-			}
-			if !mentioned {
+			if s.Definition().Traits&symbol.Exported == 0 || qualifier != nil && !g.holds(at, qualifier) {
 				return false
 			}
 		}
@@ -181,88 +168,121 @@ func (g *Graph) receiverType(method Symbol) (owner Symbol) {
 	return owner
 }
 
-func (set methodSet) fits(name, shape string) bool {
-	if set.generic { // the types may differ, but not their number
-		return strings.Count(shape, ";") == strings.Count(set.shapes[name], ";")
+// fits says how well a method has the shape that the set asks of its name.
+func (set methodSet) fits(name string, method Symbol) Match {
+	switch has, wanted := shapeOf(method), set.shapes[name]; {
+	case has.exact == wanted.exact:
+		return Sure
+	case has.loose == wanted.loose, set.generic && strings.Count(has.loose, ";") == strings.Count(wanted.loose, ";"):
+		return NameOnly
 	}
-	return shape == set.shapes[name]
+	return noMatch
 }
 
-// implements reports whether a type, or a pointer to it, has the methods of an interface from a given file.
-func (g *Graph) implements(s Symbol, set methodSet, interfaceFile string) bool {
+// implements says how well a type, or a pointer to it, is known to have the methods of an interface from a given file.
+func (g *Graph) implements(s Symbol, set methodSet, interfaceFile string) Match {
+	match := sureIf(!set.partial)
 	for name := range set.shapes {
-		if shape, file := g.selectMethod(s, name); file == "" || !set.fits(name, shape) || !isCapitalized(name) && !sameFolder(file, interfaceFile) {
-			return false
+		member, _ := g.selectMember(s, name)
+		if member.File == nil || !isCapitalized(name) && !sameFolder(member.Path, interfaceFile) {
+			return noMatch
 		}
+		match = min(match, set.fits(name, member))
 	}
-	return true
+	return match
 }
 
-// selectMethod returns the shape and the file of the method that x.name means: the one at the least depth of embedding.
-func (g *Graph) selectMethod(s Symbol, name string) (shape, file string) {
-	const mostTypes = 64
-	queue := []Symbol{s}
-	for i := 0; i < min(len(queue), mostTypes); i++ {
-		for _, member := range g.membersOf(queue[i], name) {
-			if parent := member.Definition().Parent; parent == symbol.NoParent || member.Path == queue[i].Path && parent == queue[i].Index {
-				return shapeOf(member), member.Path
+// errorMethod is the method of the built-in interface.
+var errorMethod = sync.OnceValue(func() Symbol {
+	return Symbol{Parse("/builtin.go", []byte("package builtin\ntype error interface{ Error() string }\n")), 1}
+})
+
+// selectMember returns the method or field that x.name means in Go: the only one at the least depth of embedding.
+// It is settled if there is one, or if it can only come from a type outside the repository.
+func (g *Graph) selectMember(s Symbol, name string) (selected Symbol, settled bool) {
+	const deepest = 6
+	for depth, types := 0, []Symbol{s}; depth < deepest && len(types) > 0; depth++ {
+		var found, deeper []Symbol
+		for _, t := range types[:min(len(types), 64)] {
+			members := slices.DeleteFunc(g.membersOf(t, name), func(m Symbol) bool {
+				return m.Definition().Parent != symbol.NoParent && (m.Path != t.Path || m.Definition().Parent != t.Index)
+			})
+			if len(members) > 0 {
+				found = append(found, members[0])
+			} else if name == "Error" && t.embedsError() {
+				found = append(found, errorMethod())
 			}
+			embedded, unknown := g.embeddedIn(t)
+			deeper, settled = append(deeper, embedded...), settled || len(unknown) > 0
 		}
-		if name == "Error" && queue[i].embedsError() {
-			return errorShape(), queue[i].Path
+		if len(found) > 1 && s.Definition().Kind == symbol.Struct && found[0].site().Place() != found[1].site().Place() {
+			return Symbol{}, false
+		} else if len(found) > 0 {
+			return found[0], true
 		}
-		embedded, _ := g.embeddedIn(queue[i])
-		queue = append(queue, embedded...)
+		types = deeper
 	}
-	return "", ""
+	return Symbol{}, settled && isCapitalized(name)
 }
 
-func errorShape() string { return shapeOfSignature("() string") }
-
-func shapeOf(s Symbol) string {
-	if d := s.Definition(); d.Kind == symbol.Method {
-		return shapeOfSignature(string(s.Text[d.Name.End:max(d.Name.End, d.Signature.End)]))
-	}
-	return "no method"
+// shape spells a method's parameters and results without their names, each followed by a semicolon.
+type shape struct {
+	// loose leaves out the packages of the types, which an alias or a renamed import may hide.
+	exact, loose string
 }
 
-// shapeOfSignature spells parameters and results without their names or packages, each followed by a semicolon.
-func shapeOfSignature(signature string) string {
+func shapeOf(s Symbol) shape {
+	d := s.Definition()
+	signature := string(s.Text[d.Name.End:max(d.Name.End, d.Signature.End)])
 	parsed, _ := parser.ParseExpr("func" + signature) // what does not parse equals only itself
 	function, ok := parsed.(*ast.FuncType)
-	if !ok {
-		return signature
+	if !ok || d.Kind != symbol.Method {
+		return shape{signature, signature}
 	}
-	var shape strings.Builder
+	var text strings.Builder
 	for _, list := range []*ast.FieldList{function.Params, function.Results} {
-		if shape.WriteByte('|'); list == nil {
+		if text.WriteByte('|'); list == nil {
 			continue
 		}
 		for _, field := range list.List {
-			shape.WriteString(strings.Repeat(shapeOfType(field.Type)+";", max(len(field.Names), 1)))
+			text.WriteString(strings.Repeat(spell(field.Type, path.Base(path.Dir(s.Path)))+";", max(len(field.Names), 1)))
 		}
 	}
-	return shape.String()
+	exact := builtInAliases.Replace(text.String())
+	return shape{exact, packageMarks.ReplaceAllString(exact, "")}
 }
 
-func shapeOfType(expression ast.Expr) string {
-	var shape strings.Builder
-	aliases := strings.NewReplacer(" byte ", " uint8 ", " rune ", " int32 ", " any ", " *ast.InterfaceType  *ast.FieldList ")
+var (
+	builtInAliases = strings.NewReplacer(" byte ", " uint8 ", " rune ", " int32 ", " any ", " *ast.InterfaceType  *ast.FieldList ")
+	packageMarks   = regexp.MustCompile(`<[^>]*>`)
+)
+
+// spell writes a type out, with the package of each name in angle brackets.
+func spell(expression ast.Expr, home string) string {
+	var text strings.Builder
 	ast.Inspect(expression, func(n ast.Node) bool {
 		switch n := n.(type) {
 		case nil:
 		case *ast.Ident:
-			shape.WriteString(" " + n.Name + " ")
+			if !isGoBuiltIn(n.Name) {
+				text.WriteString("<" + home + ">")
+			}
+			text.WriteString(" " + n.Name + " ")
 		case *ast.SelectorExpr:
-			shape.WriteString(" " + n.Sel.Name + " ")
+			fmt.Fprintf(&text, "<%v> %s ", n.X, n.Sel.Name)
 			return false
 		case *ast.Field:
-			shape.WriteString(strings.Repeat(shapeOfType(n.Type), max(len(n.Names), 1)))
+			text.WriteString(strings.Repeat(spell(n.Type, home), max(len(n.Names), 1)))
 			return false
 		default:
-			fmt.Fprintf(&shape, " %T ", n)
+			fmt.Fprintf(&text, " %T ", n)
 		}
 		return true
 	})
-	return aliases.Replace(shape.String())
+	return text.String()
+}
+
+func isGoBuiltIn(name string) bool {
+	const names = " any bool byte complex64 complex128 error float32 float64 int int8 int16 int32 int64 rune string uint uint8 uint16 uint32 uint64 uintptr "
+	return strings.Contains(names, " "+name+" ")
 }

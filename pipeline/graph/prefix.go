@@ -30,7 +30,7 @@ func (g *Graph) WithPrefix(name Name) (entries []Entry, complete bool) {
 		const depthBits = 8 // shorter names count for more than shallower files
 		return cmp.Or((b.standing()-1)>>depthBits-(a.standing()-1)>>depthBits, lengths[a.Name]-lengths[b.Name], compareEntries(a, b))
 	})
-	return g.inScope(entries, name.Scope), complete
+	return g.inScope(g.inFile(entries, name), name.Scope), complete
 }
 
 // headsWithPrefix returns the terms under which names with a prefix may be defined, the shortest first.

@@ -1,6 +1,9 @@
 package graph
 
 import (
+	"bytes"
+	"cmp"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -9,6 +12,7 @@ import (
 	"sindexer/parse/symbol"
 	"sindexer/pipeline/graph/dialect"
 	"sindexer/pipeline/graph/imports"
+	"sindexer/pipeline/role"
 )
 
 // level says how strongly the text around a reference points to a definition.
@@ -34,25 +38,28 @@ type question struct {
 	file *File
 	ref  symbol.Reference
 	receiver
-	// through lists the imports that bind the qualifier, or the qualifier of the receiver's type.
+	// through lists the imports that bind the name, its qualifier, or the receiver's type.
 	through []*Import
+	// selected is the member that a Go receiver has under the name, if selects says that its type is known.
+	selected Symbol
+	selects  bool
 }
 
 func (g *Graph) ask(f *File, ref symbol.Reference) *question {
-	q := &question{Graph: g, file: f, ref: ref, receiver: f.receiverOf(ref)}
-	bound := q.module
-	switch q.form {
-	case plain:
-		bound = q.word
-	case bare:
-		bound = string(ref.Name.Of(f.Text))
-	}
-	if bound != "" && f.Dialect.Family != "c" && (q.form != bare || f.Dialect.Name != "go") {
-		for _, i := range g.importsOf(f) {
-			if slices.Contains(i.binds, bound) {
-				q.through = append(q.through, i)
-			}
+	q := &question{Graph: g, file: f, ref: ref, receiver: g.receiverOf(f, ref)}
+	switch isGo := f.Dialect.Name == "go"; {
+	case q.form == plain:
+		q.through = g.binding(f, q.word)
+	case q.form == bare && !isGo:
+		q.through = g.binding(f, string(ref.Name.Of(f.Text)))
+	case q.form == variable && isGo:
+		var s Symbol
+		if s, q.selects = g.goType(q.is); q.selects {
+			q.selected, q.selects = g.selectMember(s, string(ref.Name.Of(f.Text)))
 		}
+		q.selects = q.selects || q.is.foreign && !q.is.items
+	case q.is.file == f:
+		q.through = g.binding(f, cmp.Or(q.is.module, q.is.name))
 	}
 	return q
 }
@@ -69,23 +76,43 @@ func (q *question) resolve(entries []Entry) (r resolution) {
 	if len(r.best) > 1 && r.level > byName {
 		r.best = q.nearest(r.best)
 	}
+	// It is imported by name from a module of ours that passes it on.
+	if r.level == byName && q.form == bare && rivalsOf(r.best) == 0 && slices.ContainsFunc(q.through, func(i *Import) bool { return len(q.filesOf(q.file, i)) > 0 }) {
+		r.level = visible
+	}
 	return r
 }
 
+// rivalsOf counts the definitions that are not the first one's overloads, parts, variants or constructors.
+func rivalsOf(entries []Entry) (rivals int) {
+	for _, e := range entries {
+		if !e.isOneWith(&entries[0]) && (e.Kind != symbol.Constructor || !entries[0].Kind.IsType()) {
+			rivals++
+		}
+	}
+	return rivals
+}
+
 func (q *question) nearest(entries []Entry) (near []Entry) {
-	best := 0
+	best, home := math.MinInt, question{Graph: q.Graph, file: q.file}
+	if q.form == variable && q.is.file != nil {
+		home.file = q.is.file
+	}
 	for _, e := range entries {
 		nearness := 0
 		switch {
 		case q.leadsTo(q.through, &e):
 			nearness = 4
-		case q.module != "":
-		case e.File.Path == q.file.Path && !q.isPackageOf(&e):
+		case q.is.module != "":
+		case e.File.Path == home.file.Path && !home.isPackageOf(&e):
 			nearness = 3
-		case q.isPackageOf(&e):
+		case home.isPackageOf(&e):
 			nearness = 2
-		case q.imports(&e):
+		case home.imports(&e):
 			nearness = 1
+		}
+		if isMember(e.Kind) && q.is.name != "" && e.Owner != hashOf(q.is.name) { // the nearest ancestor's wins
+			nearness -= 8 * slices.Index(q.ancestorsOf(q.is.name, q.file.Dialect), e.Owner)
 		}
 		if nearness > best {
 			best, near = nearness, near[:0]
@@ -135,6 +162,11 @@ func (q *question) levelOf(e *Entry) level {
 	switch {
 	case !q.canReach(e):
 		return impossible
+	case q.selects:
+		if s := q.selected; s.File != nil && sameFolder(s.Path, e.File.Path) && s.ownerHash(s.Index) == e.Owner {
+			return direct
+		}
+		return impossible
 	case q.form == bare:
 		return q.levelOfBare(e)
 	case q.form == plain:
@@ -145,15 +177,10 @@ func (q *question) levelOf(e *Entry) level {
 		}
 		return byName // an extension, or a module held in a variable
 	}
-	if d.Name == "go" && e.Owner == hashOf(q.typeName) && !q.isTypeHere(e) {
+	if d.Name == "go" {
 		return byName
 	}
 	return q.levelOfMember(e)
-}
-
-// isTypeHere reports whether a Go method is in the package that the receiver's type was named in.
-func (q *question) isTypeHere(e *Entry) bool {
-	return q.module == "" && q.isPackageOf(e) || q.leadsTo(q.through, e)
 }
 
 // canReach applies the rules that hold however a reference is written.
@@ -166,19 +193,24 @@ func (q *question) canReach(e *Entry) bool {
 		if !e.Kind.IsType() && e.Kind != symbol.Module && (e.Kind != symbol.Variable || q.ref.Relation != symbol.Base) {
 			return false
 		}
-	case e.Kind == symbol.Extension || e.Kind == symbol.Module:
+	case e.Kind == symbol.Extension || e.Kind == symbol.Module,
+		d.Name == "rust" && (e.Kind == symbol.Macro) != bytes.HasPrefix(q.file.Text[q.ref.Name.End:], []byte("!")):
 		return false
 	}
 	switch {
 	case e.File.Path == q.file.Path:
 		return true
+	case e.Local:
+		return false
 	case d.Name == "go":
-		return q.isPackageOf(e) || e.Traits&symbol.Exported != 0
+		return q.isPackageOf(e) && (!isGoTest(e.File.Path) || isGoTest(q.file.Path)) || !isGoTest(e.File.Path) && e.Traits&symbol.Exported != 0
 	case d.Family == "c" && !isMember(e.Kind) && (e.Traits&symbol.Static != 0 || e.Kind == symbol.Macro):
 		return !strings.HasPrefix(path.Ext(e.File.Path), ".c") || q.includes(e)
 	}
 	return true
 }
+
+func isGoTest(file string) bool { return strings.HasSuffix(file, "_test.go") }
 
 // includes reports whether the file includes a source file of the definition's name.
 func (q *question) includes(e *Entry) bool {
@@ -189,13 +221,13 @@ func (q *question) includes(e *Entry) bool {
 
 func (q *question) levelOfMember(e *Entry) level {
 	switch {
-	case q.typeName == "":
-	case e.Owner == hashOf(q.typeName):
+	case q.is.name == "":
+	case e.Owner == hashOf(q.is.name):
 		if q.form == super {
 			return byName
 		}
 		return direct
-	case slices.Contains(q.ancestorsOf(q.typeName, q.file.Dialect), e.Owner):
+	case slices.Contains(q.ancestorsOf(q.is.name, q.file.Dialect), e.Owner):
 		return inherited
 	}
 	return byName
@@ -206,7 +238,7 @@ func (q *question) levelOfBare(e *Entry) level {
 	switch {
 	case isMember(e.Kind) && !d.Has(dialect.BareMembers):
 		return impossible
-	case isMember(e.Kind) && d.Family == "c" && q.typeName == "":
+	case isMember(e.Kind) && d.Family == "c" && q.is.name == "":
 		return impossible
 	case isMember(e.Kind):
 		if l := q.levelOfMember(e); l > byName || e.File.Path != q.file.Path && !q.leadsTo(q.through, e) {
@@ -224,10 +256,22 @@ func (q *question) levelOfBare(e *Entry) level {
 		return impossible
 	case q.isForeign():
 		return impossible
+	case e.File.Role&^q.role() != 0 && !q.imports(e): // a test's helper, say, or what a vendored library keeps to itself
+		return byName
+	case d.Name == "csharp" && strings.HasPrefix(q.file.Path, path.Dir(e.File.Path)+"/"): // of a namespace around this one
+		return visible
 	case d.Has(dialect.Global) && len(q.through) == 0 && (d.Name != "lua" || e.Owner == hashOf("")), q.imports(e):
 		return visible
 	}
 	return byName
+}
+
+// role returns the roles of the reference's file, as far as they make its code other than the project's own.
+func (q *question) role() role.Role {
+	if at, ok := q.Address(q.file.Path); ok {
+		return q.File(at).Role | role.Generated
+	}
+	return role.Generated
 }
 
 func (f *File) isDotImport(i *Import) bool {
@@ -253,8 +297,9 @@ func (q *question) levelOfQualified(e *Entry) level {
 		return byName
 	case isGo && !q.imports(e), q.file.Dialect.Name == "c" && e.Owner == hashOf("") && !isCapitalized(q.word) && q.followsArrowOrDot():
 		return impossible
-	case !isGo && e.Owner == hashOf("") && slices.Contains(wordsOf(imports.Stem(e.File.Path)), q.word) && !q.followsArrowOrDot():
-		return visible // by a path such as util::parse
+	case !isGo && e.Owner == hashOf("") && slices.Contains(wordsOf(imports.Stem(e.File.Path)), q.word) &&
+		(!q.followsArrowOrDot() || len(q.ref.Qualifier.Of(q.file.Text)) > len(q.word)):
+		return visible // by a path such as util::parse or app.util.parse
 	}
 	return byName
 }
@@ -301,8 +346,14 @@ func (g *Graph) typesNamed(name string, d *dialect.Dialect) (types []Entry) {
 }
 
 // bases returns the references to what a type extends, implements or embeds.
+// An alias, or a new name for a type, has that type for its base.
 func (s Symbol) bases() (bases []symbol.Reference) {
-	for _, ref := range s.referencesIn(s.Definition().Span) {
+	d := s.Definition()
+	all := s.referencesIn(d.Span)
+	if d.Kind == symbol.Type && len(all) > 0 && startOf(all[0]) > d.Name.End && strings.Trim(string(s.Text[d.Name.End:startOf(all[0])]), " \t=") == "" {
+		return all[:1]
+	}
+	for _, ref := range all {
 		if ref.Relation == symbol.Base && ref.From == s.Index {
 			bases = append(bases, ref)
 		}

@@ -3,6 +3,8 @@ package graph
 import (
 	"bytes"
 	"iter"
+	"path"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -10,25 +12,44 @@ import (
 	"sindexer/parse/symbol"
 )
 
-// Name is a name as a user writes it: Serve, Server.Serve, ns::Type, Class#method or path/file.go:Serve.
+// Name is a name with its qualifiers.
 type Name struct {
 	// Scope is all that stands before Base, without the last separator.
 	Scope, Base string
+	// File is the path, or the end of one, that a user has put in front.
+	File string
+}
+
+var (
+	inFile      = regexp.MustCompile(`^([^:]+\.\w+|[^:]*/[^:]+):([^:].*)$`)
+	decorations = regexp.MustCompile(`(\w[?!]?)(?:\([^()]*\)$|/\d+$|<[\w\s,:]+>)`)
+)
+
+// ReadName reads a name as a user writes it: Serve, (*Server).Serve, ns::Type<T>, Class#method, send(_:to:), cast/3
+// or path/file.go:Serve.
+func ReadName(text string) Name {
+	text, file := strings.TrimSpace(text), ""
+	if parts := inFile.FindStringSubmatch(text); parts != nil {
+		file, text = strings.TrimPrefix(path.Clean(parts[1]), "/"), parts[2]
+	}
+	if !strings.Contains(text, "operator") {
+		text = decorations.ReplaceAllString(text, "$1")
+	}
+	name := ParseName(text)
+	name.File = file
+	return name
 }
 
 // ParseName splits a name where the index does, and also at # and ->.
 func ParseName(text string) Name {
-	if text = strings.TrimSpace(text); len(text) > 2 && !strings.HasSuffix(text, "operator()") {
-		text = strings.TrimSuffix(text, "()")
-	}
 	for i := len(text) - 2; i >= 0; i-- {
 		switch c := text[i]; {
 		case c == '.' || c == ':' || c == '\\':
-			return Name{strings.TrimRight(text[:i], ":"), text[i+1:]}
+			return Name{Scope: strings.TrimRight(text[:i], ":"), Base: text[i+1:]}
 		case i > 0 && c == '#' && isWordByte(text[i-1]) && isWordByte(text[i+1]):
-			return Name{text[:i], text[i+1:]}
+			return Name{Scope: text[:i], Base: text[i+1:]}
 		case i > 1 && text[i-1:i+1] == "->" && isWordByte(text[i+1]):
-			return Name{text[:i-1], text[i+1:]}
+			return Name{Scope: text[:i-1], Base: text[i+1:]}
 		}
 	}
 	return Name{Base: text}

@@ -40,6 +40,8 @@ const (
 	ImportsItems
 	// RootNamespace says that the first parts of a module's name need not be folders.
 	RootNamespace
+	// Embeds says that a file may hold code of any language, as a template does.
+	Embeds
 )
 
 // Has reports whether the set holds any of the habits.
@@ -79,13 +81,13 @@ func table() []Dialect {
 		{Name: "zig dart solidity shader protobuf thrift css scss less devicetree json", Habits: BareMembers, lexicon: slashes},
 		{Name: "perl zsh fish make powershell tcl nim", Habits: BareCalls | Global, lexicon: hashes},
 		{Name: "r julia cmake starlark gdscript cython awk terraform graphql dockerfile kconfig yaml toml", Habits: Global, lexicon: hashes},
-		{Name: "html xml", lexicon: lexicon{block: "<!-- -->"}},
+		{Name: "html xml", Family: "javascript", lexicon: lexicon{block: "<!-- -->"}},
 	}
 }
 
 var byLanguage sync.Map
 
-// Of returns the dialect of a file's language. One that is not known has no habits, comments or strings.
+// Of returns the dialect of a file's language. One that is not known may be a template.
 func Of(language string) *Dialect {
 	known, ok := byLanguage.Load(language)
 	if !ok {
@@ -106,5 +108,5 @@ func find(language string) *Dialect {
 			}
 		}
 	}
-	return &Dialect{Name: language, Family: language}
+	return &Dialect{Name: language, Family: language, Habits: Embeds}
 }

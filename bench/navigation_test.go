@@ -1,0 +1,203 @@
+package bench
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path"
+	"strings"
+	"testing"
+	"time"
+
+	"sindexer/pipeline"
+)
+
+// question is one use of a navigation tool, as each interface spells it.
+type question struct {
+	name, tool string
+	// subjects returns what to ask about, and the other three ask about one of them.
+	subjects  func(tb testing.TB, engine *pipeline.Engine, root string, n int) []string
+	arguments func(subject string) object
+	verb      func(root, subject string) []string
+	library   func(tb testing.TB, engine *pipeline.Engine, root, subject string) (total int, err error)
+}
+
+func definedNames(tb testing.TB, _ *pipeline.Engine, root string, n int) []string {
+	return identifiers(tb, root, n)
+}
+
+func functionNames(tb testing.TB, engine *pipeline.Engine, root string, n int) (names []string) {
+	for _, name := range identifiers(tb, root, 4*n) {
+		found, err := engine.FindSymbol(tb.Context(), root, pipeline.SymbolQuery{Name: name, Kinds: []string{"function"}, Paging: pipeline.Paging{Offset: 1 << 20}})
+		if must(tb, err); found.Total > 0 && len(names) < n {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func indexedFiles(tb testing.TB, engine *pipeline.Engine, root string, n int) (files []string) {
+	for _, d := range firstDefinitions(tb, engine, root, n) {
+		files = append(files, d.RelativePath)
+	}
+	return files
+}
+
+func firstDefinitions(tb testing.TB, engine *pipeline.Engine, root string, n int) (first []pipeline.Definition) {
+	for _, name := range identifiers(tb, root, n) {
+		found, err := engine.FindSymbol(tb.Context(), root, pipeline.SymbolQuery{Name: name})
+		must(tb, err)
+		first = append(first, found.Results[:min(1, len(found.Results))]...)
+	}
+	return first
+}
+
+func relationQuestion(relation string, subjects func(testing.TB, *pipeline.Engine, string, int) []string) question {
+	return question{
+		relation, "find_references", subjects,
+		func(name string) object { return object{"name": name, "relation": relation} },
+		func(root, name string) []string { return []string{"refs", root, name, "--relation", relation} },
+		func(tb testing.TB, engine *pipeline.Engine, root, name string) (int, error) {
+			reply, err := engine.FindReferences(tb.Context(), root, pipeline.ReferenceQuery{Name: name, Relation: relation})
+			return reply.Total, err
+		},
+	}
+}
+
+func exploreQuestion(name string, subjects func(testing.TB, *pipeline.Engine, string, int) []string) question {
+	return question{
+		name, "explore", subjects,
+		func(target string) object { return object{"target": target} },
+		func(root, target string) []string { return []string{"overview", root, target} },
+		func(tb testing.TB, engine *pipeline.Engine, root, target string) (int, error) {
+			reply, err := engine.Explore(tb.Context(), root, pipeline.ExploreQuery{Target: target})
+			return reply.Total, err
+		},
+	}
+}
+
+func questions() []question {
+	return []question{
+		{
+			"symbol", "find_symbol", definedNames,
+			func(name string) object { return object{"name": name} },
+			func(root, name string) []string { return []string{"symbol", root, name} },
+			func(tb testing.TB, engine *pipeline.Engine, root, name string) (int, error) {
+				reply, err := engine.FindSymbol(tb.Context(), root, pipeline.SymbolQuery{Name: name})
+				return reply.Total, err
+			},
+		},
+		relationQuestion("callers", functionNames), relationQuestion("callees", functionNames), relationQuestion("uses", definedNames),
+		exploreQuestion("outline", indexedFiles),
+		exploreQuestion("folder", func(tb testing.TB, engine *pipeline.Engine, root string, n int) (folders []string) {
+			for _, file := range indexedFiles(tb, engine, root, n) {
+				folders = append(folders, path.Dir(file))
+			}
+			return folders
+		}),
+		exploreQuestion("root", func(testing.TB, *pipeline.Engine, string, int) []string { return []string{".", ".", "."} }),
+		{
+			"chunk", "get_chunk",
+			func(tb testing.TB, engine *pipeline.Engine, root string, n int) (ids []string) {
+				for _, d := range firstDefinitions(tb, engine, root, n) {
+					ids = append(ids, d.ID)
+				}
+				return ids
+			},
+			func(id string) object { return object{"id": id} },
+			func(root, id string) []string { return []string{"chunk", root, id} },
+			func(tb testing.TB, engine *pipeline.Engine, root, id string) (int, error) {
+				reply, err := engine.GetChunk(tb.Context(), root, pipeline.ChunkQuery{ID: id})
+				return reply.Total, err
+			},
+		},
+	}
+}
+
+// BenchmarkNavigation times each navigation tool through MCP, the library and the command line. Each subject is
+// asked about once by a process that has the index open, so no reply comes from a file parsed for the same question.
+func BenchmarkNavigation(b *testing.B) {
+	const subjectCount, oneShots = 200, 5
+	eachCorpus(b, func(b *testing.B, root string) {
+		ours := ourIndexer(b)
+		home := ours.home(b, root)
+		for _, q := range questions() {
+			b.Run(q.name, func(b *testing.B) {
+				engine := openLibrary(b, home, root)
+				subjects := q.subjects(b, engine, root, subjectCount)
+				must(b, engine.Close())
+				var overMCP, inLibrary, byVerb samples
+				for b.Loop() {
+					overMCP = append(overMCP, q.timeServer(b, ours, root, subjects)...)
+					inLibrary = append(inLibrary, q.timeLibrary(b, home, root, subjects)...)
+					byVerb = append(byVerb, timeQueries(b, func(subject string) (bool, time.Duration) {
+						start := time.Now()
+						output := outputOf(b, isolated(home, ours.binary, q.verb(root, subject)...))
+						return bytes.Contains(output, []byte(`"start_line"`)), time.Since(start)
+					}, subjects[:min(len(subjects), oneShots)])...)
+				}
+				reportLatency(b, "mcp", overMCP)
+				reportLatency(b, "library", inLibrary)
+				b.ReportMetric(byVerb.median(), "cli-p50-ms")
+			})
+		}
+	})
+}
+
+func (q question) timeServer(tb testing.TB, ours indexer, root string, subjects []string) samples {
+	server := ours.serve(tb, root)
+	defer server.close()
+	server.search(root, "open the index")
+	return timeQueries(tb, func(subject string) (bool, time.Duration) {
+		arguments := q.arguments(subject)
+		arguments["path"] = root
+		raw, elapsed := server.request("tools/call", object{"name": q.tool, "arguments": arguments})
+		if bytes.Contains(raw, []byte(`"isError":true`)) {
+			tb.Fatalf("%s %v: %s", q.tool, arguments, raw)
+		}
+		return bytes.Contains(raw, []byte(" | ")), elapsed
+	}, subjects)
+}
+
+func (q question) timeLibrary(tb testing.TB, home, root string, subjects []string) samples {
+	engine := openLibrary(tb, home, root)
+	defer engine.Close()
+	searchLibrary(tb, engine, root, "open the index")
+	return timeQueries(tb, func(subject string) (bool, time.Duration) {
+		start := time.Now()
+		total, err := q.library(tb, engine, root, subject)
+		must(tb, err)
+		return total > 0, time.Since(start)
+	}, subjects)
+}
+
+// BenchmarkLines times search_code in the modes exact and regex, which count every matching line, beside ripgrep's
+// count of them: for rare identifiers, and for patterns whose only literal is short or common.
+func BenchmarkLines(b *testing.B) {
+	eachCorpus(b, func(b *testing.B, root string) {
+		server := ourIndexer(b).serve(b, root)
+		defer server.close()
+		run := func(name, mode string, patterns ...string) {
+			sides := []side{{"sindexer", func(pattern string) (bool, time.Duration) {
+				var results pipeline.Results
+				elapsed := server.call("search_code", object{"path": root, "query": pattern, "mode": mode}, &results)
+				if results.Partial {
+					b.Fatalf("the search for %q is partial", pattern)
+				}
+				return *results.Total > 0, elapsed
+			}}}
+			if ripgrep := os.Getenv("BENCH_RIPGREP"); ripgrep != "" {
+				sides = append(sides, side{"ripgrep", func(pattern string) (bool, time.Duration) {
+					start := time.Now()
+					output := outputOf(b, isolated(b.TempDir(), ripgrep, "--count", "--regexp", pattern, root))
+					return len(output) > 0, time.Since(start)
+				}})
+			}
+			b.Run(name, func(b *testing.B) { compare(b, patterns, sides...) })
+		}
+		run("identifiers", "exact", identifiers(b, root, 20)...)
+		for i, pattern := range strings.Fields(`int err\b \w+_ops\b (?i)the ->\w+\s=\s0x1 [a-z]+ing\( \)\);`) {
+			run(fmt.Sprint("pattern", i), "regex", pattern)
+		}
+	})
+}
