@@ -125,19 +125,15 @@ func calledName(function ast.Expr) *ast.Ident {
 	return nil
 }
 
-// declared returns the functions and methods of the chosen packages, and their named types that are not generic.
+// declared returns the functions and methods of the chosen packages, and their named types.
 func (c *checker) declared() (functions []*types.Func, named []*types.TypeName) {
 	for _, file := range c.files {
-		for _, declaration := range file.Decls {
-			switch declaration := declaration.(type) {
+		for node := range ast.Preorder(file) {
+			switch node := node.(type) {
 			case *ast.FuncDecl:
-				functions = append(functions, c.info.Defs[declaration.Name].(*types.Func))
-			case *ast.GenDecl:
-				for _, spec := range declaration.Specs {
-					if spec, ok := spec.(*ast.TypeSpec); ok && spec.TypeParams == nil {
-						named = append(named, c.info.Defs[spec.Name].(*types.TypeName))
-					}
-				}
+				functions = append(functions, c.info.Defs[node.Name].(*types.Func))
+			case *ast.TypeSpec:
+				named = append(named, c.info.Defs[node.Name].(*types.TypeName))
 			}
 		}
 	}
@@ -220,7 +216,7 @@ func TestAgainstTypeChecker(t *testing.T) {
 	}
 	for _, name := range named {
 		wanted, ok := name.Type().Underlying().(*types.Interface)
-		if !ok || wanted.NumMethods() == 0 || name.IsAlias() {
+		if !ok || wanted.NumMethods() == 0 || name.IsAlias() || name.Parent() != name.Pkg().Scope() {
 			continue
 		}
 		var lines []string

@@ -37,7 +37,7 @@ func (n *navigation) mapFolder(files []bm25.Address, depth int, reply *Overview)
 		room *= 2
 	}
 	if reply.paging.Offset == 0 {
-		reply.Folders, reply.MoreFolders = chiefFolders(n.subfolders(files, base, depth), room)
+		reply.Folders, reply.MoreFolders = chiefFolders(n.subfolders(files, base, depth), room, depth > 0)
 		reply.Facts = n.unityFacts(base)
 	}
 	if depth > 0 {
@@ -98,12 +98,16 @@ func (f *Subfolder) add(file *segment.File) {
 }
 
 // chiefFolders returns, in order, the folders that fit in a number of bytes: the top ones, and then the heaviest.
-func chiefFolders(all []*Subfolder, room int) (chief []Subfolder, more int) {
+// Slight ones appear only if they were asked for.
+func chiefFolders(all []*Subfolder, room int, asked bool) (chief []Subfolder, more int) {
 	slices.SortStableFunc(all, func(a, b *Subfolder) int {
 		return cmp.Or(min(a.level, 1)-min(b.level, 1), cmp.Compare(b.weight, a.weight))
 	})
 	var s sheet.Sheet
 	for _, f := range all {
+		if !asked && f.level > 0 && f.weight < all[0].weight/100 {
+			break
+		}
 		f.Language = commonest(f.languages, 1)[0]
 		if writeSubfolder(&s, f); s.Len() > room {
 			break
@@ -153,5 +157,9 @@ func writeSubfolder(s *sheet.Sheet, f *Subfolder) {
 
 func writeFile(s *sheet.Sheet, file, _ *Item) {
 	const nameBytes = 80
-	s.Quote(sheet.Name(file.RelativePath)+" "+sheet.Size(file.Bytes), sheet.Names(file.Names, nameBytes))
+	if label := sheet.Name(file.RelativePath) + " " + sheet.Size(file.Bytes); len(file.Names) > 0 {
+		s.Quote(label, sheet.Names(file.Names, nameBytes))
+	} else {
+		s.Line(" %s", label)
+	}
 }

@@ -126,7 +126,7 @@ func (r References) Text() string {
 		strings.ToLower(r.count(r.noun)), r.position(len(r.Results)))
 	writeAll(&s, r.Results, writeReference)
 	if len(r.Unresolved) > 0 {
-		s.Line("Not found in this folder: %s", sheet.Names(r.Unresolved, 2*room))
+		s.Line("Not resolved to anything in this folder: %s", sheet.Names(r.Unresolved, 2*room))
 	}
 	if len(r.Suggestions) > 0 {
 		s.Line("Close names: %s", sheet.Names(r.Suggestions, room))
@@ -138,8 +138,10 @@ func (r References) Text() string {
 // writeReference leaves out what the reference before has said.
 func writeReference(s *sheet.Sheet, r, before *Reference) {
 	newStep := r.Via != before.Via || r.Depth != before.Depth
-	if newStep && r.Via != "" {
+	if newStep && r.Depth > 1 {
 		s.Line("Depth %d, of %s:", r.Depth, sheet.Name(r.Via))
+	} else if newStep && r.Via != "" {
+		s.Line("Of %s:", sheet.Name(r.Via))
 	}
 	label := strconv.Itoa(r.StartLine)
 	if r.NameOnly {

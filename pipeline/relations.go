@@ -11,6 +11,7 @@ import (
 	"sindexer/parse"
 	"sindexer/parse/symbol"
 	"sindexer/pipeline/graph"
+	"sindexer/pipeline/graph/dialect"
 	"sindexer/pipeline/graph/imports"
 	"sindexer/pipeline/sheet"
 )
@@ -19,7 +20,7 @@ import (
 func codeRelations() []relation {
 	const (
 		narrowed = "Matched by name, narrowed by scope and imports; ? marks a match by name only."
-		resolved = "Resolved by paths and package names, without running the build."
+		resolved = "Resolved by paths and package names, without running the build; ? marks a language whose imports are only guessed."
 	)
 	return []relation{
 		{"uses", "line", "Matched by name: every line with the whole word.", (*referenceSearch).uses},
@@ -142,22 +143,12 @@ func (s *referenceSearch) subject() graph.Subject {
 
 // describeSubject says when a name stands for no definition, or for several.
 func (s *referenceSearch) describeSubject(subject graph.Subject) {
-	type home struct {
-		file  string
-		owner uint16
-	}
-	homes := map[home]bool{}
-	for _, e := range subject.Entries {
-		if e.Traits&symbol.Declaration == 0 && e.Kind != symbol.Extension && (e.Kind != symbol.Constructor || len(homes) == 0) {
-			homes[home{e.File.Path, e.Owner}] = true
-		}
-	}
 	if len(subject.Entries) == 0 {
 		if s.reply.warn("no definition of this name was found in the folder"); s.reply.Total == 0 || subject.Name.Scope != "" {
 			s.reply.Suggestions = s.graph.Suggest(subject.Name)
 		}
-	} else if len(homes) > 1 {
-		s.reply.warn("this covers %d definitions of the name; for one, write Owner.name or path/to/file:name", len(homes))
+	} else if rivals := graph.Rivals(slices.DeleteFunc(slices.Clone(subject.Entries), isBodiless)); rivals > 0 {
+		s.reply.warn("this covers %d definitions of the name; for one, write Owner.name or path/to/file:name", 1+rivals)
 	}
 }
 
@@ -243,6 +234,9 @@ func (s *referenceSearch) importers() (result, error) {
 	files := s.filesNamed()
 	if len(files) == 0 {
 		s.reply.warn("no file, folder or definition has this name, so it was taken for a module from elsewhere")
+	}
+	if len(files) > 0 && dialect.Of(s.File(files[0]).Language).Has(dialect.Packages) {
+		s.reply.warn("files of the same package need no import; relation uses shows those")
 	}
 	first := &step{depth: 1, find: func(wanted int) graph.Found { return s.graph.Importers(files, s.query.Name, wanted) }}
 	return s.walk([]*step{first}, func(l graph.Link) (*step, any) {

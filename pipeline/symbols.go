@@ -133,7 +133,7 @@ func withoutMarkers(doc []byte) (text []byte) {
 		for _, closer := range []string{"*/", `"""`, "'''", "-}", "*)"} {
 			line = bytes.TrimSuffix(line, []byte(closer))
 		}
-		if rest := bytes.TrimLeft(line, `/*#-;%!"'`); len(rest) == 0 || rest[0] == ' ' || len(text) == 0 {
+		if rest := bytes.TrimLeft(line, `/*#-;%!"'`); len(rest) == 0 || rest[0] == ' ' || rest[0] == '@' || len(text) == 0 {
 			line = rest
 		}
 		text = append(append(text, line...), ' ')

@@ -9,6 +9,7 @@ import (
 	"sindexer/parse"
 	"sindexer/parse/symbol"
 	"sindexer/pipeline/graph/dialect"
+	"sindexer/pipeline/role"
 )
 
 // Link is one answer to a question about references.
@@ -94,9 +95,9 @@ func (m *matcher) standsIn(other Entry) bool {
 		if !ok || other.Kind != symbol.Method || method.Definition().Parent == symbol.NoParent {
 			return false
 		}
-		set, owner := methodSet{shapes: map[string]string{}}, m.receiverType(s)
+		set, owner := methodSet{shapes: map[string]shape{}}, m.receiverType(s)
 		m.addMethods(&set, Symbol{method.File, method.Definition().Parent}, new(Found), map[Place]bool{})
-		return owner.File != nil && m.implements(owner, set, method.Path)
+		return owner.File != nil && m.implements(owner, set, method.Path) != noMatch
 	})
 	return m.overrides[other]
 }
@@ -165,7 +166,7 @@ func (m *matcher) match(f *File, ref symbol.Reference) Match {
 	switch hit := slices.IndexFunc(r.best, func(e Entry) bool { return m.targets[e] }); {
 	case hit >= 0:
 		return sureIf(r.level > byName && f.Dialect.Has(dialect.Grammar) &&
-			!slices.ContainsFunc(r.best, func(e Entry) bool { return !m.targets[e] && rivalsOf([]Entry{r.best[hit], e}) > 0 }))
+			!slices.ContainsFunc(r.best, func(e Entry) bool { return !m.targets[e] && Rivals([]Entry{r.best[hit], e}) > 0 }))
 	case r.level == impossible && f.Dialect.Has(dialect.Embeds):
 		return NameOnly
 	case r.level > byName && q.form != super && isMember(r.best[0].Kind) && m.standsIn(r.best[0]):
@@ -290,16 +291,15 @@ func (g *Graph) follow(found *Found, f *File, ref symbol.Reference, seen map[Ent
 	q := g.ask(f, ref)
 	r := q.resolve(g.callable(string(ref.Name.Of(f.Text))))
 	if r.level == byName { // a guess must not lead into the tests, nor from a string to some class's length()
-		roles, isForeign := q.role(), q.form == variable && len(q.is.name) > 1 && len(g.typesNamed(q.is.name, f.Dialect)) == 0
-		r.best = slices.DeleteFunc(r.best, func(e Entry) bool {
-			return e.File.Role&^roles != 0 && !f.Dialect.Has(dialect.Global) || isForeign && f.Dialect.Name == "java"
-		})
+		roles := q.role() | role.Vendored
+		isForeign := f.Dialect.Name == "java" && q.form == variable && len(q.is.name) > 1 && len(g.typesNamed(q.is.name, f.Dialect)) == 0
+		r.best = slices.DeleteFunc(r.best, func(e Entry) bool { return e.File.Role&^roles != 0 || isForeign })
 		SortNear(r.best, f.Path)
 	}
 	if len(r.best) == 0 {
 		return false
 	}
-	e, rivals := r.best[0], rivalsOf(r.best)
+	e, rivals := r.best[0], Rivals(r.best)
 	link := Link{Site: Site{f, ref.Name}, Rivals: rivals, Match: sureIf(r.level > byName && rivals == 0 && f.Dialect.Has(dialect.Grammar))}
 	var ok bool
 	if link.Symbol, ok = g.Load(e); !ok {

@@ -41,6 +41,9 @@ func Parse(path string, text []byte) *File {
 	for line := range bytes.Lines(text) {
 		f.lineStarts, start = append(f.lineStarts, uint32(start)), start+len(line)
 	}
+	if !f.Dialect.Has(dialect.Grammar) && parsed.Category == parse.Code {
+		f.addImportLines()
+	}
 	return f
 }
 
@@ -116,7 +119,9 @@ func (f *File) Title(definition int32) string {
 	if definition == symbol.NoParent {
 		return ""
 	}
-	if owner := f.Owner(definition); owner != "" && f.Definitions[definition].Kind != symbol.Section {
+	d := &f.Definitions[definition]
+	inNamespace := d.Kind.IsType() && d.Parent != symbol.NoParent && f.Definitions[d.Parent].Kind == symbol.Module
+	if owner := f.Owner(definition); owner != "" && d.Kind != symbol.Section && !inNamespace {
 		return owner + "." + f.Name(definition)
 	}
 	return f.Name(definition)

@@ -3,6 +3,7 @@ package graph
 import (
 	"bytes"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -66,6 +67,28 @@ type Import struct {
 	resolved bool
 }
 
+// importLine finds the module in the ways that languages without a grammar here import one.
+var importLine = regexp.MustCompile(`(?:^\s*[#@-]?(?:import|include|include_lib|use|using|alias|require|open|source|export|part)(?: qualified| static)?[ (]+|@import\(|\bfrom )` +
+	`(?:["'<]([^"'>\s]+)["'>]|([A-Za-z][\w/]*(?:(?:\.|::)\w+)*)(?:$|[\s;,.]))`)
+
+func (f *File) addImportLines() {
+	const longest = 500
+	known := len(f.References)
+	for _, start := range f.lineStarts {
+		line := f.LineSpan(start)
+		text := f.Text[start:min(line.End, start+longest)]
+		at := importLine.FindSubmatchIndex(text)
+		if at == nil || at[2] < 0 && bytes.HasPrefix(text[at[0]:], []byte("from")) || f.regions().At(int(start)+at[0]) != dialect.Code {
+			continue
+		}
+		name := spanOf(int(start)+max(at[2], at[4]), int(start)+max(at[3], at[5]))
+		if !slices.ContainsFunc(f.References[:known], func(ref symbol.Reference) bool { return ref.Name == name }) {
+			f.References = append(f.References, symbol.Reference{Name: name, From: f.Enclosing(name.Start), Relation: symbol.Import})
+		}
+	}
+	slices.SortStableFunc(f.References, func(a, b symbol.Reference) int { return int(a.Name.Start) - int(b.Name.Start) })
+}
+
 // importsOf returns a file's imports, which are resolved when [Graph.filesOf] is asked.
 func (g *Graph) importsOf(f *File) []*Import {
 	all, ok := g.imported[f]
@@ -105,6 +128,13 @@ func (f *File) importAt(name symbol.Span) *Import {
 		i.Local = true
 	case "php":
 		i.Local = strings.Contains(i.Module, ".")
+	case "dart": // package:name/path lies in the package's lib folder
+		if _, below, ok := strings.Cut(i.Module, "/"); ok && strings.HasPrefix(i.Module, "package:") {
+			i.Module = "lib/" + below
+		}
+		i.Local = true
+	default:
+		i.Local = !f.Dialect.Has(dialect.Grammar) && f.Dialect.Separator == ""
 	}
 	return i
 }
@@ -148,8 +178,13 @@ func (g *Graph) filesOf(f *File, i *Import) []string {
 		}
 		i.files = append(i.files, listed...)
 	}
-	if len(i.files) == 0 && f.Dialect.Has(dialect.Packages|dialect.RootNamespace) && separator != "" {
+	if len(i.files) == 0 && (f.Dialect.Has(dialect.Packages|dialect.RootNamespace) || !f.Dialect.Has(dialect.Grammar)) && separator != "" {
 		i.files = g.declaring(f, i.Module)
+		for _, item := range i.items { // Elixir's alias A.{B, C}
+			if !f.Dialect.Has(dialect.Grammar) && bytes.HasPrefix(f.Text[i.Name.End:], []byte(".{")) {
+				i.files = append(i.files, g.declaring(f, i.Module+separator+item)...)
+			}
+		}
 	}
 	slices.Sort(i.files)
 	i.files = slices.Compact(i.files)
@@ -167,7 +202,9 @@ func (g *Graph) declaring(f *File, module string) (files []string) {
 		if namespace == "" || isMember(e.Kind) || e.File.Path == f.Path || dialect.Of(e.File.Language).Family != f.Dialect.Family {
 			continue
 		}
-		if text := g.texts.Whole(e.At); declares(text, "namespace "+namespace) || declares(text, "package "+namespace) {
+		if text := g.texts.Whole(e.At); slices.ContainsFunc([]string{"namespace ", "package ", "module ", "defmodule "}, func(word string) bool {
+			return declares(text, word+namespace)
+		}) {
 			files, g.addresses[e.File.Path] = append(files, e.File.Path), e.At
 		}
 	}
@@ -262,9 +299,9 @@ func (g *Graph) mayImport(files []bm25.Address, module string) (candidates []bm2
 		if imports.IsIndex(file) { // as by "..", which names nothing
 			below = append(below, strings.TrimSuffix(file.Path, path.Base(file.Path)))
 		}
-		if f := g.Open(at); f != nil && file.Dialect.Has(dialect.RootNamespace|dialect.Packages) && file.Dialect.Name != "go" {
+		if f := g.Open(at); f != nil && (file.Dialect.Has(dialect.RootNamespace|dialect.Packages) || !file.Dialect.Has(dialect.Grammar)) && file.Dialect.Name != "go" {
 			for i, d := range f.Definitions {
-				if d.Parent == symbol.NoParent {
+				if d.Parent == symbol.NoParent && (d.Kind == symbol.Module || file.Dialect.Has(dialect.Grammar)) {
 					names = append(names, ParseName(f.Name(int32(i))).Base)
 				}
 			}
@@ -284,5 +321,5 @@ func (g *Graph) mayImport(files []bm25.Address, module string) (candidates []bm2
 			candidates = append(candidates, at)
 		}
 	}
-	return slices.DeleteFunc(candidates, func(at bm25.Address) bool { return !dialect.Of(g.File(at).Language).Has(dialect.Grammar) })
+	return candidates
 }

@@ -163,7 +163,7 @@ func (q *question) only() (Symbol, bool) {
 		return Symbol{}, false
 	}
 	r := q.resolve(all)
-	if r.level <= byName || rivalsOf(r.best) > 0 {
+	if r.level <= byName || Rivals(r.best) > 0 {
 		return Symbol{}, false
 	}
 	return q.Load(r.best[0])

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"sindexer/bm25"
+	"sindexer/parse"
 	"sindexer/pipeline/segment"
 )
 
@@ -125,8 +126,8 @@ func (g *Graph) Suggest(name Name) (names []string) {
 		}
 		chunks, _ := g.chunksDefining([]string{head}, "")
 		for _, at := range chunks[:min(len(chunks), most)] {
-			for _, spelling := range g.spellings(at) {
-				if words := bm25.Words(spelling); len(words) > 0 && words[0].Head() == head && spelling != name.Base {
+			for e, spelling := range g.spellings(at) {
+				if words := bm25.Words(spelling); len(words) > 0 && (e.File.Category == parse.Code || len(words) == 1) && words[0].Head() == head && spelling != name.Base {
 					add(spelling)
 				}
 			}

@@ -77,14 +77,14 @@ func (q *question) resolve(entries []Entry) (r resolution) {
 		r.best = q.nearest(r.best)
 	}
 	// It is imported by name from a module of ours that passes it on.
-	if r.level == byName && q.form == bare && rivalsOf(r.best) == 0 && slices.ContainsFunc(q.through, func(i *Import) bool { return len(q.filesOf(q.file, i)) > 0 }) {
+	if r.level == byName && q.form == bare && Rivals(r.best) == 0 && slices.ContainsFunc(q.through, func(i *Import) bool { return len(q.filesOf(q.file, i)) > 0 }) {
 		r.level = visible
 	}
 	return r
 }
 
-// rivalsOf counts the definitions that are not the first one's overloads, parts, variants or constructors.
-func rivalsOf(entries []Entry) (rivals int) {
+// Rivals counts the definitions that are not the first one's overloads, parts, variants or constructors.
+func Rivals(entries []Entry) (rivals int) {
 	for _, e := range entries {
 		if !e.isOneWith(&entries[0]) && (e.Kind != symbol.Constructor || !entries[0].Kind.IsType()) {
 			rivals++
