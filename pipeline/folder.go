@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 )
 
 // folder is the folder that a call names.
@@ -44,7 +45,7 @@ func (e *Engine) resolveFolder(path string) (folder, error) {
 	}
 	if err == nil {
 		var handle *os.File
-		if handle, err = os.Open(f.dir); err == nil {
+		if handle, err = os.OpenFile(f.dir, os.O_RDONLY|syscall.O_NONBLOCK, 0); err == nil { // the flag spares system calls
 			return f, handle.Close()
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"syscall"
 	"time"
 )
 
@@ -29,7 +30,8 @@ const (
 
 // Revision returns the record's current revision, without reading the rest of it.
 func (s *Store) Revision(record Record) Revision {
-	file, err := os.Open(filepath.Join(s.dir, string(record)))
+	// Every call asks this. The flag spares the four system calls with which os would set it and clear it again.
+	file, err := os.OpenFile(filepath.Join(s.dir, string(record)), os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return ""
 	}

@@ -61,14 +61,8 @@ func (r *Reader) Read(path string) (Text, error) {
 
 // ReadRange returns bytes of a file as they are on disk, in a new slice.
 func (r *Reader) ReadRange(path string, start, end uint32) ([]byte, error) {
-	file, err := walk.Open(r.Root, path, r.FollowSymlinks)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
 	data := make([]byte, end-start)
-	_, err = file.ReadAt(data, int64(start))
-	return data, err
+	return data, walk.ReadAt(r.Root, path, r.FollowSymlinks, data, int64(start))
 }
 
 // IsBinary reports whether a large file's start shows that it is not text.

@@ -37,6 +37,15 @@ func ReadFile(root, rel string, followSymlinks bool, buf []byte, limit int64) ([
 	return readRegular(path, followSymlinks, buf, limit)
 }
 
+// ReadAt fills buf from an offset of a listed file, and fails if the file ends sooner or cannot seek, as a pipe cannot.
+func ReadAt(root, rel string, followSymlinks bool, buf []byte, offset int64) error {
+	path, err := locate(root, rel)
+	if err != nil {
+		return err
+	}
+	return readAt(path, followSymlinks, buf, offset)
+}
+
 func locate(root, rel string) (string, error) {
 	if !filepath.IsLocal(rel) {
 		return "", &fs.PathError{Op: "open", Path: rel, Err: errOutsideRoot}

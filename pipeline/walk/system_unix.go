@@ -3,7 +3,9 @@
 package walk
 
 import (
+	"cmp"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 
@@ -73,12 +75,34 @@ type regularFile struct {
 	size int64
 }
 
-func openRegular(path string, follow bool) (regularFile, error) {
-	flags := unix.O_NOFOLLOW
+func openFollowing(path string, follow bool) (fd int, err error) {
 	if follow {
-		flags = 0
+		return openDescriptor(path, 0)
 	}
-	fd, err := openDescriptor(path, flags)
+	return openDescriptor(path, unix.O_NOFOLLOW)
+}
+
+// readAt takes three system calls, since a search makes a dozen such reads.
+func readAt(path string, follow bool, buf []byte, offset int64) error {
+	fd, err := openFollowing(path, follow)
+	if err != nil {
+		return err
+	}
+	defer unix.Close(fd) //nolint:errcheck // nothing was written
+	for done, n := 0, 0; done < len(buf); done += n {
+		err := retry(func() (err error) {
+			n, err = unix.Pread(fd, buf[done:], offset+int64(done))
+			return err
+		})
+		if err != nil || n == 0 {
+			return &fs.PathError{Op: "read", Path: path, Err: cmp.Or(err, io.EOF)}
+		}
+	}
+	return nil
+}
+
+func openRegular(path string, follow bool) (regularFile, error) {
+	fd, err := openFollowing(path, follow)
 	if err != nil {
 		return regularFile{}, err
 	}

@@ -110,6 +110,16 @@ func openRegular(path string, follow bool) (regularFile, error) {
 	return regularFile{file: os.NewFile(uintptr(handle), path), size: s.size}, nil
 }
 
+func readAt(path string, follow bool, buf []byte, offset int64) error {
+	f, err := openRegular(path, follow)
+	if err != nil {
+		return err
+	}
+	defer f.close()
+	_, err = f.file.ReadAt(buf, offset)
+	return err
+}
+
 // read returns 0 at the end of the file.
 func (f regularFile) read(buf []byte) (int, error) {
 	n, err := f.file.Read(buf)
