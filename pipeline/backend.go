@@ -20,6 +20,26 @@ type backend struct {
 	choice backendChoice
 	// slowUntil is the Unix time in nanoseconds before which queries do not wait for a service that was too slow.
 	slowUntil atomic.Int64
+	// waking says that a request of wake is under way. It lasts no longer than life.
+	waking atomic.Bool
+	life   context.Context
+	end    context.CancelFunc
+}
+
+// wake makes a request that waits as long as a slow service needs. Ollama unloads an idle model, and gives up loading
+// it when the client does, so impatient queries alone would never get a large model back.
+func (b *backend) wake() {
+	if b.waking.CompareAndSwap(false, true) {
+		go func() {
+			defer b.waking.Store(false)
+			_, _ = b.Model.EmbedQuery(b.life, "test") // the next query meets the fault too
+		}()
+	}
+}
+
+func (b *backend) close() {
+	b.end()
+	b.Close()
 }
 
 // backendChoice is all that a backend is made from.
@@ -53,7 +73,7 @@ func (e *Engine) backendOf(index *openIndex) (_ *backend, notices []string, err 
 		choice.local, err = e.localModel.Get(e.shared.Home)
 	}
 	if slot.current != nil && slot.current.choice != choice {
-		slot.current.Close()
+		slot.current.close()
 		slot.current = nil
 	}
 	switch {
@@ -76,7 +96,7 @@ func (s *backendSlot) close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed = true; s.current != nil {
-		s.current.Close()
+		s.current.close()
 		s.current = nil
 	}
 }
@@ -111,7 +131,8 @@ func (e *Engine) newBackend(index *openIndex, choice backendChoice) (_ *backend,
 	if err != nil {
 		return nil, err
 	}
-	return &backend{Keeper: vectors.NewKeeper(options), choice: choice}, nil
+	life, end := context.WithCancel(context.Background())
+	return &backend{Keeper: vectors.NewKeeper(options), choice: choice, life: life, end: end}, nil
 }
 
 // serviceClient returns the one client of a service, so that all roots share its rate limits.

@@ -88,13 +88,16 @@ func awaitVectors(ctx context.Context, index *openIndex, b *backend, report func
 		return err
 	}
 	defer snapshot.Release()
+	before, _ := b.Coverage(snapshot, vectors.Look) // the audit meets the fault too
 	done := make(chan error)
 	go func() { done <- b.Audit(ctx, snapshot) }()
 	for tick := time.Tick(250 * time.Millisecond); ; {
 		select {
 		case err := <-done:
 			result.Background = b.Busy()
-			if coverage, _ := b.Coverage(snapshot, vectors.Look); err == nil && coverage.Missing > 0 && !result.Background {
+			coverage, _ := b.Coverage(snapshot, vectors.Look)
+			result.VectorsCreated = max(coverage.Covered-before.Covered, 0)
+			if err == nil && coverage.Missing > 0 && !result.Background {
 				result.Cancelled = true
 				err = fmt.Errorf("stopped with %d chunks left; the next search or update goes on from here", coverage.Missing)
 			}

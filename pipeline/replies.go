@@ -58,6 +58,8 @@ type IndexResult struct {
 	FilesRemoved  int    `json:"files_removed"`
 	// Model is the name of the model that gives the vectors, or empty if search is by keyword only.
 	Model string `json:"model,omitempty"`
+	// VectorsCreated counts the chunks that got a vector in this run.
+	VectorsCreated int `json:"vectors_created,omitempty"`
 	// Background is set when the work outlasted Config.Patience and goes on.
 	Background bool `json:"background"`
 	// Cancelled is set when [Engine.Cancel] stopped the work. What was done is kept.

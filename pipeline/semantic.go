@@ -17,7 +17,7 @@ const (
 	// vectorPatience is how long a search waits for a service, or for vectors that are being made, before it goes on
 	// by keyword. A search that has only vectors to go by waits semanticPatience.
 	vectorPatience   = 2 * time.Second
-	semanticPatience = 15 * time.Second
+	semanticPatience = 10 * time.Second
 	// slowPause is how long searches leave a service alone after it has kept one waiting.
 	slowPause = 10 * time.Second
 	// A server waits only for so many missing vectors: those of an edit, not those of a first build.
@@ -123,6 +123,7 @@ func (b *backend) embedQuery(ctx context.Context, text string, patience time.Dur
 	vector, err := b.Model.EmbedQuery(patient, text)
 	if err != nil && patient.Err() != nil && ctx.Err() == nil {
 		b.slowUntil.Store(time.Now().Add(slowPause).UnixNano())
+		b.wake()
 		return nil, slowness(patience)
 	}
 	if err == nil {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"sindexer/pipeline"
@@ -39,7 +40,7 @@ func warns(warnings []string, about string) bool {
 func TestSearchByMeaning(t *testing.T) {
 	f, service := newFixture(t, notes()), newMockService(t)
 	engine := f.open(service.config("m"))
-	if got := f.index(engine, pipeline.IndexOptions{}); got.Model != "m" || len(got.Warnings) > 0 {
+	if got := f.index(engine, pipeline.IndexOptions{}); got.Model != "m" || got.VectorsCreated != 4 || len(got.Warnings) > 0 {
 		t.Fatalf("got %+v", got)
 	}
 	if passages, _ := service.take(); !slices.Contains(passages, "garage.txt\ncar car engine") {
@@ -187,15 +188,22 @@ func TestAServiceThatHangsIsLeftAlone(t *testing.T) {
 	engine := f.open(service.config("m"))
 	f.index(engine, pipeline.IndexOptions{})
 	service.take()
-	service.fail(func(_ http.ResponseWriter, r *http.Request, _ []string) bool { <-r.Context().Done(); return true })
+	var givenUp, waiting atomic.Int32
+	service.fail(func(_ http.ResponseWriter, r *http.Request, _ []string) bool {
+		waiting.Add(1)
+		<-r.Context().Done()
+		waiting.Add(-1)
+		givenUp.Add(1)
+		return true
+	})
 	for range 3 {
 		if got := f.expectFirst(engine, text("stove"), "kitchen.txt"); !warns(got.Warnings, "did not answer") {
 			t.Errorf("got %+v", got)
 		}
 	}
-	if _, requests := service.take(); len(requests) != 1 {
-		t.Errorf("%d searches waited", len(requests))
-	}
+	f.await("one query given up, and one request that lets the model load", func() bool { return givenUp.Load() == 1 && waiting.Load() == 1 })
+	f.must(engine.Close())
+	f.await("the end of that request", func() bool { return waiting.Load() == 0 })
 }
 
 func TestARefusedInputIsIsolated(t *testing.T) {

@@ -34,7 +34,7 @@ func NewIndexReply(verb string, result pipeline.IndexResult) IndexReply {
 		message = "Indexing " + result.Path + " was cancelled; what is done is kept, and the next search or update goes on from there"
 	}
 	// A warning may be the reason why nothing was indexed.
-	if !result.Background && !result.Cancelled && result.FilesIndexed+result.FilesRemoved+len(result.Warnings) == 0 {
+	if !result.Background && !result.Cancelled && result.FilesIndexed+result.FilesRemoved+result.VectorsCreated+len(result.Warnings) == 0 {
 		result.Warnings = []string{"already up to date"}
 	}
 	if len(result.Warnings) > 0 {

@@ -8,12 +8,14 @@ import (
 	"context"
 	"crypto/tls"
 	"crypto/x509"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -98,6 +100,9 @@ func (r Reply) Quote(message string) string {
 func secretsOf(key string, address *url.URL) []string {
 	password, _ := address.User.Password()
 	secrets := []string{key, address.RawQuery, cmp.Or(password, address.User.Username())}
+	if address.User != nil { // as the Authorization header has them
+		secrets = slices.Insert(secrets, 0, base64.StdEncoding.EncodeToString([]byte(address.User.Username()+":"+password)))
+	}
 	for _, values := range address.Query() {
 		secrets = append(secrets, values...)
 	}

@@ -118,7 +118,7 @@ func TestNoErrorHoldsAKey(t *testing.T) {
 			{URL: address, Key: "secret" + strings.Repeat("s", 300)},
 		} {
 			reply, err := newClient(t, endpoint).Post(t.Context(), "", nil, 0)
-			if got := fmt.Sprint(err, reply.Quote(string(reply.Body)), Public(endpoint.URL)); strings.Contains(got, "secret") {
+			if got := fmt.Sprint(err, reply.Quote(string(reply.Body)), Public(endpoint.URL)); strings.Contains(got, "secret") || strings.Contains(got, "Basic dXNl") {
 				t.Errorf("%+v gave %s", endpoint, got)
 			}
 		}

@@ -92,7 +92,8 @@ func (c *Client) Name() string { return cmp.Or(c.config.Model, DefaultModel) }
 
 // Fingerprint trusts a model's name wherever it is served. Without one, only the URL tells models apart.
 func (c *Client) Fingerprint() string {
-	name := cmp.Or(c.config.Model, remote.Public(c.config.URL))
+	base := strings.TrimSuffix(strings.TrimSuffix(remote.Public(c.config.URL), "/embeddings"), "/v1")
+	name := cmp.Or(c.config.Model, base)
 	sum := sha256.Sum256(fmt.Appendf(nil, "service\x00%s\x00%s", name, c.config.PassagePrefix))
 	return fmt.Sprintf("%x", sum[:6])
 }

@@ -92,6 +92,7 @@ func TestFingerprintsStayTheSame(t *testing.T) {
 	for _, c := range []struct{ url, model, prefix, want string }{
 		{"http://a", "m", "", "c4204fc12a10"}, {"http://b", "m", "", "c4204fc12a10"}, {"http://a", "m", "p: ", "d0c180f32fb5"},
 		{"http://a", "", "", "123d4afab495"}, {"http://user:key@a?key=1", "", "", "123d4afab495"}, {"http://b", "", "", "ae4ed872a4d2"},
+		{"http://a/v1", "", "", "123d4afab495"}, {"http://a/v1/embeddings", "", "", "123d4afab495"},
 	} {
 		client := Client{config: Config{Model: c.model, PassagePrefix: c.prefix}}
 		if client.config.URL = c.url; client.Fingerprint() != c.want {
