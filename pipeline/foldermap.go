@@ -9,9 +9,8 @@ import (
 	"strings"
 
 	"sindexer/bm25"
-	"sindexer/parse"
 	"sindexer/pipeline/graph"
-	"sindexer/pipeline/segment"
+	"sindexer/pipeline/graph/imports"
 	"sindexer/pipeline/sheet"
 )
 
@@ -20,12 +19,12 @@ type Subfolder struct {
 	RelativePath string `json:"relative_path"`
 	Files        int    `json:"files"`
 	Bytes        int64  `json:"bytes"`
-	// Language is that of most of the files.
+	// Language is that of most of the code.
 	Language string `json:"language"`
 
 	level int
 	// weight is the bytes of the project's own code, and a share of the others.
-	weight    int64
+	weight    int
 	languages map[string]int
 }
 
@@ -44,6 +43,11 @@ func (n *navigation) mapFolder(files []bm25.Address, depth int, reply *Overview)
 		files = slices.DeleteFunc(files, func(at bm25.Address) bool { return strings.Count(n.File(at).Path[len(base):], "/") >= depth })
 	}
 	ranked, all := n.graph.ByCentrality(files)
+	isReadme := func(w graph.Weight) bool { return strings.EqualFold(imports.Stem(w.File.Path[len(base):]), "readme") }
+	if i := slices.IndexFunc(ranked, isReadme); i > 0 {
+		readme := ranked[i]
+		ranked = slices.Insert(slices.Delete(ranked, i, i+1), 0, readme)
+	}
 	if !all {
 		reply.warn("only %d files were weighed; explore a subfolder for a closer order", graph.MostWeighed)
 	}
@@ -73,8 +77,13 @@ func (v *view) subfolders(files []bm25.Address, base string, depth int) (all []*
 				above = append(above, byPath[name])
 			}
 		}
+		weight := int(file.Size)
+		if !graph.IsOwnCode(file) {
+			weight /= 32
+		}
 		for _, f := range above {
-			f.add(file)
+			f.Files, f.Bytes, f.weight = f.Files+1, f.Bytes+int64(file.Size), f.weight+weight
+			f.languages[file.Language] += weight
 		}
 	}
 	all = slices.SortedFunc(maps.Values(byPath), byFolderPath)
@@ -87,15 +96,6 @@ func (v *view) subfolders(files []bm25.Address, base string, depth int) (all []*
 }
 
 func byFolderPath(a, b *Subfolder) int { return strings.Compare(a.RelativePath, b.RelativePath) }
-
-func (f *Subfolder) add(file *segment.File) {
-	weight := int64(file.Size)
-	if file.Category != parse.Code || file.Role != 0 {
-		weight /= 16
-	}
-	f.Files, f.Bytes, f.weight = f.Files+1, f.Bytes+int64(file.Size), f.weight+weight
-	f.languages[file.Language]++
-}
 
 // chiefFolders returns, in order, the folders that fit in a number of bytes: the top ones, and then the heaviest.
 // Slight ones appear only if they were asked for.

@@ -71,7 +71,8 @@ func (v *view) outlined(at bm25.Address, f *graph.File, shows func(definition in
 	for at.Passage, end = v.Segments[at.Segment].Index.PassagesOf(at.Document); at.Passage < end; at.Passage++ {
 		before, span := len(all), v.Chunk(at).Span
 		for ; int(next) < len(f.Definitions) && f.Definitions[next].Name.Start < span.End; next++ {
-			if shows(next) {
+			d := &f.Definitions[next]
+			if shows(next) && (d.Parent == symbol.NoParent || !d.Kind.IsData() && d.Kind != symbol.Key || f.Line(d.Name.Start) > f.Line(f.Definitions[d.Parent].Name.Start)) {
 				all = append(all, outlined{next, at})
 			}
 		}

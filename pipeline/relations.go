@@ -20,7 +20,7 @@ import (
 func codeRelations() []relation {
 	const (
 		narrowed = "Matched by name, narrowed by scope and imports; ? marks a match by name only."
-		resolved = "Resolved by paths and package names, without running the build; ? marks a language whose imports are only guessed."
+		resolved = "Resolved by paths and package names, without running the build."
 	)
 	return []relation{
 		{"uses", "line", "Matched by name: every line with the whole word.", (*referenceSearch).uses},

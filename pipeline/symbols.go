@@ -122,21 +122,29 @@ func (v *view) definitionOf(s graph.Symbol, id string, lineBytes int) Definition
 		RelativePath: v.shown(s.Path), StartLine: s.Line(d.Name.Start), EndLine: s.LastLine(d.Span),
 		Name: sheet.Clip(s.Name(s.Index), 0, lineBytes), Scope: sheet.Clip(s.Scope(s.Index), 0, lineBytes),
 		Kind: d.Kind.String(), Tags: traitNames(d.Traits), ID: id,
-		Signature: oneLine(s.Signature(s.Index), 2*lineBytes), Doc: oneLine(withoutMarkers(d.Doc.Of(s.Text)), 2*lineBytes),
+		Signature: oneLine(s.Signature(s.Index), 2*lineBytes), Doc: oneLine(summaryOf(d.Doc.Of(s.Text)), 2*lineBytes),
 	}
 }
 
-// withoutMarkers drops what makes each line of a text a comment.
-func withoutMarkers(doc []byte) (text []byte) {
+// summaryOf returns the first paragraph of a doc comment, without what makes each line a comment.
+func summaryOf(doc []byte) (text []byte) {
+	ended := false
 	for line := range bytes.Lines(doc) {
-		line = bytes.TrimSpace(line)
-		for _, closer := range []string{"*/", `"""`, "'''", "-}", "*)"} {
+		line = bytes.TrimPrefix(bytes.TrimSpace(line), []byte("@doc "))
+		for _, closer := range []string{"*/", `"""`, "'''", "-}", "*)", "</summary>"} {
 			line = bytes.TrimSuffix(line, []byte(closer))
 		}
-		if rest := bytes.TrimLeft(line, `/*#-;%!"'`); len(rest) == 0 || rest[0] == ' ' || rest[0] == '@' || len(text) == 0 {
-			line = rest
+		if rest := bytes.TrimLeft(bytes.TrimPrefix(line, []byte(`r"`)), `/*#-;%!"'`); len(rest) == 0 || rest[0] == ' ' || rest[0] == '@' || len(text) == 0 {
+			line = bytes.TrimPrefix(bytes.TrimSpace(rest), []byte("<summary>"))
 		}
-		text = append(append(text, line...), ' ')
+		switch {
+		case len(line) == 0:
+			ended = len(text) > 0
+		case ended:
+			return append(text, "…"...)
+		default:
+			text = append(append(text, line...), ' ')
+		}
 	}
 	return text
 }

@@ -165,7 +165,7 @@ func (m *matcher) match(f *File, ref symbol.Reference) Match {
 	r := q.resolve(m.namesakes)
 	switch hit := slices.IndexFunc(r.best, func(e Entry) bool { return m.targets[e] }); {
 	case hit >= 0:
-		return sureIf(r.level > byName && f.Dialect.Has(dialect.Grammar) &&
+		return sureIf(r.level > byName && f.isCertain(ref) &&
 			!slices.ContainsFunc(r.best, func(e Entry) bool { return !m.targets[e] && Rivals([]Entry{r.best[hit], e}) > 0 }))
 	case r.level == impossible && f.Dialect.Has(dialect.Embeds):
 		return NameOnly
@@ -230,10 +230,8 @@ func (m *matcher) addCalls(found *Found, f *File) {
 	for _, name := range f.occurrencesUnderAnyName(m.Name.Base) {
 		call, ok := f.callAt(name)
 		if !ok {
-			if len(f.referencesIn(name)) == 0 && f.isMention(name) && m.match(f, call) == Sure {
-				if _, isLocal := f.declarationOf(name); !isLocal && f.typeBeside(name).Empty() {
-					found.Mentions = append(found.Mentions, Site{f, name})
-				}
+			if m.isMention(f, call) {
+				found.Mentions = append(found.Mentions, Site{f, name})
 			}
 			continue
 		}
@@ -248,10 +246,19 @@ func (m *matcher) addCalls(found *Found, f *File) {
 	}
 }
 
-// isMention reports whether a name stands in code that is no import.
-func (f *File) isMention(name symbol.Span) bool {
-	return f.ContextOf(name) == InCode &&
-		!slices.ContainsFunc(f.referencesIn(f.LineSpan(name.Start)), func(ref symbol.Reference) bool { return ref.Relation == symbol.Import })
+// isMention reports whether a name that is not called may be the subject as a value, and no variable or import.
+func (m *matcher) isMention(f *File, ref symbol.Reference) bool {
+	isImport := func(ref symbol.Reference) bool { return ref.Relation == symbol.Import }
+	if len(m.Entries) == 0 || m.Entries[0].Kind.IsType() || len(f.referencesIn(ref.Name)) > 0 || f.ContextOf(ref.Name) != InCode ||
+		slices.ContainsFunc(f.referencesIn(f.LineSpan(ref.Name.Start)), isImport) {
+		return false
+	}
+	if !ref.Qualifier.Empty() {
+		match := m.match(f, ref)
+		return match == Sure || match != noMatch && !slices.ContainsFunc(m.namesakes, func(e Entry) bool { return e.Kind.IsData() })
+	}
+	_, isLocal := f.declarationOf(ref.Name)
+	return !isLocal && !f.declaresAt(ref.Name, uint32(len(f.Text))) && (!isMember(m.Entries[0].Kind) || f.Dialect.Name == "csharp") && m.match(f, ref) != noMatch
 }
 
 // occurrencesUnderAnyName returns, in order, where a name stands, and the name that an import gives it with "as".
@@ -300,7 +307,7 @@ func (g *Graph) follow(found *Found, f *File, ref symbol.Reference, seen map[Ent
 		return false
 	}
 	e, rivals := r.best[0], Rivals(r.best)
-	link := Link{Site: Site{f, ref.Name}, Rivals: rivals, Match: sureIf(r.level > byName && rivals == 0 && f.Dialect.Has(dialect.Grammar))}
+	link := Link{Site: Site{f, ref.Name}, Rivals: rivals, Match: sureIf(r.level > byName && rivals == 0 && f.isCertain(ref))}
 	var ok bool
 	if link.Symbol, ok = g.Load(e); !ok {
 		return true

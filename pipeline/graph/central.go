@@ -3,82 +3,82 @@ package graph
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
+
 	"sindexer/bm25"
 	"sindexer/parse"
 	"sindexer/parse/symbol"
+	"sindexer/pipeline/graph/dialect"
 	"sindexer/pipeline/graph/imports"
 	"sindexer/pipeline/segment"
 )
 
 // Weight says how central a file is: how many other files hold the names that it defines.
 type Weight struct {
-	File  *segment.File
-	Score float64
+	File *segment.File
 	// Names are its most used definitions.
 	Names []string
 
-	at bm25.Address
-	// order is lower for the project's own code, and then for a shallower file.
-	order int
+	score float64
+	at    bm25.Address
 }
 
 // MostWeighed is how many files [Graph.ByCentrality] weighs.
 const MostWeighed = 1500
 
-// ByCentrality orders files from the index alone: a README, the project's own code by its weight, and then the rest.
-// If there is too much code it weighs only the shallowest files, and says so.
-func (g *Graph) ByCentrality(files []bm25.Address) (ranked []Weight, all bool) {
-	const tierBits = 16
-	ranked = make([]Weight, len(files))
-	for i, at := range files {
-		file, tier := g.File(at), 0
-		if file.Category != parse.Code {
-			tier = 1 + int(file.Category)
-		} else if file.Role != 0 {
-			tier = 1
-		}
-		ranked[i] = Weight{File: file, at: at, order: tier<<tierBits + strings.Count(file.Path, "/")}
-	}
-	slices.SortFunc(ranked, func(a, b Weight) int {
-		if a.order != b.order {
-			return a.order - b.order
-		} else if a.File.Size != b.File.Size {
-			return cmp.Compare(b.File.Size, a.File.Size)
-		}
-		return strings.Compare(a.File.Path, b.File.Path)
-	})
-	code, reach := 0, map[string]float64{}
-	for ; code < len(ranked) && ranked[code].File.Category == parse.Code && ranked[code].order>>tierBits == ranked[0].order>>tierBits; code++ {
-		if code < MostWeighed {
-			g.weigh(&ranked[code], reach)
-		}
-	}
-	slices.SortStableFunc(ranked[:min(code, MostWeighed)], func(a, b Weight) int { return cmp.Compare(b.Score, a.Score) })
-	if i := slices.IndexFunc(ranked, isReadme); i > 0 && uint16(ranked[i].order) <= uint16(ranked[0].order) {
-		readme := ranked[i]
-		ranked = slices.Insert(slices.Delete(ranked, i, i+1), 0, readme)
-	}
-	return ranked, code <= MostWeighed
+// IsOwnCode reports whether a file is part of the project's implementation, and no test, page, build script or the like.
+func IsOwnCode(file *segment.File) bool {
+	return file.Category == parse.Code && file.Role == 0 && !dialect.Of(file.Language).Has(dialect.Accessory) &&
+		!strings.HasPrefix(file.Path, "docs/") && !strings.HasPrefix(file.Path, "doc/")
 }
 
-func isReadme(w Weight) bool {
-	return strings.EqualFold(path.Base(imports.Stem(w.File.Path)), "readme")
+// ByCentrality orders files from the index alone: the project's own code by its weight, and then the rest.
+// If there is too much code it weighs only the largest and shallowest files, and says so.
+func (g *Graph) ByCentrality(files []bm25.Address) (ranked []Weight, all bool) {
+	// Sorting bare numbers is several times as fast. From the top: tier, depth and size, a tie-break, the place in the list.
+	const tierShift, depthShift, placeBits = 60, 48, 32
+	keys := make([]uint64, len(files))
+	for i, at := range files {
+		file, tier := g.File(at), uint64(0)
+		if !IsOwnCode(file) {
+			tier = 1 + uint64(file.Category)
+		}
+		depth := min(strings.Count(file.Path, "/"), 1<<10) + bits.LeadingZeros32(file.Size)
+		keys[i] = tier<<tierShift | uint64(depth)<<depthShift | uint64(uint16(xxhash.Sum64String(file.Path)))<<placeBits | uint64(i)
+	}
+	slices.Sort(keys)
+	ranked = make([]Weight, len(files))
+	code, reach := 0, map[string]float64{}
+	for i, key := range keys {
+		at := files[uint32(key)]
+		if ranked[i] = (Weight{File: g.File(at), at: at}); key>>tierShift <= 1 && key>>tierShift == keys[0]>>tierShift {
+			if code++; code <= MostWeighed {
+				g.weigh(&ranked[i], reach)
+			}
+		}
+	}
+	slices.SortStableFunc(ranked[:min(code, MostWeighed)], func(a, b Weight) int { return cmp.Compare(b.score, a.score) })
+	return ranked, code <= MostWeighed
 }
 
 func (g *Graph) weigh(w *Weight, reach map[string]float64) {
 	const mostChunks, mostNames = 64, 4
 	at := w.at
 	scores, stem := map[string]float64{}, path.Base(imports.Stem(g.File(at).Path))
+	extends := slices.Contains([]string{"rust", "swift", "kotlin"}, dialect.Of(w.File.Language).Name) // other people's types
 	first, end := g.Segments[at.Segment].Index.PassagesOf(at.Document)
 	for at.Passage = first; at.Passage < min(end, first+mostChunks); at.Passage++ {
 		chunk := g.Chunk(at)
-		name, isType := ParseName(string(chunk.Symbol)), chunk.Kind.IsType() || chunk.Kind == symbol.Module
+		name, isType := ParseName(string(chunk.Symbol)), chunk.Kind.IsType() || chunk.Kind == symbol.Module && isCapitalized(string(chunk.Symbol))
 		if isMember(chunk.Kind) || chunk.Kind == symbol.Constructor { // it speaks for its type
-			name, isType = ParseName(name.Scope), true
+			if name, isType = ParseName(name.Scope), true; extends {
+				continue
+			}
 		} else if !isType && !chunk.Kind.IsCallable() || chunk.Traits&symbol.Private != 0 {
 			continue
 		}
@@ -93,10 +93,10 @@ func (g *Graph) weigh(w *Weight, reach map[string]float64) {
 	}
 	slices.SortStableFunc(w.Names, func(a, b string) int { return cmp.Compare(scores[b], scores[a]) })
 	for i, name := range w.Names {
-		w.Score += scores[name] / float64(i+1)
+		w.score += scores[name] / float64(i+1)
 	}
 	w.Names = w.Names[:min(len(w.Names), mostNames)]
-	w.Score = math.Sqrt(w.Score) * math.Log(2+float64(end-first)) // of two files that are used alike, the larger does more
+	w.score = math.Sqrt(w.score) * math.Log(2+float64(end-first)) // of two files that are used alike, the larger does more
 }
 
 // reachOf counts the other files that hold a name, shared among the files that define it.

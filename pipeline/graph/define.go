@@ -90,7 +90,7 @@ func (e *Entry) standing() (standing int) {
 	for _, merit := range [...]bool{
 		e.File.Category == parse.Code, e.File.Role == 0, !e.Local, e.Traits&symbol.Declaration == 0, e.Kind != symbol.Extension,
 		e.Kind.IsType() || e.Kind.IsCallable() || e.Kind == symbol.Macro, e.Kind.IsType(), e.Traits&symbol.Exported != 0,
-		e.Kind != symbol.Method,
+		e.Kind != symbol.Method, e.Traits&symbol.Documented != 0,
 	} {
 		if standing <<= 1; merit {
 			standing++

@@ -234,7 +234,7 @@ func (g *Graph) Imports(f *File) (found Found) {
 			}
 		}
 		for _, file := range files {
-			found.Links = append(found.Links, Link{Site: Site{f, i.Name}, File: file, Match: sureIf(f.Dialect.Has(dialect.Grammar))})
+			found.Links = append(found.Links, Link{Site: Site{f, i.Name}, File: file, Match: Sure})
 		}
 	}
 	return found
@@ -273,7 +273,7 @@ func (g *Graph) Importers(files []bm25.Address, module string, wanted int) (foun
 		for _, f := range batch {
 			for _, i := range g.importsOf(f) {
 				if means(f, i) {
-					found.Links = append(found.Links, Link{Site: Site{f, i.Name}, Match: sureIf(f.Dialect.Has(dialect.Grammar))})
+					found.Links = append(found.Links, Link{Site: Site{f, i.Name}, Match: Sure})
 				}
 			}
 		}

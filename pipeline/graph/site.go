@@ -36,6 +36,11 @@ func (f *File) callAt(name symbol.Span) (call symbol.Reference, ok bool) {
 	return call, ok
 }
 
+// isCertain reports whether a reference is known to be one, and is not just a word in a language without a grammar.
+func (f *File) isCertain(ref symbol.Reference) bool {
+	return f.Dialect.Has(dialect.Grammar) || ref.Relation == symbol.Call && f.opensBracket(ref.Name.End)
+}
+
 func (f *File) opensBracket(at uint32) bool {
 	rest := bytes.TrimLeft(f.Text[at:], " ")
 	return bytes.HasPrefix(rest, []byte("(")) || bytes.HasPrefix(rest, []byte("!(")) || bytes.HasPrefix(rest, []byte("::<"))
@@ -57,7 +62,7 @@ func (f *File) isFurtherClause(name symbol.Span) bool {
 
 // mayBeBareCall rules out symbols, keys, instance variables and the locals that a method or block assigns or takes.
 func (f *File) mayBeBareCall(name symbol.Span) bool {
-	if name.Start > 0 && strings.IndexByte(":@$", f.Text[name.Start-1]) >= 0 && f.Dialect.Has(dialect.Grammar) ||
+	if name.Start > 0 && strings.IndexByte(":@$", f.Text[name.Start-1]) >= 0 && !f.follows(name, "::") ||
 		int(name.End) < len(f.Text) && strings.IndexByte(":?!", f.Text[name.End]) >= 0 {
 		return false
 	}

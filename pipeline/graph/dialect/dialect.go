@@ -42,6 +42,8 @@ const (
 	RootNamespace
 	// Embeds says that a file may hold code of any language, as a template does.
 	Embeds
+	// Accessory says that the language is for building or presenting a project.
+	Accessory
 )
 
 // Has reports whether the set holds any of the habits.
@@ -60,8 +62,9 @@ func table() []Dialect {
 		{Name: "cpp", Family: "c", Habits: Grammar | Global | BareMembers, lexicon: slashes},
 		{Name: "objc", Family: "c", Habits: Global | BareCalls, lexicon: slashes},
 		{Name: "python", Separator: ".", Index: " __init__ ", Habits: Grammar, lexicon: hashes.withLong(`""" '''`, "")},
-		{Name: "javascript typescript", Family: "javascript", Index: " index ", Habits: Grammar, lexicon: script},
-		{Name: "vue svelte", Family: "javascript", Habits: Global, lexicon: lexicon{line: "//", block: "/* */ <!-- -->"}},
+		{Name: "javascript typescript tsx", Family: "javascript", Index: " index ", Habits: Grammar, lexicon: script},
+		{Name: "vue svelte astro", Family: "javascript", Index: " index ", Habits: Global, lexicon: lexicon{line: "//", block: "/* */ <!-- -->"}},
+		{Name: "notebook", Family: "python", Separator: ".", Habits: Global, lexicon: hashes.withLong(`""" '''`, "")},
 		{Name: "rust", Separator: "::", Index: " mod lib main ", Habits: Grammar | ImportsItems, lexicon: slashes.withLong(`"`, "")},
 		{Name: "java kotlin scala", Family: "java", Separator: ".", Habits: jvm, lexicon: tripled},
 		{Name: "groovy", Family: "java", Separator: ".", Habits: BareMembers | BareCalls | Global, lexicon: tripled},
@@ -76,13 +79,16 @@ func table() []Dialect {
 		{Name: "ocaml fsharp", Separator: ".", Habits: BareMembers | BareCalls, lexicon: lexicon{line: "//", block: "(* *)", quotes: `"`, runes: true}},
 		{Name: "clojure lisp scheme elisp", Habits: BareCalls | Global, lexicon: lexicon{line: ";", long: `"`}},
 		{Name: "assembly", Family: "c", Habits: BareCalls | Global, lexicon: slashes},
+		{Name: "vim fortran", Habits: Global},
 		{Name: "sql", Habits: Global, lexicon: lexicon{line: "--", block: "/* */", quotes: "'"}},
 		{Name: "erlang", Habits: BareMembers, lexicon: lexicon{line: "%", quotes: `"`}},
-		{Name: "zig dart solidity shader protobuf thrift css scss less devicetree json", Habits: BareMembers, lexicon: slashes},
+		{Name: "zig dart solidity shader protobuf thrift", Habits: BareMembers, lexicon: slashes},
+		{Name: "css scss less devicetree json", Habits: Global | Accessory, lexicon: slashes},
 		{Name: "perl", Separator: "::", Habits: BareCalls | Global, lexicon: hashes},
-		{Name: "crystal zsh fish make powershell tcl nim", Habits: BareCalls | Global, lexicon: hashes},
-		{Name: "r julia cmake starlark gdscript cython awk terraform graphql dockerfile kconfig yaml toml", Habits: Global, lexicon: hashes},
-		{Name: "html xml", Family: "javascript", lexicon: lexicon{block: "<!-- -->"}},
+		{Name: "crystal zsh fish powershell tcl nim", Habits: BareCalls | Global, lexicon: hashes},
+		{Name: "make just cmake starlark dockerfile kconfig yaml toml", Habits: BareCalls | Global | Accessory, lexicon: hashes},
+		{Name: "r julia gdscript cython awk terraform graphql", Habits: Global, lexicon: hashes},
+		{Name: "html xml", Family: "javascript", Habits: Accessory, lexicon: lexicon{block: "<!-- -->"}},
 	}
 }
 
@@ -109,5 +115,5 @@ func find(language string) *Dialect {
 			}
 		}
 	}
-	return &Dialect{Name: language, Family: language, Habits: Embeds}
+	return &Dialect{Name: language, Family: language, Habits: Embeds | Accessory}
 }
