@@ -76,6 +76,7 @@ func compare(b *testing.B, queries []string, sides ...side) {
 		reportLatency(b, s.name, times[i])
 		if i > 0 {
 			reportRatio(b, s.name, times[i], times[0])
+			b.ReportMetric(times[i].percentile(99)/times[0].percentile(99), s.name+"/sindexer-p99")
 		}
 	}
 }

@@ -40,7 +40,12 @@ func (c *container) seek(from, id int) (before int, found bool) {
 	}
 	end := len(c.marks)
 	if from > 0 { // a caller that moves forward usually wants a posting close by
-		step := 1
+		for near := min(end, from+4); from < near; from++ {
+			if at := uint16At(c.ids, from); at >= id {
+				return from, at == id
+			}
+		}
+		step := 4
 		for from+step < end && uint16At(c.ids, from+step) < id {
 			from += step
 			step *= 2
@@ -55,6 +60,14 @@ func (c *container) seek(from, id int) (before int, found bool) {
 		}
 	}
 	return from, from < len(c.marks) && uint16At(c.ids, from) == id
+}
+
+// denseMark returns a passage's mark in a dense container, or zero, without a branch.
+func (c *container) denseMark(id int) byte {
+	entry := (*[bitmapStride]byte)(c.ids[bitmapStride*(id>>6):])
+	upTo := binary.LittleEndian.Uint64(entry[:]) << (63 - id&63)
+	last := uint16At(entry[8:], 0) + bits.OnesCount64(upTo) - 1
+	return c.marks[max(last, 0)] & byte(int64(upTo)>>63)
 }
 
 // all yields each posting's passage or document, with its mark.

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"iter"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/RoaringBitmap/roaring/v2"
@@ -86,6 +87,8 @@ func (c *Corpus) MayContain(literal string) []*roaring.Bitmap {
 	if norm.NFKC.FirstBoundaryInString(literal) != 0 { // its start may merge with what stands before it
 		return nil
 	}
+	// Accents at its end may change places with those that follow.
+	literal = strings.TrimRightFunc(literal, func(r rune) bool { return !norm.NFKC.PropertiesString(string(r)).BoundaryBefore() })
 	const enoughWords = 4
 	var documents []*roaring.Bitmap
 	for _, word := range longestWords(literal, enoughWords) {
