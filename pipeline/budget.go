@@ -3,10 +3,12 @@ package pipeline
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"sindexer/pipeline/rank"
 	"sindexer/pipeline/snippet"
@@ -31,7 +33,6 @@ func (v *view) drafts(hits []rank.Hit, needles []rank.Needle, q *Query) []draft 
 		file, chunk := v.File(hit.Address), v.Chunk(hit.Address)
 		d, before := draft{focus: -1, place: i, needles: needles}, 0
 		if q.Context > 0 {
-			d.text, before = v.texts.Around(hit.Address, chunk.Span, q.Context)
 			d.text, before = v.texts.Around(hit.Address, chunk.Span, q.Context)
 		} else if d.text = hit.Text; d.text == nil {
 			d.text = v.texts.Chunk(hit.Address)
@@ -67,7 +68,10 @@ const (
 	leastContent = 100
 )
 
-const droppedWarning = "%d hits did not fit max_tokens; raise it or use next_offset"
+const (
+	droppedWarning = "%d hits did not fit max_tokens; raise it or use next_offset"
+	droppedSize    = len(droppedWarning) + len(`00"",`)
+)
 
 // size is the bytes that a hit takes in a reply.
 type size struct {
@@ -83,32 +87,62 @@ func (d *draft) size() size {
 	var digits [64]byte
 	lineNumbers := 2 * len(strconv.AppendInt(digits[:0], int64(d.lastLine()), 10))
 	score := len(strconv.AppendFloat(digits[:0], float64(d.Score), 'f', -1, 32))
-	s := size{frame: hitFrame + lineNumbers + score, cut: cutFrame + lineNumbers, whole: snippet.Cost(d.text)}
+	s := size{frame: hitFrame + lineNumbers + score + d.explanationSize(), cut: cutFrame + lineNumbers, whole: snippet.Cost(d.text)}
 	s.least = min(s.whole, leastContent+s.cut)
 	if d.Root != "" {
 		s.frame += len(`"root":"",`)
 	}
 	for _, field := range [...]string{d.FilePath, d.RelativePath, d.Root, d.Language, d.ID, d.Symbol, d.Kind} {
-		s.frame += snippet.Cost(strings.ToValidUTF8(field, `\ufffd`))
+		s.frame += stringSize(field)
 	}
 	return s
+}
+
+func (d *draft) explanationSize() int {
+	if len(d.Explain) == 0 {
+		return 0
+	}
+	encoded, _ := json.Marshal(d.Explain) // numbers under plain names
+	return len(`,"explain":`) + len(encoded)
+}
+
+// stringSize is the most that the inside of a JSON string takes, even if the text is not UTF-8.
+func stringSize(text string) int {
+	size := snippet.Cost(text)
+	if !utf8.ValidString(text) {
+		size += strings.Count(string([]rune(text)), "\ufffd") * len(`\ufffd`)
+	}
+	return size
+}
+
+// fitWarnings shortens the warnings, the last first, if they take more than room. It returns what they take.
+func (r *Results) fitWarnings(room int) (taken int) {
+	const frame, ellipsis = len(`"",`), "..."
+	for i, warning := range r.Warnings {
+		size := stringSize(warning) + frame
+		if taken+size+len(ellipsis)+frame > room {
+			start := snippet.Start([]byte(strings.ToValidUTF8(warning, "?")), room-taken-frame-len(ellipsis))
+			r.Warnings = append(r.Warnings[:i], string(start)+ellipsis)
+			return taken + stringSize(r.Warnings[i]) + frame
+		}
+		taken += size
+	}
+	return taken
 }
 
 // fill adds the hits within the query's budget. Snippets shrink first, and then the last hits are dropped.
 func (r *Results) fill(drafts []draft, q *Query) {
 	room := min(q.MaxTokens, 1<<28)*BytesPerToken - replyFrame
-	for _, warning := range r.Warnings {
-		room -= snippet.Cost(warning) + len(`"",`)
-	}
 	if r.Total != nil {
 		room -= totalFrame
 	}
+	room -= r.fitWarnings(room - droppedSize*min(len(drafts), 1))
 	sizes := make([]size, len(drafts))
 	for i := range drafts {
 		sizes[i] = drafts[i].size()
 	}
 	if fitting(sizes, room) < len(drafts) {
-		room -= len(droppedWarning) + len(`00"",`)
+		room -= droppedSize
 		kept := fitting(sizes, room)
 		r.warn(droppedWarning, len(drafts)-kept)
 		r.NextOffset = q.Offset + drafts[kept].place

@@ -54,7 +54,7 @@ type Query struct {
 	Context int
 	// MaxTokens bounds the reply; 0 means DefaultMaxTokens, grown in step with a Limit above its default.
 	MaxTokens int
-	// Explain adds each hit's score by signal, outside the budget.
+	// Explain adds each hit's score by signal. The default budget grows to hold them.
 	Explain bool
 }
 

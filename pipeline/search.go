@@ -26,10 +26,15 @@ func (e *Engine) Search(ctx context.Context, path string, q Query) (Results, err
 		search = e.searchSeveral
 	}
 	q.Limit = cmp.Or(q.Limit, limit)
-	q.MaxTokens = cmp.Or(q.MaxTokens, DefaultMaxTokens*max(q.Limit, limit)/limit)
 	p, err := search(ctx, path, &q)
 	if err != nil {
 		return Results{}, err
+	}
+	if q.MaxTokens == 0 {
+		q.MaxTokens = DefaultMaxTokens * max(q.Limit, limit) / limit
+		for i := range p.drafts { // explanations take nothing from the snippets, unless the caller has set a bound
+			q.MaxTokens += p.drafts[i].explanationSize() / BytesPerToken
+		}
 	}
 	p.fill(p.drafts, &q)
 	return p.Results, nil
@@ -82,7 +87,8 @@ func (q *Query) validate() error {
 	}
 	return errors.Join(
 		inRange("limit", q.Limit, MaxLimit), inRange("offset", q.Offset, mostOffset),
-		inRange("context", q.Context, MaxContextLines), inRange("the number of folders in also", len(q.Also), MaxAlso))
+		inRange("context", q.Context, MaxContextLines), inRange("the number of folders in also", len(q.Also), MaxAlso),
+		inRange("the number of patterns in include and exclude", len(q.Include)+len(q.Exclude), MaxPatterns))
 }
 
 func inRange(name string, value, most int) error {
@@ -135,6 +141,12 @@ func (e *Engine) rank(ctx context.Context, v *view, q *Query, results *Results) 
 		results.warn("no file is indexed in this folder; its status lists what was skipped and why")
 	case len(bm25.Words(request.Query.Text)) == 0:
 		results.warn("the query has no word or number to look for; mode exact finds any text")
+	case f.limitsChunks():
+		results.warn("no match has the kind and tags asked for; widen or drop them")
+	default:
+		if large := v.oversize(); large.Count > 0 {
+			results.warn("%d files over MAX_FILE_SIZE are searched only in mode exact or regex: %q", large.Count, large.Paths[:min(large.Count, 3)])
+		}
 	}
 	return ranking, nil
 }

@@ -122,7 +122,7 @@ func TestRepliesKeepTheirBudgetAndShowExactLines(t *testing.T) {
 		q := pipeline.Query{
 			Text:  rapid.OneOf(rapid.SampledFrom([]string{"input", "pad input", "second7", "big use"}), rapid.StringN(1, 30, -1)).Draw(t, "text") + " count",
 			Limit: rapid.IntRange(0, 40).Draw(t, "limit"), Context: rapid.IntRange(0, 3).Draw(t, "context"),
-			MaxTokens: rapid.IntRange(pipeline.MinTokens, 3000).Draw(t, "tokens"),
+			MaxTokens: rapid.IntRange(pipeline.MinTokens, 3000).Draw(t, "tokens"), Explain: rapid.Bool().Draw(t, "explain"),
 		}
 		results := f.search(engine, q)
 		if size := jsonSize(results); size > q.MaxTokens*pipeline.BytesPerToken {

@@ -179,7 +179,12 @@ func clip(text []byte, needles []rank.Needle, budget int) []byte {
 	for start < at && !utf8.RuneStart(text[start]) {
 		start++
 	}
-	end := start
+	return Start(text[start:], budget)
+}
+
+// Start returns as many whole characters from the start of text as a budget allows.
+func Start(text []byte, budget int) []byte {
+	end := 0
 	for end < len(text) {
 		_, size := utf8.DecodeRune(text[end:])
 		if budget -= Cost(text[end : end+size]); budget < 0 {
@@ -187,5 +192,5 @@ func clip(text []byte, needles []rank.Needle, budget int) []byte {
 		}
 		end += size
 	}
-	return text[start:end]
+	return text[:end]
 }

@@ -1,0 +1,25 @@
+package pipeline
+
+import (
+	"bytes"
+	"encoding/json"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestWarningsAndOddNamesKeepTheBudget(t *testing.T) {
+	anyBytes := rapid.Map(rapid.SliceOfN(rapid.Byte(), 0, 400), func(b []byte) string { return string(b) })
+	rapid.Check(t, func(t *rapid.T) {
+		r := Results{Confidence: "medium", Total: new(1 << 30), Warnings: rapid.SliceOfN(anyBytes, 0, 9).Draw(t, "warnings")}
+		name, text := anyBytes.Draw(t, "name"), rapid.String().Draw(t, "text")
+		q := Query{MaxTokens: rapid.IntRange(MinTokens, 1500).Draw(t, "tokens")}
+		r.fill([]draft{{Hit: Hit{FilePath: name, StartLine: 1}, text: []byte(text), focus: -1}}, &q)
+		var sent bytes.Buffer
+		encoder := json.NewEncoder(&sent)
+		encoder.SetEscapeHTML(false)
+		if err := encoder.Encode(r); err != nil || sent.Len()-len("\n") > q.MaxTokens*BytesPerToken {
+			t.Fatalf("%d bytes for %d tokens; %v", sent.Len(), q.MaxTokens, err)
+		}
+	})
+}
