@@ -19,6 +19,7 @@ const (
 	MaxContextLines    = 500
 	MinTokens          = 50
 	MaxAlso            = 16
+	MaxPatterns        = 1000
 	MaxFiles           = live.MaxFiles
 	DefaultMaxFileSize = live.DefaultMaxFileSize
 	// LargestFileSize bounds Settings.MaxFileSize, so that one file's chunks always fit one segment.

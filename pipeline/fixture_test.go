@@ -98,18 +98,18 @@ func (f *fixture) expect(engine *pipeline.Engine, q pipeline.Query, want ...stri
 // expectFresh checks that an engine answers exactly as one with a new index does.
 func (f *fixture) expectFresh(engine *pipeline.Engine, q pipeline.Query) {
 	f.t.Helper()
-	got := f.search(engine, q)
+	f.expectSameAfresh(engine, func(engine *pipeline.Engine) any { return f.search(engine, q) })
+}
+
+func (f *fixture) expectSameAfresh(engine *pipeline.Engine, ask func(*pipeline.Engine) any) {
+	f.t.Helper()
+	got := ask(engine)
 	fresh := f.open(pipeline.Config{Home: f.home + "-fresh", NoWatch: true})
-	want := f.search(fresh, q)
+	want := ask(fresh)
 	f.must(fresh.Close())
 	f.must(os.RemoveAll(f.home + "-fresh"))
-	for i := range min(len(got.Hits), len(want.Hits)) {
-		if !reflect.DeepEqual(got.Hits[i], want.Hits[i]) {
-			f.t.Fatalf("hit %d for %q is\n%+v\nand afresh\n%+v", i, q.Text, got.Hits[i], want.Hits[i])
-		}
-	}
 	if !reflect.DeepEqual(got, want) {
-		f.t.Fatalf("%q gave\n%+v\nand afresh\n%+v", q.Text, got, want)
+		f.t.Fatalf("got\n%+v\nand afresh\n%+v", got, want)
 	}
 }
 

@@ -1,6 +1,7 @@
 package pipeline_test
 
 import (
+	"context"
 	"maps"
 	"os"
 	"path/filepath"
@@ -34,6 +35,7 @@ func TestEveryAnswerEqualsAFreshBuild(t *testing.T) {
 		t.Repeat(map[string]func(*rapid.T){
 			"write": write, "search": search,
 			"write and search": func(t *rapid.T) { write(t); search(t) },
+			"navigate":         func(t *rapid.T) { expectFreshNavigation(f, engines[pick(t)], words.Draw(t, "name")) },
 			"remove":           func(t *rapid.T) { f.must(os.RemoveAll(f.path(rapid.OneOf(names, folders).Draw(t, "path")))) },
 			"rename":           func(t *rapid.T) { _ = os.Rename(f.path(names.Draw(t, "from")), f.path(names.Draw(t, "to"))) },
 			"move":             func(t *rapid.T) { _ = os.Rename(f.path(folders.Draw(t, "from")), f.path(folders.Draw(t, "to"))) },
@@ -56,6 +58,20 @@ func TestEveryAnswerEqualsAFreshBuild(t *testing.T) {
 				search(t)
 			},
 		})
+	})
+}
+
+// expectFreshNavigation checks the calls that keep caches of their own.
+func expectFreshNavigation(f *fixture, engine *pipeline.Engine, name string) {
+	f.expectFresh(engine, exact(name))
+	f.expectSameAfresh(engine, func(engine *pipeline.Engine) any {
+		symbols, err := engine.FindSymbol(context.Background(), f.root, pipeline.SymbolQuery{Name: name})
+		f.must(err)
+		callers, err := engine.FindReferences(context.Background(), f.root, pipeline.ReferenceQuery{Name: "step", Relation: "callers"})
+		f.must(err)
+		overview, err := engine.Explore(context.Background(), f.root, pipeline.ExploreQuery{})
+		f.must(err)
+		return symbols.Text() + callers.Text() + overview.Text()
 	})
 }
 

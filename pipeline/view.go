@@ -23,6 +23,15 @@ type view struct {
 	project *unityproject.Project
 }
 
+// oversize lists the folder's files that are too large for the index.
+func (v *view) oversize() Paths {
+	var files []string
+	for _, skip := range v.index.Oversize() {
+		files = append(files, skip.Path)
+	}
+	return pathLister{folder: v.folder}.list(files)
+}
+
 // read calls answer with a current view of a folder, building its index if need be. If the index turns out to be
 // damaged, or files change under it, it mends the index and calls answer again.
 func (e *Engine) read(ctx context.Context, path string, answer func(*view) error) error {
