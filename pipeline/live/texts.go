@@ -37,7 +37,12 @@ func (t *Texts) Chunk(at bm25.Address) []byte {
 	file, chunk := t.set.File(at), t.set.Chunk(at)
 	t.chunk, t.chunkText = at, nil
 	if !file.Verbatim {
-		t.chunkText = slices.Clone(t.InOrder(at))
+		if !file.Extracted && file != t.file {
+			t.chunkText = t.reader.ReadShifted(file.Path, chunk.Span.Start, chunk.Span.End, chunk.StartLine, chunk.Hash)
+		}
+		if t.chunkText == nil {
+			t.chunkText = slices.Clone(t.InOrder(at))
+		}
 	} else if text, err := t.reader.ReadRange(file.Path, chunk.Span.Start, chunk.Span.End); err == nil && source.Hash(text) == chunk.Hash {
 		t.chunkText = text
 	} else {
