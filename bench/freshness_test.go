@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"testing"
 	"time"
 )
@@ -18,26 +17,19 @@ func marker(n int) string {
 	return string(word)
 }
 
-// BenchmarkSaveThenSearch times writing a file and getting its new word back from a running server. The file is a
-// copy of one of the corpus's, so that an interrupted run damages nothing.
+// BenchmarkSaveThenSearch times writing a file and getting its new word back from a running server.
 func BenchmarkSaveThenSearch(b *testing.B) {
 	eachCorpus(b, func(b *testing.B, root string) {
-		original, text := typicalSource(b, root)
-		saved := filepath.Join(filepath.Dir(original), "sindexer_bench"+filepath.Ext(original))
-		defer os.Remove(saved)
 		server := ourIndexer(b).serve(b, root)
 		defer server.close()
-
-		saves := 0
+		d := newDraft(b, root, 1)
 		saveThenSearch := func() float64 {
-			saves++
-			edited := fmt.Appendf(slices.Clip(text), "\n// %s\n", marker(saves))
 			start := time.Now()
-			must(b, os.WriteFile(saved, edited, 0o600))
+			word := d.edit(1)
 			writing := time.Since(start)
-			hits, searching := server.search(root, marker(saves))
-			if len(hits) == 0 || hits[0].FilePath != saved {
-				b.Fatalf("save %d is not in the answer", saves)
+			hits, searching := server.search(root, word)
+			if len(hits) == 0 || hits[0].FilePath != d.paths[0] {
+				b.Fatalf("save %d is not in the answer", d.edits)
 			}
 			return milliseconds(writing + searching)
 		}
@@ -49,22 +41,21 @@ func BenchmarkSaveThenSearch(b *testing.B) {
 			}
 		}
 		reportLatency(b, "sindexer", times)
-		b.ReportMetric(float64(len(text)), "file-bytes")
+		b.ReportMetric(float64(len(d.texts[0])), "file-bytes")
 	})
 }
 
-// typicalSource returns the path and text of a file of code that is 10 to 30 KB long.
-func typicalSource(tb testing.TB, root string) (string, []byte) {
+// typicalSource returns the relative path of a file of code that is 10 to 30 KB long.
+func typicalSource(tb testing.TB, root string) string {
 	for _, file := range shuffled(listFiles(tb, root)) {
-		path := filepath.Join(root, file)
-		text, err := os.ReadFile(path)
+		text, err := os.ReadFile(filepath.Join(root, file))
 		must(tb, err)
 		if len(text) >= 10_000 && len(text) <= 30_000 && len(definitions(tb, root, []string{file})) >= 5 {
-			return path, text
+			return file
 		}
 	}
 	tb.Skip("the corpus has no source file of a typical size")
-	return "", nil
+	return ""
 }
 
 // BenchmarkUnchanged bounds the cost of the check for changes from above, by a library search that finds nothing.
@@ -103,5 +94,27 @@ func BenchmarkWatchOff(b *testing.B) {
 		server := ourIndexer(b).serve(b, tree, "SINDEXER_WATCH=0")
 		defer server.close()
 		compare(b, sentences(b), side{"sindexer", server.searcher(tree)})
+	})
+}
+
+// BenchmarkFirstAnswer times starting a server on an existing index, up to the reply to its first search. Only
+// sindexer looks at the files before it answers.
+func BenchmarkFirstAnswer(b *testing.B) {
+	eachCorpus(b, func(b *testing.B, root string) {
+		var sides []side
+		for _, tool := range []indexer{ourIndexer(b), rustIndexer()} {
+			if tool.binary == "" {
+				continue
+			}
+			tool.home(b, root)
+			sides = append(sides, side{tool.name, func(query string) (bool, time.Duration) {
+				start := time.Now()
+				server := tool.serve(b, root)
+				defer server.close()
+				hits, _ := server.search(root, query)
+				return len(hits) > 0, time.Since(start)
+			}})
+		}
+		compare(b, identifiers(b, root, 10), sides...)
 	})
 }

@@ -34,9 +34,8 @@ const (
 // It fails on any error, on a save that the next search misses, and if memory grows by more than a quarter.
 func BenchmarkTeamServer(b *testing.B) {
 	eachCorpus(b, func(b *testing.B, root string) {
-		original, text := typicalSource(b, root)
-		saved := filepath.Join(filepath.Dir(original), "sindexer_bench"+filepath.Ext(original))
-		defer os.Remove(saved)
+		d := newDraft(b, root, 1)
+		saved, text := d.paths[0], d.texts[0]
 		server, queries := startTeamServer(b, root), sentences(b)
 		_, err := server.search(queries[0]) // opens the index and sets the watches
 		must(b, err)

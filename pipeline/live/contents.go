@@ -92,11 +92,15 @@ func (c *contents) add(p *part) {
 		p.totalWeight += location{p, number}.weight()
 	}
 	for at := range p.live {
-		c.remove(at.file().Path)
-		c.known[at.file().Path] = at
-		at.tally(+1)
+		c.enter(at)
 	}
 	c.parts = append(c.parts, p)
+}
+
+func (c *contents) enter(at location) {
+	c.remove(at.file().Path)
+	c.known[at.file().Path] = at
+	at.tally(+1)
 }
 
 func (c *contents) remove(path string) {
@@ -118,33 +122,52 @@ func (c *contents) dropEmpty() {
 	})
 }
 
-// differences returns the paths for which c and other hold different things.
-func (c *contents) differences(other *contents) []string {
-	var paths []string
-	for path, at := range c.known {
-		if there, ok := other.known[path]; !ok || there.file().Hash != at.file().Hash {
-			paths = append(paths, path)
+// become makes c hold the stored parts, at a cost that depends only on how the two differ. It calls moved for each entry
+// that leaves, and then for each that enters.
+func (c *contents) become(stored []*part, moved func(location)) {
+	same := func(p *part) func(*part) bool { return func(other *part) bool { return other.Segment == p.Segment } }
+	held := c.parts
+	for _, p := range held {
+		leaving := roaring.Flip(p.deleted, 0, uint64(len(p.Files)))
+		if i := slices.IndexFunc(stored, same(p)); i >= 0 {
+			leaving.And(stored[i].deleted)
+		}
+		for number := range roaring.Values(leaving) {
+			moved(location{p, int(number)})
+			c.remove(p.Files[number].Path)
 		}
 	}
-	for path := range other.known {
-		if _, ok := c.known[path]; !ok {
-			paths = append(paths, path)
+	if c.parts = nil; len(c.known) == 0 {
+		files := 0
+		for _, p := range stored {
+			files += len(p.Files)
 		}
+		c.known = make(map[string]location, files)
 	}
-	return paths
+	for _, next := range stored {
+		i := slices.IndexFunc(held, same(next))
+		if i < 0 {
+			c.add(next)
+			for at := range next.live {
+				moved(at)
+			}
+			continue
+		}
+		p := held[i]
+		for number := range roaring.Values(roaring.AndNot(p.deleted, next.deleted)) {
+			p.deleted.Remove(number)
+			c.enter(location{p, int(number)})
+			moved(location{p, int(number)})
+		}
+		p.stamps, p.outdated, c.parts = next.stamps, next.outdated, append(c.parts, p)
+	}
+	release(held)
 }
 
-// release lets go of all parts.
-func (c *contents) release() {
-	for _, p := range c.parts {
+func release(parts []*part) {
+	for _, p := range parts {
 		p.Storage.Release()
 	}
-}
-
-func (ix *Index) replaceContents(next contents) {
-	ix.release()
-	ix.contents = next
-	ix.dropSnapshot()
 }
 
 // changed records that the contents differ from the snapshot and from the store.

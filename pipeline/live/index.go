@@ -196,7 +196,9 @@ func (ix *Index) Close() {
 	ix.mu.Lock()
 	defer ix.mu.Unlock()
 	ix.closeTracker()
-	ix.replaceContents(contents{})
+	ix.dropSnapshot()
+	release(ix.parts)
+	ix.contents = contents{}
 }
 
 // Unstored reports whether the index has contents, or is about to have, that its store lacks.

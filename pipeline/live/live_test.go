@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -215,7 +216,7 @@ func TestClosingEndsTheCallsThatWait(t *testing.T) {
 func TestEditsAreSeenDuringARebuild(t *testing.T) {
 	s := newSite(t)
 	for i := range heavyFiles { // a rebuild goes by the size of the text
-		s.write(fmt.Sprint(i, ".txt"), fmt.Sprintf("%*s", DefaultMaxFileSize, "word"))
+		s.write(fmt.Sprint(i, ".txt"), strings.Repeat("word    ", DefaultMaxFileSize/8))
 	}
 	ix := s.open(0)
 	isTooRecent := func(at location) bool { return at.stamp() == 0 } // such a file would be read as if it were edited

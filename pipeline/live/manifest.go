@@ -71,7 +71,7 @@ func (c *contents) manifest() (manifest, error) {
 
 // stored is what a store holds, as far as it can be read.
 type stored struct {
-	contents
+	parts    []*part
 	revision storage.Revision
 	missing  int
 	// problem is why some or all of it was left out. What was left out is simply indexed again.
@@ -90,19 +90,14 @@ func load(store *storage.Store, open []*part) (s stored) {
 	if s.problem != nil {
 		return s
 	}
-	var parts []*part
-	files := 0
+	s.missing = m.Missing
 	for _, entry := range m.Segments {
 		p, err := entry.open(store, open)
 		if err != nil {
 			s.problem = err
 			continue
 		}
-		parts, files = append(parts, p), files+len(p.Files)
-	}
-	s.missing, s.known = m.Missing, make(map[string]location, files)
-	for _, p := range parts {
-		s.add(p)
+		s.parts = append(s.parts, p)
 	}
 	return s
 }

@@ -3,6 +3,8 @@ package live
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"sindexer/pipeline/segment"
@@ -61,7 +63,7 @@ func (ix *Index) reload() {
 	// A writer may have replaced the manifest and swept its segments in between.
 	for tries := 0; next.problem != nil && tries < 10 && ix.store.Revision(storage.Manifest) != next.revision; tries++ {
 		newer := load(ix.store, next.parts)
-		next.release()
+		release(next.parts)
 		next = newer
 	}
 	identity, err := ReadIdentity(ix.store)
@@ -73,13 +75,27 @@ func (ix *Index) reload() {
 	case next.revision == "": // the settings of a cleared index went with it
 		ix.useSettings(ix.shared.Settings)
 	}
-	if ix.tracker != nil {
-		ix.recheck = append(ix.recheck, ix.differences(&next.contents)...)
-	}
-	ix.replaceContents(next.contents)
+	ix.takeOver(next.parts)
 	ix.upsets++
 	ix.loaded, ix.revision, ix.missing, ix.storedMissing = true, next.revision, next.missing, next.missing
 	ix.problem, ix.unsaved = next.problem, next.problem != nil
+}
+
+// takeOver replaces the contents, and has the next look at the tree cover the files for which that makes a difference.
+func (ix *Index) takeOver(parts []*part) {
+	differing := map[string]uint64{}
+	ix.become(parts, func(at location) {
+		if ix.tracker == nil { // the next look covers all
+			return
+		}
+		if hash, left := differing[at.file().Path]; left && hash == at.file().Hash {
+			delete(differing, at.file().Path)
+		} else {
+			differing[at.file().Path] = at.file().Hash
+		}
+	})
+	ix.recheck = slices.AppendSeq(ix.recheck, maps.Keys(differing))
+	ix.dropSnapshot()
 }
 
 // acquire tries for the lock, and returns [storage.ErrBusy] if another process has it.
