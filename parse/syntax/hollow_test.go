@@ -23,6 +23,11 @@ func TestHollow(t *testing.T) {
 		"class":             {"cpp", "namespace n API(x) {\n  class A : B<C> {\n    int kept;\n    A() : a{1} {\n      kept();\n    }\n    void f() const {\n      idle(R\"x(\n})x\", 1'000);\n    }\n  };\n}\n"},
 		"anonymous class":   {"java", "class A {\n  void f() {\n    g(new B() {\n      int kept;\n    });\n  }\n  void g()\n      throws E {\n    idle(\"\"\"\n}\\\"\"\"\"\"\");\n  }\n}\n"},
 		"open method":       {"java", "class A {\n  void f() {\n    if (a) {\n  }\n  int kept;\n}\n}\n"},
+		"docstring":         {"python", "class A:\n    kept = 1\n    def f(self):\n        'kept'\n        idle('''\ndef g():\n''')\n        type(self).a = idle\n\n    def kept(self):\n        yield kept\n"},
+		"inner function":    {"python", "def f():\n    kept()\n    def kept(): pass\n    def g():\n        idle()\n    kept = lambda: 1\n"},
+		"open bracket":      {"python", "def f():\n    kept(\ndef kept():\n    idle()\n"},
+		"callback":          {"typescript", "class A {\n  kept(): B<C> {\n    idle(/[{'`]/, async (a) => {\n      idle(`\n}`, '}')\n    })\n  }\n}\nif (a) {\n  const kept = 1\n}\n"},
+		"named arrows":      {"javascript", "function f() {\n  const kept = a => a\n}\nfunction g() {\n  h({ kept: () => {\n    idle()\n  } })\n}\nfunction i() {\n  const kept = memo(() => 1)\n}\nfunction* j() {\n  yield kept\n}\n"},
 		"lifetime":          {"rust", "impl<'a> A<'a> {\n    fn kept(&'a self) {\n        idle(r#\"\"\n}\"#, '}');\n    }\n}\nfn g() {\n    const kept: u8 = 1;\n}\n"},
 	} {
 		t.Run(name, func(t *testing.T) {

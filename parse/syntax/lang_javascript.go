@@ -47,6 +47,7 @@ func ecmaRules() language {
 		adjust:       adjustECMA,
 		comments:     slashComments,
 		closer:       "}",
+		blocks:       ecmaBlocks(),
 	}
 }
 
@@ -114,7 +115,11 @@ func (c *collector) takeValue(value node, d *candidate) bool {
 // wrapsFunction reports whether a call gives back the function that it is passed, as React's wrappers do.
 func (c *collector) wrapsFunction(call node) bool {
 	callee, _ := c.resolve(c.field(call, "function"))
-	switch string(callee.Of(c.source)) {
+	return wrapsFunctions(callee.Of(c.source))
+}
+
+func wrapsFunctions(callee []byte) bool {
+	switch string(callee) {
 	case "memo", "forwardRef", "observer", "useCallback", "debounce", "throttle", "memoize", "once":
 		return true
 	}

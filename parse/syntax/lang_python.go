@@ -11,7 +11,7 @@ func pythonRules() language {
 		definitions: []rule{
 			{nodes: "function_definition", kind: symbol.Function, body: "':'", refine: readPythonHeader},
 			{nodes: "class_definition", kind: symbol.Class, body: "':'", refine: readPythonHeader},
-			{nodes: "type_alias_statement", kind: symbol.Type, name: ".left"},
+			{nodes: "type_alias_statement", kind: symbol.Type, name: ".left", only: condition{test: isTypeStatement}},
 			{
 				nodes: "assignment", kind: symbol.Function, name: ".left", body: "lambda/.body",
 				only: condition{when: "lambda"},
@@ -50,6 +50,7 @@ func pythonRules() language {
 		testPrefixes: "test",
 		adjust:       adjustPython,
 		comments:     hashComments,
+		suites:       true,
 	}
 }
 
@@ -74,6 +75,9 @@ func readPythonHeader(c *collector, n, _ node, d *candidate) bool {
 	}
 	return true
 }
+
+// isTypeStatement is false of "type(self).a = b", which the grammar also reads as one.
+func isTypeStatement(text []byte, n node) bool { return !hasPrefix(text[n.StartByte():], "type(") }
 
 func classifyPythonValue(c *collector, n, item node, d *candidate) bool {
 	switch annotation := c.textOf(c.field(n, "type")); {

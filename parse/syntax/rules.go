@@ -50,6 +50,8 @@ type language struct {
 	flatFunctions bool
 	// blocks, if set, lets the blocks that define nothing go unparsed.
 	blocks *blockRules
+	// suites does the same for function bodies that are laid out as Python's.
+	suites bool
 	// mend blanks, in a part that has errors, the valid syntax and the macros that the grammar does not know.
 	mend func(m *mender, text []byte)
 	// transparent lists the nodes whose children are as good as top-level, and are not indented.

@@ -52,7 +52,7 @@ func (e *Extractor) findAll(p *program, text []byte, references bool) error {
 		_, err := e.find(p, e.hollower.hollow(p, text), false)
 		return err
 	}
-	if clean, err := e.find(p, text, true); clean || p.blocks == nil {
+	if clean, err := e.find(p, text, true); clean || p.blocks == nil && !p.suites {
 		return err
 	}
 	// Recovery may go another way in the hollow text, and the definitions must not depend on who asks.

@@ -110,3 +110,11 @@ func inFirstColumn(text []byte, offset uint32) bool { return offset == 0 || text
 func indentBefore(text []byte, offset uint32) uint32 {
 	return offset - trimRight(text, 0, offset, " \t")
 }
+
+// wordStart returns where the word that ends at end starts.
+func wordStart(text []byte, end uint32) uint32 {
+	for end > 0 && isWordByte(text[end-1]) {
+		end--
+	}
+	return end
+}

@@ -1,0 +1,108 @@
+package syntax
+
+import "bytes"
+
+// A suiteScanner finds the bodies of Python functions that define nothing, less their docstrings.
+type suiteScanner struct {
+	text []byte
+	idle []span
+	// open is the function being read. One that another starts in is given up.
+	open struct {
+		active bool
+		// indent is that of its header, and bodyIndent that of its statements, or 0 before the first.
+		indent, bodyIndent uint32
+		// rest runs from its first statement after any docstring to the end of its last.
+		rest span
+	}
+}
+
+var isPythonLandmark = [256]bool{
+	'\n': true, '#': true, '"': true, '\'': true, '\\': true, '(': true, '[': true, '{': true, ')': true, ']': true, '}': true,
+}
+
+func (s *suiteScanner) idleSuites(text []byte) []span {
+	s.text, s.idle, s.open.active = text, s.idle[:0], false
+	for line := uint32(0); line < size(text); {
+		start := line
+		for start < size(text) && (text[start] == ' ' || text[start] == '\t') {
+			start++
+		}
+		end, next, whole := s.statementAt(start, start-line)
+		switch f := &s.open; {
+		case end > start:
+			s.take(span{Start: start, End: end}, start-line)
+			f.active = f.active && whole
+		case hasPrefix(text[start:], "#") && start-line > f.bodyIndent:
+			f.rest.End = 0 // unless a statement follows: the one above decides whether the function holds this comment
+		}
+		line = next
+	}
+	s.finish()
+	return s.idle
+}
+
+func (s *suiteScanner) take(statement span, indent uint32) {
+	f, code := &s.open, statement.Of(s.text)
+	if indent <= f.indent {
+		s.finish()
+	}
+	switch {
+	case hasPrefix(code, "def "), hasPrefix(code, "async def "):
+		f.active, f.indent, f.bodyIndent, f.rest = hasSuffix(code, ":"), indent, 0, span{}
+	case hasPrefix(code, "class "), hasPrefix(code, "type "), indent < f.bodyIndent:
+		f.active = false
+	case f.bodyIndent == 0 && bytes.ContainsAny(code[:min(len(code), 3)], `"'`):
+		f.bodyIndent = indent
+	case f.rest.Start == 0:
+		f.active = f.active && (f.bodyIndent == 0 || f.bodyIndent == indent)
+		f.bodyIndent, f.rest = indent, statement
+	default:
+		f.rest.End = statement.End
+	}
+}
+
+func (s *suiteScanner) finish() {
+	if f := &s.open; f.active && f.rest.End > f.rest.Start {
+		if rest := f.rest.Of(s.text); !bytes.Contains(rest, []byte("yield")) && !namesLambda(rest) {
+			s.idle = append(s.idle, f.rest)
+		}
+	}
+	s.open.active = false
+}
+
+// namesLambda reports whether code may assign a lambda, as opposed to passing it as "key=lambda" or by position.
+func namesLambda(code []byte) bool { return bytes.Contains(code, []byte("= lambda")) }
+
+// statementAt returns where the code of the logical line at start ends, and where the next line starts. It is not
+// whole if a line inside its brackets is indented less than it, which may mean that a bracket is missing.
+func (s *suiteScanner) statementAt(start, indent uint32) (end, next uint32, whole bool) {
+	text, depth := s.text, 0
+	for i := start; i < size(text); i++ {
+		if !isPythonLandmark[text[i]] {
+			continue
+		}
+		switch text[i] {
+		case '(', '[', '{':
+			depth++
+		case ')', ']', '}':
+			depth--
+		case '\\':
+			i++
+		case '"', '\'':
+			if quotes := text[i:min(i+3, size(text))]; bytes.Count(quotes, quotes[:1]) == 3 {
+				i = skipEscaped(text, i+3, string(quotes)) - 1
+			} else if i = skipString(text, i, size(text)) - 1; text[i] == '\n' {
+				return i, i + 1, false
+			}
+		default:
+			end, i = trimSpace(text, start, i), lineEnd(text, i, size(text))
+			if next = min(i+1, size(text)); depth <= 0 {
+				return end, next, depth == 0
+			}
+			if first := trimLeft(text, next); first-next < indent && first < size(text) && isWordByte(text[first]) {
+				return end, next, false
+			}
+		}
+	}
+	return trimSpace(text, start, size(text)), size(text), depth == 0
+}
