@@ -94,7 +94,7 @@ func (s *referenceSearch) explain(sum graph.Found, stepsLeft int) {
 		places = append(places, fmt.Sprintf("%s:%d", s.shown(site.File.Path), site.File.Line(site.Name.Start)))
 	}
 	if len(places) > 0 {
-		r.warn("also named without a call, perhaps as a callback, at %s", sheet.Names(slices.Compact(places), s.query.lineBytes()))
+		r.warn("it is also named without a call, perhaps as a callback, as at %s; relation uses shows all", sheet.Names(slices.Compact(places), s.query.lineBytes()))
 	}
 }
 

@@ -1,7 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"math"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -82,6 +85,11 @@ func overviewVerb() *cobra.Command {
 	}, &q.Paging)
 	command.Flags().StringVar(&q.Target, "target", "", "a `folder or file` under PATH, in place of TARGET")
 	command.Flags().IntVar(&q.Depth, "depth", 0, "`levels` of folders or definitions (default: as many as fit)")
+	command.Flags().Func("tokens", "as --max-tokens, but a `size` of 0 means no limit", func(size string) (err error) {
+		q.MaxTokens, err = strconv.Atoi(size) // the Rust sindexer's flag
+		q.MaxTokens = cmp.Or(q.MaxTokens, math.MaxInt32)
+		return err
+	})
 	command.Args = func(_ *cobra.Command, args []string) error {
 		if len(args) < 2 || q.Target != "" {
 			return checkOperands([]string{"PATH"}, args)

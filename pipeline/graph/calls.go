@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"strings"
 
 	"sindexer/bm25"
 	"sindexer/parse"
 	"sindexer/parse/symbol"
 	"sindexer/pipeline/graph/dialect"
 	"sindexer/pipeline/role"
+	"sindexer/pipeline/segment"
 )
 
 // Link is one answer to a question about references.
@@ -32,9 +34,11 @@ type Found struct {
 	// Unread counts the files that may hold more links, and Elsewhere the references left out for meaning
 	// something else of the name.
 	Unread, Elsewhere int
-	// Mentions are the uses in code that are no calls.
+	// Mentions are some of the uses in code that are no calls.
 	Mentions []Site
 }
+
+const mostMentions = 5
 
 func (found *Found) addUnresolved(name string) {
 	const most = 200
@@ -105,7 +109,7 @@ func (m *matcher) standsIn(other Entry) bool {
 // callable returns the definitions of a name, less C's prototypes if it is defined too.
 func (g *Graph) callable(name string) []Entry {
 	isPrototype := func(e Entry) bool {
-		return e.Traits&symbol.Declaration != 0 && dialect.Of(e.File.Language).Family == "c"
+		return e.Traits&symbol.Declaration != 0 && e.Dialect.Family == "c"
 	}
 	all := g.named(name)
 	if !slices.ContainsFunc(all, isPrototype) {
@@ -177,17 +181,29 @@ func (m *matcher) match(f *File, ref symbol.Reference) Match {
 
 // search returns the links that add finds in the files which hold the subject's name, in a chunk that passes a test
 // if there is one. It may stop once it has the wanted number.
-func (m *matcher) search(inChunk func(bm25.Address) bool, wanted int, add func(*Found, *File)) (found Found) {
+func (m *matcher) search(inChunk func(bm25.Address) bool, forCalls bool, wanted int, add func(*Found, *File)) (found Found) {
+	const few = 40
 	families := map[string]bool{}
 	for _, e := range m.Entries {
-		families[dialect.Of(e.File.Language).Family] = true
+		families[e.Dialect.Family] = true
+		forCalls = forCalls && !e.Kind.IsType()
 	}
 	files := slices.DeleteFunc(m.holders(m.Name.Base, inChunk), func(at bm25.Address) bool {
 		d := dialect.Of(m.File(at).Language)
 		return !families[d.Family] && !d.Has(dialect.Embeds) && (len(families) > 0 || d.Name == "html")
 	})
 	m.sortNear(files, m.near())
-	found.Unread = m.inBatches(files, m.Name.Base, func(batch []*File) bool {
+	worthParsing := func(file *segment.File, text []byte) bool {
+		// Of a common word, most occurrences are variables.
+		needsBracket := forCalls && len(files) > few && dialect.Of(file.Language).Has(dialect.BracketedCalls)
+		for at := range Occurrences(text, spanOf(0, len(text)), m.Name.Base) {
+			if rest := bytes.TrimLeft(text[at.End:], " \t\n"); !needsBracket || len(rest) > 0 && strings.IndexByte("([<", rest[0]) >= 0 || bytes.HasPrefix(rest, []byte("as ")) {
+				return true
+			}
+		}
+		return false
+	}
+	found.Unread = m.inBatches(files, worthParsing, func(batch []*File) bool {
 		first := len(found.Links)
 		for _, f := range batch {
 			add(&found, f)
@@ -201,7 +217,7 @@ func (m *matcher) search(inChunk func(bm25.Address) bool, wanted int, add func(*
 // Callers returns the calls of a subject. It may stop once it has the wanted number.
 func (g *Graph) Callers(subject Subject, wanted int) Found {
 	m := g.matcherOf(subject)
-	found := m.search(nil, wanted, m.addCalls)
+	found := m.search(nil, true, wanted, m.addCalls)
 	if constructs := g.classOfConstructor(subject); constructs.Name.Base != "" {
 		more := g.Callers(constructs, wanted)
 		found.Links, found.Unread = append(more.Links, found.Links...), found.Unread+more.Unread
@@ -230,7 +246,7 @@ func (m *matcher) addCalls(found *Found, f *File) {
 	for _, name := range f.occurrencesUnderAnyName(m.Name.Base) {
 		call, ok := f.callAt(name)
 		if !ok {
-			if m.isMention(f, call) {
+			if len(found.Mentions) < mostMentions && m.isMention(f, call) {
 				found.Mentions = append(found.Mentions, Site{f, name})
 			}
 			continue

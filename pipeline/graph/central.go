@@ -29,7 +29,7 @@ type Weight struct {
 }
 
 // MostWeighed is how many files [Graph.ByCentrality] weighs.
-const MostWeighed = 1500
+const MostWeighed = 1000
 
 // IsOwnCode reports whether a file is part of the project's implementation, and no test, page, build script or the like.
 func IsOwnCode(file *segment.File) bool {
@@ -107,8 +107,8 @@ func (g *Graph) reachOf(name string) float64 {
 		return 0
 	}
 	postings := g.Corpus.Lookup(words[0].Head())
-	if len(words[0].Parts) == 0 && postings.Passages > commonWord {
-		return 1
+	if len(words[0].Parts) == 0 && postings.Passages > commonWord { // counting its definitions would take long
+		return math.Sqrt(float64(postings.Documents))
 	}
 	definers, last := 0, bm25.Address{Segment: -1}
 	for at := range g.Corpus.Each(postings, segment.Defined) {

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"bytes"
 	"cmp"
 	"iter"
 	"path"
@@ -20,8 +21,9 @@ import (
 type Entry struct {
 	segment.Definition
 	// At is the chunk that holds its name.
-	At   bm25.Address
-	File *segment.File
+	At      bm25.Address
+	File    *segment.File
+	Dialect *dialect.Dialect
 	// Local says that it lies in a function, where no other file can name it.
 	Local bool
 }
@@ -29,7 +31,7 @@ type Entry struct {
 // isOneWith reports whether two definitions of a name are overloads, parts or variants of one thing.
 func (e *Entry) isOneWith(other *Entry) bool {
 	return e.Owner == other.Owner && (e.File == other.File || e.Traits&other.Traits&symbol.Partial != 0 ||
-		sameFolder(e.File.Path, other.File.Path) && dialect.Of(e.File.Language).Has(dialect.Packages))
+		sameFolder(e.File.Path, other.File.Path) && e.Dialect.Has(dialect.Packages))
 }
 
 // Symbol is a definition in a parsed file.
@@ -44,10 +46,11 @@ func (s Symbol) Definition() *symbol.Definition { return &s.Definitions[s.Index]
 func (g *Graph) entriesAt(at bm25.Address) iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
 		file, chunk := g.File(at), g.Chunk(at)
+		d := dialect.Of(file.Language)
 		for definition := range chunk.Definitions() {
 			isLocal := (chunk.Kind == symbol.Function || chunk.Kind == symbol.Method) && !isMember(definition.Kind) &&
 				definition.Owner == segment.OwnerHash(chunk.Symbol) && definition.Name != segment.NameHash(chunk.Symbol)
-			if !yield(Entry{definition, at, file, isLocal}) {
+			if !yield(Entry{definition, at, file, d, isLocal}) {
 				return
 			}
 		}
@@ -123,7 +126,7 @@ func (g *Graph) Definitions(name Name) []Entry {
 		return found
 	}
 	return slices.DeleteFunc(slices.Clone(all), func(e Entry) bool {
-		return !isMember(e.Kind) || !slices.Contains(g.ancestorsOf(owners[len(owners)-1], dialect.Of(e.File.Language)), e.Owner)
+		return !isMember(e.Kind) || !slices.Contains(g.ancestorsOf(owners[len(owners)-1], e.Dialect), e.Owner)
 	})
 }
 
@@ -189,7 +192,7 @@ var namespaceLine = regexp.MustCompile(`(?m)^(?:<\?php +)?(?:package|namespace|m
 // namespaceOf returns the package, namespace or module that a definition's file declares at its top.
 func (g *Graph) namespaceOf(e Entry) string {
 	const top = 16 << 10
-	if d := dialect.Of(e.File.Language); d.Has(dialect.Packages|dialect.RootNamespace) || !d.Has(dialect.Grammar) {
+	if d := e.Dialect; d.Has(dialect.Packages|dialect.RootNamespace) || !d.Has(dialect.Grammar) {
 		text := g.texts.Whole(e.At)
 		if parts := namespaceLine.FindSubmatch(text[:min(len(text), top)]); parts != nil {
 			return string(parts[1])
@@ -252,21 +255,34 @@ func (f *File) find(e Entry) (Symbol, bool) {
 	return Symbol{}, false
 }
 
-// Describe is Load for a caller that looks at nothing but the definition and those around it. Of a large file it
-// parses only two chunks, if they hold all that.
+// Describe is Load for a caller that looks at nothing but the definition and those around it. Where it can,
+// it parses only the chunks of the outermost of them.
 func (g *Graph) Describe(e Entry) (Symbol, bool) {
-	const smallFile = 8 << 10
-	_, end := g.Segments[e.At.Segment].Index.PassagesOf(e.At.Document)
-	if e.File.Size <= smallFile || e.File.Category != parse.Code || g.cache.get(cacheKey{e.File.Path, e.File.Hash}) != nil {
+	if e.File.Chunks == 1 || e.File.Category != parse.Code || g.cache.get(cacheKey{e.File.Path, e.File.Hash}) != nil {
 		return g.Load(e)
 	}
-	text, next := g.texts.Whole(e.At), e.At
+	text, chunks := g.texts.Whole(e.At), g.Segments[e.At.Segment]
 	if text == nil {
 		return Symbol{}, false
 	}
-	next.Passage = min(next.Passage+1, end-1)
-	chunk := g.Chunk(e.At)
-	excerpt := Parse(e.File.Path, text[chunk.Span.Start:g.Chunk(next).Span.End])
+	goesOn := func(passage int) bool { // with what the chunk before has begun
+		chunk, before := chunks.Chunk(passage), chunks.Chunk(passage-1)
+		return strings.IndexByte(" \t})]", text[chunk.Span.Start]) >= 0 || len(before.Symbol) > 0 && bytes.HasPrefix(chunk.Symbol, before.Symbol) &&
+			(len(chunk.Symbol) == len(before.Symbol) || chunk.Symbol[len(before.Symbol)] == '.')
+	}
+	first, end := chunks.Index.PassagesOf(e.At.Document)
+	from, to := e.At.Passage, e.At.Passage+1
+	for from > first && goesOn(from) {
+		from--
+	}
+	for to < end && goesOn(to) {
+		to++
+	}
+	if 2*(to-from) > end-first {
+		return g.Load(e)
+	}
+	chunk := chunks.Chunk(from)
+	excerpt := Parse(e.File.Path, text[chunk.Span.Start:chunks.Chunk(to-1).Span.End])
 	excerpt.firstLine = chunk.StartLine
 	if s, ok := excerpt.find(e); ok && s.isWholeIn(&chunk, e) {
 		return s, true
@@ -275,10 +291,10 @@ func (g *Graph) Describe(e Entry) (Symbol, bool) {
 }
 
 // isWholeIn reports whether a definition of an excerpt is as it would be in the whole file: it agrees with the index,
-// ends in the excerpt's first chunk, and lies in nothing that starts before that.
+// and lies in nothing that starts before the excerpt's first chunk.
 func (s Symbol) isWholeIn(chunk *segment.Chunk, e Entry) bool {
 	d := s.Definition()
-	if d.Traits != e.Traits || d.Span.End > chunk.Span.End-chunk.Span.Start || s.ownerHash(s.Index) != e.Owner {
+	if d.Traits != e.Traits || s.ownerHash(s.Index) != e.Owner {
 		return false
 	}
 	outermost := s.Index
@@ -288,12 +304,15 @@ func (s Symbol) isWholeIn(chunk *segment.Chunk, e Entry) bool {
 	name := s.Definitions[outermost].Name
 	for indexed := range chunk.Definitions() {
 		if indexed.Name == segment.NameHash(name.Of(s.Text)) && indexed.Line == s.Line(name.Start) {
-			return indexed.Owner == s.ownerHash(outermost) && (indexed.Owner == hashOf("") || s.Dialect.Name == "go")
+			return indexed.Owner == s.ownerHash(outermost) && (indexed.Owner == noOwner || s.Dialect.Name == "go")
 		}
 	}
 	return false
 }
 
 func (f *File) ownerHash(definition int32) uint16 { return hashOf(f.Owner(definition)) }
+
+// noOwner is the Owner of a definition at the top level.
+var noOwner = hashOf("")
 
 func hashOf(owner string) uint16 { return segment.OwnerHash([]byte(owner)) }

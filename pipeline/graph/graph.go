@@ -151,19 +151,22 @@ func sameFolder(a, b string) bool {
 
 func sameStem(a, b string) bool { return path.Base(imports.Stem(a)) == path.Base(imports.Stem(b)) }
 
-// batchBytes is how much text is read before a search may stop because it has enough for its page.
-const batchBytes = 8 << 20
+// textTest tells, on any goroutine, whether a file is worth parsing.
+type textTest func(file *segment.File, text []byte) bool
 
-// inBatches parses the files that hold a word, or all if it is empty, and hands them to visit a batch at a time
+// batchBytes is how much text is read before a search may stop because it has enough for its page.
+const batchBytes = 4 << 20
+
+// inBatches parses the files that pass a test, if there is one, and hands them to visit a batch at a time
 // until it has enough. It returns how many files were not read. The batches do not depend on what is enough,
 // so that pages do not overlap.
-func (g *Graph) inBatches(files []bm25.Address, word string, visit func([]*File) (enough bool)) (unread int) {
+func (g *Graph) inBatches(files []bm25.Address, wanted textTest, visit func([]*File) (enough bool)) (unread int) {
 	for len(files) > 0 && g.ctx.Err() == nil {
 		count := 0
 		for size := 0; count < len(files) && size < batchBytes; count++ {
 			size += int(g.File(files[count]).Size)
 		}
-		batch := g.openAll(files[:count], word)
+		batch := g.openAll(files[:count], wanted)
 		for _, at := range files[:count] {
 			g.addresses[g.File(at).Path] = at
 		}
@@ -174,12 +177,12 @@ func (g *Graph) inBatches(files []bm25.Address, word string, visit func([]*File)
 	return len(files)
 }
 
-func (g *Graph) openAll(files []bm25.Address, word string) []*File {
+func (g *Graph) openAll(files []bm25.Address, wanted textTest) []*File {
 	opened := make([]*File, len(files))
 	var next atomic.Int64
 	work := func(texts *live.Texts) error {
 		for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
-			opened[i] = g.open(texts, files[i], word)
+			opened[i] = g.open(texts, files[i], wanted)
 		}
 		return nil
 	}
@@ -204,17 +207,20 @@ func (g *Graph) openAll(files []bm25.Address, word string) []*File {
 // Open returns the file at an address with its definitions and references, or nil if it is changing.
 func (g *Graph) Open(at bm25.Address) *File {
 	g.addresses[g.File(at).Path] = at
-	return g.open(g.texts, at, "")
+	return g.open(g.texts, at, nil)
 }
 
-func (g *Graph) open(texts *live.Texts, at bm25.Address, word string) *File {
+func (g *Graph) open(texts *live.Texts, at bm25.Address, wanted textTest) *File {
 	indexed := g.File(at)
 	key := cacheKey{indexed.Path, indexed.Hash}
 	if f := g.cache.get(key); f != nil {
+		if wanted != nil && !wanted(indexed, f.Text) {
+			return nil
+		}
 		return f
 	}
 	text := texts.Whole(at)
-	if text == nil || word != "" && indexWord(text, word, 0) < 0 {
+	if text == nil || wanted != nil && !wanted(indexed, text) {
 		return nil
 	}
 	f := Parse(indexed.Path, text)

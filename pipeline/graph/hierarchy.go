@@ -15,7 +15,7 @@ func (g *Graph) Implementations(subject Subject, wanted int) Found {
 		return g.overrides(subject)
 	}
 	for _, e := range subject.Entries {
-		if e.Kind.IsType() && (e.Kind != symbol.Interface || dialect.Of(e.File.Language).Name != "go") {
+		if e.Kind.IsType() && (e.Kind != symbol.Interface || e.Dialect.Name != "go") {
 			break
 		} else if e.Kind == symbol.Interface {
 			return g.goImplementations(subject)
@@ -27,7 +27,7 @@ func (g *Graph) Implementations(subject Subject, wanted int) Found {
 // subtypes returns the types that name a subject as a base, in the chunks that pass a test if there is one.
 func (g *Graph) subtypes(subject Subject, inChunk func(bm25.Address) bool, wanted int) Found {
 	m := g.matcherOf(subject)
-	return m.search(inChunk, wanted, m.addSubtypes)
+	return m.search(inChunk, false, wanted, m.addSubtypes)
 }
 
 func (m *matcher) addSubtypes(found *Found, f *File) {
@@ -153,7 +153,7 @@ func (g *Graph) partsOf(s Symbol) []Symbol {
 		return sameFolder(g.File(at).Path, s.Path) || s.Dialect.Family == "c" && sameStem(g.File(at).Path, s.Path)
 	})
 	g.sortNear(files, s.Path)
-	for _, f := range g.openAll(files, name) {
+	for _, f := range g.openAll(files, nil) {
 		for i, d := range f.Definitions {
 			isPart := d.Kind == symbol.Extension || d.Traits&symbol.Partial != 0 && f.Path != s.Path
 			if isPart && f.Name(int32(i)) == name || !d.Owner.Empty() && f.Owner(int32(i)) == name {

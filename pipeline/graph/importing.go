@@ -68,8 +68,11 @@ type Import struct {
 }
 
 // importLine finds the module in the ways that languages without a grammar here import one.
-var importLine = regexp.MustCompile(`(?:^\s*[#@-]?(?:import|include|include_lib|use|using|alias|require|open|source|export|part)(?: qualified| static)?[ (]+|@import\(|\bfrom )` +
+var importLine = regexp.MustCompile(`(?:^\s*[#@-]?(?:import|include|include_lib|use|using|alias|require|open|source|export)(?: qualified| static)?[ (]+|@import\(|\bfrom )` +
 	`(?:["'<]([^"'>\s]+)["'>]|([A-Za-z][\w/]*(?:(?:\.|::)\w+)*)(?:$|[\s;,.]))`)
+
+// importHints spare most lines the expression.
+var importHints = strings.Fields("port include use using alias require open source from")
 
 func (f *File) addImportLines() {
 	const longest = 500
@@ -77,6 +80,9 @@ func (f *File) addImportLines() {
 	for _, start := range f.lineStarts {
 		line := f.LineSpan(start)
 		text := f.Text[start:min(line.End, start+longest)]
+		if !slices.ContainsFunc(importHints, func(hint string) bool { return bytes.Contains(text, []byte(hint)) }) {
+			continue
+		}
 		at := importLine.FindSubmatchIndex(text)
 		if at == nil || at[2] < 0 && bytes.HasPrefix(text[at[0]:], []byte("from")) || f.regions().At(int(start)+at[0]) != dialect.Code {
 			continue
@@ -199,7 +205,7 @@ func (g *Graph) declaring(f *File, module string) (files []string) {
 		if e.Kind == symbol.Module {
 			namespace = strings.TrimPrefix(module, f.Dialect.Separator)
 		}
-		if namespace == "" || isMember(e.Kind) || e.File.Path == f.Path || dialect.Of(e.File.Language).Family != f.Dialect.Family {
+		if namespace == "" || isMember(e.Kind) || e.File.Path == f.Path || e.Dialect.Family != f.Dialect.Family {
 			continue
 		}
 		if text := g.texts.Whole(e.At); slices.ContainsFunc([]string{"namespace ", "package ", "module ", "defmodule "}, func(word string) bool {
@@ -269,7 +275,7 @@ func (g *Graph) Importers(files []bm25.Address, module string, wanted int) (foun
 	}
 	candidates := g.mayImport(files, module)
 	g.sortNear(candidates, near)
-	found.Unread = g.inBatches(slices.Compact(candidates), "", func(batch []*File) bool {
+	found.Unread = g.inBatches(slices.Compact(candidates), nil, func(batch []*File) bool {
 		for _, f := range batch {
 			for _, i := range g.importsOf(f) {
 				if means(f, i) {

@@ -14,7 +14,6 @@ import (
 
 	"sindexer/bm25"
 	"sindexer/parse/symbol"
-	"sindexer/pipeline/graph/dialect"
 )
 
 // A Go type implements an interface without naming it. Those that do are among the types that declare the
@@ -119,7 +118,7 @@ func (g *Graph) candidatesFor(set methodSet, found *Found) (types []Symbol) {
 		}
 	}
 	for _, e := range g.named(method) {
-		if e.Kind != symbol.Method || dialect.Of(e.File.Language).Name != "go" || g.ctx.Err() != nil {
+		if e.Kind != symbol.Method || e.Dialect.Name != "go" || g.ctx.Err() != nil {
 			continue
 		}
 		if s, ok := g.Load(e); ok && set.fits(method, s) != noMatch {
@@ -161,7 +160,7 @@ func (g *Graph) receiverType(method Symbol) (owner Symbol) {
 		return Symbol{method.File, parent}
 	}
 	for _, e := range g.named(method.Owner(method.Index)) {
-		if e.Kind.IsType() && e.Owner == hashOf("") && sameFolder(e.File.Path, method.Path) && (owner.File == nil || e.File.Path == method.Path) {
+		if e.Kind.IsType() && e.Owner == noOwner && sameFolder(e.File.Path, method.Path) && (owner.File == nil || e.File.Path == method.Path) {
 			owner, _ = g.Load(e)
 		}
 	}

@@ -171,7 +171,7 @@ func (q *question) levelOf(e *Entry) level {
 		return q.levelOfBare(e)
 	case q.form == plain:
 		return q.levelOfQualified(e)
-	case !isMember(e.Kind) && e.Owner == hashOf(""):
+	case !isMember(e.Kind) && e.Owner == noOwner:
 		if d.Name == "go" || d.Family == "c" || q.form != variable && d.Name != "rust" {
 			return impossible
 		}
@@ -187,7 +187,7 @@ func (q *question) levelOf(e *Entry) level {
 func (q *question) canReach(e *Entry) bool {
 	d := q.file.Dialect
 	switch {
-	case e.File.Category != parse.Code || dialect.Of(e.File.Language).Family != d.Family:
+	case e.File.Category != parse.Code || e.Dialect.Family != d.Family:
 		return false
 	case q.ref.Relation != symbol.Call:
 		if !e.Kind.IsType() && e.Kind != symbol.Module && (e.Kind != symbol.Variable || q.ref.Relation != symbol.Base) {
@@ -260,7 +260,7 @@ func (q *question) levelOfBare(e *Entry) level {
 		return byName
 	case d.Name == "csharp" && strings.HasPrefix(q.file.Path, path.Dir(e.File.Path)+"/"): // of a namespace around this one
 		return visible
-	case d.Has(dialect.Global) && len(q.through) == 0 && (d.Name != "lua" || e.Owner == hashOf("")), q.imports(e):
+	case d.Has(dialect.Global) && len(q.through) == 0 && (d.Name != "lua" || e.Owner == noOwner), q.imports(e):
 		return visible
 	}
 	return byName
@@ -295,9 +295,9 @@ func (q *question) levelOfQualified(e *Entry) level {
 		return inherited
 	case member:
 		return byName
-	case isGo && !q.imports(e), q.file.Dialect.Name == "c" && e.Owner == hashOf("") && !isCapitalized(q.word) && q.followsArrowOrDot():
+	case isGo && !q.imports(e), q.file.Dialect.Name == "c" && e.Owner == noOwner && !isCapitalized(q.word) && q.followsArrowOrDot():
 		return impossible
-	case !isGo && e.Owner == hashOf("") && slices.Contains(wordsOf(imports.Stem(e.File.Path)), q.word) &&
+	case !isGo && e.Owner == noOwner && slices.Contains(wordsOf(imports.Stem(e.File.Path)), q.word) &&
 		(!q.followsArrowOrDot() || len(q.ref.Qualifier.Of(q.file.Text)) > len(q.word)):
 		return visible // by a path such as util::parse or app.util.parse
 	}
@@ -338,7 +338,7 @@ func (g *Graph) ancestorsOf(name string, d *dialect.Dialect) []uint16 {
 func (g *Graph) typesNamed(name string, d *dialect.Dialect) (types []Entry) {
 	for _, e := range g.named(name) {
 		isType := e.Kind.IsType() || e.Kind == symbol.Extension || e.Kind == symbol.Module && d.Name == "ruby"
-		if isType && e.Traits&symbol.Declaration == 0 && dialect.Of(e.File.Language).Family == d.Family {
+		if isType && e.Traits&symbol.Declaration == 0 && e.Dialect.Family == d.Family {
 			types = append(types, e)
 		}
 	}

@@ -32,6 +32,8 @@ const (
 	BareMembers
 	// BareCalls says that a name alone may be a call.
 	BareCalls
+	// BracketedCalls says that a bracket follows the name in every call of a function.
+	BracketedCalls
 	// Packages says that a folder's files see each other's names, and are imported together.
 	Packages
 	// Global says that top-level names are visible without an import.
@@ -57,9 +59,9 @@ func table() []Dialect {
 	tripled := slashes.withLong(`"""`, "${")
 	script := lexicon{line: "//", block: "/* */", quotes: `"'`, long: "`", hole: "${", patterns: true}
 	return []Dialect{
-		{Name: "go", Habits: Grammar | Packages, lexicon: lexicon{line: "//", block: "/* */", quotes: `"`, runes: true, raw: "`"}},
-		{Name: "c", Habits: Grammar | Global | BareMembers, lexicon: slashes}, // a header may hold C++
-		{Name: "cpp", Family: "c", Habits: Grammar | Global | BareMembers, lexicon: slashes},
+		{Name: "go", Habits: Grammar | BracketedCalls | Packages, lexicon: lexicon{line: "//", block: "/* */", quotes: `"`, runes: true, raw: "`"}},
+		{Name: "c", Habits: Grammar | Global | BareMembers | BracketedCalls, lexicon: slashes}, // a header may hold C++
+		{Name: "cpp", Family: "c", Habits: Grammar | BracketedCalls | Global | BareMembers, lexicon: slashes},
 		{Name: "objc", Family: "c", Habits: Global | BareCalls, lexicon: slashes},
 		{Name: "python", Separator: ".", Index: " __init__ ", Habits: Grammar, lexicon: hashes.withLong(`""" '''`, "")},
 		{Name: "javascript typescript tsx", Family: "javascript", Index: " index ", Habits: Grammar, lexicon: script},
