@@ -86,7 +86,11 @@ func (t *Texts) Whole(at bm25.Address) []byte {
 	if file := t.set.File(at); file != t.file && file.Extracted {
 		t.file, t.fileText = file, t.set.Segments[at.Segment].Extracted(at.Document)
 	} else if file != t.file {
-		text, err := t.reader.Read(file.Path)
+		read := t.reader.Read
+		if file.Verbatim {
+			read = t.reader.ReadVerbatim
+		}
+		text, err := read(file.Path)
 		if t.file, t.fileText = file, text.Bytes; err != nil || text.Hash != file.Hash {
 			t.fileText = nil
 			t.noteStale(file)

@@ -59,6 +59,13 @@ func (r *Reader) Read(path string) (Text, error) {
 	return Decode(raw), nil
 }
 
+// ReadVerbatim is Read for a file that was found to be Verbatim, if its Hash is still the same. It decodes nothing.
+func (r *Reader) ReadVerbatim(path string) (Text, error) {
+	raw, err := walk.ReadFile(r.Root, path, r.FollowSymlinks, r.buffer, r.MaxFileSize)
+	r.buffer = raw
+	return Text{Bytes: raw, Hash: Hash(raw)}, err
+}
+
 // ReadRange returns bytes of a file as they are on disk, in a new slice.
 func (r *Reader) ReadRange(path string, start, end uint32) ([]byte, error) {
 	data := make([]byte, end-start)
