@@ -11,6 +11,7 @@ import (
 
 	"sindexer/pipeline"
 	"sindexer/pipeline/export"
+	"sindexer/pipeline/sheet"
 )
 
 func exportVerb() *cobra.Command {
@@ -25,7 +26,7 @@ func exportVerb() *cobra.Command {
 			return in.engine.Export(ctx, in.path, output)
 		},
 		show: func(p *page, result pipeline.ExportResult) {
-			p.line(fmt.Sprintf("Exported %s of %s to %s.", counted(result.Chunks, "chunk"), counted(result.Files, "file"), result.Output))
+			p.line(fmt.Sprintf("Exported %s of %s to %s.", sheet.Count(result.Chunks, "chunk"), sheet.Count(result.Files, "file"), result.Output))
 		},
 	}.command()
 	flags := command.Flags()

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"sindexer/pipeline"
+	"sindexer/pipeline/sheet"
 	"sindexer/server"
 )
 
@@ -44,9 +45,9 @@ func indexingCommand(done string, options *pipeline.IndexOptions, v verb[indexRe
 	}
 	v.show = func(p *page, reply indexReply) {
 		p.line(fmt.Sprintf("%s %s: %s read, %d removed, %s.", done, reply.Path,
-			counted(reply.FilesIndexed, "file"), reply.FilesRemoved, counted(reply.ChunksCreated, "chunk")))
+			sheet.Count(reply.FilesIndexed, "file"), reply.FilesRemoved, sheet.Count(reply.ChunksCreated, "chunk")))
 		if reply.VectorsCreated > 0 {
-			p.line(fmt.Sprintf("Added %s of %s.", counted(reply.VectorsCreated, "vector"), reply.Model))
+			p.line(fmt.Sprintf("Added %s of %s.", sheet.Count(reply.VectorsCreated, "vector"), reply.Model))
 		}
 		p.warnings(reply.Warnings)
 	}

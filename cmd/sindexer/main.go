@@ -72,7 +72,19 @@ The verbs print readable text to a terminal, and one line of JSON to a pipe.`,
 		modelVerb(), exportVerb(),
 		serveVerb(), setupVerb(), doctorVerb(),
 	)
+	requireShell(root)
 	return root
+}
+
+// requireShell makes 'completion' without a known shell a mistake. Cobra would print its help and succeed,
+// and a start-up file would then run that help as a script.
+func requireShell(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"})
+	completion.Args = cobra.ArbitraryArgs
+	completion.RunE = func(*cobra.Command, []string) error {
+		return errors.New("name a shell: bash, zsh, fish or powershell")
+	}
 }
 
 func asFailure(err error) error {

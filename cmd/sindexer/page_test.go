@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"sindexer/pipeline"
+	"sindexer/pipeline/sheet"
 )
 
 func TestHarmless(t *testing.T) {
@@ -15,7 +16,7 @@ func TestHarmless(t *testing.T) {
 		"\x9b2J \u009b2J":        `\x9b2J \u009b2J`,
 		"a\u202eb\u2066c\u2028d": `a\u202eb\u2066c\u2028d`,
 	} {
-		if got := harmless(text); got != want {
+		if got := sheet.Harmless(text); got != want {
 			t.Errorf("harmless(%q) = %q, want %q", text, got, want)
 		}
 	}

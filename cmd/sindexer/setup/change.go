@@ -102,9 +102,19 @@ func (c Change) Apply() error {
 		return err
 	}
 	if own, err := os.Lstat(c.Path); err == nil && own.Mode().IsRegular() && slices.Contains([]string{"", "{}\n"}, c.after) {
-		return os.Remove(c.Path)
+		return removeFile(c.Path)
 	}
 	return replaceFile(target, c.mark+c.after, info.Mode().Perm())
+}
+
+// removeFile also removes a project's folder for one client, such as .cursor, if the file was all that it held.
+func removeFile(path string) error {
+	err := os.Remove(path)
+	dir := filepath.Dir(path)
+	if info, statErr := os.Lstat(dir); statErr == nil && info.IsDir() && dir != "." && !filepath.IsAbs(dir) {
+		_ = os.Remove(dir) // fails unless it is empty
+	}
+	return err
 }
 
 func replaceFile(path, text string, mode fs.FileMode) error {

@@ -72,7 +72,9 @@ func Clients() ([]Client, error) {
 
 // Find returns the client with a name or title, in any case and with or without separators.
 func Find(clients []Client, name string) (Client, error) {
-	plain := func(s string) string { return strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(s)) }
+	plain := func(s string) string {
+		return strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(s))
+	}
 	var names []string
 	for _, c := range clients {
 		if plain(name) != "" && slices.Contains([]string{plain(c.Name), plain(c.Title), c.alias}, plain(name)) {
