@@ -3,7 +3,9 @@ package unity
 import (
 	"bytes"
 	"iter"
+	"slices"
 	"strconv"
+	"strings"
 
 	"sindexer/parse/symbol"
 )
@@ -11,6 +13,7 @@ import (
 // AppendEntities appends a definition for each entity of a listing. Its Owner is the path down to its parent.
 func AppendEntities(definitions []symbol.Definition, listing []byte) []symbol.Definition {
 	opening := []byte("\n[")
+	definitions = slices.Grow(definitions, bytes.Count(listing, opening))
 	for start := bytes.Index(listing, opening) + 1; start > 0; {
 		text, _, more := bytes.Cut(listing[start:], opening)
 		header, _, _ := bytes.Cut(text, []byte("\n"))
@@ -77,7 +80,7 @@ func Uses(listing []byte, guid GUID) iter.Seq[Use] {
 			}
 			what, number, _ := bytes.Cut(heading, []byte(linePrefix))
 			use := Use{Entity: string(entity), Offset: offset, Text: string(what), Instance: bytes.HasPrefix(line, []byte(prefabPrefix))}
-			if use.Line, _ = strconv.Atoi(string(number)); line[0] == ' ' {
+			if use.Line, _ = strconv.Atoi(strings.ReplaceAll(string(number), ",", "")); line[0] == ' ' {
 				use.Text += ", " + string(bytes.TrimLeft(line, " -"))
 			}
 			if !yield(use) {

@@ -44,25 +44,20 @@ func (e *entity) appendPath(dst []byte) []byte {
 type hierarchy struct {
 	// entities has each before its children, and siblings in the order of the file.
 	entities []*entity
-	members  map[int64]member
+	// members has the parts that belong to an entity, by id.
+	members map[int64]*part
 }
 
-// member is a part and the entity that it belongs to.
-type member struct {
-	*part
-	owner *entity
-}
-
-func newHierarchy(parts []*part) *hierarchy {
-	h := &hierarchy{members: make(map[int64]member, len(parts))}
+func newHierarchy(first *part, parts int) *hierarchy {
+	h := &hierarchy{members: make(map[int64]*part, parts)}
 	var all []*entity
 	// An instance holds stripped parts, and those may hold components that were added to the instance.
 	for _, inRound := range []func(*part) bool{
-		func(p *part) bool { return !p.stripped && p.gameObject == 0 },
+		func(p *part) bool { return !p.stripped && p.holder == 0 },
 		func(p *part) bool { return p.stripped },
-		func(p *part) bool { return !p.stripped && p.gameObject != 0 },
+		func(p *part) bool { return !p.stripped && p.holder != 0 },
 	} {
-		for _, p := range parts {
+		for p := first; p != nil; p = p.next {
 			if inRound(p) {
 				all = h.adopt(p, all)
 			}
@@ -77,6 +72,7 @@ func newHierarchy(parts []*part) *hierarchy {
 			e.parent.children = append(e.parent.children, e)
 		}
 	}
+	h.entities = make([]*entity, 0, len(all))
 	for _, e := range all {
 		if e.parent == nil {
 			h.place(e)
@@ -89,18 +85,15 @@ func newHierarchy(parts []*part) *hierarchy {
 }
 
 func (h *hierarchy) ownerOf(id int64) *entity {
-	if id == 0 {
-		return nil
+	if member := h.members[id]; member != nil && id != 0 {
+		return member.owner
 	}
-	return h.members[id].owner
+	return nil
 }
 
 // adopt gives a part to its entity, or adds a new entity to all.
 func (h *hierarchy) adopt(p *part, all []*entity) []*entity {
-	owner := h.ownerOf(p.gameObject)
-	if p.stripped {
-		owner = h.ownerOf(p.instance)
-	}
+	owner := h.ownerOf(p.holder)
 	switch {
 	case owner == nil && p.stripped:
 		return all
@@ -110,7 +103,7 @@ func (h *hierarchy) adopt(p *part, all []*entity) []*entity {
 	case !p.stripped, p.isScript() && p.asset != "": // the file names this one of its prefab's scripts
 		owner.components = append(owner.components, p)
 	}
-	h.members[p.id] = member{p, owner}
+	h.members[p.id], p.owner = p, owner
 	return all
 }
 

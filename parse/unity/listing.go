@@ -8,7 +8,6 @@
 //	  roots: Ship
 //
 //	[GameObject, line 24] Ship/Gun
-//	  components: guid:0x5608cae0fd6ebbd46b5ad3c03b150682, Transform
 //	  m_IsActive: 0
 //	script guid:0x5608cae0fd6ebbd46b5ad3c03b150682, line 51
 //	  target: Ship (Transform)
@@ -28,6 +27,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -62,23 +62,27 @@ func IsListing(text []byte) bool { return bytes.HasPrefix(text, []byte(signature
 // List streams a serialised asset and returns its listing. It fails with [ErrTooLarge] or an error of the reader.
 func List(file io.Reader) ([]byte, error) {
 	in := bufio.NewReaderSize(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), 2*maxField)
-	r := reader{words: map[string]string{}}
+	r := reader{types: map[partType]*partType{}}
 	if err := eachField(in, r.add); err != nil {
 		return nil, err
 	}
 	r.finish()
 
-	size := 0
-	for _, p := range r.parts {
-		const headings = 100
-		size += len(p.body) + headings
-	}
-	w := writer{hierarchy: newHierarchy(r.parts), text: make([]byte, 0, size)}
+	// A trial run finds the size, as a buffer that grows would take several times that.
+	w := writer{hierarchy: newHierarchy(r.first, r.count)}
 	w.summary()
+	size := len(w.text)
 	for _, e := range w.entities {
-		if w.entity(e); len(w.text) > MaxFileSize {
+		w.text = w.text[:0]
+		if w.entity(e); size+len(w.text) > MaxFileSize {
 			return nil, ErrTooLarge
 		}
+		size += len(w.text)
+	}
+	w.text = make([]byte, 0, size)
+	w.summary()
+	for _, e := range w.entities {
+		w.entity(e)
 	}
 	return w.text, nil
 }
@@ -152,7 +156,7 @@ func (w *writer) list(title string, count int, item func(int)) {
 
 func (w *writer) entity(e *entity) {
 	class := e.class
-	if e.isScript() && e.gameObject == 0 {
+	if e.isScript() && e.holder == 0 {
 		class = "ScriptableObject"
 	}
 	w.write("\n[", class)
@@ -167,7 +171,9 @@ func (w *writer) entity(e *entity) {
 		return 1
 	}
 	slices.SortStableFunc(e.components, func(a, b *part) int { return order(a) - order(b) })
-	w.list("components", len(e.components), func(i int) { w.typeOf(e.components[i]) })
+	if len(e.components) > 2 { // too many to see at a glance
+		w.list("components", len(e.components), func(i int) { w.typeOf(e.components[i]) })
+	}
 	w.list("children", len(e.children), func(i int) { w.write(e.children[i].label()) })
 	if e.asset != "" {
 		w.heading(e.part)
@@ -198,25 +204,33 @@ func (w *writer) typeOf(p *part) {
 	}
 }
 
+// lineOf groups the digits of a high number, or each would be a term of its own in the index.
 func (w *writer) lineOf(p *part) {
+	const high = 100_000
 	w.text = strconv.AppendInt(append(w.text, linePrefix...), int64(p.line), 10)
+	if p.line >= high {
+		w.text = slices.Insert(w.text, len(w.text)-3, ',')
+	}
+	if p.line >= 10*high {
+		w.text = slices.Insert(w.text, len(w.text)-7, ',')
+	}
 }
 
 // body writes a part's fields, with the place of what they point to in the same file.
 func (w *writer) body(p *part) {
 	for rest := p.body; len(rest) > 0 && len(w.text) <= MaxFileSize; {
-		var before, number []byte
-		before, rest, _ = bytes.Cut(rest, []byte{localMark})
+		var before, number string
+		before, rest, _ = strings.Cut(rest, localMark)
 		if w.text = append(w.text, before...); len(rest) == 0 {
 			return
 		}
-		number, rest, _ = bytes.Cut(rest, []byte("\n"))
-		id, err := strconv.ParseInt(string(number), 10, 64)
+		number, rest, _ = strings.Cut(rest, "\n")
+		id, err := strconv.ParseInt(number, 10, 64)
 		if target, ok := w.members[id]; !ok || err != nil {
-			w.write("&", string(number))
-		} else if w.text = target.owner.appendPath(w.text); target.part != target.owner.part {
+			w.write("&", number)
+		} else if w.text = target.owner.appendPath(w.text); target != target.owner.part {
 			w.write(" (")
-			w.typeOf(target.part)
+			w.typeOf(target)
 			w.write(")")
 		}
 		w.write("\n")

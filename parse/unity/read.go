@@ -20,31 +20,40 @@ const (
 )
 
 // localMark starts, in a part's body, the decimal id of a part of the same file, which runs to the end of the line.
-const localMark = 1
+const localMark = "\x01"
 
 // part is one YAML document of a file: a GameObject, a component, a prefab instance or any other object.
 type part struct {
 	id int64
-	// gameObject holds a component, instance a stripped part, and father is the Transform above a Transform or instance.
-	gameObject, instance, father int64
-	class, name                  string
-	// asset is the script of a MonoBehaviour, or the prefab of an instance.
-	asset GUID
-	body  []byte
-	line  int32
+	// holder is the GameObject of a component or the instance of a stripped part, and father is the Transform above
+	// a Transform or instance.
+	holder, father int64
+	*partType
+	name, body string
+	line       int32
 	// A stripped part only stands for one inside a prefab instance.
 	stripped bool
+	// next is the part after it in the file.
+	next  *part
+	owner *entity
 }
 
-func (p *part) isInstance() bool { return p.class == "PrefabInstance" || p.class == "Prefab" }
+// partType is what many parts share.
+type partType struct {
+	class string
+	// asset is the script of a MonoBehaviour, or the prefab of an instance.
+	asset GUID
+}
 
-func (p *part) isScript() bool { return p.class == "MonoBehaviour" }
+func (t *partType) isInstance() bool { return t.class == "PrefabInstance" || t.class == "Prefab" }
+
+func (t *partType) isScript() bool { return t.class == "MonoBehaviour" }
 
 // reader collects the parts of a file.
 type reader struct {
-	parts []*part
-	words map[string]string // classes and GUIDs, which repeat
-	block []byte            // holds the bodies
+	first, last *part
+	count       int
+	types       map[partType]*partType
 
 	// The open part, the fields that it has, and the lines of the first and last that were left out.
 	*part
@@ -62,7 +71,7 @@ func (r *reader) add(f *field) error {
 		return r.open(f)
 	case r.part == nil:
 	case r.class == "" && len(f.lead) == 0:
-		r.class = r.intern(f.key[:min(len(f.key), maxName)])
+		r.setType(partType{class: string(f.key[:min(len(f.key), maxName)])})
 	default:
 		if f.isTop() {
 			r.skipping = r.takeStructure(f)
@@ -76,41 +85,39 @@ func (r *reader) add(f *field) error {
 
 // open starts a part at a line such as "--- !u!4 &400000 stripped".
 func (r *reader) open(f *field) error {
-	if r.finish(); len(r.parts) == maxParts {
+	if r.finish(); r.count == maxParts {
 		return ErrTooLarge
 	}
 	_, anchor, _ := bytes.Cut(f.text, []byte("&"))
 	anchor, stripped := bytes.CutSuffix(anchor, []byte(" stripped"))
 	id, _ := strconv.ParseInt(string(anchor), 10, 64)
 	r.part = &part{id: id, line: int32(f.line), stripped: stripped}
+	r.setType(partType{})
 	r.text, r.fields, r.firstCut, r.skipping, r.target = r.text[:0], 0, 0, false, 0
 	return nil
 }
 
 // finish ends the open part. The "Prefab" that an old prefab file has for itself says nothing.
 func (r *reader) finish() {
-	const blockBytes = 64 << 10
 	if r.part == nil || r.class == "" || r.class == "Prefab" && r.asset == "" {
 		return
 	}
 	if r.firstCut > 0 {
 		r.text = fmt.Appendf(r.text, "  … more in lines %d-%d\n", r.firstCut, r.lastCut)
 	}
-	if len(r.text) > cap(r.block)-len(r.block) {
-		r.block = make([]byte, 0, max(blockBytes, len(r.text)))
+	if r.body = string(r.text); r.last == nil {
+		r.first = r.part
+	} else {
+		r.last.next = r.part
 	}
-	r.block = append(r.block, r.text...)
-	r.body = r.block[len(r.block)-len(r.text):]
-	r.parts = append(r.parts, r.part)
+	r.last, r.count = r.part, r.count+1
 }
 
-func (r *reader) intern(word []byte) string {
-	known, ok := r.words[string(word)]
-	if !ok {
-		known = string(word)
-		r.words[known] = known
+func (r *reader) setType(t partType) {
+	if r.partType = r.types[t]; r.partType == nil {
+		r.partType = &partType{strings.Clone(t.class), GUID(strings.Clone(string(t.asset)))} // so that t needs no heap
+		r.types[*r.partType] = r.partType
 	}
-	return known
 }
 
 // takeStructure notes a top-level field that ties parts together, and reports whether the body can do without it.
@@ -119,14 +126,14 @@ func (r *reader) takeStructure(f *field) bool {
 	switch string(f.key) {
 	case "m_Name":
 		r.setName(f.value)
-	case "m_GameObject":
-		r.gameObject = to.id
+	case "m_GameObject", "m_PrefabInstance", "m_PrefabInternal":
+		if r.stripped == (string(f.key) != "m_GameObject") {
+			r.holder = to.id
+		}
 	case "m_Father":
 		r.father = to.id
-	case "m_PrefabInstance", "m_PrefabInternal":
-		r.instance = to.id
 	case "m_Script", "m_SourcePrefab", "m_ParentPrefab":
-		r.asset = GUID(r.intern(to.guid))
+		r.setType(partType{r.class, GUID(to.guid)})
 		return to.guid != nil || to.id == 0
 	case "m_Component", "m_Children", "m_ObjectHideFlags", "m_EditorHideFlags", "m_CorrespondingSourceObject",
 		"m_PrefabParentObject", "m_PrefabAsset", "m_IsPrefabParent", "m_IsPrefabAsset", "m_RootOrder", "serializedVersion":
@@ -208,7 +215,7 @@ func (r *reader) keep(lead, key []byte, f *field) {
 	case isReference && to.isNull():
 		text = append(text, "none"...)
 	case isReference:
-		text = strconv.AppendInt(append(text, localMark), to.id, 10)
+		text = strconv.AppendInt(append(text, localMark...), to.id, 10)
 	case len(f.value) > longestBlob && bytes.IndexAny(f.value, ` \`) < 0:
 		text = fmt.Appendf(text, "… data in line %d", f.line)
 	default:
@@ -220,5 +227,5 @@ func (r *reader) keep(lead, key []byte, f *field) {
 }
 
 func (r *reader) isFull() bool {
-	return !r.isInstance() && (r.fields > assetFields || r.gameObject != 0 && r.fields > componentFields)
+	return !r.isInstance() && (r.fields > assetFields || r.holder != 0 && r.fields > componentFields)
 }

@@ -1,11 +1,12 @@
 package source
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"io"
+	"runtime"
+	"slices"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -22,6 +23,9 @@ const (
 	// TooComplex is a document that takes more time or memory than is allowed, or gives too much text.
 	TooComplex walk.Reason = "too_complex"
 )
+
+// largeText is the size from which one file decides how much memory indexing takes.
+const largeText = 8 << 20
 
 // Load is Read for indexing: of a document it returns the extracted text. As that takes long, it first asks recall,
 // which may know the text of the content with a hash, or not need it.
@@ -65,7 +69,10 @@ func (r *Reader) Load(ctx context.Context, path string, recall func(hash uint64)
 	extracted, err := f.extract(ctx, r, io.NewSectionReader(file, 0, info.Size()))
 	switch {
 	case err == nil:
-		text := Decode(bytes.ReplaceAll(extracted, []byte{0}, nil))
+		if len(extracted) > largeText {
+			runtime.GC() // or the heap grows to twice what the extraction held, before indexing can use that memory
+		}
+		text := Decode(slices.DeleteFunc(extracted, func(c byte) bool { return c == 0 }))
 		return Text{Bytes: text.Bytes, Hash: hash, Skip: text.Skip, Extracted: text.Skip == ""}, nil
 	case reasonFor(err) != "":
 		return Text{Hash: hash, Skip: reasonFor(err)}, nil

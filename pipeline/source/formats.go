@@ -20,9 +20,9 @@ type format struct {
 	accepts func(start Text) bool
 	// opaque says that the text depends on nothing but the file's size and start, so that the rest is not read.
 	opaque bool
-	// slow says that extraction takes far more time and memory than indexing does.
-	slow    bool
-	extract extractor
+	// slowFrom, if set, is the size from which extraction takes far more time or memory than indexing does.
+	slowFrom int64
+	extract  extractor
 }
 
 // extractor returns the text of a file. It may fail with one of the faults of package document.
@@ -32,15 +32,15 @@ type extractor func(ctx context.Context, r *Reader, file document.File) ([]byte,
 func formatOf(file string) (format, bool) {
 	switch parse.LanguageOf(file) {
 	case "pdf":
-		return format{maxSize: 256 << 20, slow: true, extract: extractPDF}, true
+		return format{maxSize: 256 << 20, slowFrom: 1, extract: extractPDF}, true
 	case "docx":
 		return format{maxSize: 256 << 20, extract: selfContained(document.DOCX)}, true
 	case "notebook":
-		return format{maxSize: 64 << 20, extract: selfContained(document.Notebook)}, true
+		return format{maxSize: 64 << 20, slowFrom: largeText, extract: selfContained(document.Notebook)}, true
 	case "image":
 		return format{maxSize: math.MaxInt64, accepts: isBinary, opaque: true, extract: selfContained(describeImage)}, true
 	case "unity":
-		return format{maxSize: unity.MaxFileSize, accepts: isAsset, extract: selfContained(listAsset)}, true
+		return format{maxSize: unity.MaxFileSize, slowFrom: largeText, accepts: isAsset, extract: selfContained(listAsset)}, true
 	}
 	return format{}, false
 }
@@ -51,10 +51,10 @@ func SizeLimit(file string, plain int64) int64 {
 	return max(plain, f.maxSize)
 }
 
-// IsSlow reports whether a file is of a type that is best indexed after all others.
-func IsSlow(file string) bool {
+// IsSlow reports whether a file is best indexed after all others, and beside few.
+func IsSlow(file string, size int64) bool {
 	f, _ := formatOf(file)
-	return f.slow
+	return f.slowFrom > 0 && size >= f.slowFrom
 }
 
 func selfContained(read func(document.File) ([]byte, error)) extractor {

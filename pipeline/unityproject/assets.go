@@ -18,7 +18,7 @@ func (p *Project) named(name string) []asset {
 	}
 	name = strings.ReplaceAll(name, `\`, "/")
 	byPath := slices.DeleteFunc(p.assetsUnder(unity.NameKey(unity.AssetName(name))), func(a asset) bool {
-		return path.Ext(name) == "" || !strings.HasSuffix("/"+a.path, "/"+name)
+		return path.Ext(name) == "" || !strings.HasSuffix(strings.ToLower("/"+a.path), strings.ToLower("/"+name))
 	})
 	if len(byPath) > 0 {
 		return byPath
