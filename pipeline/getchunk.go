@@ -87,7 +87,9 @@ func (v *view) describeChunk(at bm25.Address) Chunk {
 func (c *Chunk) fill(text string, line int) {
 	var pieces []linePiece
 	c.StartLine, c.EndLine = line, line+strings.Count(text, "\n")
-	most := max(c.paging.bytes()-len(c.Text())-2*positionBytes, 16)
+	first := *c // pieces must not depend on the offset
+	first.paging.Offset = 0
+	most := max(c.paging.bytes()-len(first.Text())-2*positionBytes, 16)
 	for rest := range strings.Lines(text) {
 		for rest != "" {
 			size := sheet.Fitting(rest, most)

@@ -165,7 +165,7 @@ func (g *Graph) inScope(entries []Entry, scope string) (fitting []Entry) {
 		if !ok {
 			continue
 		}
-		if fit := s.fit(qualifiers, g.namespaceOf(e)); fit > best {
+		if fit := s.fit(qualifiers, g.namespaceOf(e.At)); fit > best {
 			best, fitting = fit, append(fitting[:0], e)
 		} else if fit == best {
 			fitting = append(fitting, e)
@@ -189,11 +189,11 @@ func hasWord(words []string, word string) bool {
 
 var namespaceLine = regexp.MustCompile(`(?m)^(?:<\?php +)?(?:package|namespace|module|defmodule) +([\w.\\]+)`)
 
-// namespaceOf returns the package, namespace or module that a definition's file declares at its top.
-func (g *Graph) namespaceOf(e Entry) string {
+// namespaceOf returns the package, namespace or module that a file declares at its top.
+func (g *Graph) namespaceOf(at bm25.Address) string {
 	const top = 16 << 10
-	if d := e.Dialect; d.Has(dialect.Packages|dialect.RootNamespace) || !d.Has(dialect.Grammar) {
-		text := g.texts.Whole(e.At)
+	if d := dialect.Of(g.File(at).Language); d.Has(dialect.Packages|dialect.RootNamespace) || !d.Has(dialect.Grammar) {
+		text := g.texts.Whole(at)
 		if parts := namespaceLine.FindSubmatch(text[:min(len(text), top)]); parts != nil {
 			return string(parts[1])
 		}
@@ -217,7 +217,7 @@ func (s Symbol) fit(qualifiers []string, namespace string) (fit int) {
 		fit = byOuterScope
 	case !hasWord(places, last):
 		return 0
-	case isMember(d.Kind) || !hasWord([]string{places[len(places)-1], path.Base(imports.Stem(s.Path)), path.Base(path.Dir(s.Path))}, last):
+	case isMember(d.Kind) || d.Parent != symbol.NoParent || !hasWord([]string{places[len(places)-1], path.Base(imports.Stem(s.Path)), path.Base(path.Dir(s.Path))}, last):
 		fit = byFolderAbove
 	default:
 		fit = byModule

@@ -32,13 +32,14 @@ type Graph struct {
 	workers int
 	err     error
 
-	entries   map[string][]Entry
-	ancestors map[string][]uint16
-	imported  map[*File][]*Import
-	addresses map[string]bm25.Address
-	empty     []bm25.Address
-	resolver  *imports.Resolver
-	declared  map[Place]typed
+	entries    map[string][]Entry
+	ancestors  map[string][]uint16
+	imported   map[*File][]*Import
+	addresses  map[string]bm25.Address
+	empty      []bm25.Address
+	resolver   *imports.Resolver
+	namespaces map[string][]string
+	declared   map[Place]typed
 	// nesting counts the types that are being worked out, one for another.
 	nesting int
 }
@@ -58,7 +59,7 @@ func New(ctx context.Context, snapshot *live.Snapshot, o Options) *Graph {
 	g := &Graph{
 		Snapshot: snapshot, ctx: ctx, texts: o.Texts, cache: o.Cache, prefix: o.Prefix, workers: o.Workers,
 		entries: map[string][]Entry{}, ancestors: map[string][]uint16{}, imported: map[*File][]*Import{},
-		addresses: map[string]bm25.Address{}, declared: map[Place]typed{},
+		addresses: map[string]bm25.Address{}, declared: map[Place]typed{}, namespaces: map[string][]string{},
 	}
 	g.resolver = imports.NewResolver(tree{g})
 	return g

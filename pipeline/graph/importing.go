@@ -193,19 +193,33 @@ func (g *Graph) filesOf(f *File, i *Import) []string {
 		}
 	}
 	slices.Sort(i.files)
-	i.files = slices.Compact(i.files)
+	i.files = slices.DeleteFunc(slices.Compact(i.files), func(file string) bool { return file == f.Path })
 	return i.files
 }
 
 // declaring finds the files of a namespace, or of something in one, where folders do not follow namespaces.
 func (g *Graph) declaring(f *File, module string) (files []string) {
+	key := f.Dialect.Family + " " + module
+	if known, ok := g.namespaces[key]; ok {
+		return slices.Clone(known)
+	}
+	defer func() { g.namespaces[key] = slices.Clone(files) }()
+	if f.Dialect.Name == "csharp" && !strings.HasPrefix(module, "System") { // a namespace without braces is no definition
+		const mostRead = 500
+		holders := g.holders(module, func(at bm25.Address) bool { return g.File(at).Language == "csharp" })
+		for _, at := range holders[:min(len(holders), mostRead)] {
+			if g.namespaceOf(at) == module {
+				files, g.addresses[g.File(at).Path] = append(files, g.File(at).Path), at
+			}
+		}
+	}
 	name := ParseName(strings.TrimPrefix(module, f.Dialect.Separator))
 	for _, e := range g.named(name.Base) {
 		namespace := name.Scope
 		if e.Kind == symbol.Module {
 			namespace = strings.TrimPrefix(module, f.Dialect.Separator)
 		}
-		if namespace == "" || isMember(e.Kind) || e.File.Path == f.Path || e.Dialect.Family != f.Dialect.Family {
+		if namespace == "" || isMember(e.Kind) || e.Dialect.Family != f.Dialect.Family {
 			continue
 		}
 		if text := g.texts.Whole(e.At); slices.ContainsFunc([]string{"namespace ", "package ", "module ", "defmodule "}, func(word string) bool {
@@ -306,6 +320,9 @@ func (g *Graph) mayImport(files []bm25.Address, module string) (candidates []bm2
 			below = append(below, strings.TrimSuffix(file.Path, path.Base(file.Path)))
 		}
 		if f := g.Open(at); f != nil && (file.Dialect.Has(dialect.RootNamespace|dialect.Packages) || !file.Dialect.Has(dialect.Grammar)) && file.Dialect.Name != "go" {
+			if namespace := g.namespaceOf(at); namespace != "" {
+				names = append(names, namespace)
+			}
 			for i, d := range f.Definitions {
 				if d.Parent == symbol.NoParent && (d.Kind == symbol.Module || file.Dialect.Has(dialect.Grammar)) {
 					names = append(names, ParseName(f.Name(int32(i))).Base)
