@@ -147,6 +147,7 @@ func (e *environment) embedding() EmbeddingService {
 	if address == "" {
 		e.ignore("OPENAI_BASE_URL", "set EMBEDDING_MODEL as well, or EMBEDDING_URL, to embed with that service")
 		e.ignore("EMBEDDING_MODEL", "set EMBEDDING_URL to the service that runs it")
+		e.ignore("EMBEDDING_API_KEY", "set EMBEDDING_URL to the service that it is for")
 		return EmbeddingService{}
 	}
 	endpoint := e.endpoint(address, "EMBEDDING_API_KEY")
@@ -175,6 +176,7 @@ func (e *environment) milvus() MilvusService {
 		address = e.address("MILVUS_ADDRESS")
 	}
 	if address == "" {
+		e.ignore("SINDEXER_COLLECTION_IDENTITY", "set MILVUS_URL to the server where the checkouts share a collection")
 		return MilvusService{}
 	}
 	m := MilvusService{

@@ -286,6 +286,8 @@ func TestALocalModelAppliesAtOnce(t *testing.T) {
 func TestOpenAIVariablesCountOnlyWhereMeant(t *testing.T) {
 	for _, c := range []struct{ env, url, key, ignored string }{
 		{env: "OPENAI_API_KEY=k"},
+		{env: "EMBEDDING_API_KEY=e", ignored: "EMBEDDING_API_KEY"},
+		{env: "SINDEXER_COLLECTION_IDENTITY=i SINDEXER_COLLECTION_ROOT=r", ignored: "SINDEXER_COLLECTION_IDENTITY"},
 		{env: "OPENAI_API_KEY=k OPENAI_BASE_URL=https://a.example/v1", ignored: "OPENAI_BASE_URL"},
 		{env: "OPENAI_API_KEY=k OPENAI_BASE_URL=https://a.example/v1/ EMBEDDING_MODEL=m", url: "https://a.example/v1", key: "k"},
 		{env: "OPENAI_API_KEY=k EMBEDDING_URL=https://api.openai.com/v1", url: "https://api.openai.com/v1", key: "k"},
