@@ -59,13 +59,18 @@ The verbs print readable text to a terminal, and one line of JSON to a pipe.`,
 		Example: `  sindexer search . "where are retries handled"
   sindexer status . --drift
   sindexer setup claude-code`,
-		Version:       version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		RunE:          func(command *cobra.Command, _ []string) error { return asFailure(serveStdio(command.Context())) },
 	}
-	root.SetVersionTemplate("sindexer {{.Version}}\n")
-	root.Flags().BoolP("version", "V", false, "print the version")
+	// Not by a template of Cobra's: any use of text/template has the linker keep every unused method.
+	printVersion := root.Flags().BoolP("version", "V", false, "print the version")
+	root.RunE = func(command *cobra.Command, _ []string) error {
+		if *printVersion {
+			_, err := fmt.Fprintln(command.OutOrStdout(), "sindexer", version)
+			return asFailure(err)
+		}
+		return asFailure(serveStdio(command.Context()))
+	}
 	root.AddCommand(
 		searchVerb(), symbolVerb(), refsVerb(), overviewVerb(), chunkVerb(),
 		indexVerb(), updateVerb(), statusVerb(), clearVerb(), collectionsVerb(), statsVerb(), dropVerb(),
