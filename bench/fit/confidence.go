@@ -10,7 +10,10 @@ import (
 )
 
 // ofSearch are the signals that describe a whole search, and whose sum gives its confidence.
-var ofSearch = []string{"baseline", "best_count", "best_coverage", "best_defined", "best_name", "best_order", "best_subject", "unknown_names", "unknown_words"}
+var ofSearch = []string{
+	"baseline", "best_count", "best_coverage", "best_defined", "best_name", "best_order", "best_score", "best_subject",
+	"unknown_names", "unknown_words",
+}
 
 // answerWithin is how many hits may come up to an answer for a search to have succeeded.
 const answerWithin = 5

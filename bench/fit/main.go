@@ -23,7 +23,7 @@ const (
 )
 
 // fixed are the signals whose weights are set by what the product promises, or that the queries hardly exercise.
-var fixed = []string{"definition", "generated", novel, "phrase", repeated, "similarity_alone", "vendored"}
+var fixed = []string{"definition", "generated", "named_file", "named_line", novel, "phrase", repeated, "shortfall", "similarity_alone", "vendored"}
 
 var (
 	public = flag.String("public", "", "folder with the public queries, in labelled/ and commits/")
@@ -45,7 +45,7 @@ func main() {
 func run(ctx context.Context) error {
 	sets := []*set{
 		{name: "labelled", queries: filepath.Join(*public, "labelled"), trees: *trees, weight: 1},
-		{name: "commits", queries: filepath.Join(*public, "commits"), trees: *trees, weight: 1},
+		{name: "commits", queries: filepath.Join(*public, "commits"), trees: *trees, weight: 1.6},
 		// The same queries among tests and documents teach what those should cost.
 		{name: "whole", queries: filepath.Join(*public, "labelled"), trees: *repos, weight: 0.2},
 		{name: "lines", queries: *own, trees: *repos, weight: 0.4},

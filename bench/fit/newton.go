@@ -13,7 +13,7 @@ const (
 	// kindRidge pulls the weights of the two kinds of query towards each other.
 	kindRidge = 8e-3
 	// slip is the chance that a label is beyond what any signal can tell. It bounds what one query can cost.
-	slip = 0.01
+	slip = 0.001
 )
 
 // fit returns the weights under which the answers are likeliest, if a candidate's chance is the softmax of its score.

@@ -16,12 +16,18 @@ import (
 
 // How much is scored in full. Whatever else matches follows in the keyword index's order.
 const (
-	poolFiles       = 44
-	poolFileChunks  = 5 // of each file
-	poolDefinitions = 16
-	poolPostings    = 200_000 // read to find the files
-	chunksRead      = 10      // the best of the pool, whose text is read for the order of its words
-	poolPhrased     = 64
+	poolStrongFiles    = 8 // the first of the files
+	poolFileChunks     = 8 // of each of those
+	poolWeakFileChunks = 2 // of each of the others
+	poolDefinitions    = 16
+	poolPostings       = 200_000 // read to find the files
+	poolPhrased        = 64
+)
+
+var (
+	poolFiles = [kindCount]int{Topic: 32, Detail: 44}
+	// chunksRead is how many of the best of the pool have their text read for the order of its words.
+	chunksRead = [kindCount]int{Topic: 10, Detail: 18}
 )
 
 // selector adapts two functions to the keyword index.
@@ -49,7 +55,7 @@ func (r *ranker) seeds() []bm25.Match {
 		}
 		seeds = slices.Concat(phrased, free)
 	} else {
-		seeds = r.Set.Corpus.TopDocuments(r.clauses(poolPostings), poolFiles, selector{r.Set, r.prior, r.rules.hold})
+		seeds = r.bestFiles()
 		named := r.namedFiles()
 		if r.name != nil && len(named) > 0 { // config.json is a file, and not the function json
 			r.name.doubtful = true
@@ -61,6 +67,18 @@ func (r *ranker) seeds() []bm25.Match {
 	}
 	slices.SortFunc(seeds, func(a, b bm25.Match) int { return r.Set.Compare(a.Address, b.Address) })
 	return slices.CompactFunc(seeds, func(a, b bm25.Match) bool { return a.Address == b.Address })
+}
+
+// bestFiles returns the best chunk of each of the files with the best keyword scores.
+func (r *ranker) bestFiles() []bm25.Match {
+	clauses, wanted := r.clauses(poolPostings), selector{r.Set, r.prior, r.rules.hold}
+	best := r.Set.Corpus.TopDocuments(clauses, poolFiles[r.kind], wanted)
+	if len(best) > poolStrongFiles {
+		r.strongSeed = best[poolStrongFiles-1].Score
+	} else if all := r.clauses(math.MaxInt); len(all) > len(clauses) { // what the filters pass may have only common words
+		best = r.Set.Corpus.TopDocuments(all, poolStrongFiles, wanted)
+	}
+	return best
 }
 
 // clauses returns what the keyword index is to search for. Past a budget of postings it leaves out the commonest
@@ -99,7 +117,7 @@ func (w *wording) clauses(budget int) []bm25.Clause {
 // byPhrase returns the best chunks with a quoted phrase, and the best with a word outside the quotes.
 func (r *ranker) byPhrase(count int) (phrased, free []bm25.Match) {
 	corpus := r.Set.Corpus
-	outside := newWording(corpus, bm25.Words(r.Query.Free), r.mentions)
+	outside := newWording(corpus, r.Query.Free, bm25.Words(r.Query.Free), r.mentions)
 	return corpus.Top(r.clauses(math.MaxInt), count, selector{r.Set, r.prior, r.rules.withPhrase}),
 		corpus.Top(outside.clauses(math.MaxInt), count, selector{r.Set, r.prior, r.rules.hold})
 }

@@ -1,8 +1,8 @@
 package rank
 
 import (
+	"bytes"
 	"slices"
-	"strings"
 
 	"sindexer/bm25"
 	"sindexer/parse/symbol"
@@ -19,21 +19,24 @@ func has(condition bool) float64 {
 // pool scores the seeds, and the best other chunks of their files.
 func (r *ranker) pool(seeds []bm25.Match) []Hit {
 	pool := r.scratch[:0]
-	var passages []int
+	passages, strong := make([]int, 0, 2*poolFileChunks), false
 	for i, seed := range seeds {
 		passages = append(passages, seed.Passage)
+		strong = strong || seed.Score >= r.strongSeed
 		if i+1 < len(seeds) && r.Set.File(seeds[i+1].Address) == r.Set.File(seed.Address) {
 			continue
 		}
 		r.openFile(seed.Address)
 		if len(r.rules.optional) == 0 {
-			passages = r.withBest(r.withPlaces(passages))
+			passages = r.withBest(r.withPlaces(passages), strong)
 		}
 		for _, passage := range passages {
-			pool = append(pool, Hit{Address: r.file.address(passage), signals: r.file.signals})
-			r.score(&pool[len(pool)-1])
+			pool = append(pool, Hit{})
+			hit := &pool[len(pool)-1]
+			hit.Address, hit.signals = r.file.address(passage), r.file.signals
+			r.score(hit)
 		}
-		passages = passages[:0]
+		passages, strong = passages[:0], false
 	}
 	r.scratch = pool
 	return pool
@@ -48,19 +51,25 @@ func (r *ranker) admits(passage int) bool {
 	return r.Allows(at) && r.rules.hold(at)
 }
 
-// withBest adds the open file's chunks with the best keyword scores to a list of passages.
-func (r *ranker) withBest(passages []int) []int {
-	f := &r.file
+// withBest adds the open file's chunks with the best keyword scores to a list of passages, more of them for a strong file.
+func (r *ranker) withBest(passages []int, strong bool) []int {
+	f, count := &r.file, poolWeakFileChunks
+	if strong {
+		count = poolFileChunks
+	}
 	var store [poolFileChunks + 1]int
 	best := store[:0]
 	for chunk, score := range f.scores {
+		if score == 0 {
+			continue
+		}
 		place := len(best)
 		for place > 0 && f.scores[best[place-1]] < score {
 			place--
 		}
-		if score > 0 && place < poolFileChunks && r.admits(f.first+chunk) {
+		if place < count && r.admits(f.first+chunk) {
 			best = slices.Insert(best, place, chunk)
-			best = best[:min(len(best), poolFileChunks)]
+			best = best[:min(len(best), count)]
 		}
 	}
 	for _, chunk := range best {
@@ -99,13 +108,13 @@ func (r *ranker) passageAt(line int) int {
 // score adds a chunk's own signals to those of the open file.
 func (r *ranker) score(hit *Hit) {
 	f, s, chunk := &r.file, &hit.signals, r.Set.Chunk(hit.Address)
+	own := hit.Passage - f.first
 	var inDoc conceptSet
-	for i, mark := range f.marks[(hit.Passage-f.first)*len(r.terms):][:len(r.terms)] {
+	for i, mark := range f.marks[own*len(r.terms):][:len(r.terms)] {
 		if mark == 0 {
 			continue
 		}
 		t := &r.terms[i]
-		hit.concepts |= t.concepts
 		if mark&segment.InDoc != 0 {
 			inDoc |= t.concepts
 		}
@@ -116,17 +125,17 @@ func (r *ranker) score(hit *Hit) {
 			s[identifier] += float32(t.weight)
 		}
 	}
-	s[chunkText] = f.scores[hit.Passage-f.first]
+	hit.concepts, s[chunkText] = f.held[own], f.scores[own]
+	s[adjacent] = float32(r.weightOf((f.held[max(own-1, 0)] | f.held[min(own+1, len(f.held)-1)]) &^ hit.concepts))
+	s[pathOnly] = float32(r.weightOf(f.inPath &^ hit.concepts))
+	if own > 0 {
+		s[textBefore] = f.scores[own-1]
+	}
+	s[branches] = roughLog(float32(1 + r.branching.MarkAt(hit.Address).Frequency()))
+	s[returns] = float32(has(r.returning.MarkAt(hit.Address) != 0))
 	s[coverage] = float32(r.weightOf(hit.concepts | f.inPath))
 	s[docText] = float32(r.weightOf(inDoc))
-	owner, own := "", string(chunk.Symbol)
-	if dot := strings.LastIndexByte(own, '.'); dot >= 0 {
-		owner, own = own[:dot], own[dot+1:]
-	}
-	share, _ := r.speller.spell(own)
-	ownerShare, inOwner := r.speller.spell(owner)
-	s[symbolName], s[ownerName] = float32(share), float32(ownerShare*ownerShare*r.weightOf(inOwner))
-	s[isCallable] = float32(has(chunk.Kind.IsCallable()))
+	r.scoreSymbol(s, chunk.Symbol)
 	s[isBlock] = float32(has(chunk.Kind == symbol.Block))
 	s[declaration] = float32(has(chunk.Traits&(symbol.Declaration|symbol.Deprecated) != 0))
 	if chunk.Traits&symbol.Test != 0 && s[sideRole]+s[askedRole] == 0 { // a test beside the code that it tests
@@ -140,6 +149,17 @@ func (r *ranker) score(hit *Hit) {
 	if s[namedFile] > 0 {
 		r.scorePlaces(hit)
 	}
+}
+
+// scoreSymbol says how far the query spells a chunk's symbol and its owner.
+func (r *ranker) scoreSymbol(s *signals, label []byte) {
+	dot := bytes.LastIndexByte(label, '.')
+	if owner := label[:max(dot, 0)]; !bytes.Equal(owner, r.lastOwner) { // a file's chunks mostly have one
+		share, concepts := spell(&r.speller, owner)
+		r.lastOwner, r.lastOwnerName = owner, float32(share*share*r.weightOf(concepts))
+	}
+	share, _ := spell(&r.speller, label[dot+1:])
+	s[symbolName], s[ownerName] = float32(share), r.lastOwnerName
 }
 
 // scoreDefined credits a chunk for defining a name that the query mentions.
@@ -160,7 +180,7 @@ func (r *ranker) scoreDefined(s *signals, chunk *segment.Chunk, t *term) {
 // isHeadOf reports whether the term stands for the whole of an identifier.
 func (t *term) isHeadOf(identifier string) bool {
 	var l letters
-	l.read(identifier)
+	readLetters(&l, identifier)
 	n := commonPrefix(l.text[:l.length], t.text)
 	return t.form == compound && n == l.length || t.form == stemmed && n >= len(t.root()) && l.edges == 1|1<<l.length
 }

@@ -19,7 +19,8 @@ func (r *ranker) judge(first []Hit) (s signals) {
 	}
 	all := conceptSet(1<<len(r.concepts) - 1)
 	total := max(r.weightOf(all), math.SmallestNonzeroFloat32)
-	s[baseline] = 1
+	const soundScore = 5
+	s[baseline], s[bestScore] = 1, float32(max(0, min(first[0].Score/soundScore, 3)))
 	s[unknownWords] = float32(r.weightOf(all&^known) / total)
 	s[unknownNames] = float32(r.unknownCompounds) / float32(max(r.compounds, 1))
 	for i := range first {

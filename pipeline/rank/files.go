@@ -21,8 +21,9 @@ type candidateFile struct {
 	signals signals
 	// inPath is the concepts in its name and folders.
 	inPath conceptSet
-	// For each chunk: its BM25F score, and a mark for each term.
+	// For each chunk: its BM25F score, its concepts, and a mark for each term.
 	scores []float32
+	held   []conceptSet
 	marks  []bm25.Mark
 }
 
@@ -38,6 +39,7 @@ func (r *ranker) openFile(at bm25.Address) {
 	f.File, f.at, f.signals = r.Set.File(at), at, signals{}
 	f.first, f.end = r.Set.Segments[at.Segment].Index.PassagesOf(at.Document)
 	f.scores, f.marks = zeroed(f.scores, f.end-f.first), zeroed(f.marks, (f.end-f.first)*len(r.terms))
+	f.held = zeroed(f.held, f.end-f.first)
 	r.readPostings(f)
 	r.readPath(f)
 	r.readRole(f)
@@ -46,47 +48,44 @@ func (r *ranker) openFile(at bm25.Address) {
 func (r *ranker) readPostings(f *candidateFile) {
 	s, impacts := &f.signals, chunkImpacts()
 	lengths := r.Set.Segments[f.at.Segment].Index.Lengths(f.first, f.end)
-	damping := fileK1 * (1 - fileB + fileB*float64(f.Size)/filePivotBytes)
+	damping := fileK1 * (1 - fileB + fileB*float32(f.Size)/filePivotBytes)
 	var defined conceptSet
 	for i := range r.terms {
 		t := &r.terms[i]
-		weight, frequency, names, docs := float32(t.weight/bm25.MaxImpact), 0, 0, 0
+		weight, frequency, docs, fields := float32(t.weight/bm25.MaxImpact), 0, 0, bm25.Mark(0)
 		for passage, mark := range t.body.Within(f.at.Segment, f.first, f.end) {
 			chunk := passage - f.first
 			f.scores[chunk] += weight * float32(impacts.Of(lengths[chunk], mark))
 			f.marks[chunk*len(r.terms)+i] = mark
-			frequency += mark.Frequency()
-			if mark&(segment.InName|segment.InMember) != 0 {
-				names++
-			}
-			if mark&segment.InDoc != 0 {
-				docs++
-			}
+			f.held[chunk] |= t.concepts
+			frequency, docs, fields = frequency+mark.Frequency(), docs+int(mark&segment.InDoc/segment.InDoc), fields|mark
 		}
-		if frequency+names == 0 {
+		if fields == 0 {
 			continue
 		}
-		s[fileText] += float32(t.weight * math.Log1p(float64(frequency)/damping) / 2)
-		if names > 0 {
+		s[fileText] += float32(t.weight) * roughLog(1+float32(frequency)/damping) / 2
+		if fields&(segment.InName|segment.InMember) != 0 {
 			defined |= t.concepts
 		}
 		s[fileDocs] += float32(t.fileWeight * float64(docs) / (float64(docs) + 1))
 	}
-	s[fileNext] = runnersUp(f.scores)
-	s[fileChunks] = float32(math.Log(float64(len(lengths)) / 10))
+	conditions := 0
+	for _, mark := range r.branching.Within(f.at.Segment, f.first, f.end) {
+		conditions += mark.Frequency()
+	}
+	s[fileBranches] = roughLog(float32(1 + conditions))
+	s[fileOpening] = float32(r.weightOf(f.held[0]))
+	s[fileChunks] = roughLog(float32(len(lengths)) / 10)
 	s[fileSymbols] = float32(r.weightOf(defined))
-	s[fileSize] = float32(math.Log(float64(f.Size+500) / filePivotBytes))
+	s[fileSize] = roughLog(float32(f.Size+500) / filePivotBytes)
 }
 
-// runnersUp returns the mean of the second and third highest scores.
-func runnersUp(scores []float32) float32 {
-	var first, second, third float32
-	for _, score := range scores {
-		if score > third {
-			first, second, third = max(first, score), max(second, min(first, score)), min(second, score)
-		}
-	}
-	return (second + third) / 2
+// roughLog is the natural logarithm to within 0.01. A search takes hundreds.
+func roughLog(x float32) float32 {
+	const fractionBits, bias, bow = 23, 127, 0.3466
+	bits := math.Float32bits(x)
+	fraction := float32(bits%(1<<fractionBits)) / (1 << fractionBits)
+	return (float32(int(bits>>fractionBits)-bias) + fraction + float32(bow*fraction*(1-fraction))) * math.Ln2
 }
 
 func (r *ranker) readPath(f *candidateFile) {
@@ -96,13 +95,14 @@ func (r *ranker) readPath(f *candidateFile) {
 	if name == "" {
 		name = base
 	}
-	share, inName := r.speller.spell(name)
-	parentShare, inParent := r.speller.spell(parent)
-	inFolders := inParent
+	share, inName := spell(&r.speller, name)
+	parentShare, inFolders := spell(&r.speller, parent)
 	for i := range r.terms {
 		t := &r.terms[i]
-		mark := t.title.MarkAt(f.at)
-		switch {
+		if t.title.Documents == 0 {
+			continue
+		}
+		switch mark := t.title.MarkAt(f.at); {
 		case mark&segment.InFileName != 0:
 			s[fileTitle] += float32(t.titleWeight)
 		case mark != 0:
@@ -111,17 +111,28 @@ func (r *ranker) readPath(f *candidateFile) {
 		}
 	}
 	f.inPath = inName | inFolders
-	s[fileNameWhole] = float32(r.weightOf(inName) * share * share)
+	s[helperFile] = float32(has(isHelperName(name)))
+	s[fileNameLength] = roughLog(float32(len(base)+1) / 12)
 	s[fileNameShare] = float32(share)
 	s[fileNameLead] = float32(has(inName&1 != 0) * share)
 	s[folderShare] = float32(parentShare)
-	s[depth] = float32(math.Log(float64(1 + strings.Count(folders, "/"))))
+	s[depth] = roughLog(float32(1 + strings.Count(folders, "/")))
 	s[namedFile] = float32(r.placeFit(f.File))
 	for _, m := range r.mentions {
 		if m.whole == name {
 			s[fileNameExact] = 1
 		}
 	}
+}
+
+// isHelperName reports whether a file's name has "util", "helper" or "common" in it, with or without a capital.
+func isHelperName(name string) bool {
+	for _, word := range [...]string{"util", "Util", "helper", "Helper", "common", "Common"} {
+		if strings.Contains(name, word) {
+			return true
+		}
+	}
+	return false
 }
 
 // isAskedFor reports whether the query asks for the sort of file that this is.

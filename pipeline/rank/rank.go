@@ -5,9 +5,7 @@
 package rank
 
 import (
-	"iter"
 	"math"
-	"slices"
 	"sync"
 
 	"sindexer/bm25"
@@ -70,26 +68,42 @@ type ranker struct {
 	mentions []mention
 	places   []place
 	phrased  map[bm25.Address]bool // the candidates that hold a quoted phrase
-	*buffers
+	// branching and returning say where the words "if" and "return" stand, which tell logic from declarations.
+	branching, returning *bm25.Postings
+	// strongSeed is the least keyword score of a file of which many chunks are scored.
+	strongSeed uint32
+	// lastOwner is the owner that was last spelled, and lastOwnerName its signal.
+	lastOwner     []byte
+	lastOwnerName float32
+	buffers
 }
 
 // buffers is the memory that one search leaves to the next.
 type buffers struct {
 	file    candidateFile
 	scratch []Hit
+	sorted  []sortKey
 }
 
-var spareBuffers = sync.Pool{New: func() any { return new(buffers) }}
+var spareRankers = sync.Pool{New: func() any { return new(ranker) }}
+
+// release keeps the buffers, and lets go of the index.
+func (r *ranker) release() {
+	r.file.File = nil
+	*r = ranker{buffers: r.buffers}
+	spareRankers.Put(r)
+}
 
 // Rank searches an index. Call it inside [storage.Guard].
 func Rank(request Request) Ranking {
 	text := request.Query.Text
 	words, mentions := bm25.Words(text), mentionsIn(text)
-	r := ranker{
-		Request: request, wording: newWording(request.Set.Corpus, words, mentions), kind: kindOf(text, words),
-		name: nameIn(text), mentions: mentions, places: placesIn(text), buffers: spareBuffers.Get().(*buffers),
+	r := spareRankers.Get().(*ranker)
+	defer r.release()
+	*r = ranker{
+		Request: request, wording: newWording(request.Set.Corpus, text, words, mentions), kind: kindOf(text, words),
+		name: nameIn(text), mentions: mentions, places: placesIn(text), buffers: r.buffers,
 	}
-	defer spareBuffers.Put(r.buffers)
 	r.rules = r.phraseRules()
 	r.speller.learn(&r.wording)
 	r.sequence.learn(&r.wording, words)
@@ -104,6 +118,7 @@ func Rank(request Request) Ranking {
 }
 
 func (r *ranker) bySignals() (hits []Hit, confidence string) {
+	r.branching, r.returning = r.corpus.Lookup("if"), r.corpus.Lookup("return")
 	pool := r.pool(r.seeds())
 	if len(pool) == 0 {
 		return nil, "none"
@@ -114,15 +129,12 @@ func (r *ranker) bySignals() (hits []Hit, confidence string) {
 	}
 	order := r.order(pool)
 	if len(r.sequence.words) > 1 {
-		for _, i := range order[:min(len(order), chunksRead)] {
-			pool[i].Text = r.Text(pool[i].Address)
-			r.scoreOrder(&pool[i], factor)
-		}
+		r.readBest(pool, order, factor)
 		order = r.order(pool)
 	}
 	hits = make([]Hit, min(len(pool), max(r.Count, judgedHits)))
 	for i := range hits {
-		hits[i] = pool[order[i]]
+		hits[i] = pool[order[i].index()]
 	}
 	whole := r.judge(hits[:min(len(hits), judgedHits)])
 	logOdds := whole.sum(r.kind)
@@ -136,14 +148,15 @@ func (r *ranker) bySignals() (hits []Hit, confidence string) {
 // scale makes the signals that sum the weights of words comparable between short and long queries.
 // It returns the factor.
 func (r *ranker) scale(pool []Hit) float32 {
-	const usual = 10 // the weight of three rare words
-	var best float32
+	const usualWeight, usualTotal = 10, 15 // those of three rare words, and of a short sentence
+	factor := float32(1 / (usualWeight * math.Pow((r.weightOf(1<<len(r.concepts)-1)+1)/usualTotal, totalPower)))
+	const slightShare = 0.15
+	best := float32(1e-9)
 	for i := range pool {
 		best = max(best, pool[i].signals[coverage])
 	}
-	total := r.weightOf(1<<len(r.concepts) - 1)
-	factor := float32(1 / (usual * math.Pow((float64(best)+1)/usual, bestPower) * math.Pow((total+1)/15, totalPower)))
 	for i := range pool {
+		pool[i].signals[shortfall] = max(1-pool[i].signals[coverage]/best/slightShare, 0)
 		for j := range firstUnscaled {
 			pool[i].signals[j] *= factor
 		}
@@ -151,61 +164,11 @@ func (r *ranker) scale(pool []Hit) float32 {
 	return factor
 }
 
-// order scores the pool and returns its indexes, best first, holding back the further chunks of each file.
-// The pool is in the order of files, so its indexes break ties alike however files are spread over segments.
-func (r *ranker) order(pool []Hit) []int32 {
-	order := make([]int32, len(pool))
-	for i := range pool {
-		hit := &pool[i]
-		order[i], hit.kind, hit.signals[repeated], hit.signals[novel] = int32(i), r.kind, 0, 0
-		hit.Score = hit.signals.sum(r.kind)
-	}
-	byScore := func(a, b int32) int {
-		switch x, y := pool[a].Score, pool[b].Score; {
-		case x > y:
-			return -1
-		case x < y:
-			return 1
-		}
-		return int(a - b)
-	}
-	for start, end := range filesIn(pool) {
-		slices.SortFunc(order[start:end], byScore)
-		r.holdBack(pool, order[start:end])
-	}
-	slices.SortFunc(order, byScore)
-	return order
-}
-
-// holdBack lowers the scores of a file's chunks after its best, and less so where they answer more of the query.
-func (r *ranker) holdBack(pool []Hit, bestFirst []int32) {
-	answered := pool[bestFirst[0]].concepts
-	for better, i := range bestFirst[1:] {
-		hit := &pool[i]
-		s := &hit.signals
-		s[repeated] = float32(Repetition(better + 1))
-		if fresh := hit.concepts &^ answered; fresh != 0 {
-			s[novel] = float32(r.weightOf(fresh) / r.weightOf(hit.concepts))
-		}
-		hit.Score += float64(s[repeated]*weights[repeated].by[r.kind]) + float64(s[novel]*weights[novel].by[r.kind])
-		answered |= hit.concepts
+// readBest reads the text of the best chunks, for the order of their words.
+func (r *ranker) readBest(pool []Hit, order []sortKey, factor float32) {
+	for _, p := range order[:min(len(order), chunksRead[r.kind])] {
+		hit := &pool[p.index()]
+		hit.Text = r.Text(hit.Address)
+		r.scoreOrder(hit, factor)
 	}
 }
-
-// filesIn yields the range of each file's chunks in the pool.
-func filesIn(pool []Hit) iter.Seq2[int, int] {
-	return func(yield func(start, end int) bool) {
-		for start, end := 0, 0; start < len(pool); start = end {
-			for end < len(pool) && pool[end].Document == pool[start].Document && pool[end].Segment == pool[start].Segment {
-				end++
-			}
-			if !yield(start, end) {
-				return
-			}
-		}
-	}
-}
-
-// Repetition is the signal "repeated" for a chunk with so many better ones in its file. It hardly grows after the
-// first, so that a file with several answers can show them all.
-func Repetition(better int) float64 { return 1.2 * float64(better) / (float64(better) + 0.2) }

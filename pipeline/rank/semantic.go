@@ -64,6 +64,7 @@ func (r *ranker) scoreMeaning(pool []Hit) {
 		if !math.IsNaN(cosine) {
 			pool[i].signals[similarity] = float32((cosine - mean) / deviation)
 			pool[i].signals[similarityAlone] = pool[i].signals[similarity] * float32(unmatched*unmatched)
+			pool[i].signals[shortfall] *= float32(has(cosine < mean+deviation)) // the model may vouch for it
 		}
 	}
 	for start, end := range filesIn(pool) {

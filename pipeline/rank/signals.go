@@ -6,25 +6,29 @@ type signal int
 const (
 	// These sum the weights of the query's words, and are scaled to the query.
 
-	chunkText     signal = iota // BM25F of the chunk
-	coverage                    // words in the chunk or its path
-	nearby                      // words that stand close together
-	wordPairs                   // pairs of words in the query's order
-	wordTriples                 // longer runs
-	identifier                  // identifiers of several parts, as written
-	docText                     // words in its doc comment
-	definesName                 // it defines an identifier of the query
-	fileText                    // how often the whole file has the words
-	fileSymbols                 // words in the names that the file defines
-	ownerName                   // words in the name of its symbol's owner, as far as they spell all of it
-	fileNext                    // BM25F of the file's second and third best chunks
-	fileDocs                    // words in the file's doc comments
-	fileTitle                   // words in the file's name, by their rarity among paths
-	folderTitle                 // words in its folders, by their rarity among paths
-	fileNameWhole               // the same, as far as they spell all of it
+	chunkText   signal = iota // BM25F of the chunk
+	coverage                  // words in the chunk or its path
+	nearby                    // words within a few lines of each other
+	together                  // words within half a line of each other
+	wordPairs                 // pairs of words in the query's order
+	wordTriples               // longer runs
+	identifier                // identifiers of several parts, as written
+	docText                   // words in its doc comment
+	definesName               // it defines an identifier of the query
+	fileText                  // how often the whole file has the words
+	fileSymbols               // words in the names that the file defines
+	ownerName                 // words in the name of its symbol's owner, as far as they spell all of it
+	fileOpening               // words in the file's first chunk
+	adjacent                  // words that only the chunks before and after it have
+	pathOnly                  // words that only its path has
+	textBefore                // BM25F of the chunk before it, which may be its documentation
+	fileDocs                  // words in the file's doc comments
+	fileTitle                 // words in the file's name, by their rarity among paths
+	folderTitle               // words in its folders, by their rarity among paths
 
 	// These do not grow with the query.
 
+	shortfall       // it has next to none of the words that another chunk has
 	fileNameShare   // how much of the file's name the query spells
 	fileNameLead    // the same, if the query's first word is in it
 	fileNameExact   // an identifier of the query is the file's name
@@ -33,7 +37,11 @@ const (
 	symbolName      // how much of its symbol's name the query spells
 	fileChunks      // the logarithm of its number of chunks
 	depth           // the logarithm of the file's depth
-	isCallable      // the chunk is a function
+	branches        // the logarithm of how often it says "if"
+	fileBranches    // the same for its file
+	returns         // it says "return"
+	helperFile      // its file's name says that it gathers helpers, and so names no subject
+	fileNameLength  // the logarithm of the length of the file's name
 	isBlock         // the chunk lies outside every definition
 	declaration     // its symbol is only declared, or deprecated
 	askedRole       // a test, example, document or changelog that was asked for
@@ -64,19 +72,36 @@ const (
 	bestDefined  // one defines the name that the query is
 	bestOrder    // how far one has words in the query's order
 	bestSubject  // how often one's file has the words
+	bestScore    // the first hit's score
 	signalCount
 
-	firstUnscaled = fileNameShare
+	firstUnscaled = shortfall
 	firstOfSearch = baseline
 )
 
 type signals [signalCount]float32
 
-func (s *signals) sum(kind Kind) (score float64) {
-	for i, value := range s {
-		score += float64(value * weights[i].by[kind]) // the conversion forbids fused arithmetic, which differs by processor
+// weightsByKind is the table of weights, laid out for sum.
+var weightsByKind = func() (byKind [kindCount]signals) {
+	for i, w := range weights {
+		for kind, weight := range w.by {
+			byKind[kind][i] = weight
+		}
 	}
-	return score
+	return byKind
+}()
+
+func (s *signals) sum(kind Kind) float64 {
+	w := &weightsByKind[kind]
+	var even, odd float32
+	for i := 0; i < len(s)-1; i += 2 {
+		// The conversions forbid fused arithmetic, which differs by processor.
+		even, odd = even+float32(s[i]*w[i]), odd+float32(s[i+1]*w[i+1])
+	}
+	if last := len(s) - 1; last%2 == 0 {
+		even += float32(s[last] * w[last])
+	}
+	return float64(even + odd)
 }
 
 // Explain returns each signal's share of the score.

@@ -49,7 +49,7 @@ type letters struct {
 	edges uint64
 }
 
-func (l *letters) read(name string) {
+func readLetters[T string | []byte](l *letters, name T) {
 	isUpper := func(i int) bool { return name[i]-'A' < 26 }
 	isLower := func(i int) bool { return i < len(name) && name[i]-'a' < 26 }
 	n, edges := 0, uint64(1)
@@ -72,9 +72,9 @@ func (l *letters) read(name string) {
 }
 
 // spell returns the share of a name's letters that the query's words account for, and the concepts that do.
-func (s *speller) spell(name string) (share float64, concepts conceptSet) {
+func spell[T string | []byte](s *speller, name T) (share float64, concepts conceptSet) {
 	var l letters
-	l.read(name)
+	readLetters(&l, name)
 	covered := 0
 	for at := 0; at < l.length; {
 		longest := 0

@@ -41,6 +41,7 @@ const (
 	inflected      // the word as written
 	respelled      // an abbreviation or a close relative
 	compound       // an identifier of several parts, as written
+	related        // a synonym
 	joined         // neighbouring words as one identifier
 )
 
@@ -64,52 +65,35 @@ type wording struct {
 	uses                        usage // of all its words
 }
 
-func newWording(corpus *bm25.Corpus, words []bm25.Word, mentions []mention) wording {
+func newWording(corpus *bm25.Corpus, text string, words []bm25.Word, mentions []mention) wording {
 	w := wording{corpus: corpus}
-	isStop := func(word bm25.Word) bool { return usages()[word.Whole]&stopWord != 0 }
-	if slices.ContainsFunc(words, func(word bm25.Word) bool { return !isStop(word) }) {
-		words = slices.DeleteFunc(slices.Clone(words), isStop)
-	}
-	w.findConcepts(words, mentions)
+	telling := tellingWords(text, words, mentions)
+	w.findConcepts(telling)
 	w.terms = make([]term, 0, 4*len(w.concepts))
 	for i, c := range w.concepts {
 		w.add(c.stem, stemmed, 1<<i, c.emphasis, c.body)
 	}
-	w.addCompounds(words)
+	w.addCompounds(telling)
 	if len(w.concepts) <= maxConceptsVaried {
 		w.addVariants()
-		w.addJoined(words)
+		w.addJoined(telling)
+		w.addSynonyms()
 	}
 	return w
 }
 
-// emphasisOf says how much a query makes of its word at an index.
-func emphasisOf(words []bm25.Word, i int, mentions []mention) float64 {
-	emphasis, use := 1-laterWordLoss*float64(i)/float64(len(words)), usages()[words[i].Whole]
-	switch {
-	case slices.ContainsFunc(mentions, func(m mention) bool { return m.marked && strings.EqualFold(m.whole, words[i].Whole) }):
-		return emphasis * markedGain
-	case use&fillerWord != 0:
-		return emphasis * fillerShare
-	case i == 0 && use&verb != 0:
-		return emphasis * verbShare
-	}
-	return emphasis
-}
-
-func (w *wording) findConcepts(words []bm25.Word, mentions []mention) {
+func (w *wording) findConcepts(words []tellingWord) {
 	w.concepts = make([]concept, 0, min(2*len(words), maxWordsLookedUp))
-	for i, word := range words[:min(len(words), maxWordsRead)] {
-		emphasis := emphasisOf(words, i, mentions)
+	for _, word := range words {
 		if len(words) <= maxWordsAsking {
-			w.uses |= usages()[word.Whole]
+			w.uses |= word.use
 		}
 		if len(word.Parts) == 0 {
-			w.addConcept(word.Whole, emphasis)
+			w.addConcept(word.Whole, word.emphasis)
 		}
 		for _, part := range word.Parts {
 			if bm25.IsIndexedPart(part) {
-				w.addConcept(part, emphasis*partShare)
+				w.addConcept(part, word.emphasis*partShare)
 			}
 		}
 	}
@@ -137,7 +121,7 @@ func (w *wording) addConcept(word string, emphasis float64) {
 }
 
 // conceptsOf returns the concepts that a word is made of.
-func (w *wording) conceptsOf(word bm25.Word) (set conceptSet) {
+func (w *wording) conceptsOf(word tellingWord) (set conceptSet) {
 	for i := range w.concepts {
 		if c := &w.concepts[i]; c.word == word.Whole || slices.Contains(word.Parts, c.word) {
 			set |= 1 << i
@@ -147,7 +131,7 @@ func (w *wording) conceptsOf(word bm25.Word) (set conceptSet) {
 }
 
 // addCompounds adds the identifiers of several parts, also stemmed for where the code has them as one word.
-func (w *wording) addCompounds(words []bm25.Word) {
+func (w *wording) addCompounds(words []tellingWord) {
 	for _, word := range words[:min(len(words), maxWordsLookedUp)] {
 		if len(word.Parts) > 0 {
 			body := w.corpus.Lookup(word.Whole)
@@ -171,7 +155,15 @@ func (w *wording) addVariants() {
 	}
 }
 
-func (w *wording) addJoined(words []bm25.Word) {
+func (w *wording) addSynonyms() {
+	for i, c := range w.concepts {
+		for _, synonym := range synonymsByStem()[c.stem] {
+			w.add(synonym, related, 1<<i, c.emphasis*synonymShare, nil)
+		}
+	}
+}
+
+func (w *wording) addJoined(words []tellingWord) {
 	for i := 1; i < min(len(words), maxConceptsVaried); i++ {
 		pair, set := words[i-1].Whole+words[i].Whole, w.conceptsOf(words[i-1])|w.conceptsOf(words[i])
 		w.add(pair, joined, set, joinedShare, nil)
@@ -187,12 +179,15 @@ func (w *wording) add(text string, f form, concepts conceptSet, share float64, b
 	if body == nil {
 		body = w.corpus.Lookup(text)
 	}
+	if body.Passages == 0 && f == inflected {
+		return
+	}
 	t := term{text: text, form: f, concepts: concepts, body: body, title: w.corpus.LookupTitle(text)}
 	if body.Passages+t.title.Documents == 0 {
 		return
 	}
 	passages, documents := body.Passages, body.Documents
-	if f == respelled { // a rare spelling of a common word is no rarer a subject
+	if f == respelled || f == related { // a rare spelling of a common word is no rarer a subject
 		own := w.concepts[bits.TrailingZeros64(uint64(concepts))].body
 		passages, documents = max(passages, own.Passages), max(documents, own.Documents)
 	}

@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"math"
 	"slices"
 	"testing"
 
@@ -16,7 +17,7 @@ func TestSpell(t *testing.T) {
 	for name, want := range map[string]float64{
 		"auth": 1, "AuthPool": 1, "auth_pools": 1, "recoverer": 1, "mempool": 4. / 7, "author": 0, "index": 0, "": 0, "--": 0,
 	} {
-		if got, _ := s.spell(name); got != want {
+		if got, _ := spell(&s, name); got != want {
 			t.Errorf("%q: got %v, want %v", name, got, want)
 		}
 	}
@@ -68,6 +69,23 @@ func TestDoerOrDeed(t *testing.T) {
 	for _, pair := range [][2]string{{"parsing", "parser"}, {"logging", "logger"}, {"routes", "router"}, {"writer", "write"}, {"logger", "log"}} {
 		if got, want := doerOrDeed(pair[0], bm25.Stem(pair[0])), bm25.Stem(pair[1]); got != want {
 			t.Errorf("%s: got %q, want %q", pair[0], got, want)
+		}
+	}
+}
+
+func TestRoughLog(t *testing.T) {
+	for x := float32(0.01); x < 1e7; x *= 1.07 {
+		if got, want := float64(roughLog(x)), math.Log(float64(x)); math.Abs(got-want) > 0.01 {
+			t.Errorf("log %v: got %v, want %v", x, got, want)
+		}
+	}
+}
+
+func TestAnAddressNeitherAsksNorWeighs(t *testing.T) {
+	const text = "timeout for url: https://example.com/docs"
+	for _, word := range tellingWords(text, bm25.Words(text), nil) {
+		if inAddress := word.Whole != "timeout" && word.Whole != "url"; word.use&asksAny != 0 || inAddress != (word.emphasis <= addressShare) {
+			t.Errorf("got %+v", word)
 		}
 	}
 }

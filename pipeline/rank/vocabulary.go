@@ -20,6 +20,7 @@ const (
 	asksHistory
 	verb       // common at the start of a task
 	clauseWord // rare in the name of a subject
+	locator    // comes before the place of something
 	particle   // commoner in a sentence than in the name of a subject
 
 	asksAny = asksTest | asksExample | asksDocs | asksConfig | asksHistory
@@ -54,6 +55,7 @@ var usages = sync.OnceValue(func() map[string]usage {
 			raise reduce refactor reject remove removes rename reorder replace report require reset resolve respect restore
 			return reuse revert rework rewrite run send set show simplify skip speed split stop strip support switch throw treat
 			try turn tweak unify update upgrade use validate verify warn wrap write adds`,
+		locator:  `in of from to on`,
 		particle: `a an in the to`,
 		clauseWord: `after are be before bug cannot doesn don fix fixed fixes has if instead is issue longer missing more no not
 			now only should than typo unnecessary unused was when`,
@@ -84,9 +86,24 @@ const spellings = `address addr, allocate alloc, application app, argument arg, 
 	subscribe subscription, synchronize synchronous sync, system sys, temporary temp tmp, transaction tx txn,
 	utility util, value val, variable var, vector vec, verify verification, websocket ws, windows win`
 
-var spellingsByStem = sync.OnceValue(func() map[string][]string {
+// synonyms are words of which a question may have one and the code another.
+const synonyms = `check validate verify, reject refuse deny, remove strip drop, create make build, start begin launch,
+	stop abort cancel, kill terminate, close shutdown, limit max cap, size length, large big huge, find search lookup,
+	fetch retrieve load, save store persist, send emit, compute calculate, combine merge join, split separate,
+	copy clone duplicate, clear reset, allow permit, skip ignore, show display print, throw raise, error exception,
+	fail failure, convert transform translate, encode serialize, decode deserialize, choose select pick, wait block,
+	sort order, replace substitute, credential auth, login signin, expire ttl, timeout deadline, job task,
+	option flag, argument parameter, field property attribute, similar distance, repeat retry, listener handler callback`
+
+var (
+	spellingsByStem = sync.OnceValue(func() map[string][]string { return groupsByStem(spellings) })
+	synonymsByStem  = sync.OnceValue(func() map[string][]string { return groupsByStem(synonyms) })
+)
+
+// groupsByStem lists under each word's stem the stems of its groups.
+func groupsByStem(groups string) map[string][]string {
 	byStem := map[string][]string{}
-	for group := range strings.SplitSeq(spellings, ",") {
+	for group := range strings.SplitSeq(groups, ",") {
 		stems := strings.Fields(group)
 		for i := range stems {
 			stems[i] = bm25.Stem(stems[i])
@@ -96,7 +113,7 @@ var spellingsByStem = sync.OnceValue(func() map[string][]string {
 		}
 	}
 	return byStem
-})
+}
 
 // doerOrDeed joins what the stemmer leaves apart: it returns the term for "parser" given "parsing", and the reverse.
 func doerOrDeed(word, stem string) string {

@@ -2,7 +2,6 @@ package rank
 
 import (
 	"math/bits"
-	"sync"
 	"unicode/utf8"
 
 	"sindexer/bm25"
@@ -14,6 +13,8 @@ type sequence struct {
 	words []sequenceWord
 	// byInitial has bit i set under the first byte of words[i].
 	byInitial [256]uint64
+	// telling finds the words other than stop words.
+	telling Finder
 }
 
 type sequenceWord struct {
@@ -25,6 +26,7 @@ type sequenceWord struct {
 
 func (s *sequence) learn(w *wording, words []bm25.Word) {
 	const stopWeight = 0.7
+	s.words = make([]sequenceWord, 0, min(2*len(words), 64))
 	add := func(text string) {
 		if len(s.words) == 64 {
 			return
@@ -34,6 +36,9 @@ func (s *sequence) learn(w *wording, words []bm25.Word) {
 			if c := &w.concepts[i]; c.word == text {
 				word.root, word.weight, word.concepts = text[:max(1, commonPrefix([]byte(c.stem), text))], c.weight, 1<<i
 			}
+		}
+		if word.concepts != 0 {
+			s.telling.Add(word.root)
 		}
 		s.byInitial[text[0]] |= 1 << len(s.words)
 		s.words = append(s.words, word)
@@ -55,8 +60,7 @@ const (
 	capital
 )
 
-var sortOfByte = sync.OnceValue(func() *[256]uint8 {
-	var sorts [256]uint8
+var sortOfByte = func() (sorts [256]uint8) {
 	for c := range sorts {
 		switch {
 		case 'A' <= c && c <= 'Z':
@@ -65,11 +69,12 @@ var sortOfByte = sync.OnceValue(func() *[256]uint8 {
 			sorts[c] = small
 		}
 	}
-	return &sorts
-})
+	return sorts
+}()
 
 // nextWord returns the first word or part of an identifier in text from an offset on, or an empty one at the end.
-func nextWord(sorts *[256]uint8, text []byte, at int) (start, end int) {
+func nextWord(text []byte, at int) (start, end int) {
+	sorts := &sortOfByte
 	for at < len(text) && sorts[text[at]] == between {
 		at++
 	}
@@ -86,34 +91,25 @@ func nextWord(sorts *[256]uint8, text []byte, at int) (start, end int) {
 	return start, at
 }
 
-func lower(c byte) byte {
-	if c-'A' < 26 {
-		return c + 'a' - 'A'
+// startsWord reports whether a word or a part of an identifier starts at an offset.
+func startsWord(text []byte, at int) bool {
+	if at == 0 || sortOfByte[text[at-1]] == between {
+		return true
 	}
-	return c
-}
-
-// HasPrefixFold reports whether text, with its ASCII letters in lower case, starts with prefix.
-func HasPrefixFold(text []byte, prefix string) bool {
-	if len(text) < len(prefix) {
-		return false
-	}
-	for i := range len(prefix) {
-		if lower(text[i]) != prefix[i] {
-			return false
-		}
-	}
-	return true
+	return sortOfByte[text[at]] == capital && (sortOfByte[text[at-1]] == small || at+1 < len(text) && text[at+1]-'a' < 26)
 }
 
 // placesOf returns where a word of a text stands in the query.
 func (s *sequence) placesOf(word []byte) (places uint64) {
 	const shortestRoot, longestEnding = 4, 4
+	if len(word) == 0 {
+		return 0
+	}
 	for candidates := s.byInitial[lower(word[0])]; candidates != 0; candidates &= candidates - 1 {
 		i := bits.TrailingZeros64(candidates)
 		own := &s.words[i]
 		fits := len(word) <= own.length || len(own.root) >= shortestRoot && len(word) <= len(own.root)+longestEnding
-		if fits && HasPrefixFold(word, own.root) {
+		if fits && hasPrefixFold(word, own.root) {
 			places |= 1 << i
 		}
 	}
@@ -122,28 +118,33 @@ func (s *sequence) placesOf(word []byte) (places uint64) {
 
 // scoreOrder adds the signals that only a chunk's text can give.
 func (r *ranker) scoreOrder(hit *Hit, factor float32) {
-	s, sorts := &r.sequence, sortOfByte()
-	// Bit i is set if a word, or a run of two or three, ends as words[i] does.
-	var previous, previousPairs, pairs, triples uint64
-	var near window
-	start, end := nextWord(sorts, hit.Text, 0)
-	for count := 0; start < end; count++ {
-		var places uint64
-		if s.byInitial[lower(hit.Text[start])] != 0 {
-			places = s.placesOf(hit.Text[start:end])
+	s, text := &r.sequence, hit.Text
+	var pairs, triples uint64 // bit i is set if a run of two or three words ends as words[i] does
+	near, closest := window{width: nearbyBytes}, window{width: togetherBytes}
+	for at, found := s.telling.Next(text, 0); found != 0; at, found = s.telling.Next(text, at) {
+		if !startsWord(text, at) {
+			at++
+			continue
 		}
-		triples |= previousPairs << 1 & places
-		previous, previousPairs = places, previous<<1&places
-		if pairs |= previousPairs; places != 0 {
-			near.add(&r.wording, s.words[bits.TrailingZeros64(places)].concepts, count)
+		// Follow the text for as long as it keeps to words of the query.
+		for previous, previousPairs := uint64(0), uint64(0); ; {
+			start, end := nextWord(text, at)
+			places := s.placesOf(text[start:end])
+			if at = max(end, at+1); places == 0 {
+				break
+			}
+			triples |= previousPairs << 1 & places
+			previous, previousPairs = places, previous<<1&places
+			pairs |= previousPairs
+			concept := s.words[bits.TrailingZeros64(places)].concepts
+			near.add(&r.wording, concept, start)
+			closest.add(&r.wording, concept, start)
 		}
-		start, end = nextWord(sorts, hit.Text, end)
 	}
-	hit.signals[nearby] = float32(near.bestWeight) * factor
-	for i := range s.words {
-		if pairs>>i&1 != 0 {
-			hit.signals[wordPairs] += float32(min(s.words[i].weight, s.words[i-1].weight)) * factor
-		}
+	hit.signals[nearby], hit.signals[together] = float32(near.bestWeight)*factor, float32(closest.bestWeight)*factor
+	for ; pairs != 0; pairs &= pairs - 1 {
+		i := bits.TrailingZeros64(pairs)
+		hit.signals[wordPairs] += float32(min(s.words[i].weight, s.words[i-1].weight)) * factor
 		if triples>>i&1 != 0 {
 			hit.signals[wordTriples] += float32(s.words[i].weight+s.words[i-1].weight+s.words[i-2].weight) / 3 * factor
 		}
@@ -152,20 +153,21 @@ func (r *ranker) scoreOrder(hit *Hit, factor float32) {
 
 // window slides over a text's words, and keeps the weightiest set of concepts that it has held.
 type window struct {
+	width      int // in bytes
 	held, best conceptSet
 	bestWeight float64
 	seenAt     [maxConcepts]int
 }
 
-// add notes a concept, if any, as the text's word of the given number.
-func (w *window) add(query *wording, one conceptSet, number int) {
+// add notes a concept, if any, at an offset of the text.
+func (w *window) add(query *wording, one conceptSet, at int) {
 	if one == 0 {
 		return
 	}
-	w.seenAt[bits.TrailingZeros64(uint64(one))] = number
+	w.seenAt[bits.TrailingZeros64(uint64(one))] = at
 	w.held |= one
 	for rest := w.held; rest != 0; rest &= rest - 1 {
-		if i := bits.TrailingZeros64(uint64(rest)); number-w.seenAt[i] > nearWords {
+		if i := bits.TrailingZeros64(uint64(rest)); at-w.seenAt[i] > w.width {
 			w.held &^= 1 << i
 		}
 	}

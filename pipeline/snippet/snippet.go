@@ -44,7 +44,8 @@ var escapeCost = func() (costs [256]uint8) {
 // If focus is not negative, that line is among them.
 func Best(text []byte, needles []rank.Needle, focus, budget int) Snippet {
 	needles = needles[:min(len(needles), 64)]
-	lines := linesOf(text, needles)
+	var room [96]line // enough for most chunks
+	lines := appendLines(room[:0], text, needles)
 	first, last := bestWindow(lines, needles, focus, budget)
 	if lines[first].cost > budget {
 		return Snippet{clip(text[lines[first].start:lines[first].end], needles, budget), first, first, true}
@@ -61,46 +62,22 @@ type line struct {
 	needles    uint64 // bit i is set if it holds needle i
 }
 
-// linesOf finds the lines and their needles in one pass.
-func linesOf(text []byte, needles []rank.Needle) []line {
-	// Bit i is set under the low bits, which case does not change, of the first and second byte of needle i.
-	const low = 31
-	var first, second [low + 1]uint64
-	for i, needle := range needles {
-		first[needle.Text[0]&low] |= 1 << i
-		for c := range second {
-			if len(needle.Text) == 1 || int(needle.Text[1]&low) == c {
-				second[c] |= 1 << i
-			}
-		}
+// appendLines finds the lines and their needles.
+func appendLines(lines []line, text []byte, needles []rank.Needle) []line {
+	var finder rank.Finder
+	for _, needle := range needles {
+		finder.Add(needle.Text)
 	}
-	lines, start := make([]line, 0, bytes.Count(text, []byte("\n"))+1), 0
+	start := 0
+	at, found := finder.Next(text, 0)
 	for content := range bytes.SplitSeq(text, []byte("\n")) {
 		l := line{start: start, end: start + len(content), cost: Cost(content) + Cost("\n")}
-		var begun uint64
-		for at, c := range content {
-			if begun &= second[c&low]; begun != 0 {
-				l.needles |= startOf(content[at-1:], needles, begun)
-			}
-			begun = first[c&low]
-		}
-		if begun != 0 {
-			l.needles |= startOf(content[len(content)-1:], needles, begun)
+		for ; at < l.end; at, found = finder.Next(text, at+1) {
+			l.needles |= found
 		}
 		lines, start = append(lines, l), l.end+1
 	}
 	return lines
-}
-
-// startOf returns those of some needles that text starts with.
-func startOf(text []byte, needles []rank.Needle, among uint64) (found uint64) {
-	for ; among != 0; among &= among - 1 {
-		i := bits.TrailingZeros64(among)
-		if rank.HasPrefixFold(text, needles[i].Text) {
-			found |= 1 << i
-		}
-	}
-	return found
 }
 
 // lowerASCII keeps every offset, which lowering other scripts would not.

@@ -1,0 +1,62 @@
+package rank
+
+import (
+	"slices"
+	"strings"
+
+	"sindexer/bm25"
+)
+
+// tellingWord is a word of the query, with how much the query makes of it.
+type tellingWord struct {
+	bm25.Word
+	use      usage
+	emphasis float64
+}
+
+// tellingWords returns a query's words without its stop words, unless it has no others.
+func tellingWords(text string, words []bm25.Word, mentions []mention) []tellingWord {
+	words = words[:min(len(words), maxWordsRead)]
+	onlyStops := !slices.ContainsFunc(words, func(word bm25.Word) bool { return usages()[word.Whole]&stopWord == 0 })
+	telling, inAddresses := make([]tellingWord, 0, len(words)), wordsOfAddresses(text)
+	for i, word := range words {
+		t := tellingWord{word, usages()[word.Whole], 1}
+		switch {
+		case t.use&stopWord != 0 && !onlyStops:
+			continue
+		case inAddresses[word.Whole] > 0:
+			inAddresses[word.Whole]--
+			t.use, t.emphasis = 0, addressShare
+		case slices.ContainsFunc(mentions, func(m mention) bool { return m.marked && strings.EqualFold(m.whole, word.Whole) }):
+			t.emphasis = markedGain
+		case t.use&fillerWord != 0:
+			t.emphasis = fillerShare
+		case len(telling) == 0 && t.use&verb != 0:
+			t.emphasis = verbShare
+		}
+		if slices.ContainsFunc(words[max(i-2, 0):i], func(before bm25.Word) bool { return usages()[before.Whole]&locator != 0 }) {
+			t.emphasis *= locationGain
+		}
+		telling = append(telling, t)
+	}
+	for i := range telling {
+		telling[i].emphasis *= 1 - laterWordLoss*float64(i)/float64(len(telling))
+	}
+	return telling
+}
+
+// wordsOfAddresses counts the words of the web addresses in a longer text. They are a message's data, and rarely in the code.
+func wordsOfAddresses(text string) map[string]int {
+	if !strings.Contains(text, "://") {
+		return nil
+	}
+	counts := map[string]int{}
+	for token := range strings.FieldsSeq(text) {
+		if len(token) < len(text) && (strings.Contains(token, "http://") || strings.Contains(token, "https://")) {
+			for _, word := range bm25.Words(token) {
+				counts[word.Whole]++
+			}
+		}
+	}
+	return counts
+}
