@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"bytes"
 	"testing"
 	"time"
 )
@@ -13,6 +14,7 @@ func BenchmarkStart(b *testing.B) {
 				var sides []side
 				for _, tool := range []indexer{ourIndexer(b), rustIndexer()} {
 					if tool.binary != "" {
+						tool.home(b, root)
 						sides = append(sides, side{tool.name, starter(b, tool, root, until == "search")})
 					}
 				}
@@ -22,18 +24,39 @@ func BenchmarkStart(b *testing.B) {
 	})
 }
 
-// starter starts a server for each query, on an index that is already built.
+// starter starts a server for each query. The Rust tool sometimes never answers its first search, so it gets more tries.
 func starter(tb testing.TB, tool indexer, root string, withSearch bool) searcher {
-	tool.home(tb, root)
 	return func(query string) (bool, time.Duration) {
-		start := time.Now()
-		server := tool.serve(tb, root)
-		elapsed := time.Since(start)
-		defer server.close()
-		found, searching := server.searcher(root)(query)
-		if withSearch {
-			elapsed += searching
+		for range 10 {
+			start := time.Now()
+			server := tool.serve(tb, root)
+			found, answered := true, true
+			if withSearch {
+				found, answered = server.searchOrKill(root, query)
+			}
+			elapsed := time.Since(start)
+			if answered {
+				server.close()
+				return found, elapsed
+			}
+			if tool.name != rustIndexer().name {
+				break
+			}
 		}
-		return found, elapsed
+		tb.Fatalf("%s did not answer its first search", tool.name)
+		return false, 0
 	}
+}
+
+// searchOrKill ends a server that gives no answer in a few seconds.
+func (c *client) searchOrKill(root, query string) (found, answered bool) {
+	defer time.AfterFunc(5*time.Second, func() { _ = c.cmd.Process.Kill() }).Stop()
+	c.send(object{"id": "first", "method": "tools/call", "params": object{
+		"name": "search_code", "arguments": object{"path": root, "query": query},
+	}})
+	reply, err := c.output.ReadBytes('\n')
+	if err != nil {
+		_ = c.cmd.Wait() // reports the kill
+	}
+	return bytes.Contains(reply, []byte("relative_path")), err == nil
 }
