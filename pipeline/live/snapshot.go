@@ -18,6 +18,8 @@ type Snapshot struct {
 	Reader source.Reader
 
 	references atomic.Int32
+	// recent is set only under a watcher. A scan can miss an edit, which reading the file again then shows.
+	recent *recentTexts
 }
 
 // Retain adds a holder, who must release the snapshot too.
@@ -46,6 +48,9 @@ func (ix *Index) takeSnapshot() (*Snapshot, error) {
 	if ix.snapshot == nil {
 		s := &Snapshot{Reader: ix.reader(), Set: segment.Set{Corpus: new(bm25.Corpus), Deleted: make([]*roaring.Bitmap, len(ix.parts))}}
 		s.references.Store(1)
+		if ix.tracker != nil && ix.tracker.Watching() {
+			s.recent = new(recentTexts)
+		}
 		err := storage.Guard(func() error {
 			for i, p := range ix.parts {
 				p.Storage.Retain()

@@ -18,6 +18,7 @@ type Texts struct {
 
 	set    *segment.Set
 	reader source.Reader
+	recent *recentTexts
 
 	// The file that was last read whole, and the chunk that was last read.
 	file      *segment.File
@@ -27,15 +28,17 @@ type Texts struct {
 }
 
 // Texts returns a new reader of the snapshot's text.
-func (s *Snapshot) Texts() *Texts { return &Texts{set: &s.Set, reader: s.Reader} }
+func (s *Snapshot) Texts() *Texts { return &Texts{set: &s.Set, reader: s.Reader, recent: s.recent} }
 
-// Chunk returns the text of a chunk, and reads no more of its file than that where it can.
+// Chunk returns the text of a chunk, and reads no more of its file than that where it can. Do not change it.
 func (t *Texts) Chunk(at bm25.Address) []byte {
 	if t.chunkText != nil && at == t.chunk {
 		return t.chunkText
 	}
 	file, chunk := t.set.File(at), t.set.Chunk(at)
-	t.chunk, t.chunkText = at, nil
+	if t.chunk, t.chunkText = at, t.recent.get(chunk.Hash); t.chunkText != nil {
+		return t.chunkText
+	}
 	if !file.Verbatim {
 		if !file.Extracted && file != t.file {
 			t.chunkText = t.reader.ReadShifted(file.Path, chunk.Span.Start, chunk.Span.End, chunk.StartLine, chunk.Hash)
@@ -48,6 +51,7 @@ func (t *Texts) Chunk(at bm25.Address) []byte {
 	} else {
 		t.noteStale(file)
 	}
+	t.recent.put(chunk.Hash, t.chunkText)
 	return t.chunkText
 }
 

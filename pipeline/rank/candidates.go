@@ -16,9 +16,10 @@ import (
 
 // How much is scored in full. Whatever else matches follows in the keyword index's order.
 const (
-	poolStrongFiles    = 8 // the first of the files
-	poolFileChunks     = 8 // of each of those
-	poolWeakFileChunks = 2 // of each of the others
+	poolStrongFiles    = 8  // the first of the files
+	poolFileChunks     = 8  // of each of those
+	poolWeakFileChunks = 2  // of each of the others
+	poolFilesOfName    = 16 // for a query of one name, whose definitions join them
 	poolDefinitions    = 16
 	poolPostings       = 200_000 // read to find the files
 	poolPhrased        = 64
@@ -72,7 +73,11 @@ func (r *ranker) seeds() []bm25.Match {
 // bestFiles returns the best chunk of each of the files with the best keyword scores.
 func (r *ranker) bestFiles() []bm25.Match {
 	clauses, wanted := r.clauses(poolPostings), selector{r.Set, r.prior, r.rules.hold}
-	best := r.Set.Corpus.TopDocuments(clauses, poolFiles[r.kind], wanted)
+	count := poolFiles[r.kind]
+	if r.name != nil && r.name.head != "" && !r.name.doubtful {
+		count = poolFilesOfName
+	}
+	best := r.Set.Corpus.TopDocuments(clauses, count, wanted)
 	if len(best) > poolStrongFiles {
 		r.strongSeed = best[poolStrongFiles-1].Score
 	} else if all := r.clauses(math.MaxInt); len(all) > len(clauses) { // what the filters pass may have only common words

@@ -144,10 +144,13 @@ func (t *Tracker) Skipped() []Skip {
 	return skips
 }
 
+// Watching reports whether changes are found by a watcher.
+func (t *Tracker) Watching() bool { return t.watcher != nil }
+
 // Freshness says how changes are found: "watching", or "scanning" and, in parentheses, why.
 func (t *Tracker) Freshness() string {
 	switch {
-	case t.watcher != nil:
+	case t.Watching():
 		return "watching"
 	case t.fallback != nil:
 		return "scanning (" + t.fallback.Error() + ")"
