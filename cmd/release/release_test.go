@@ -49,7 +49,7 @@ func TestNoticesCoverWhatIsLinked(t *testing.T) {
 		t.Skip("this installation of Go keeps its licence elsewhere")
 	}
 	notices := string(must(host.notices()))
-	for _, want := range []string{"Go standard library: LICENSE", "github.com/spf13/cobra@v", "zstd/internal/xxhash/LICENSE.txt", "tree-sitter-bash"} {
+	for _, want := range []string{"The PDFium Authors", "Go standard library: LICENSE", "github.com/spf13/cobra@v", "zstd/internal/xxhash/LICENSE.txt", "tree-sitter-bash"} {
 		if !strings.Contains(notices, want) {
 			t.Errorf("the notices lack %s", want)
 		}

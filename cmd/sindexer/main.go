@@ -29,7 +29,11 @@ func main() {
 	delayFirstCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-	command, err := rootCommand().ExecuteContextC(ctx)
+	root := rootCommand()
+	if len(os.Args) > 1 { // a server starts sooner without them
+		addVerbs(root)
+	}
+	command, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return
 	}
@@ -71,6 +75,10 @@ The verbs print readable text to a terminal, and one line of JSON to a pipe.`,
 		}
 		return asFailure(serveStdio(command.Context()))
 	}
+	return root
+}
+
+func addVerbs(root *cobra.Command) {
 	root.AddCommand(
 		searchVerb(), symbolVerb(), refsVerb(), overviewVerb(), chunkVerb(),
 		indexVerb(), updateVerb(), statusVerb(), clearVerb(), collectionsVerb(), statsVerb(), dropVerb(),
@@ -78,7 +86,6 @@ The verbs print readable text to a terminal, and one line of JSON to a pipe.`,
 		serveVerb(), setupVerb(), doctorVerb(),
 	)
 	requireShell(root)
-	return root
 }
 
 // requireShell makes 'completion' without a known shell a mistake. Cobra would print its help and succeed,
