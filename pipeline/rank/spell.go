@@ -50,23 +50,17 @@ type letters struct {
 }
 
 func readLetters[T string | []byte](l *letters, name T) {
-	isUpper := func(i int) bool { return name[i]-'A' < 26 }
-	isLower := func(i int) bool { return i < len(name) && name[i]-'a' < 26 }
-	n, edges := 0, uint64(1)
+	n, edges, before := 0, uint64(1), uint8(between)
 	for i := 0; i < len(name) && n < len(l.text); i++ {
-		c := name[i]
-		switch {
-		case isLower(i), c-'0' < 10, c >= 0x80:
-		case isUpper(i):
-			if c += 'a' - 'A'; i > 0 && !isUpper(i-1) || isLower(i+1) {
+		c, sort := name[i], sortOfByte[name[i]]
+		if sort != small {
+			if sort == between || before != capital || i+1 < len(name) && name[i+1]-'a' < 26 {
 				edges |= 1 << n
 			}
-		default:
-			edges |= 1 << n
-			continue
+			c += 'a' - 'A'
 		}
-		l.text[n] = c
-		n++
+		l.text[n], before = c, sort
+		n += int(min(sort, 1)) // what stands between words is overwritten
 	}
 	l.length, l.edges = n, edges|1<<n
 }
@@ -77,6 +71,10 @@ func spell[T string | []byte](s *speller, name T) (share float64, concepts conce
 	readLetters(&l, name)
 	covered := 0
 	for at := 0; at < l.length; {
+		if s.byInitial[l.text[at]] == 0 {
+			at++
+			continue
+		}
 		longest := 0
 		for candidates := s.byInitial[l.text[at]]; candidates != 0; candidates &= candidates - 1 {
 			word := &s.words[bits.TrailingZeros64(candidates)]
@@ -97,6 +95,9 @@ func spell[T string | []byte](s *speller, name T) (share float64, concepts conce
 func (l *letters) match(at int, word *spelledWord) int {
 	const shortestAbbreviation, shortestInside, shortestRelative, longestEnding = 3, 4, 5, 3
 	n := commonPrefix(l.text[at:l.length], word.text)
+	if n < min(word.root, shortestAbbreviation) {
+		return 0
+	}
 	starts, rest := l.edges>>at&1 != 0, bits.TrailingZeros64(l.edges>>(at+n))
 	switch whole := n >= word.root; {
 	case starts && rest == 0 && (whole || n >= shortestAbbreviation):

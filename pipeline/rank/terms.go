@@ -179,7 +179,7 @@ func (w *wording) add(text string, f form, concepts conceptSet, share float64, b
 	if body == nil {
 		body = w.corpus.Lookup(text)
 	}
-	if body.Passages == 0 && f == inflected {
+	if body.Passages == 0 && f != stemmed && f != compound { // a guess that no text has is not worth seeking in paths
 		return
 	}
 	t := term{text: text, form: f, concepts: concepts, body: body, title: w.corpus.LookupTitle(text)}

@@ -22,6 +22,9 @@ type Snippet struct {
 // Cost returns the length of text as the content of a JSON string.
 func Cost[T string | []byte](text T) int {
 	cost := len(text)
+	for ; len(text) >= 4; text = text[4:] {
+		cost += int(escapeCost[text[0]] + escapeCost[text[1]] + escapeCost[text[2]] + escapeCost[text[3]])
+	}
 	for i := range len(text) {
 		cost += int(escapeCost[text[i]])
 	}
