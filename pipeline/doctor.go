@@ -70,10 +70,12 @@ func (e *Engine) Diagnose(ctx context.Context) []Check {
 
 // checkWritable writes a byte in a folder, or if that is yet to be made, in the nearest one above it.
 func checkWritable(dir string) error {
+	// Windows says "not found" of a path through a file too, so ask about the folder itself.
+	if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) && filepath.Dir(dir) != dir {
+		return checkWritable(filepath.Dir(dir))
+	}
 	file, err := os.CreateTemp(dir, "sindexer-doctor")
-	if parent := filepath.Dir(dir); errors.Is(err, fs.ErrNotExist) && parent != dir {
-		return checkWritable(parent)
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
 	_, err = file.Write([]byte{0})
