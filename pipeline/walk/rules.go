@@ -123,6 +123,10 @@ func onSkipList(name string) bool {
 	return false
 }
 
+func isUnityOutput(name string) bool {
+	return name == "Library" || name == "Temp" || name == "Logs" || name == "obj" || name == "UserSettings"
+}
+
 // rootRules returns the rules that reach root from above, and the prefix of the paths in it.
 func (g *gitState) rootRules(root string) (r rules, prefix string) {
 	top, gitDir := findWorkTree(root, g.sources)

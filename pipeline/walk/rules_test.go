@@ -76,3 +76,13 @@ func TestRootInsideWorkTree(t *testing.T) {
 func TestRulesAboveAPlainFolderDoNotApply(t *testing.T) {
 	setUp(t, ".gitignore=*.c", ".contextignore=*.c", "src/a.c").sub("src").scan(Options{}).expect("a.c")
 }
+
+func TestUnityOutputIsSkippedOnlyInAUnityProject(t *testing.T) {
+	tr := setUp(t, "game/Assets/Library/a", "game/Library/b", "game/Temp/c", "other/Library/d")
+	m := tr.scan(Options{Watch: true})
+	m.expect("game/Assets/Library/a game/Library/b game/Temp/c other/Library/d")
+	tr.write("game/ProjectSettings/ProjectVersion.txt", "")
+	m.sync()
+	m.expect("game/Assets/Library/a game/ProjectSettings/ProjectVersion.txt other/Library/d").
+		expectSkips("game/Library/:skip_list game/Temp/:skip_list")
+}

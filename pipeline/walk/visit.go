@@ -15,7 +15,7 @@ func (s *scan) visit(f *folder, e *entry, reader *dirReader, now time.Time) {
 		return
 	}
 	if e.kind == kindDir {
-		s.visitFolder(f, e.path, inside(f.location, name), f.rules.judge(e.path, name, true))
+		s.visitFolder(f, e.path, inside(f.location, name), s.judgeFolder(f, e.path, name))
 		return
 	}
 	reason := Secret
@@ -33,6 +33,16 @@ func (s *scan) visit(f *folder, e *entry, reader *dirReader, now time.Time) {
 		}
 		s.visitFile(f, e, now)
 	}
+}
+
+// judgeFolder adds to the rules the one that looks at a folder's neighbours: what Unity generates beside its settings.
+func (s *scan) judgeFolder(f *folder, path, name string) ruling {
+	usual := f.rules.judge(path, name, true)
+	if usual != (ruling{}) || !isUnityOutput(name) || f.rules.repository.tracks(path, true) ||
+		!s.git.exists(filepath.Join(f.location, "ProjectSettings", "ProjectVersion.txt")) {
+		return usual
+	}
+	return ruling{reason: SkipList, enter: f.rules.context.includesInside(path)}
 }
 
 // complete fills in e's status, and reports whether it could.
