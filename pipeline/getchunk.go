@@ -36,6 +36,8 @@ type Chunk struct {
 	// PreviousID and NextID are those of the chunks beside it in the file.
 	PreviousID string `json:"previous_id,omitempty"`
 	NextID     string `json:"next_id,omitempty"`
+	// GoesOn says that the next chunk holds more of the definition, or a member or overload of it.
+	GoesOn bool `json:"goes_on,omitempty"`
 	Page
 }
 
@@ -78,7 +80,8 @@ func (v *view) describeChunk(at bm25.Address) Chunk {
 		c.PreviousID = v.idOf(at)
 	}
 	if at.Passage += 2; at.Passage < end {
-		c.NextID = v.idOf(at)
+		next := string(v.Chunk(at).Symbol) + "."
+		c.NextID, c.GoesOn = v.idOf(at), c.Symbol != "" && strings.HasPrefix(next, c.Symbol+".") && (chunk.Kind.IsCallable() || chunk.Kind.IsType())
 	}
 	return c
 }
@@ -134,7 +137,9 @@ func (c Chunk) Text() string {
 	if c.PreviousID != "" {
 		s.Line("previous: id %s", c.PreviousID)
 	}
-	if c.NextID != "" {
+	if c.GoesOn {
+		s.Line("next, with more under this name: id %s", c.NextID)
+	} else if c.NextID != "" {
 		s.Line("next: id %s", c.NextID)
 	}
 	return c.finish(&s)

@@ -174,11 +174,13 @@ func (v *view) idOf(at bm25.Address) string {
 	return chunkID(v.shown(v.File(at).Path), &chunk)
 }
 
+var tightBrackets = strings.NewReplacer("( ", "(", ", )", ")", " )", ")")
+
 // oneLine joins the lines of a text, with single spaces.
 func oneLine(text []byte, most int) string {
 	const enough = 4096
 	joined := strings.Join(strings.Fields(strings.ToValidUTF8(string(text[:min(len(text), enough)]), "")), " ")
-	return sheet.Clip(joined, 0, most)
+	return sheet.Clip(tightBrackets.Replace(joined), 0, most)
 }
 
 func lineRange(first, last int) string {

@@ -52,7 +52,7 @@ type reached struct {
 // walk follows links breadth first, each once, so cycles end. Onward returns the step that leads on from a link,
 // with a key that tells it from others, or nil.
 func (s *referenceSearch) walk(queue []*step, onward func(graph.Link) (*step, any)) result {
-	const leastResultBytes, plenty = 12, 1000
+	const leastResultBytes, plenty = 24, 1000
 	wanted := s.query.Offset + s.query.bytes()/leastResultBytes
 	var all []reached
 	var sum graph.Found

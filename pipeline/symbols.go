@@ -152,13 +152,13 @@ func summaryOf(doc []byte) (text []byte) {
 // Text returns the reply as compact text.
 func (r Symbols) Text() string {
 	var s sheet.Sheet
-	switch name := sheet.Name(sheet.Clip(r.Name, 0, r.paging.lineBytes())); {
-	case r.Total > 0:
+	if name := sheet.Name(sheet.Clip(r.Name, 0, r.paging.lineBytes())); r.Total > 0 {
 		s.Line("%s of %s%s", r.count("definition"), name, r.position(len(r.Results)))
-	case len(r.Suggestions) > 0:
-		s.Line("No definition of %s. Close names: %s", name, sheet.Names(r.Suggestions, r.paging.lineBytes()))
-	default:
-		s.Line("No definition of %s. It may come from a dependency or be generated; find_references shows its uses.", name)
+	} else {
+		s.Line("No definition of %s. If it is local, generated or from a dependency, find_references shows its uses.", name)
+	}
+	if len(r.Suggestions) > 0 {
+		s.Line("Close names: %s", sheet.Names(r.Suggestions, r.paging.lineBytes()))
 	}
 	writeAll(&s, r.Results, writeDefinition)
 	return r.finish(&s)

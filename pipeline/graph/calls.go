@@ -3,6 +3,7 @@ package graph
 import (
 	"bytes"
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"sindexer/parse"
 	"sindexer/parse/symbol"
 	"sindexer/pipeline/graph/dialect"
+	"sindexer/pipeline/graph/imports"
 	"sindexer/pipeline/role"
 	"sindexer/pipeline/segment"
 )
@@ -56,6 +58,9 @@ type Subject struct {
 // SubjectOf returns the subject that is one definition, with its overloads, parts and variants.
 func (g *Graph) SubjectOf(s Symbol) Subject {
 	subject := Subject{Name: Name{Base: ParseName(s.Name(s.Index)).Base}}
+	if subject.Name.Base == "default" && s.Dialect.Family == "javascript" { // importers name it, mostly as its file
+		return Subject{Name: Name{Base: path.Base(imports.Stem(s.Path))}}
+	}
 	all, owner := g.named(subject.Name.Base), s.ownerHash(s.Index)
 	if i := slices.IndexFunc(all, func(e Entry) bool { return e.Owner == owner && e.File.Path == s.Path }); i >= 0 {
 		subject.Entries = slices.DeleteFunc(slices.Clone(all), func(e Entry) bool { return !e.isOneWith(&all[i]) })
@@ -195,9 +200,9 @@ func (m *matcher) search(inChunk func(bm25.Address) bool, forCalls bool, wanted 
 	m.sortNear(files, m.near())
 	worthParsing := func(file *segment.File, text []byte) bool {
 		// Of a common word, most occurrences are variables.
-		needsBracket := forCalls && len(files) > few && dialect.Of(file.Language).Has(dialect.BracketedCalls)
+		brackets := dialect.Of(file.Language).Brackets
 		for at := range Occurrences(text, spanOf(0, len(text)), m.Name.Base) {
-			if rest := bytes.TrimLeft(text[at.End:], " \t\n"); !needsBracket || len(rest) > 0 && strings.IndexByte("([<", rest[0]) >= 0 || bytes.HasPrefix(rest, []byte("as ")) {
+			if rest := bytes.TrimLeft(text[at.End:], " \t\n"); !forCalls || len(files) <= few || brackets == "" || len(rest) > 0 && strings.IndexByte(brackets, rest[0]) >= 0 {
 				return true
 			}
 		}
@@ -245,7 +250,9 @@ func (m *matcher) addCalls(found *Found, f *File) {
 	lastLine := 0
 	for _, name := range f.occurrencesUnderAnyName(m.Name.Base) {
 		call, ok := f.callAt(name)
-		if !ok {
+		if f.Dialect.Has(dialect.BareCalls) && isWordByte(f.Text[name.End-1]) && int(name.End) < len(f.Text) && strings.IndexByte("?!", f.Text[name.End]) >= 0 {
+			continue // save! is another name than save
+		} else if !ok {
 			if len(found.Mentions) < mostMentions && m.isMention(f, call) {
 				found.Mentions = append(found.Mentions, Site{f, name})
 			}
@@ -264,9 +271,7 @@ func (m *matcher) addCalls(found *Found, f *File) {
 
 // isMention reports whether a name that is not called may be the subject as a value, and no variable or import.
 func (m *matcher) isMention(f *File, ref symbol.Reference) bool {
-	isImport := func(ref symbol.Reference) bool { return ref.Relation == symbol.Import }
-	if len(m.Entries) == 0 || m.Entries[0].Kind.IsType() || len(f.referencesIn(ref.Name)) > 0 || f.ContextOf(ref.Name) != InCode ||
-		slices.ContainsFunc(f.referencesIn(f.LineSpan(ref.Name.Start)), isImport) {
+	if len(m.Entries) == 0 || m.Entries[0].Kind.IsType() || len(f.referencesIn(ref.Name)) > 0 || f.ContextOf(ref.Name) != InCode || f.importsOnLineOf(ref.Name) {
 		return false
 	}
 	if !ref.Qualifier.Empty() {

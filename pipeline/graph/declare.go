@@ -26,11 +26,29 @@ func (f *File) declarationOf(use symbol.Span) (declared symbol.Span, ok bool) {
 	}
 	earlier := slices.Collect(Occurrences(f.Text, f.lookBack(start, use.Start), string(use.Of(f.Text))))
 	for _, at := range slices.Backward(earlier) {
-		if f.declaresAt(at, use.Start) && (at.End <= header || f.reaches(at, use.Start)) {
+		if at.End <= header && f.isParameter(at) || f.declaresAt(at, use.Start) && (at.End <= header || f.reaches(at, use.Start)) {
 			return at, true
 		}
 	}
 	return declared, false
+}
+
+// fieldAssignment returns where the class around a use of self.name first gives that a type or a value.
+func (f *File) fieldAssignment(use symbol.Span, self string) (symbol.Span, bool) {
+	class := f.Enclosing(use.Start)
+	for class != symbol.NoParent && !f.Definitions[class].Kind.IsType() {
+		class = f.Definitions[class].Parent
+	}
+	if class == symbol.NoParent {
+		return symbol.Span{}, false
+	}
+	for at := range Occurrences(f.Text, f.Definitions[class].Span, self+"."+string(use.Of(f.Text))) {
+		at.Start += uint32(len(self) + 1)
+		if _, assigned := f.valueOf(at); assigned || !f.typeAfter(int(at.End), int(f.LineSpan(at.Start).End)).Empty() {
+			return at, true
+		}
+	}
+	return symbol.Span{}, false
 }
 
 // declaresAt reports whether a name is given a type or a value there, in a statement that ends before a use.
@@ -42,6 +60,17 @@ func (f *File) declaresAt(name symbol.Span, use uint32) bool {
 	}
 	value, ok := f.valueOf(name)
 	return ok && value.End <= use && (f.Dialect.Name != "go" || f.Text[value.Start-2] == ':' || f.ContextOf(name) == InDefinition || f.follows(name, "var "))
+}
+
+// isParameter reports whether a name in a function's header is a parameter without a type.
+func (f *File) isParameter(name symbol.Span) bool {
+	before, after := bytes.TrimRight(f.Text[:name.Start], " \t\n"), bytes.TrimLeft(f.Text[name.End:], " ")
+	return (f.Dialect.Family == "python" || f.Dialect.Family == "javascript") && len(f.referencesIn(name)) == 0 &&
+		len(before) > 0 && strings.IndexByte("(,", before[len(before)-1]) >= 0 && len(after) > 0 && strings.IndexByte(",)=:", after[0]) >= 0
+}
+
+func (f *File) importsOnLineOf(name symbol.Span) bool {
+	return slices.ContainsFunc(f.referencesIn(f.LineSpan(name.Start)), func(ref symbol.Reference) bool { return ref.Relation == symbol.Import })
 }
 
 func (f *File) follows(name symbol.Span, text string) bool {

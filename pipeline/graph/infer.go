@@ -107,7 +107,7 @@ func (g *Graph) typeOfName(f *File, word symbol.Span) (t typed, isValue bool) {
 	if ref.Qualifier.Empty() {
 		if (name == "self" || name == "this") && f.Dialect.Name != "go" {
 			return typed{name: f.typeAround(ref.From), file: f}, true
-		} else if declared, ok := f.declarationOf(word); ok && len(g.binding(f, name)) == 0 || ok && f.Dialect.Name == "go" {
+		} else if declared, ok := f.declarationOf(word); ok && !f.importsOnLineOf(declared) {
 			return g.typeDeclared(f, declared), true
 		} else if len(g.binding(f, name)) > 0 && f.Dialect.Name == "go" {
 			return t, false
@@ -123,11 +123,9 @@ func (g *Graph) typeOfName(f *File, word symbol.Span) (t typed, isValue bool) {
 	if s, ok := q.only(); ok && s.Definition().Kind.IsData() {
 		return g.typeDeclared(s.File, s.Definition().Name), true
 	}
-	if q.form == self { // a field that only an assignment makes
-		for at := range Occurrences(f.Text, f.whole(), name) {
-			if _, assigned := f.valueOf(at); assigned && bytes.Equal(f.qualifierBefore(at.Start).Of(f.Text), []byte(q.word)) && f.typeAround(f.Enclosing(at.Start)) == q.is.name {
-				return g.typeDeclared(f, at), true
-			}
+	if q.form == self {
+		if assigned, ok := f.fieldAssignment(word, q.word); ok {
+			return g.typeDeclared(f, assigned), true
 		}
 	}
 	return typed{foreign: q.leavesRepository()}, q.form == self || q.form == variable || f.Dialect.Name == "go" && q.leavesRepository()

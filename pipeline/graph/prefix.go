@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"sindexer/bm25"
-	"sindexer/parse"
 	"sindexer/pipeline/segment"
 )
 
@@ -125,9 +124,12 @@ func (g *Graph) Suggest(name Name) (names []string) {
 			break
 		}
 		chunks, _ := g.chunksDefining([]string{head}, "")
-		for _, at := range chunks[:min(len(chunks), most)] {
-			for e, spelling := range g.spellings(at) {
-				if words := bm25.Words(spelling); len(words) > 0 && (e.File.Category == parse.Code || len(words) == 1) && words[0].Head() == head && spelling != name.Base {
+		slices.SortStableFunc(chunks, func(a, b bm25.Address) int {
+			return cmp.Or(cmp.Compare(g.File(a).Category, g.File(b).Category), cmp.Compare(g.File(a).Role, g.File(b).Role))
+		})
+		for _, at := range chunks[:min(len(chunks), 2*most)] {
+			for _, spelling := range g.spellings(at) {
+				if words := bm25.Words(spelling); len(words) == 1 && words[0].Head() == head && spelling != name.Base {
 					add(spelling)
 				}
 			}

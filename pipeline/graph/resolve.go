@@ -43,10 +43,13 @@ type question struct {
 	// selected is the member that a Go receiver has under the name, if selects says that its type is known.
 	selected Symbol
 	selects  bool
+	// shadowed says that the name is that of a variable or field which is no definition.
+	shadowed bool
 }
 
 func (g *Graph) ask(f *File, ref symbol.Reference) *question {
 	q := &question{Graph: g, file: f, ref: ref, receiver: g.receiverOf(f, ref)}
+	q.shadowed = ref.Relation == symbol.Call && q.isShadowed()
 	switch isGo := f.Dialect.Name == "go"; {
 	case q.form == plain:
 		q.through = g.binding(f, q.word)
@@ -62,6 +65,21 @@ func (g *Graph) ask(f *File, ref symbol.Reference) *question {
 		q.through = g.binding(f, cmp.Or(q.is.module, q.is.name))
 	}
 	return q
+}
+
+func (q *question) isShadowed() bool {
+	f, name := q.file, q.ref.Name
+	if f.Dialect.Has(dialect.BareMembers|dialect.Global) || q.form != bare && q.form != self {
+		return false
+	}
+	declared, ok := f.declarationOf(name)
+	if q.form == self {
+		declared, ok = f.fieldAssignment(name, q.word)
+	}
+	value, _ := f.valueOf(declared)
+	passesOn := bytes.Contains(value.Of(f.Text), name.Of(f.Text)) // as in this.f = this.f.bind(this)
+	return ok && f.ContextOf(declared) != InDefinition && !f.importsOnLineOf(declared) &&
+		(!passesOn || q.form == self && !bytes.Contains(value.Of(f.Text), []byte(q.word+".")))
 }
 
 // resolve returns the definitions at the highest level, and of those the nearest.
@@ -160,7 +178,7 @@ func (q *question) isForeign() bool {
 func (q *question) levelOf(e *Entry) level {
 	d := q.file.Dialect
 	switch {
-	case !q.canReach(e):
+	case q.shadowed || !q.canReach(e):
 		return impossible
 	case q.selects:
 		if s := q.selected; s.File != nil && sameFolder(s.Path, e.File.Path) && s.ownerHash(s.Index) == e.Owner {
@@ -198,16 +216,26 @@ func (q *question) canReach(e *Entry) bool {
 		return false
 	}
 	switch {
+	case e.Local:
+		return e.File.Path == q.file.Path && (q.form != bare || q.liesIn(e.Owner))
 	case e.File.Path == q.file.Path:
 		return true
-	case e.Local:
-		return false
 	case d.Name == "go":
 		return q.isPackageOf(e) && (!isGoTest(e.File.Path) || isGoTest(q.file.Path)) || !isGoTest(e.File.Path) && e.Traits&symbol.Exported != 0
 	case d.Family == "c" && !isMember(e.Kind) && (e.Traits&symbol.Static != 0 || e.Kind == symbol.Macro):
 		return !strings.HasPrefix(path.Ext(e.File.Path), ".c") || q.includes(e)
 	}
 	return true
+}
+
+// liesIn reports whether a definition with an owner hash is around the reference.
+func (q *question) liesIn(owner uint16) bool {
+	for i := q.file.Enclosing(q.ref.Name.Start); i != symbol.NoParent; i = q.file.Definitions[i].Parent {
+		if hashOf(q.file.Name(i)) == owner {
+			return true
+		}
+	}
+	return false
 }
 
 func isGoTest(file string) bool { return strings.HasSuffix(file, "_test.go") }
@@ -219,10 +247,17 @@ func (q *question) includes(e *Entry) bool {
 		!strings.HasPrefix(path.Ext(q.file.Path), ".c") && sameFolder(e.File.Path, q.file.Path) // or is included by it
 }
 
+// owns compares a name with that of a definition's owner: by its short hash, and in full if the chunk spells it.
+func (g *Graph) owns(name string, e *Entry) bool {
+	return e.Owner == hashOf(name) && !slices.ContainsFunc(strings.Split(string(g.Chunk(e.At).Symbol), "."), func(part string) bool {
+		return ParseName(part).Base != name && hashOf(part) == e.Owner
+	})
+}
+
 func (q *question) levelOfMember(e *Entry) level {
 	switch {
 	case q.is.name == "":
-	case e.Owner == hashOf(q.is.name):
+	case q.owns(q.is.name, e):
 		if q.form == super {
 			return byName
 		}
@@ -285,7 +320,11 @@ func (q *question) levelOfQualified(e *Entry) level {
 	switch {
 	case q.isForeign():
 		return impossible
-	case e.Owner == hashOf(q.word) && (!isGo || q.isPackageOf(e)):
+	case q.owns(q.word, e) && (!isGo || q.isPackageOf(e)):
+		if isScript := q.file.Dialect.Family == "javascript" || q.file.Dialect.Family == "python"; isScript && !isCapitalized(q.word) &&
+			e.File.Path != q.file.Path && !q.imports(e) {
+			return byName // two variables of one name
+		}
 		return direct
 	case q.leadsTo(q.through, e) && (!member || q.file.Dialect.Name == "lua"), !member && q.passesOn(e):
 		return direct
@@ -293,6 +332,8 @@ func (q *question) levelOfQualified(e *Entry) level {
 		return impossible
 	case member && isCapitalized(q.word) && slices.Contains(q.ancestorsOf(q.word, q.file.Dialect), e.Owner):
 		return inherited
+	case member && !isGo && len(q.through) == 0 && isCapitalized(q.word) && strings.ToUpper(q.word) != q.word && len(q.named(q.word)) == 0:
+		return impossible // a class from elsewhere, such as Buffer
 	case member:
 		return byName
 	case isGo && !q.imports(e), q.file.Dialect.Name == "c" && e.Owner == noOwner && !isCapitalized(q.word) && q.followsArrowOrDot():

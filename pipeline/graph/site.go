@@ -27,9 +27,9 @@ func (f *File) referenceAt(name symbol.Span) (ref symbol.Reference, known bool) 
 func (f *File) callAt(name symbol.Span) (call symbol.Reference, ok bool) {
 	call, known := f.referenceAt(name)
 	if known {
-		ok = call.Relation == symbol.Call && call.Name.End <= name.End+1 || // Ruby's valid? has one byte more
+		ok = call.Relation == symbol.Call && call.Name.End <= name.End+1 || // Ruby's valid? is a word and a byte
 			call.Relation == symbol.TypeUse && f.opensBracket(name.End) // a conversion or a generic call can look like a type
-	} else if f.opensBracket(name.End) || f.Dialect.Has(dialect.BareCalls) && f.mayBeBareCall(name) {
+	} else if f.opensBracket(name.End) || f.Dialect.Family == "javascript" && f.isApplied(name.End) || f.Dialect.Has(dialect.BareCalls) && f.mayBeBareCall(name) {
 		ok = f.ContextOf(name) == InCode && !f.isFurtherClause(name)
 	}
 	call.Relation = symbol.Call
@@ -43,7 +43,11 @@ func (f *File) isCertain(ref symbol.Reference) bool {
 
 func (f *File) opensBracket(at uint32) bool {
 	rest := bytes.TrimLeft(f.Text[at:], " ")
-	return bytes.HasPrefix(rest, []byte("(")) || bytes.HasPrefix(rest, []byte("!(")) || bytes.HasPrefix(rest, []byte("::<"))
+	return bytes.HasPrefix(rest, []byte("(")) || f.Dialect.Name == "rust" && (bytes.HasPrefix(rest, []byte("!(")) || bytes.HasPrefix(rest, []byte("::<")))
+}
+
+func (f *File) isApplied(at uint32) bool {
+	return bytes.HasPrefix(f.Text[at:], []byte(".call(")) || bytes.HasPrefix(f.Text[at:], []byte(".apply("))
 }
 
 // isFurtherClause reports whether a line only goes on with the definition of a name, as in Elixir and Haskell.

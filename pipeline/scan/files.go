@@ -119,6 +119,7 @@ type Reader struct {
 	Texts  *live.Texts
 	search *Search
 	direct source.Reader
+	buffer []byte
 }
 
 // Reader returns a new reader that reads indexed files through texts.
@@ -150,6 +151,21 @@ func (r *Reader) Text(t *Target) ([]byte, error) {
 	return text.Bytes, err
 }
 
+// textToScan is Text, but nil for a file that cannot match. Most files cannot, and that is quicker to see than
+// whether they are as they were indexed.
+func (r *Reader) textToScan(t *Target) (text []byte, err error) {
+	if t.Indexed && t.File.Verbatim {
+		if r.buffer, err = walk.ReadFile(r.direct.Root, t.File.Path, r.direct.FollowSymlinks, r.buffer, LargestFile); err == nil {
+			if len(r.buffer) == int(t.File.Size) && r.rulesOut(r.buffer) {
+				return nil, nil
+			} else if source.Hash(r.buffer) == t.File.Hash {
+				return r.buffer, nil
+			}
+		}
+	}
+	return r.Text(t)
+}
+
 // Outcome is what went wrong in [Search.Each].
 type Outcome struct {
 	// Stale lists the indexed files that have changed, and Unsearched the others that could not be read.
@@ -169,7 +185,7 @@ func (s *Search) Each(ctx context.Context, targets []Target, visit func(m *Match
 			defer func() { outcomes[i].Stale = r.Texts.Stale }()
 			return storage.Guard(func() error {
 				for place := int(next.Add(1)) - 1; place < len(targets) && ctx.Err() == nil; place = int(next.Add(1)) - 1 {
-					if text, err := r.Text(&targets[place]); err != nil {
+					if text, err := r.textToScan(&targets[place]); err != nil {
 						outcomes[i].Unsearched = append(outcomes[i].Unsearched, targets[place].File.Path)
 					} else {
 						visit(r.Matcher, place, text)

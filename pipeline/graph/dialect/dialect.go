@@ -17,6 +17,8 @@ type Dialect struct {
 	Separator string
 	// Index lists the names of files that stand for their folder, each between spaces and without its extension.
 	Index string
+	// Brackets, if set, holds each byte that can follow the name in a call of a function.
+	Brackets string
 	Habits
 	lexicon
 }
@@ -32,8 +34,6 @@ const (
 	BareMembers
 	// BareCalls says that a name alone may be a call.
 	BareCalls
-	// BracketedCalls says that a bracket follows the name in every call of a function.
-	BracketedCalls
 	// Packages says that a folder's files see each other's names, and are imported together.
 	Packages
 	// Global says that top-level names are visible without an import.
@@ -59,9 +59,9 @@ func table() []Dialect {
 	tripled := slashes.withLong(`"""`, "${")
 	script := lexicon{line: "//", block: "/* */", quotes: `"'`, long: "`", hole: "${", patterns: true}
 	return []Dialect{
-		{Name: "go", Habits: Grammar | BracketedCalls | Packages, lexicon: lexicon{line: "//", block: "/* */", quotes: `"`, runes: true, raw: "`"}},
-		{Name: "c", Habits: Grammar | Global | BareMembers | BracketedCalls, lexicon: slashes}, // a header may hold C++
-		{Name: "cpp", Family: "c", Habits: Grammar | BracketedCalls | Global | BareMembers, lexicon: slashes},
+		{Name: "go", Brackets: "([", Habits: Grammar | Packages, lexicon: lexicon{line: "//", block: "/* */", quotes: `"`, runes: true, raw: "`"}},
+		{Name: "c", Brackets: "(<", Habits: Grammar | Global | BareMembers, lexicon: slashes}, // a header may hold C++
+		{Name: "cpp", Family: "c", Brackets: "(<", Habits: Grammar | Global | BareMembers, lexicon: slashes},
 		{Name: "objc", Family: "c", Habits: Global | BareCalls, lexicon: slashes},
 		{Name: "python", Separator: ".", Index: " __init__ ", Habits: Grammar, lexicon: hashes.withLong(`""" '''`, "")},
 		{Name: "javascript typescript tsx", Family: "javascript", Index: " index ", Habits: Grammar, lexicon: script},
