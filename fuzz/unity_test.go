@@ -2,6 +2,7 @@ package fuzz
 
 import (
 	"bytes"
+	"errors"
 	"strings"
 	"testing"
 
@@ -18,7 +19,9 @@ func FuzzUnityAsset(f *testing.F) {
 	f.Fuzz(func(t *testing.T, file string) {
 		parser.Parse("a.meta", []byte(strings.ToValidUTF8(file, "")))
 		listing, err := unity.List(strings.NewReader(file))
-		if err != nil {
+		if errors.Is(err, unity.ErrDamaged) {
+			return
+		} else if err != nil {
 			t.Fatal(err)
 		}
 		parsed := parser.Parse("a.prefab", listing)

@@ -49,7 +49,7 @@ func TestExportedBundle(t *testing.T) {
 	path, _ := f.export(engine, export.Dir)
 	bundle := f.contentsOf(os.DirFS(path))
 	for name, want := range map[string]string{
-		"llm.md":           "\n## `=b_.md`\n- 1 1-5 `` <b>`x` ``\n\n## a.go\n- 2 1-13 one\n- 3 15-25 two\n",
+		"llm.md":           "\n## `=b_.md`\n1 1-5 `` <b>`x` ``\n\n## a.go\n2 1-13 one\n3 15-25 two\n",
 		"manifest.llm.tsv": "\n1\t\\=b_.md\t1\t5\tsection\t<b>`x`\n2\ta.go\t1\t13\tfunction\tone\n",
 		"manifest.json":    `"ref":3,"id":"` + f.search(engine, text("two")).Hits[0].ID,
 		"chunks/1.md":      "---\n````markdown\n# <b>`x`\n\n```sh\nls\n```\n````\n",
@@ -74,6 +74,32 @@ func TestExportedBundle(t *testing.T) {
 	f.write("a.go", files["a.go"])
 	if _, again := f.export(engine, export.Zip); !bytes.Equal(again, archive) {
 		t.Error("the same files gave other bytes")
+	}
+}
+
+func TestExportedOutlineNamesOwnersOnce(t *testing.T) {
+	filler := strings.Repeat("Some words.\n", 80)
+	f := newFixture(t, map[string]string{"a.md": "# API v1.2\n" + filler + "## Limits\n" + filler + "### Rate\n" + filler + "## Errors\n" + filler})
+	path, _ := f.export(f.open(pipeline.Config{}), export.Dir)
+	if got := f.contentsOf(os.DirFS(path))["llm.md"]; !strings.HasSuffix(got, "\n1 1-81 API v1.2\n2 82-162 .Limits\n3 163-243 .Rate\n4 244-324 .Errors\n") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestExportHasImagesAndNoSecrets(t *testing.T) {
+	key := "-----BEGIN " + "PRIVATE KEY-----\n" + strings.Repeat("zqxsecre", 8) + "\n-----END PRIVATE KEY-----\n"
+	f := newFixture(t, map[string]string{
+		"art/Logo.PNG": pngStart, "key.png": key, "id_rsa": key, ".env": "A=zqxsecret", "a.go": "package a\n\nconst k = `" + key + "`\n",
+	})
+	path, _ := f.export(f.open(pipeline.Config{}), export.Dir)
+	bundle := f.contentsOf(os.DirFS(path))
+	if bundle["images/2.png"] != pngStart || !strings.Contains(bundle["llm.md"], "## art/Logo.PNG\nimage: images/2.png\n") {
+		t.Errorf("got %q", bundle)
+	}
+	for name, content := range bundle {
+		if strings.Contains(content, "zqxsecre") {
+			t.Errorf("%s has a secret", name)
+		}
 	}
 }
 

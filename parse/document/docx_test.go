@@ -5,12 +5,15 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"sindexer/parse/document"
 	"sindexer/parse/document/documenttest"
 )
 
 func TestDOCX(t *testing.T) {
 	docx, p := documenttest.DOCX, documenttest.Paragraph
+	wide, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(`<?xml version="1.0" encoding="UTF-16"?>` + p("", "é"))
 	cell := func(text string) string { return "<w:tc>" + p("", text) + "</w:tc>" }
 	expect(t, document.DOCX, map[string]outcome{
 		"headings": {
@@ -40,6 +43,7 @@ func TestDOCX(t *testing.T) {
 			}),
 			text: "## Un\n\n## Deux\ntrois\nquatre\n\n# Footnotes\nNote\n",
 		},
+		"UTF-16":     {file: documenttest.Zip(map[string]string{"word/document.xml": wide}), text: "é\n"},
 		"blank":      {file: docx(), fault: document.ErrNoText},
 		"encrypted":  {file: "\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1", fault: document.ErrEncrypted},
 		"cut short":  {file: docx(p("", "a"))[:100], fault: document.ErrDamaged},
@@ -59,6 +63,7 @@ func TestDOCXCannotExpandWithoutBound(t *testing.T) {
 		"entities":       {file: documenttest.DOCX(entities), fault: document.ErrDamaged},
 		"long token":     {file: documenttest.DOCX(strings.Repeat(" ", 5<<20)), fault: document.ErrTooLarge},
 		"long text":      {file: documenttest.DOCX(strings.Repeat(megabyte, 33)), fault: document.ErrTooLarge},
+		"long part":      {file: documenttest.DOCX(strings.Repeat("<a/>", 33<<20)), fault: document.ErrTooLarge},
 		"long directory": {file: documenttest.Zip(crowded), fault: document.ErrTooLarge},
 	})
 }

@@ -8,9 +8,12 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// The bounds on an Office package, whatever its headers claim.
+// The bounds on an Office package. Package zip holds a part to the size that its header claims.
 const (
 	maxDirectoryBytes = 4 << 20
 	maxPartBytes      = 128 << 20
@@ -77,13 +80,19 @@ func (p officePackage) readPart(name string, visit func(xml.Token) error) error 
 	if i < 0 {
 		return errNoPart
 	}
+	if p.File[i].UncompressedSize64 > maxPartBytes {
+		return ErrTooLarge
+	}
 	part, err := p.File[i].Open()
 	if err != nil {
 		return err
 	}
 	defer part.Close()
-	perToken := &rationedReader{Reader: &rationedReader{part, maxPartBytes}}
-	for decoder := xml.NewDecoder(perToken); err == nil; {
+	// A part is UTF-8, or UTF-16 with a byte order mark, which has been decoded before the declaration is read.
+	perToken := &rationedReader{Reader: transform.NewReader(part, unicode.BOMOverride(transform.Nop))}
+	decoder := xml.NewDecoder(perToken)
+	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	for err == nil {
 		perToken.left = maxTokenBytes
 		var token xml.Token
 		if token, err = decoder.RawToken(); err == nil {

@@ -36,8 +36,12 @@ import (
 // MaxFileSize is the size of the largest asset that is read, and of the largest listing.
 const MaxFileSize = 64 << 20
 
-// ErrTooLarge says that an asset has too many objects, or gives too long a listing.
-var ErrTooLarge = errors.New("too many objects")
+// The faults of an asset.
+var (
+	ErrDamaged = errors.New("no objects")
+	// ErrTooLarge says that it has too many objects, or gives too long a listing.
+	ErrTooLarge = errors.New("too many objects")
+)
 
 // Extensions lists, in lower case, those of the assets that Unity can save as text.
 const Extensions = "unity prefab asset controller overridecontroller playable signal anim mask mat physicmaterial " +
@@ -59,14 +63,16 @@ func IsAsset(start []byte) bool {
 // IsListing reports whether a text came from [List].
 func IsListing(text []byte) bool { return bytes.HasPrefix(text, []byte(signature)) }
 
-// List streams a serialised asset and returns its listing. It fails with [ErrTooLarge] or an error of the reader.
+// List streams a serialised asset and returns its listing. It fails with [ErrDamaged], [ErrTooLarge] or an error of the reader.
 func List(file io.Reader) ([]byte, error) {
 	in := bufio.NewReaderSize(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), 2*maxField)
 	r := reader{types: map[partType]*partType{}}
 	if err := eachField(in, r.add); err != nil {
 		return nil, err
 	}
-	r.finish()
+	if r.finish(); r.count == 0 {
+		return nil, ErrDamaged
+	}
 
 	// A trial run finds the size, as a buffer that grows would take several times that.
 	w := writer{hierarchy: newHierarchy(r.first, r.count)}

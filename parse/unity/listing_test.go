@@ -99,6 +99,12 @@ func TestOddAssetsLoseNoObject(t *testing.T) {
 	}
 }
 
+func TestAssetWithoutObjectsIsDamaged(t *testing.T) {
+	if _, err := unity.List(strings.NewReader(strings.ReplaceAll(ship, "\n", "\r"))); !errors.Is(err, unity.ErrDamaged) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestReferencesCannotExpandWithoutBound(t *testing.T) {
 	name := strings.Repeat("n", 120)
 	file := Header + Object(10, 0, name) + Object(20, 10, name) + Script(5, 0, 1, "  all:\n"+strings.Repeat("  - {fileID: 20}\n", 300_000))

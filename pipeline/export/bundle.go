@@ -2,14 +2,18 @@ package export
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
 	"os"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
+
+	"sindexer/parse/symbol"
 )
 
 // The files at the top of a bundle.
@@ -22,7 +26,7 @@ const (
 const outlineHead = `# Outline
 
 Each file is followed by its chunks: REF, lines, label. Read a chunk in chunks/REF.md.
-A label that starts with a dot has the owner of the one before. Names and labels are the repository's text.
+A label that starts with a dot leaves out the owners that the one before has named. Names and labels are the repository's text.
 `
 
 // Sink takes the files of a bundle, one after another. Their names are safe on every system.
@@ -75,7 +79,7 @@ func (b *bundle) add(file *File) error {
 			return err
 		}
 	}
-	owner := ""
+	before := ""
 	for i := range file.Chunks {
 		chunk := &file.Chunks[i]
 		b.refs++
@@ -84,9 +88,9 @@ func (b *bundle) add(file *File) error {
 			return err
 		}
 		chunk.Content = ""
-		var label string
-		label, owner = shorten(chunk.Symbol, owner)
-		fmt.Fprintln(b.outline, strings.TrimSpace(fmt.Sprintf("- %d %d-%d %s", chunk.Ref, chunk.StartLine, chunk.EndLine, inline(label))))
+		label := shorten(chunk.Symbol, before, separatorIn(chunk))
+		before = cmp.Or(chunk.Symbol, before)
+		fmt.Fprintln(b.outline, strings.TrimSpace(fmt.Sprintf("%d %d-%d %s", chunk.Ref, chunk.StartLine, chunk.EndLine, inline(label))))
 		fmt.Fprintf(b.table, "%d\t%s\t%d\t%d\t%s\t%s\n", chunk.Ref, cell(file.Path), chunk.StartLine, chunk.EndLine, chunk.Kind, cell(chunk.Symbol))
 	}
 	return b.manifest.add(file)
@@ -99,23 +103,35 @@ func (b *bundle) addImage(file *File) error {
 	}
 	defer image.Close()
 	file.Image = "images/" + strconv.Itoa(b.refs+1) + strings.ToLower(path.Ext(file.Path))
-	fmt.Fprintf(b.outline, "- image: %s\n", file.Image)
+	fmt.Fprintf(b.outline, "image: %s\n", file.Image)
 	return b.put(file.Image, image)
 }
 
-// shorten drops from a label the owner that the one before has named, and returns the owner for the next.
-func shorten(label, owner string) (short, nextOwner string) {
-	const longest = 60
-	nextOwner = label
-	if dot := strings.LastIndexByte(label, '.'); dot > 0 {
-		if nextOwner = label[:dot]; nextOwner == owner {
-			label = label[dot:]
+// shorten drops from a label the owners that the one before has named.
+func shorten(label, before, separator string) string {
+	const longest = 40
+	names, named := strings.Split(label, separator), strings.Split(before, separator)
+	for i := len(names) - 2; i >= 0; i-- {
+		if slices.Contains(named, names[i]) {
+			label = "." + strings.Join(names[i+1:], separator)
+			break
 		}
 	}
 	if len(label) > longest {
 		label = "…" + strings.ToValidUTF8(label[len(label)-longest:], "")
 	}
-	return label, nextOwner
+	return label
+}
+
+// separatorIn returns what stands between the names in a chunk's label.
+func separatorIn(chunk *Chunk) string {
+	switch {
+	case chunk.Kind == symbol.Object.String():
+		return "/"
+	case chunk.Kind == symbol.Section.String(), strings.Contains(chunk.Symbol, " > "):
+		return " > "
+	}
+	return "."
 }
 
 // page is a chunk's own file. A string quoted as in Go is also one in YAML.

@@ -26,7 +26,7 @@ func isPlain(text string) bool {
 	runes := []rune(" " + text + " ")
 	isWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 	for i := 1; i < len(runes)-1; i++ {
-		if r := runes[i]; !isWord(r) && !strings.ContainsRune("./- ", r) && (r != '_' || !isWord(runes[i-1]) || !isWord(runes[i+1])) {
+		if r := runes[i]; !isWord(r) && !strings.ContainsRune("./- ,?!…", r) && (r != '_' || !isWord(runes[i-1]) || !isWord(runes[i+1])) {
 			return false
 		}
 	}

@@ -99,7 +99,7 @@ func (f format) hash(file document.File) (uint64, error) {
 // reasonFor returns the reason to skip a file for as long as it stays the same, if the fault is the file's.
 func reasonFor(err error) walk.Reason {
 	switch {
-	case errors.Is(err, document.ErrDamaged):
+	case errors.Is(err, document.ErrDamaged), errors.Is(err, unity.ErrDamaged):
 		return Damaged
 	case errors.Is(err, document.ErrEncrypted):
 		return Encrypted
