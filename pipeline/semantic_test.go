@@ -221,7 +221,9 @@ func TestARefusedInputIsIsolated(t *testing.T) {
 	f.index(engine, pipeline.IndexOptions{})
 	service.expectEmbedded(t, 5)
 	f.expectFirst(engine, byMeaning("boat"), "long.txt")
-	f.expectFirst(engine, text("poison"), "bad.txt")
+	if got := filesOf(f.search(engine, text("poison"))); !slices.Contains(got, "bad.txt") {
+		t.Errorf("found %q", got)
+	}
 	service.take()
 	f.index(engine, pipeline.IndexOptions{})
 	if _, requests := service.take(); len(requests) > 0 {

@@ -1,6 +1,7 @@
 package vectors
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -16,6 +17,7 @@ import (
 )
 
 // scatter is a model that gives each text a direction of its own, and counts the passages.
+// It refuses a text that ends in "refused".
 type scatter struct {
 	embedded atomic.Int32
 	// edition makes it another model of the same name.
@@ -29,7 +31,11 @@ func (*scatter) Batch() (passages, concurrency int) { return 16, 2 }
 func (s *scatter) EmbedPassages(_ context.Context, texts [][]byte) (vectors [][]float32, _ error) {
 	s.embedded.Add(int32(len(texts)))
 	for _, text := range texts {
-		vectors = append(vectors, directionOf(s.edition+string(text)))
+		vector := directionOf(s.edition + string(text))
+		if bytes.HasSuffix(text, []byte("refused")) {
+			vector = vector[:0]
+		}
+		vectors = append(vectors, vector)
 	}
 	return vectors, nil
 }

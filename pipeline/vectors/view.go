@@ -133,13 +133,14 @@ func IsBlank(vector []float32) bool {
 	return !slices.ContainsFunc(vector, func(x float32) bool { return x != 0 })
 }
 
-// Similarity returns the cosine of a query and a chunk, if the chunk has a vector.
+// Similarity returns the cosine of a query and a chunk, if the chunk has a vector that is not blank.
 func (v *View) Similarity(query *hnsw.Query, at bm25.Address) (float32, bool) {
 	place := v.rows[at.Segment][at.Passage]
 	if place.pack == 0 {
 		return 0, false
 	}
-	return v.packs[place.pack-1].index().Similarity(query, place.row), true
+	similarity := v.packs[place.pack-1].index().Similarity(query, place.row)
+	return similarity, similarity != 0 || !IsBlank(v.Vector(at))
 }
 
 // Neighbour is a chunk that is near a query.
