@@ -12,6 +12,7 @@ import (
 
 	"sindexer/bm25"
 	"sindexer/parse/symbol"
+	"sindexer/pipeline/graph"
 	"sindexer/pipeline/live"
 	"sindexer/pipeline/query"
 	"sindexer/pipeline/rank"
@@ -189,7 +190,8 @@ func (s *lineSearch) collect(ctx context.Context, reader *scan.Reader, t *scan.T
 		}
 		if at, ok := s.chunkAt(t, start, end); ok {
 			chunk := s.Chunk(at)
-			d.ID, d.Symbol, d.Kind = chunkID(name, &chunk), string(chunk.Symbol), chunk.Kind.String()
+			title, kind := graph.Label(&chunk, text, line)
+			d.ID, d.Symbol, d.Kind = chunkID(name, &chunk), title, kind.String()
 		}
 		if s.page.drafts = append(s.page.drafts, d); len(s.page.drafts) == s.room || count == 0 {
 			return

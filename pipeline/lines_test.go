@@ -94,6 +94,17 @@ func TestLineHits(t *testing.T) {
 	f.expect(engine, pipeline.Query{Text: "STEP(", Mode: pipeline.ModeExact})
 }
 
+func TestLineHitsNameTheirOwnDefinition(t *testing.T) {
+	f := newFixture(t, map[string]string{"a.go": "package p\n\ntype T struct{ mark int }\n\n// mark\nfunc New() {}\n\nfunc (T) Get() { mark() }\n"})
+	var got []string
+	for _, hit := range f.search(f.open(pipeline.Config{}), pipeline.Query{Text: "mark", Mode: pipeline.ModeExact}).Hits {
+		got = append(got, hit.Kind+" "+hit.Symbol)
+	}
+	if want := []string{"struct T", "function New", "method T.Get"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestSeveralRoots(t *testing.T) {
 	f := newFixture(t, map[string]string{"one/src/a.go": goFile("shared"), "two/src/a.go": goFile("shared", "onlyThere")})
 	engine := f.open(pipeline.Config{})

@@ -2,7 +2,6 @@ package graph
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -77,7 +76,7 @@ func (f *File) follows(name symbol.Span, text string) bool {
 	return bytes.HasSuffix(f.Text[:name.Start], []byte(text))
 }
 
-var blockHeader = regexp.MustCompile(`^\s*(?:\} else )?(?:if|for|switch|while)\b`)
+var blockHeader = lazily(`^\s*(?:\} else )?(?:if|for|switch|while)\b`)
 
 // reaches reports whether the block of a declaration is still open at a use, going by the indentation of its braces.
 func (f *File) reaches(declared symbol.Span, use uint32) bool {
@@ -87,7 +86,7 @@ func (f *File) reaches(declared symbol.Span, use uint32) bool {
 		return true
 	}
 	indent, lead := indentOf(own.Of(f.Text)), f.Text[own.Start:declared.Start]
-	if blockHeader.Match(lead) || bytes.Count(lead, []byte("(")) > bytes.Count(lead, []byte(")")) {
+	if blockHeader().Match(lead) || bytes.Count(lead, []byte("(")) > bytes.Count(lead, []byte(")")) {
 		indent++ // it holds in the block that its line opens
 	}
 	for line := range bytes.Lines(f.Text[own.End+1 : use]) {
@@ -111,7 +110,7 @@ func (f *File) valueOf(name symbol.Span) (value symbol.Span, ok bool) {
 		return value, false
 	}
 	start := int(name.End) + len(rest) - len(after) + 1
-	end, isHeader := start, blockHeader.Match(f.LineSpan(name.Start).Of(f.Text))
+	end, isHeader := start, blockHeader().Match(f.LineSpan(name.Start).Of(f.Text))
 	for ; end < min(len(f.Text), start+4*longestGap*longestGap); end++ {
 		c, sort := f.Text[end], f.regions().At(end)
 		if sort == dialect.String {
@@ -133,7 +132,7 @@ func (f *File) typeBeside(name symbol.Span) symbol.Span {
 	line := f.LineSpan(name.Start)
 	end := int(min(line.End, name.End+longestGap))
 	if f.Dialect.Name == "go" {
-		if found := goDeclared.FindSubmatchIndex(f.Text[name.End:max(end, int(name.End))]); found != nil {
+		if found := goDeclared().FindSubmatchIndex(f.Text[name.End:max(end, int(name.End))]); found != nil {
 			return spanOf(int(name.End)+found[2], end)
 		}
 		return symbol.Span{}
@@ -146,7 +145,7 @@ func (f *File) typeBeside(name symbol.Span) symbol.Span {
 	return f.typeAfter(int(name.End), end)
 }
 
-var goDeclared = regexp.MustCompile(`^(?:, \w+)*[ \t]+(\*\w|\w|\[)`)
+var goDeclared = lazily(`^(?:, \w+)*[ \t]+(\*\w|\w|\[)`)
 
 // typeAfter returns the type that a colon or an arrow leads to from the start of a range.
 func (f *File) typeAfter(start, end int) symbol.Span {

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"iter"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -187,14 +186,14 @@ func hasWord(words []string, word string) bool {
 	return slices.ContainsFunc(words, func(w string) bool { return strings.EqualFold(w, word) })
 }
 
-var namespaceLine = regexp.MustCompile(`(?m)^(?:<\?php +)?(?:package|namespace|module|defmodule) +([\w.\\]+)`)
+var namespaceLine = lazily(`(?m)^(?:<\?php +)?(?:package|namespace|module|defmodule) +([\w.\\]+)`)
 
 // namespaceOf returns the package, namespace or module that a file declares at its top.
 func (g *Graph) namespaceOf(at bm25.Address) string {
 	const top = 16 << 10
 	if d := dialect.Of(g.File(at).Language); d.Has(dialect.Packages|dialect.RootNamespace) || !d.Has(dialect.Grammar) {
 		text := g.texts.Whole(at)
-		if parts := namespaceLine.FindSubmatch(text[:min(len(text), top)]); parts != nil {
+		if parts := namespaceLine().FindSubmatch(text[:min(len(text), top)]); parts != nil {
 			return string(parts[1])
 		}
 	}

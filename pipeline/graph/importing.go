@@ -3,7 +3,6 @@ package graph
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -68,7 +67,7 @@ type Import struct {
 }
 
 // importLine finds the module in the ways that languages without a grammar here import one.
-var importLine = regexp.MustCompile(`(?:^\s*[#@-]?(?:import|include|include_lib|use|using|alias|require|open|source|export)(?: qualified| static)?[ (]+|@import\(|\bfrom )` +
+var importLine = lazily(`(?:^\s*[#@-]?(?:import|include|include_lib|use|using|alias|require|open|source|export)(?: qualified| static)?[ (]+|@import\(|\bfrom )` +
 	`(?:["'<]([^"'>\s]+)["'>]|([A-Za-z][\w/]*(?:(?:\.|::)\w+)*)(?:$|[\s;,.]))`)
 
 // importHints spare most lines the expression.
@@ -83,7 +82,7 @@ func (f *File) addImportLines() {
 		if !slices.ContainsFunc(importHints, func(hint string) bool { return bytes.Contains(text, []byte(hint)) }) {
 			continue
 		}
-		at := importLine.FindSubmatchIndex(text)
+		at := importLine().FindSubmatchIndex(text)
 		if at == nil || at[2] < 0 && bytes.HasPrefix(text[at[0]:], []byte("from")) || f.regions().At(int(start)+at[0]) != dialect.Code {
 			continue
 		}

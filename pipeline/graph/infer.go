@@ -2,7 +2,6 @@ package graph
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -194,7 +193,7 @@ func (g *Graph) typeDeclared(f *File, name symbol.Span) typed {
 
 var (
 	// A written type: Go's list or map of it, the wrappers that pass calls on, its module, its name, and any arguments.
-	writtenType = regexp.MustCompile(`^(\[\w*\]|map\[[\w.]+\])?\*?(?:(?:\w+::)?(?:Box|Arc|Rc|Pin|unique_ptr|shared_ptr|Optional|Promise)[<\[](?:dyn |const )?)*` +
+	writtenType = lazily(`^(\[\w*\]|map\[[\w.]+\])?\*?(?:(?:\w+::)?(?:Box|Arc|Rc|Pin|unique_ptr|shared_ptr|Optional|Promise)[<\[](?:dyn |const )?)*` +
 		`\\?(?:(\w+)(?:\.|::|\\))*(\w+)(\[)?`)
 )
 
@@ -203,7 +202,7 @@ func (g *Graph) typeWritten(f *File, at symbol.Span) (t typed) {
 	if at.Empty() {
 		return t
 	}
-	parts := writtenType.FindSubmatch(at.Of(f.Text))
+	parts := writtenType().FindSubmatch(at.Of(f.Text))
 	if parts == nil {
 		return t
 	}

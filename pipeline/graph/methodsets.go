@@ -7,7 +7,6 @@ import (
 	"maps"
 	"math"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -248,12 +247,12 @@ func shapeOf(s Symbol) shape {
 		}
 	}
 	exact := builtInAliases.Replace(text.String())
-	return shape{exact, packageMarks.ReplaceAllString(exact, "")}
+	return shape{exact, packageMarks().ReplaceAllString(exact, "")}
 }
 
 var (
 	builtInAliases = strings.NewReplacer(" byte ", " uint8 ", " rune ", " int32 ", " any ", " *ast.InterfaceType  *ast.FieldList ")
-	packageMarks   = regexp.MustCompile(`<[^>]*>`)
+	packageMarks   = lazily(`<[^>]*>`)
 )
 
 // spell writes a type out, with the package of each name in angle brackets.

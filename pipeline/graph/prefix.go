@@ -94,10 +94,8 @@ func (g *Graph) spellings(at bm25.Address) func(yield func(Entry, string) bool) 
 }
 
 func (g *Graph) spell(e Entry, line []byte) string {
-	for word := range eachWord(line, spanOf(0, len(line))) {
-		if segment.NameHash(word.Of(line)) == e.Name {
-			return string(word.Of(line))
-		}
+	if name := wordWith(line, func(word []byte) bool { return segment.NameHash(word) == e.Name }); name != "" {
+		return name
 	}
 	if s, ok := g.Load(e); ok {
 		return ParseName(s.Name(s.Index)).Base

@@ -6,6 +6,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -21,19 +22,24 @@ type Name struct {
 }
 
 var (
-	inFile      = regexp.MustCompile(`^([^:]+\.\w+|[^:]*/[^:]+):([^:].*)$`)
-	decorations = regexp.MustCompile(`(\w[?!]?)(?:\([^()]*\)$|/\d+$|<[\w\s,:]+>)`)
+	inFile      = lazily(`^([^:]+\.\w+|[^:]*/[^:]+):([^:].*)$`)
+	decorations = lazily(`(\w[?!]?)(?:\([^()]*\)$|/\d+$|<[\w\s,:]+>)`)
 )
+
+// lazily keeps an expression from costing every start of the program.
+func lazily(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
 
 // ReadName reads a name as a user writes it: Serve, (*Server).Serve, ns::Type<T>, Class#method, send(_:to:), cast/3
 // or path/file.go:Serve.
 func ReadName(text string) Name {
 	text, file := strings.TrimSpace(text), ""
-	if parts := inFile.FindStringSubmatch(text); parts != nil {
+	if parts := inFile().FindStringSubmatch(text); parts != nil {
 		file, text = strings.TrimPrefix(path.Clean(parts[1]), "/"), parts[2]
 	}
 	if !strings.Contains(text, "operator") {
-		text = decorations.ReplaceAllString(text, "$1")
+		text = decorations().ReplaceAllString(text, "$1")
 	}
 	name := ParseName(text)
 	name.File = file
