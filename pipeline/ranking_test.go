@@ -2,6 +2,7 @@ package pipeline_test
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -118,6 +119,39 @@ func TestExplainedSharesMakeUpTheScore(t *testing.T) {
 		}
 		if len(hit.Explain) == 0 || math.Abs(float64(sum-hit.Score)) > 1e-3 {
 			t.Errorf("%v does not add up to %v", hit.Explain, hit.Score)
+		}
+	}
+}
+
+func TestFiltersApplyBeforeTheBestAreChosen(t *testing.T) {
+	files := manyFiles(200)
+	files["far/weak.txt"] = strings.Repeat("other words ", 80) + "input\n"
+	f := newFixture(t, files)
+	engine := f.open(pipeline.Config{})
+	f.expect(engine, pipeline.Query{Text: "step input count", Limit: 1, Include: []string{"far"}}, "far/weak.txt")
+	f.expect(engine, pipeline.Query{Text: "step input count", Limit: 1, Exclude: []string{"*.go"}}, "far/weak.txt")
+	none := f.search(engine, pipeline.Query{Text: "step input count", Kinds: []string{"enum"}})
+	if none.Count != 0 || none.Confidence != "none" || !strings.Contains(strings.Join(none.Warnings, ""), "kind and tags") {
+		t.Errorf("got %+v", none)
+	}
+}
+
+func TestOrderDoesNotDependOnHowTheIndexCameToBe(t *testing.T) {
+	files := manyFiles(60)
+	atOnce, grown := newFixture(t, files), newFixture(t, map[string]string{"gone.go": goFile("second7")})
+	engine := grown.open(pipeline.Config{})
+	for i, name := range slices.Backward(slices.Sorted(maps.Keys(files))) {
+		if grown.write(name, files[name]); i%20 == 0 {
+			grown.search(engine, text("input"))
+		}
+	}
+	grown.write("gone.go", "")
+	fresh := atOnce.open(pipeline.Config{})
+	same := func(a, b pipeline.Hit) bool { return a.ID == b.ID && a.Score == b.Score }
+	for _, query := range []string{"input", "second7", "count each step of the input"} {
+		q := pipeline.Query{Text: query, Limit: 100}
+		if want := atOnce.search(fresh, q).Hits; len(want) == 0 || !slices.EqualFunc(grown.search(engine, q).Hits, want, same) {
+			t.Errorf("%q ranks differently in an index that was edited", query)
 		}
 	}
 }

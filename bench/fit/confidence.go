@@ -11,8 +11,7 @@ import (
 
 // ofSearch are the signals that describe a whole search, and whose sum gives its confidence.
 var ofSearch = []string{
-	"baseline", "best_count", "best_coverage", "best_defined", "best_name", "best_order", "best_score", "best_subject",
-	"unknown_names", "unknown_words",
+	"baseline", "best_count", "best_coverage", "best_name", "best_order", "best_score", "unknown_names", "unknown_words",
 }
 
 // answerWithin is how many hits may come up to an answer for a search to have succeeded.

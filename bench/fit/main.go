@@ -32,7 +32,7 @@ var (
 	repos  = flag.String("repos", "", "folder with the whole repositories that those are about")
 	home   = flag.String("home", "", "folder that keeps the indexes, and for -hybrid the model in use")
 	hybrid = flag.Bool("hybrid", false, "fit the weights of the model's signals, and no others")
-	ablate = flag.Bool("ablate", false, "also refit without each signal")
+	ablate = flag.Bool("ablate", false, "also refit without each family of signals, and without each signal")
 )
 
 func main() {
@@ -114,13 +114,8 @@ func (e *experiment) report() {
 	e.print("current", func(*question) []float64 { return e.current })
 	e.print("fitted", func(*question) []float64 { return weights })
 	e.print("cross-validated", e.crossValidate(weights, free))
-	for i, name := range e.names {
-		if *ablate && free[i] {
-			start, others := slices.Clone(weights), slices.Clone(free)
-			start[i], start[len(free)+i], others[i] = 0, 0, false
-			without := fit(e.questions, start, others, steps/2)
-			e.print("without "+name, func(*question) []float64 { return without })
-		}
+	if *ablate {
+		e.ablate(weights, free)
 	}
 }
 

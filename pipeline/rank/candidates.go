@@ -18,7 +18,7 @@ import (
 const (
 	poolStrongFiles    = 8  // the first of the files
 	poolFileChunks     = 8  // of each of those
-	poolWeakFileChunks = 2  // of each of the others
+	poolWeakFileChunks = 1  // of each of the others
 	poolFilesOfName    = 16 // for a query of one name, whose definitions join them
 	poolDefinitions    = 16
 	poolPostings       = 200_000 // read to find the files
@@ -200,7 +200,7 @@ func (r *ranker) prior(at bm25.Address) uint32 {
 	switch file := r.Set.File(at); {
 	case file.Role&role.Generated != 0:
 		return bm25.FullPrior * 4 / 10
-	case r.isAskedFor(file):
+	case r.uses&sortOf(file) != 0:
 		return bm25.FullPrior
 	case file.Role != 0 || file.Category == parse.Docs:
 		return bm25.FullPrior * 6 / 10

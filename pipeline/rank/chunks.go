@@ -140,6 +140,7 @@ func (r *ranker) score(hit *Hit) {
 	s[declaration] = float32(has(chunk.Traits&(symbol.Declaration|symbol.Deprecated) != 0))
 	if chunk.Traits&symbol.Test != 0 && s[sideRole]+s[askedRole] == 0 { // a test beside the code that it tests
 		s[askedRole], s[sideRole] = float32(has(r.uses&asksTest != 0)), float32(has(r.uses&asksTest == 0))
+		s[askedPlainly] = float32(has(r.opening&asksTest != 0))
 	}
 	s[phrase] = float32(has(r.phrased[hit.Address]))
 	if r.name != nil {

@@ -29,11 +29,11 @@ func (r *ranker) judge(first []Hit) (s signals) {
 		s[bestCoverage] = max(s[bestCoverage], float32(r.weightOf(held)/total))
 		s[bestCount] = max(s[bestCount], float32(math.Log1p(float64(bits.OnesCount64(uint64(held))))))
 		s[bestName] = max(s[bestName], hit.signals[fileNameShare], hit.signals[namedFile])
-		s[bestDefined] = max(s[bestDefined], float32(has(hit.signals[definition] > 0)))
+		if hit.signals[definition] > 0 { // an operator has no words
+			s[bestCoverage] = 1
+		}
 		s[bestOrder] = max(s[bestOrder], min(hit.signals[wordPairs]+hit.signals[wordTriples], 1))
-		s[bestSubject] = max(s[bestSubject], hit.signals[fileText])
 	}
-	s[bestCoverage] = max(s[bestCoverage], s[bestDefined]) // an operator has no words
 	return s
 }
 

@@ -45,6 +45,19 @@ func tellingWords(text string, words []bm25.Word, mentions []mention) []tellingW
 	return telling
 }
 
+// openingOf returns the sort of file that a query opens by asking for: "tests for", "an example of".
+func openingOf(words []bm25.Word) usage {
+	for i := 1; i < min(len(words), 3) && len(words) <= maxWordsAsking; i++ {
+		if asks := usages()[words[i-1].Whole] & asksAny; asks != 0 && usages()[words[i].Whole]&introducer != 0 {
+			return asks
+		}
+		if usages()[words[i-1].Whole]&verb != 0 { // "add tests for" is about the code
+			break
+		}
+	}
+	return 0
+}
+
 // wordsOfAddresses counts the words of the web addresses in a longer text. They are a message's data, and rarely in the code.
 func wordsOfAddresses(text string) map[string]int {
 	if !strings.Contains(text, "://") {

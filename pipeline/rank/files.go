@@ -135,9 +135,8 @@ func isHelperName(name string) bool {
 	return false
 }
 
-// isAskedFor reports whether the query asks for the sort of file that this is.
-func (r *ranker) isAskedFor(file *segment.File) bool {
-	var use usage
+// sortOf returns the use of the words that ask for a file's sort.
+func sortOf(file *segment.File) (use usage) {
 	switch {
 	case file.Role&role.History != 0:
 		use = asksHistory
@@ -150,7 +149,7 @@ func (r *ranker) isAskedFor(file *segment.File) bool {
 	case file.Category == parse.Config:
 		use = asksConfig
 	}
-	return r.uses&use != 0
+	return use
 }
 
 // readRole weighs what a file is for, unless the query names the file.
@@ -160,7 +159,7 @@ func (r *ranker) readRole(f *candidateFile) {
 	if s[namedFile] > surelyNamed {
 		return
 	}
-	switch asked := r.isAskedFor(f.File); {
+	switch asked := r.uses&sortOf(f.File) != 0; {
 	case asked && f.Category == parse.Config && f.Role == 0:
 		s[askedConfig] = 1
 	case asked:
@@ -172,6 +171,7 @@ func (r *ranker) readRole(f *candidateFile) {
 	case f.Category == parse.Config:
 		s[config] = 1
 	}
+	s[askedPlainly] = float32(has(r.opening&sortOf(f.File) != 0))
 	s[vendored] = float32(has(f.Role&role.Vendored != 0))
 	s[generated] = float32(has(f.Role&role.Generated != 0))
 }

@@ -85,6 +85,7 @@ func (n *name) fitIn(chunk *segment.Chunk) (best float64, line int) {
 			continue
 		}
 		fit := 0.5 + 0.1*standing(d) + 0.1*has(d.Traits&symbol.Declaration == 0) + 0.3*has(owned)
+		fit -= 0.15 * has(d.Traits&symbol.Test != 0) // its title may end in the name of what it tests
 		if fit > best {
 			best, line = fit, d.Line
 		}

@@ -40,8 +40,12 @@ func (r *ranker) bySimilarity() (hits []Hit, confidence string) {
 	if len(hits) == 0 {
 		return nil, "none"
 	}
-	whole := r.judge(hits[:min(len(hits), judgedHits)])
-	return hits, r.confidence(whole.sum(r.kind))
+	// Cosines differ by model and say little about whether there is an answer, so a hybrid search has to tell.
+	hybrid := *r.Semantic
+	hybrid.Nearest = hybrid.Nearest[:min(len(hybrid.Nearest), Neighbours)]
+	r.Semantic, r.Count = &hybrid, 0
+	_, confidence = r.bySignals()
+	return hits, confidence
 }
 
 // scoreMeaning adds the model's signals. Models differ in the range of their cosines, so a similarity counts in

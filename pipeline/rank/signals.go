@@ -46,6 +46,7 @@ const (
 	declaration     // its symbol is only declared, or deprecated
 	askedRole       // a test, example, document or changelog that was asked for
 	askedConfig     // a configuration file that was asked for
+	askedPlainly    // the query opens by asking for its sort: "test that", "example of"
 	sideRole        // a test, example or changelog that was not
 	prose           // a document that was not
 	config          // a configuration file that was not
@@ -69,9 +70,7 @@ const (
 	bestCoverage // the greatest share of the query in one of the first hits
 	bestCount    // the logarithm of their number of words
 	bestName     // how well the query names one of them
-	bestDefined  // one defines the name that the query is
 	bestOrder    // how far one has words in the query's order
-	bestSubject  // how often one's file has the words
 	bestScore    // the first hit's score
 	signalCount
 

@@ -63,10 +63,12 @@ type wording struct {
 	// How many identifiers of several parts it has, and how many of those the index lacks.
 	compounds, unknownCompounds int
 	uses                        usage // of all its words
+	// opening is the sort of file that its first words ask for, if any.
+	opening usage
 }
 
 func newWording(corpus *bm25.Corpus, text string, words []bm25.Word, mentions []mention) wording {
-	w := wording{corpus: corpus}
+	w := wording{corpus: corpus, opening: openingOf(words)}
 	telling := tellingWords(text, words, mentions)
 	w.findConcepts(telling)
 	w.terms = make([]term, 0, 4*len(w.concepts))
@@ -179,7 +181,7 @@ func (w *wording) add(text string, f form, concepts conceptSet, share float64, b
 	if body == nil {
 		body = w.corpus.Lookup(text)
 	}
-	if body.Passages == 0 && f != stemmed && f != compound { // a guess that no text has is not worth seeking in paths
+	if body.Passages == 0 && (f == inflected || f == related) { // too slight to be sought in paths alone
 		return
 	}
 	t := term{text: text, form: f, concepts: concepts, body: body, title: w.corpus.LookupTitle(text)}

@@ -89,3 +89,14 @@ func TestAnAddressNeitherAsksNorWeighs(t *testing.T) {
 		}
 	}
 }
+
+func TestOpeningOf(t *testing.T) {
+	for text, want := range map[string]usage{
+		"test that it retries": asksTest, "an example of paging": asksExample, "docs on timeouts": asksDocs,
+		"test runner": 0, "add tests for paging": 0, "run the tests for it": 0, "tests": 0,
+	} {
+		if got := openingOf(bm25.Words(text)); got != want {
+			t.Errorf("%q: got %b, want %b", text, got, want)
+		}
+	}
+}

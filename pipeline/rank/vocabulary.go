@@ -21,6 +21,7 @@ const (
 	verb       // common at the start of a task
 	clauseWord // rare in the name of a subject
 	locator    // comes before the place of something
+	introducer // comes between a sort of file and its subject
 	particle   // commoner in a sentence than in the name of a subject
 
 	asksAny = asksTest | asksExample | asksDocs | asksConfig | asksHistory
@@ -55,8 +56,9 @@ var usages = sync.OnceValue(func() map[string]usage {
 			raise reduce refactor reject remove removes rename reorder replace report require reset resolve respect restore
 			return reuse revert rework rewrite run send set show simplify skip speed split stop strip support switch throw treat
 			try turn tweak unify update upgrade use validate verify warn wrap write adds`,
-		locator:  `in of from to on`,
-		particle: `a an in the to`,
+		locator:    `in of from to on`,
+		introducer: `that for of on where about which showing`,
+		particle:   `a an in the to`,
 		clauseWord: `after are be before bug cannot doesn don fix fixed fixes has if instead is issue longer missing more no not
 			now only should than typo unnecessary unused was when`,
 	} {
