@@ -3,6 +3,7 @@ package fuzz
 import (
 	"bytes"
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,7 +14,7 @@ import (
 
 func FuzzUnityAsset(f *testing.F) {
 	f.Add(unitytest.Header + unitytest.Object(10, 20, `"\u00e9/"`) + unitytest.Object(20, 0, "'a''\n\n'") + unitytest.Instance(30, 10, 1, "b"))
-	f.Add(unitytest.Script(5, 0, 1, "  a:\n  - {fileID: 5}\n  - b: \"\\uD83D\\uDE80\n      c\"\n") + "--- !u!114 &6 stripped\nMonoBehaviour:\n  m_PrefabInstance: {fileID: 5}")
+	f.Add(unitytest.Script(5, 0, 1, "  a:\n  - {fileID: 5}\n  - b: \"\\uD83D\\uDE80\n      c\"\n  _bindType: 1\n") + "--- !u!114 &6 stripped\nMonoBehaviour:\n  m_PrefabInstance: {fileID: 5}")
 	f.Add(unitytest.Meta(1))
 	parser := parse.NewParser(parse.Options{})
 	f.Fuzz(func(t *testing.T, file string) {
@@ -38,7 +39,8 @@ func FuzzUnityAsset(f *testing.F) {
 		if want := len(listing) - bytes.Count(listing, []byte("\n")); covered != want {
 			t.Fatalf("chunks cover %d of %d bytes of\n%s", covered, want, listing)
 		}
-		for use := range unity.Uses(listing, unity.GUID(unitytest.GUID(1))) {
+		script := unity.GUID(unitytest.GUID(1))
+		for _, use := range slices.AppendSeq(unity.ComponentBindings(listing, script), unity.Uses(listing, script)) {
 			if use.Offset >= len(listing) {
 				t.Fatalf("%+v lies outside\n%s", use, listing)
 			}

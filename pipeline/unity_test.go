@@ -15,7 +15,7 @@ import (
 
 // newGame returns a Unity project in the folder Game.
 func newGame(t *testing.T) (*fixture, *pipeline.Engine) {
-	const gun, ship, core, sword = 1, 2, 3, 4
+	const gun, ship, core, sword, binder = 1, 2, 3, 4, 5
 	f := newFixture(t, nil)
 	for name, text := range map[string]string{
 		"ProjectSettings/ProjectVersion.txt": "m_EditorVersion: 2022.3.1f1\r\n",
@@ -32,7 +32,8 @@ func newGame(t *testing.T) (*fixture, *pipeline.Engine) {
 		"Assets/Setup.cs":              "class Setup {\n  void Install() {\n    Container.BindInterfacesTo<Cannon>().AsSingle();\n  }\n}\n",
 		"Assets/patch.lua.txt":         "print(1)\nxlua.hotfix(CS.Cannon, 'Fire', function() end)\n",
 
-		"Assets/Ship.prefab":      u.Header + u.Object(10, 0, "Ship") + u.Object(20, 10, "Bow Gun") + u.Script(22, 20, gun, "  ammo: walrus\n"),
+		"Assets/Ship.prefab": u.Header + u.Object(10, 0, "Ship") + u.Object(20, 10, "Bow Gun") + u.Script(22, 20, gun, "  ammo: walrus\n") +
+			u.Script(23, 10, binder, "  _components:\n  - {fileID: 22}\n  _bindType: 2\n"),
 		"Assets/Ship.prefab.meta": u.Meta(ship),
 		"Assets/Level.unity":      u.Header + u.Object(10, 0, "Fleet") + u.Instance(20, 10, ship, "Flagship"),
 		"Assets/Old.unity":        "\x00\x00binary",
@@ -72,6 +73,8 @@ func TestUnityRelations(t *testing.T) {
 		f.expectRelated(engine, pipeline.ReferenceQuery{Name: name, Relation: "bindings"}, "Setup.cs:3 Setup.Install: interfaces of Cannon -> Cannon; AsSingle")
 	}
 	f.expectRelated(engine, pipeline.ReferenceQuery{Name: "Laser", Relation: "bindings"})
+	f.expectRelated(engine, pipeline.ReferenceQuery{Name: "Gun", Relation: "bindings"},
+		"Ship.prefab:30 Ship: ZenjectBinding component -> Ship/Bow Gun (Gun.cs); AllInterfacesAndSelf")
 	core := []string{"Core.asmdef:1 : assembly Game.Core", "UI.asmdef:2 : Game.UI references Game.Core"}
 	for _, name := range []string{"Game.Core", "GUID:" + u.GUID(3), "Gun"} {
 		f.expectRelated(engine, pipeline.ReferenceQuery{Name: name, Relation: "assemblies"}, core...)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"sindexer/bm25"
 	"sindexer/parse/unity"
 	"sindexer/pipeline/sheet"
 )
@@ -124,6 +125,10 @@ func (p *Project) unreadAssets() (paths []string) {
 	return paths
 }
 
+func lineOf(file bm25.Address, use unity.Use) Line {
+	return Line{File: file, Number: use.Line, Offset: use.Offset, Symbol: use.Entity, Text: use.Text}
+}
+
 // usesOf returns the uses of an asset, by file and line. After the first step only instances count.
 func (p *Project) usesOf(a asset, step int) (lines []Line) {
 	guid, ok := p.guidOf(a)
@@ -136,8 +141,8 @@ func (p *Project) usesOf(a asset, step int) (lines []Line) {
 		}
 		before := len(lines)
 		for use := range unity.Uses(p.Texts.Whole(at), guid) {
-			line := Line{File: at, Number: use.Line, Offset: use.Offset, Symbol: use.Entity, Text: use.Text, Depth: step}
-			if step > 1 {
+			line := lineOf(at, use)
+			if line.Depth = step; step > 1 {
 				line.Via = p.relative(a.path)
 			}
 			if use.Instance || step == 1 {

@@ -21,10 +21,27 @@ func (p *Project) Bindings(name string) (answer Answer) {
 			}
 		}
 	}
+	for _, script := range p.named(name) {
+		answer.Lines = append(answer.Lines, p.componentBindings(script)...)
+	}
 	if len(answer.Lines) == 0 {
-		answer.Notes = []string{"bindings by convention or by a ZenjectBinding component are not followed"}
+		answer.Notes = []string{"bindings by convention, or of a type that is only known at run time, are not followed"}
 	}
 	return answer
+}
+
+// componentBindings returns the places in scenes and prefabs where a script is bound.
+func (p *Project) componentBindings(script asset) (lines []Line) {
+	guid, ok := p.guidOf(script)
+	if !ok {
+		return nil
+	}
+	for _, at := range p.holders(IsListing, guid.Word(), unity.BindTypeField) {
+		for _, use := range unity.ComponentBindings(p.Texts.Whole(at), guid) {
+			lines = append(lines, lineOf(at, use))
+		}
+	}
+	return lines
 }
 
 // appendBindings adds a file's bindings of types[0], which the other types implement.
