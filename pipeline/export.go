@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"sindexer/bm25"
 	"sindexer/parse"
@@ -29,6 +31,10 @@ func (e *Engine) Export(ctx context.Context, path string, output ExportOutput) (
 	if err := output.Check(); err != nil {
 		return result, err
 	}
+	target, err := filepath.Abs(output.Path)
+	if err != nil {
+		return result, err
+	}
 	errChanging := errors.New("files kept changing during the export; try again when they have settled")
 	var outcome error
 	err = e.read(ctx, path, func(v *view) error {
@@ -38,7 +44,7 @@ func (e *Engine) Export(ctx context.Context, path string, output ExportOutput) (
 		result = ExportResult{Output: output.Path}
 		files := func(yield func(*export.File) bool) {
 			parser := parse.NewParser(parse.Options{})
-			for _, at := range v.filesInOrder() {
+			for _, at := range v.filesOutside(resolveExisting(target)) {
 				file := v.exportFile(at, parser, output.Format == export.JSON)
 				if file == nil || ctx.Err() != nil {
 					return
@@ -68,6 +74,14 @@ func (v *view) filesInOrder() (files []bm25.Address) {
 	}
 	slices.SortFunc(files, v.Compare)
 	return files
+}
+
+// filesOutside is filesInOrder without the earlier export that an output replaces.
+func (v *view) filesOutside(output string) []bm25.Address {
+	earlier, inside := pathBelow(v.dir, output)
+	return slices.DeleteFunc(v.filesInOrder(), func(at bm25.Address) bool {
+		return inside && strings.HasPrefix(v.File(at).Path+"/", v.prefix+earlier+"/")
+	})
 }
 
 // exportFile returns nil if the file has changed.

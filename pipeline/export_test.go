@@ -115,6 +115,17 @@ func TestExportedJSON(t *testing.T) {
 	}
 }
 
+func TestExportLeavesItselfOut(t *testing.T) {
+	f := newFixture(t, map[string]string{"outer.go": goFile("one")})
+	engine := f.open(pipeline.Config{})
+	for range 2 {
+		result, err := engine.Export(t.Context(), f.root, pipeline.ExportOutput{Path: f.path("out"), Format: export.Dir, Overwrite: true})
+		if err != nil || result.Files != 1 {
+			t.Errorf("got %+v, %v", result, err)
+		}
+	}
+}
+
 func TestExportOverwritesNothingUnasked(t *testing.T) {
 	f := newFixture(t, manyFiles(2))
 	engine := f.open(pipeline.Config{})

@@ -58,7 +58,7 @@ func referencesTool() definition {
 		(*pipeline.Engine).FindReferences, func(q *pipeline.ReferenceQuery) ([]argument, *pipeline.Paging) {
 			return []argument{
 				nameArgument(&q.Name, "As in find_symbol; a file or module for imports and importers"),
-				{name: "relation", help: "Default uses: every whole-word occurrence", into: &q.Relation, choices: pipeline.Relations()},
+				{name: "relation", help: "Default uses: every whole-word occurrence. The last three are for Unity", into: &q.Relation, choices: pipeline.Relations()},
 				{name: "depth", help: "Steps to follow, default 1", into: &q.Depth},
 			}, &q.Paging
 		})
