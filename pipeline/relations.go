@@ -143,6 +143,9 @@ func (s *referenceSearch) subject() graph.Subject {
 
 // describeSubject says when a name stands for no definition, or for several.
 func (s *referenceSearch) describeSubject(subject graph.Subject) {
+	if s.reply.Relation == "implementations" && len(subject.Entries) > 0 && subject.Entries[0].Dialect.Name == "go" {
+		s.reply.warn("methods that come from an embedded type outside the folder are not seen")
+	}
 	if len(subject.Entries) == 0 {
 		if s.reply.warn("no definition of this name was found in the folder"); s.reply.Total == 0 || subject.Name.Scope != "" {
 			s.reply.Suggestions = s.graph.Suggest(subject.Name)

@@ -274,7 +274,9 @@ func (m *matcher) isMention(f *File, ref symbol.Reference) bool {
 	if len(m.Entries) == 0 || m.Entries[0].Kind.IsType() || len(f.referencesIn(ref.Name)) > 0 || f.ContextOf(ref.Name) != InCode || f.importsOnLineOf(ref.Name) {
 		return false
 	}
-	if !ref.Qualifier.Empty() {
+	if f.Dialect.Has(dialect.Embeds) { // as in a table that C includes
+		return bytes.ContainsAny(f.Text[ref.Name.End:min(int(ref.Name.End)+1, len(f.Text))], ",)") && (f.follows(ref.Name, ",") || f.follows(ref.Name, ", "))
+	} else if !ref.Qualifier.Empty() {
 		match := m.match(f, ref)
 		return match == Sure || match != noMatch && !slices.ContainsFunc(m.namesakes, func(e Entry) bool { return e.Kind.IsData() })
 	}

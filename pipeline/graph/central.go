@@ -79,7 +79,7 @@ func (g *Graph) weigh(w *Weight, reach map[string]float64) {
 			if name, isType = ParseName(name.Scope), true; extends {
 				continue
 			}
-		} else if !isType && !chunk.Kind.IsCallable() || chunk.Traits&symbol.Private != 0 {
+		} else if !isType && !chunk.Kind.IsCallable() || chunk.Traits&(symbol.Private|symbol.Declaration) != 0 {
 			continue
 		}
 		if _, ok := scores[name.Base]; ok || name.Base == "" {
@@ -127,7 +127,7 @@ func trust(name, fileStem string, isType bool, traits symbol.Traits) float64 {
 			share = 0.25
 		}
 	}
-	if traits&symbol.Exported == 0 {
+	if traits&symbol.Exported == 0 || name[0] == '_' {
 		share /= 3
 	}
 	return share

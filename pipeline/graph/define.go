@@ -91,7 +91,7 @@ func (g *Graph) named(name string) []Entry {
 func (e *Entry) standing() (standing int) {
 	for _, merit := range [...]bool{
 		e.File.Category == parse.Code, e.File.Role == 0, !e.Local, e.Traits&symbol.Declaration == 0, e.Kind != symbol.Extension,
-		e.Kind.IsType() || e.Kind.IsCallable() || e.Kind == symbol.Macro, e.Kind.IsType(), e.Traits&symbol.Exported != 0,
+		e.Kind.IsType() || e.Kind.IsCallable() || e.Kind == symbol.Macro, e.Kind.IsType(), e.isPublic(),
 		e.Kind != symbol.Method, e.Traits&symbol.Documented != 0,
 	} {
 		if standing <<= 1; merit {
@@ -99,6 +99,14 @@ func (e *Entry) standing() (standing int) {
 		}
 	}
 	return standing<<8 - strings.Count(e.File.Path, "/")
+}
+
+// isPublic reports whether other files can name a definition. In C that includes all that a header holds.
+func (e *Entry) isPublic() bool {
+	if e.Dialect.Family != "c" || isMember(e.Kind) {
+		return e.Traits&symbol.Exported != 0
+	}
+	return !strings.HasPrefix(path.Ext(e.File.Path), ".c") || e.Traits&symbol.Static == 0 && e.Kind != symbol.Macro
 }
 
 func compareEntries(a, b Entry) int {
@@ -209,8 +217,8 @@ func (s Symbol) fit(qualifiers []string, namespace string) (fit int) {
 	places := wordsOf(imports.Stem(s.Path) + " " + namespace)
 	switch {
 	case len(owners) > 0 && owners[len(owners)-1] == last:
-		if fit = byOwner; d.Owner.Empty() && d.Parent != symbol.NoParent && s.Definitions[d.Parent].Kind == symbol.Module {
-			fit = byModule
+		if fit = byOwner; s.Dialect.Name == "rust" && d.Parent != symbol.NoParent && s.Definitions[d.Parent].Kind == symbol.Module {
+			fit = byModule // like one that is a file
 		}
 	case slices.Contains(owners, last):
 		fit = byOuterScope

@@ -17,12 +17,15 @@ const mostPrefixChunks = 2000
 // WithPrefix returns the definitions whose names start with name.Base, in any case if that has no capital.
 // If there are too many to list, it keeps to the shortest names and says that the list is not complete.
 func (g *Graph) WithPrefix(name Name) (entries []Entry, complete bool) {
+	const otherCase = 1000 // puts a name after all that are in the case given
 	chunks, complete := g.chunksDefining(g.headsWithPrefix(name.Base), name.Scope)
 	lengths, anyCase := map[uint32]int{}, name.Base == strings.ToLower(name.Base)
 	for _, at := range chunks {
 		for e, spelling := range g.spellings(at) {
 			if strings.HasPrefix(spelling, name.Base) || anyCase && strings.HasPrefix(strings.ToLower(spelling), name.Base) {
-				entries, lengths[e.Name] = append(entries, e), len(spelling)
+				if entries, lengths[e.Name] = append(entries, e), len(spelling); !strings.HasPrefix(spelling, name.Base) {
+					lengths[e.Name] += otherCase
+				}
 			}
 		}
 	}
@@ -133,6 +136,8 @@ func (g *Graph) Suggest(name Name) (names []string) {
 			}
 		}
 	}
+	distance := func(other string) int { return editDistance(name.Base, []byte(ParseName(other).Base), most) }
+	slices.SortStableFunc(names, func(a, b string) int { return distance(a) - distance(b) })
 	return names
 }
 

@@ -222,10 +222,10 @@ func (q *question) canReach(e *Entry) bool {
 		return true
 	case d.Name == "go":
 		return q.isPackageOf(e) && (!isGoTest(e.File.Path) || isGoTest(q.file.Path)) || !isGoTest(e.File.Path) && e.Traits&symbol.Exported != 0
-	case d.Family == "c" && !isMember(e.Kind) && (e.Traits&symbol.Static != 0 || e.Kind == symbol.Macro):
-		return !strings.HasPrefix(path.Ext(e.File.Path), ".c") || q.includes(e)
+	case d.Family == "c" && !isMember(e.Kind):
+		return e.isPublic() || q.includes(e)
 	}
-	return true
+	return d.Name != "assembly"
 }
 
 // liesIn reports whether a definition with an owner hash is around the reference.
@@ -264,6 +264,9 @@ func (q *question) levelOfMember(e *Entry) level {
 		return direct
 	case slices.Contains(q.ancestorsOf(q.is.name, q.file.Dialect), e.Owner):
 		return inherited
+	case q.form == variable && q.file.Dialect.Name == "c" && e.Kind == symbol.Field &&
+		slices.ContainsFunc(q.named(q.is.name), func(t Entry) bool { return t.Kind == symbol.Struct }) && e.Owner != noOwner:
+		return impossible // a pointer to a function in another struct
 	}
 	return byName
 }

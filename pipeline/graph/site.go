@@ -30,7 +30,7 @@ func (f *File) callAt(name symbol.Span) (call symbol.Reference, ok bool) {
 		ok = call.Relation == symbol.Call && call.Name.End <= name.End+1 || // Ruby's valid? is a word and a byte
 			call.Relation == symbol.TypeUse && f.opensBracket(name.End) // a conversion or a generic call can look like a type
 	} else if f.opensBracket(name.End) || f.Dialect.Family == "javascript" && f.isApplied(name.End) || f.Dialect.Has(dialect.BareCalls) && f.mayBeBareCall(name) {
-		ok = f.ContextOf(name) == InCode && !f.isFurtherClause(name)
+		ok = f.ContextOf(name) == InCode && !f.isFurtherClause(name) && !f.isInGoInterface(name)
 	}
 	call.Relation = symbol.Call
 	return call, ok
@@ -42,6 +42,9 @@ func (f *File) isCertain(ref symbol.Reference) bool {
 }
 
 func (f *File) opensBracket(at uint32) bool {
+	if f.Dialect.Name == "go" && bytes.HasPrefix(f.Text[at:], []byte("[")) { // type arguments, which look like an index
+		at = max(at, uint32(f.partner(int(at))+1))
+	}
 	rest := bytes.TrimLeft(f.Text[at:], " ")
 	return bytes.HasPrefix(rest, []byte("(")) || f.Dialect.Name == "rust" && (bytes.HasPrefix(rest, []byte("!(")) || bytes.HasPrefix(rest, []byte("::<")))
 }
@@ -62,6 +65,13 @@ func (f *File) isFurtherClause(name symbol.Span) bool {
 	}
 	from := f.Enclosing(name.Start)
 	return from != symbol.NoParent && f.Name(from) == string(name.Of(f.Text)) && lead(name) == lead(f.Definitions[from].Name)
+}
+
+// isInGoInterface reports whether a name that the parser takes for no call is a method of an interface without a name.
+func (f *File) isInGoInterface(name symbol.Span) bool {
+	before := f.lookBack(max(name.Start, 4*longestGap)-4*longestGap, name.Start).Of(f.Text)
+	open := bytes.LastIndexByte(before, '{')
+	return f.Dialect.Name == "go" && open > bytes.LastIndexByte(before, '}') && bytes.HasSuffix(bytes.TrimSpace(before[:open]), []byte("interface"))
 }
 
 // mayBeBareCall rules out symbols, keys, instance variables and the locals that a method or block assigns or takes.
