@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -57,12 +59,24 @@ func TestManualLinksLeadSomewhere(t *testing.T) {
 		pages[i] = filepath.Join("docs", filepath.Base(page))
 	}
 	for _, page := range append(pages, "README.md", "CHANGELOG.md") {
-		for _, link := range matches(t, page, `\]\(([\w./-]+)(?:#[\w-]+)?\)`) {
-			if _, err := os.Stat(filepath.Join(checkout, filepath.Dir(page), link)); err != nil {
+		for _, link := range matches(t, page, `\]\(([\w./#-]+)\)`) {
+			file, anchor, _ := strings.Cut(link, "#")
+			file = filepath.Join(filepath.Dir(page), cmp.Or(file, filepath.Base(page)))
+			_, err := os.Stat(filepath.Join(checkout, file))
+			if err != nil || anchor != "" && !slices.Contains(anchors(t, file), anchor) {
 				t.Errorf("%s links to %s, which does not exist", page, link)
 			}
 		}
 	}
+}
+
+// anchors returns the names that GitHub gives to the headings of a page.
+func anchors(t *testing.T, page string) []string {
+	names, dropped := matches(t, page, `(?m)^#+ (.*)`), regexp.MustCompile(`[^\w -]`)
+	for i, heading := range names {
+		names[i] = strings.ReplaceAll(strings.ToLower(dropped.ReplaceAllString(heading, "")), " ", "-")
+	}
+	return names
 }
 
 func TestEveryVariableAndLimitIsDocumented(t *testing.T) {
