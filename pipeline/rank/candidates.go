@@ -16,13 +16,12 @@ import (
 
 // How much is scored in full. Whatever else matches follows in the keyword index's order.
 const (
-	poolStrongFiles    = 8  // the first of the files
-	poolFileChunks     = 8  // of each of those
-	poolWeakFileChunks = 1  // of each of the others
-	poolFilesOfName    = 16 // for a query of one name, whose definitions join them
-	poolDefinitions    = 16
-	poolPostings       = 200_000 // read to find the files
-	poolPhrased        = 64
+	poolStrongFiles = 8  // the first of the files; the others enter with their best chunk
+	poolFileChunks  = 8  // of each of those
+	poolFilesOfName = 16 // for a query of one name, whose definitions join them
+	poolDefinitions = 16
+	poolPostings    = 200_000 // read to find the files
+	poolPhrased     = 64
 )
 
 var (

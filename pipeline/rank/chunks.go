@@ -16,7 +16,7 @@ func has(condition bool) float64 {
 	return 0
 }
 
-// pool scores the seeds, and the best other chunks of their files.
+// pool scores the seeds, and the best other chunks of the strongest files.
 func (r *ranker) pool(seeds []bm25.Match) []Hit {
 	pool := r.scratch[:0]
 	passages, strong := make([]int, 0, 2*poolFileChunks), false
@@ -27,8 +27,8 @@ func (r *ranker) pool(seeds []bm25.Match) []Hit {
 			continue
 		}
 		r.openFile(seed.Address)
-		if len(r.rules.optional) == 0 {
-			passages = r.withBest(r.withPlaces(passages), strong)
+		if len(r.rules.optional) == 0 && (strong || r.file.signals[namedFile] > 0) {
+			passages = r.withBest(r.withPlaces(passages))
 		}
 		for _, passage := range passages {
 			pool = append(pool, Hit{})
@@ -51,25 +51,22 @@ func (r *ranker) admits(passage int) bool {
 	return r.Allows(at) && r.rules.hold(at)
 }
 
-// withBest adds the open file's chunks with the best keyword scores to a list of passages, more of them for a strong file.
-func (r *ranker) withBest(passages []int, strong bool) []int {
-	f, count := &r.file, poolWeakFileChunks
-	if strong {
-		count = poolFileChunks
-	}
+// withBest adds the open file's chunks with the best keyword scores to a list of passages.
+func (r *ranker) withBest(passages []int) []int {
+	f := &r.file
 	var store [poolFileChunks + 1]int
 	best := store[:0]
 	for chunk, score := range f.scores {
-		if score == 0 {
+		if score == 0 || len(best) == poolFileChunks && score <= f.scores[best[poolFileChunks-1]] {
 			continue
 		}
 		place := len(best)
 		for place > 0 && f.scores[best[place-1]] < score {
 			place--
 		}
-		if place < count && r.admits(f.first+chunk) {
+		if r.admits(f.first + chunk) {
 			best = slices.Insert(best, place, chunk)
-			best = best[:min(len(best), count)]
+			best = best[:min(len(best), poolFileChunks)]
 		}
 	}
 	for _, chunk := range best {

@@ -70,7 +70,7 @@ type ranker struct {
 	phrased  map[bm25.Address]bool // the candidates that hold a quoted phrase
 	// branching and returning say where the words "if" and "return" stand, which tell logic from declarations.
 	branching, returning *bm25.Postings
-	// strongSeed is the least keyword score of a file of which many chunks are scored.
+	// strongSeed is the least keyword score of a file of which several chunks are scored.
 	strongSeed uint32
 	// lastOwner is the owner that was last spelled, and lastOwnerName its signal.
 	lastOwner     []byte
