@@ -116,9 +116,11 @@ func TestCancellingKeepsTheVectors(t *testing.T) {
 func TestAClearElsewhereStopsTheSending(t *testing.T) {
 	f, service := newFixture(t, notes()), newMockService(t)
 	stalled := service.stallAfter(1)
-	result := f.indexUntilStalled(f.open(oneByOne(service.URL)), stalled)
+	engine := f.open(oneByOne(service.URL))
+	result := f.indexUntilStalled(engine, stalled)
 	f.must(f.open(pipeline.Config{Patience: time.Minute}).Clear(t.Context(), f.root))
 	result()
+	f.must(engine.Close()) // Windows keeps the files until they are unmapped
 	if stored, _ := f.stored(); len(stored) > 0 || stalled.Load() != 1 {
 		t.Errorf("%d requests were begun, and %v is left", stalled.Load(), stored)
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -139,24 +138,4 @@ func (e *Engine) removeVectors(ctx context.Context, name string) ([]string, erro
 	}
 	_ = os.Remove(dir) // it stays only if something is left in it
 	return fingerprints, err
-}
-
-// dropAbandoned deletes the indexes whose roots are gone, but not vectors that a service may have charged for.
-// It runs when an index is made, which is when a cache grows.
-func (e *Engine) dropAbandoned(ctx context.Context) {
-	ctx, giveUp := context.WithCancel(ctx)
-	giveUp() // an index that is in use is not worth waiting for
-	names, _ := storage.Names(e.storesDir())
-	for _, name := range names {
-		identity, err := live.ReadIdentity(e.storeNamed(name))
-		if err != nil {
-			continue
-		}
-		if _, err := os.Stat(string(identity.Root)); errors.Is(err, fs.ErrNotExist) {
-			_ = e.removeIndex(ctx, string(identity.Root), name) // after a failure, the next time will do
-			if !e.consentStore(name).Exists() {
-				_, _ = e.removeVectors(ctx, name)
-			}
-		}
-	}
 }

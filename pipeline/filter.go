@@ -175,10 +175,24 @@ type pathPattern struct {
 	anywhere bool
 }
 
+// hasTooManyAlternatives guards the matcher, which may try every combination of a pattern's braces.
+func hasTooManyAlternatives(pattern string) bool {
+	combinations := 1
+	for _, group := range strings.Split(pattern, "{")[1:] {
+		if combinations *= strings.Count(group, ",") + 1; combinations > MaxPatterns {
+			return true
+		}
+	}
+	return false
+}
+
 func (f *folder) patterns(texts []string) (patterns []pathPattern, err error) {
 	for _, text := range texts {
 		if text == "" {
 			continue
+		}
+		if hasTooManyAlternatives(text) {
+			return nil, fmt.Errorf("the braces of a pattern give more than %d alternatives; use fewer", MaxPatterns)
 		}
 		below, err := f.locate(text)
 		if err != nil {

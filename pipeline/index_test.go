@@ -1,6 +1,7 @@
 package pipeline_test
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -163,6 +164,37 @@ func TestIndexesOfRemovedRootsAreCleanedUp(t *testing.T) {
 	f.index(engine, pipeline.IndexOptions{})
 	if listed, _ := engine.Collections(t.Context()); len(listed) != 1 {
 		t.Errorf("got %+v", listed)
+	}
+}
+
+// On Windows, clearing leaves the files that another process has mapped.
+func TestWhatAClearedIndexLeftIsCleanedUp(t *testing.T) {
+	f := newFixture(t, manyFiles(2))
+	clearButForSegments := func() {
+		stored, _ := f.stored()
+		for path := range stored {
+			if filepath.Ext(path) != ".seg" {
+				f.must(os.Remove(path))
+			}
+		}
+	}
+	engine := f.open(pipeline.Config{})
+	f.index(engine, pipeline.IndexOptions{})
+	clearButForSegments()
+	f.must(engine.Close())
+	if _, size := f.stored(); size > 0 {
+		t.Errorf("%d bytes are left after closing", size)
+	}
+
+	engine = f.open(pipeline.Config{})
+	f.index(engine, pipeline.IndexOptions{})
+	f.must(engine.Close())
+	clearButForSegments()
+	engine = f.open(pipeline.Config{})
+	_, err := engine.Index(t.Context(), f.path("d0"), pipeline.IndexOptions{})
+	f.must(errors.Join(err, engine.Clear(t.Context(), f.path("d0"))))
+	if _, size := f.stored(); size > 0 {
+		t.Errorf("%d bytes are left after another index was made", size)
 	}
 }
 

@@ -80,6 +80,8 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		"limit is 1001":   {f.root, pipeline.Query{Text: "x", Limit: pipeline.MaxLimit + 1}},
 		"offset is -1":    {f.root, pipeline.Query{Text: "x", Offset: -1}},
 		"unknown kind":    {f.root, pipeline.Query{Text: "x", Kinds: []string{"fun"}}},
+		"alternatives":    {f.root, pipeline.Query{Text: "x", Include: []string{strings.Repeat("{*,*}", 40) + "z"}}},
+		"is 1001; give":   {f.root, pipeline.Query{Text: "x", Exclude: make([]string, pipeline.MaxPatterns+1)}},
 		"unknown tag":     {f.root, pipeline.Query{Text: "x", Tags: []string{"fast"}}},
 		"lies outside":    {f.root, pipeline.Query{Text: "x", Include: []string{"../home"}}},
 	} {

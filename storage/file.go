@@ -7,8 +7,6 @@ import (
 	"hash/crc32"
 	"io/fs"
 	"os"
-	"runtime"
-	"runtime/debug"
 	"slices"
 	"sync/atomic"
 
@@ -161,59 +159,4 @@ func (f *File) Release() {
 	if f.references.Add(-1) == 0 && f.mapping != nil {
 		_ = f.mapping.Unmap() // nothing can be done about a failure
 	}
-}
-
-// Section is a range of a file. Read it only inside [Guard].
-type Section struct {
-	data   []byte
-	file   *File // nil in memory, where there is nothing to check
-	offset int
-}
-
-// All returns the whole section.
-func (s *Section) All() []byte { return s.Bytes(0, len(s.data)) }
-
-// Bytes returns part of the section, after checking the pages that it lies on.
-func (s *Section) Bytes(offset, length int) []byte {
-	data := s.data[offset : offset+length : offset+length]
-	if f := s.file; f != nil {
-		start := uint(s.offset + offset)
-		for page := start / pageBytes; page*pageBytes < start+uint(length); page++ {
-			if !f.checked[page].Load() {
-				f.check(int(page))
-			}
-		}
-	}
-	return data
-}
-
-type damagePanic struct{ error }
-
-func (f *File) check(page int) {
-	data := f.body[page*pageBytes : min((page+1)*pageBytes, len(f.body))]
-	if checksum(data) != binary.LittleEndian.Uint32(f.checksums[4*page:]) {
-		f.Reject()
-	}
-	f.checked[page].Store(true)
-}
-
-// Guard runs read, and returns an error that wraps ErrDamaged if it meets a page that fails its checksum or that has
-// been cut off its file. That spares every access to a section an error path of its own.
-func Guard(read func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case damagePanic:
-			err = cause.error
-		case interface {
-			runtime.Error
-			Addr() uintptr
-		}:
-			err = fmt.Errorf("%w: %w", ErrDamaged, cause)
-		default:
-			panic(cause)
-		}
-	}()
-	return read()
 }

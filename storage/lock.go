@@ -19,6 +19,13 @@ const (
 	stallTime = 10 * time.Second
 )
 
+// A writer that waits keeps touching another file, and those that need not write stand back while that is fresh.
+// Otherwise a few busy processes could keep it out for ever.
+const (
+	wantedName = "wanted"
+	wantedTime = time.Second
+)
+
 // Reasons why a lock was not to be had.
 var (
 	ErrBusy    = errors.New("another process is writing this index; try again when it has finished")
@@ -33,8 +40,17 @@ type Lock struct {
 
 func (s *Store) lockPath() string { return filepath.Join(s.dir, lockName) }
 
-// TryLock takes the store's lock. It returns no lock and no error if another writer has it.
-func (s *Store) TryLock() (lock *Lock, err error) {
+func (s *Store) wantedPath() string { return filepath.Join(s.dir, wantedName) }
+
+// TryLock takes the store's lock. It returns no lock and no error if another writer has it or is waiting for it.
+func (s *Store) TryLock() (*Lock, error) {
+	if info, err := os.Stat(s.wantedPath()); err == nil && time.Since(info.ModTime()).Abs() < wantedTime {
+		return nil, nil
+	}
+	return s.lockIfFree()
+}
+
+func (s *Store) lockIfFree() (lock *Lock, err error) {
 	const tries = 5 // another process may be removing the store
 	for range tries {
 		if lock, err = s.lockOnce(); !errors.Is(err, fs.ErrNotExist) {
@@ -74,25 +90,35 @@ func (s *Store) beat(ctx context.Context) {
 
 // Lock waits for the store's lock. It gives up as [Store.AwaitUnlock] does.
 func (s *Store) Lock(ctx context.Context) (*Lock, error) {
-	for {
-		if lock, err := s.TryLock(); lock != nil || err != nil {
+	defer os.Remove(s.wantedPath()) // any other writer that waits makes it again
+	for waited := false; ; waited = true {
+		if lock, err := s.lockIfFree(); lock != nil || err != nil {
 			return lock, err
 		}
-		if err := s.AwaitUnlock(ctx); err != nil {
-			return nil, err
+		if waited && s.stalled() {
+			return nil, ErrStalled
 		}
+		_ = os.WriteFile(s.wantedPath(), []byte("\n"), 0o600) // without it, only the precedence is lost
+		if !pause(ctx) {
+			return nil, ErrBusy
+		}
+	}
+}
+
+// pause waits for the next poll, which also gives a new holder time for its first beat, unless ctx is done first.
+func pause(ctx context.Context) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(lockPoll):
+		return true
 	}
 }
 
 // AwaitUnlock waits until the lock is free. It returns ErrBusy once ctx is done, and ErrStalled if the holder shows
 // no sign of life.
 func (s *Store) AwaitUnlock(ctx context.Context) error {
-	for {
-		select {
-		case <-ctx.Done():
-			return ErrBusy
-		case <-time.After(lockPoll): // a new holder needs a moment for its first beat
-		}
+	for pause(ctx) {
 		if !s.held() {
 			return nil
 		}
@@ -100,6 +126,7 @@ func (s *Store) AwaitUnlock(ctx context.Context) error {
 			return ErrStalled
 		}
 	}
+	return ErrBusy
 }
 
 // Unlock gives the lock up.

@@ -26,6 +26,33 @@ func TestOneWriterAtATime(t *testing.T) {
 	}
 }
 
+func TestAWaitingWriterGoesFirst(t *testing.T) {
+	store, lock := lockedStore(t)
+	turn := make(chan *Lock)
+	go func() {
+		next, _ := store.Lock(t.Context())
+		turn <- next
+	}()
+	var wanted time.Time
+	for ; wanted.IsZero(); time.Sleep(time.Millisecond) {
+		if info, err := os.Stat(store.wantedPath()); err == nil {
+			wanted = info.ModTime()
+		}
+	}
+	lock.Unlock()
+	if rival, _ := store.TryLock(); rival != nil {
+		if rival.Unlock(); time.Since(wanted) < wantedTime {
+			t.Error("another writer pushed in")
+		}
+	}
+	(<-turn).Unlock()
+	after, err := store.TryLock()
+	if after == nil {
+		t.Fatal("the lock is still reserved:", err)
+	}
+	after.Unlock()
+}
+
 func TestASlowHolderKeepsShowingSignsOfLife(t *testing.T) {
 	t.Parallel()
 	store, _ := lockedStore(t)

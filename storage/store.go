@@ -91,6 +91,24 @@ func (s *Store) Remove(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	return s.removeAndUnlock(lock)
+}
+
+// RemoveRemains deletes the store if it holds no index and no writer is at work, and reports whether it is gone.
+func (s *Store) RemoveRemains() bool {
+	if _, err := os.Stat(s.dir); err != nil || s.Exists() {
+		return errors.Is(err, fs.ErrNotExist)
+	}
+	lock, _ := s.TryLock()
+	if lock != nil && s.Exists() { // a first build has just ended
+		lock.Unlock()
+		return false
+	}
+	return lock != nil && s.removeAndUnlock(lock) == nil
+}
+
+func (s *Store) removeAndUnlock(lock *Lock) (err error) {
+	_ = os.Remove(s.wantedPath()) // a waiting writer may have died
 	// Without its records the index is gone, even if Windows keeps files that other processes have mapped.
 	for _, record := range []Record{Manifest, Identity} {
 		if failure := os.Remove(filepath.Join(s.dir, string(record))); !errors.Is(failure, fs.ErrNotExist) {

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -116,6 +117,19 @@ func (ix *Index) acquire() error {
 		return storage.ErrBusy
 	}
 	return nil
+}
+
+// queueForLock waits, without the mutex, until the lock is the index's.
+func (ix *Index) queueForLock(ctx context.Context) error {
+	ix.mu.Unlock()
+	lock, err := ix.store.Lock(ctx)
+	ix.mu.Lock()
+	if lock != nil && (ix.closed || ix.lock != nil) {
+		lock.Unlock()
+	} else if lock != nil {
+		ix.lock = lock
+	}
+	return err
 }
 
 // unlock gives the lock up once no job needs it, after removing the files that the index no longer uses.

@@ -41,9 +41,9 @@ func (ix *Index) Update(ctx context.Context, request Request) (Outcome, error) {
 	defer ix.mu.Unlock()
 
 	err := ix.acquire()
-	for errors.Is(err, storage.ErrBusy) {
-		waited := ix.awaitOtherWriter(patient)
-		if err = ix.acquire(); waited != nil && errors.Is(err, storage.ErrBusy) {
+	if errors.Is(err, storage.ErrBusy) {
+		waited := cmp.Or(ix.queueForLock(patient), err)
+		if err = ix.acquire(); errors.Is(err, storage.ErrBusy) {
 			return Outcome{}, cmp.Or(ctx.Err(), fmt.Errorf("%w (searches work meanwhile)", waited))
 		}
 	}
@@ -162,9 +162,4 @@ func unmatched(listing walk.Listing, gone []string) []string {
 		mark(file)
 	}
 	return slices.DeleteFunc(slices.Clone(listing.Scopes), func(scope string) bool { return matched[scope] })
-}
-
-// cutsLike reports whether both settings give the same chunks.
-func (s Settings) cutsLike(other Settings) bool {
-	return s.ChunkBytes == other.ChunkBytes && s.OverlapLines == other.OverlapLines && s.OCR == other.OCR
 }
