@@ -1,5 +1,5 @@
 // Fit refits the ranker's weights to labelled queries, and reports scores cross-validated by repository.
-// The weights that it prints belong in pipeline/rank/weights.go. See bench/README.md.
+// The weights that it prints belong in pipeline/rank/weights.go. See docs/ranking.md.
 package main
 
 import (

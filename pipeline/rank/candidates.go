@@ -65,7 +65,9 @@ func (r *ranker) seeds() []bm25.Match {
 	if r.Semantic != nil {
 		seeds = append(seeds, r.nearest()...)
 	}
-	slices.SortFunc(seeds, func(a, b bm25.Match) int { return r.Set.Compare(a.Address, b.Address) })
+	slices.SortFunc(seeds, func(a, b bm25.Match) int { // of a chunk found twice, the higher score stays
+		return cmp.Or(r.Set.Compare(a.Address, b.Address), cmp.Compare(b.Score, a.Score))
+	})
 	return slices.CompactFunc(seeds, func(a, b bm25.Match) bool { return a.Address == b.Address })
 }
 

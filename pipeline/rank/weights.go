@@ -108,9 +108,9 @@ var weights = [signalCount]struct {
 	definition:      {"definition", [...]float32{60, 60}},         // set
 	repeated:        {"repeated", [...]float32{-4.5, -4}},         // set
 	novel:           {"novel", [...]float32{3, 3}},                // set
-	similarity:      {"similarity", [...]float32{0.3, 0.2}},       // set
-	similarityAlone: {"similarity_alone", [...]float32{1.5, 1.5}}, // set
-	fileSimilarity:  {"file_similarity", [...]float32{0.2, 0.15}}, // set
+	similarity:      {"similarity", [...]float32{0.2, 0.1}},       // set
+	similarityAlone: {"similarity_alone", [...]float32{0.8, 0.4}}, // set
+	fileSimilarity:  {"file_similarity", [...]float32{0.25, 0.2}}, // set
 	baseline:        {"baseline", [...]float32{-5.26, -3.86}},
 	unknownWords:    {"unknown_words", [...]float32{-0.23, 0.41}},
 	unknownNames:    {"unknown_names", [...]float32{-2.9, -2.2}},
