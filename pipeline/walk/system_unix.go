@@ -88,7 +88,7 @@ func readAt(path string, follow bool, buf []byte, offset int64) error {
 	if err != nil {
 		return err
 	}
-	defer unix.Close(fd) //nolint:errcheck // nothing was written
+	defer unix.Close(fd)
 	for done, n := 0, 0; done < len(buf); done += n {
 		err := retry(func() (err error) {
 			n, err = unix.Pread(fd, buf[done:], offset+int64(done))
