@@ -117,7 +117,7 @@ func (v *view) noSuchTarget(target string) error {
 		}
 	}
 	if slices.Sort(namesakes); len(namesakes) > 0 {
-		return fmt.Errorf("nothing is indexed at %q; did you mean %s?", target, sheet.Names(namesakes, 400)) //nolint:revive // it is a question
+		return fmt.Errorf("nothing is indexed at %q; did you mean %s?", target, sheet.Names(namesakes, 400))
 	}
 	return fmt.Errorf("nothing is indexed at %q in %s; explore the folder above it, or see in the index's status whether it was skipped", target, v.given)
 }

@@ -115,10 +115,10 @@ func TestSeveralRoots(t *testing.T) {
 		places := map[string]int{}
 		for _, hit := range results.Hits {
 			if hit.Symbol == "shared" {
-				places[hit.RelativePath+" "+hit.Root]++
+				places[hit.RelativePath+"@"+hit.Root]++
 			}
 		}
-		if want := map[string]int{"src/a.go ": 1, "../two/src/a.go " + f.path("two"): 1}; !maps.Equal(places, want) {
+		if want := map[string]int{"src/a.go@": 1, "../two/src/a.go@" + f.path("two"): 1}; !maps.Equal(places, want) {
 			t.Errorf("%s: got %v", mode, places)
 		}
 	}

@@ -249,6 +249,9 @@ func surestFirst(links []Link) {
 func (m *matcher) addCalls(found *Found, f *File) {
 	lastLine := 0
 	for _, name := range f.occurrencesUnderAnyName(m.Name.Base) {
+		if m.ctx.Err() != nil {
+			return
+		}
 		call, ok := f.callAt(name)
 		if f.Dialect.Has(dialect.BareCalls) && isWordByte(f.Text[name.End-1]) && int(name.End) < len(f.Text) && strings.IndexByte("?!", f.Text[name.End]) >= 0 {
 			continue // save! is another name than save

@@ -14,22 +14,44 @@ const longestGap = 80
 
 // declarationOf returns where a function last declares a local name before a use of it.
 func (f *File) declarationOf(use symbol.Span) (declared symbol.Span, ok bool) {
-	start, header := uint32(0), uint32(0)
+	var start uint32
+	var headers []symbol.Span
 	for i, depth := f.Enclosing(use.Start), 0; i != symbol.NoParent && depth < maxNesting; i, depth = f.Definitions[i].Parent, depth+1 {
 		if d := &f.Definitions[i]; depth == 0 || d.Kind.IsCallable() {
-			start, header = max(d.Span.Start, d.Signature.Start), d.Signature.End
+			start, headers = max(d.Span.Start, d.Signature.Start), append(headers, d.Signature)
 		}
 	}
-	if start == 0 && f.Dialect.Has(dialect.Packages) {
+	if start == 0 && f.Dialect.Has(dialect.Packages) || f.isMinifiedAt(use) {
 		return declared, false
 	}
-	earlier := slices.Collect(Occurrences(f.Text, f.lookBack(start, use.Start), string(use.Of(f.Text))))
-	for _, at := range slices.Backward(earlier) {
-		if at.End <= header && f.isParameter(at) || f.declaresAt(at, use.Start) && (at.End <= header || f.reaches(at, use.Start)) {
-			return at, true
+	const mostTried = 64
+	name, body := use.Of(f.Text), f.lookBack(start, use.Start)
+	for tried := 0; tried < mostTried && !body.Empty(); {
+		found := bytes.LastIndex(body.Of(f.Text), name)
+		if found < 0 {
+			break
+		}
+		body.End = body.Start + uint32(found)
+		if at := spanOf(int(body.End), int(body.End)+len(name)); isWholeWord(f.Text, at) && f.Text[at.End] != '.' && f.Text[at.End] != '(' {
+			if tried++; f.declaresAt(at, use.Start) && f.reaches(at, use.Start) {
+				return at, true
+			}
+		}
+	}
+	for _, header := range headers {
+		for at := range Occurrences(f.Text, f.lookBack(header.Start, min(header.End, use.Start)), string(name)) {
+			if f.isParameter(at) || f.declaresAt(at, use.Start) {
+				return at, true
+			}
 		}
 	}
 	return declared, false
+}
+
+// isMinifiedAt reports whether a name's line is too long for statements to be looked for in it.
+func (f *File) isMinifiedAt(name symbol.Span) bool {
+	line := f.LineSpan(name.Start)
+	return line.End-line.Start > 2000
 }
 
 // fieldAssignment returns where the class around a use of self.name first gives that a type or a value.
@@ -38,7 +60,7 @@ func (f *File) fieldAssignment(use symbol.Span, self string) (symbol.Span, bool)
 	for class != symbol.NoParent && !f.Definitions[class].Kind.IsType() {
 		class = f.Definitions[class].Parent
 	}
-	if class == symbol.NoParent {
+	if class == symbol.NoParent || f.isMinifiedAt(use) {
 		return symbol.Span{}, false
 	}
 	for at := range Occurrences(f.Text, f.Definitions[class].Span, self+"."+string(use.Of(f.Text))) {
@@ -69,7 +91,7 @@ func (f *File) isParameter(name symbol.Span) bool {
 }
 
 func (f *File) importsOnLineOf(name symbol.Span) bool {
-	return slices.ContainsFunc(f.referencesIn(f.LineSpan(name.Start)), func(ref symbol.Reference) bool { return ref.Relation == symbol.Import })
+	return !f.isMinifiedAt(name) && slices.ContainsFunc(f.referencesIn(f.LineSpan(name.Start)), func(ref symbol.Reference) bool { return ref.Relation == symbol.Import })
 }
 
 func (f *File) follows(name symbol.Span, text string) bool {

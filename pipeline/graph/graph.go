@@ -182,18 +182,20 @@ func (g *Graph) openAll(files []bm25.Address, wanted textTest) []*File {
 	opened := make([]*File, len(files))
 	var next atomic.Int64
 	work := func(texts *live.Texts) error {
-		for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
-			opened[i] = g.open(texts, files[i], wanted)
-		}
-		return nil
+		return storage.Guard(func() error {
+			for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
+				opened[i] = g.open(texts, files[i], wanted)
+			}
+			return nil
+		})
 	}
 	var group errgroup.Group
 	helpers := make([]*live.Texts, max(0, min(g.workers, len(files))-1))
 	for i := range helpers {
 		helpers[i] = g.Texts()
-		group.Go(func() error { return storage.Guard(func() error { return work(helpers[i]) }) })
+		group.Go(func() error { return work(helpers[i]) })
 	}
-	own := storage.Guard(func() error { return work(g.texts) })
+	own := work(g.texts)
 	for _, err := range []error{own, group.Wait()} {
 		if err != nil {
 			g.err = err

@@ -124,8 +124,8 @@ func (g *Graph) candidatesFor(set methodSet, found *Found) (types []Symbol) {
 			add(g.receiverType(s))
 		}
 	}
-	for i := 0; i < len(types); i++ {
-		embedders := g.subtypes(g.SubjectOf(types[i]), g.mayEmbed(types[i]), math.MaxInt)
+	for done := 0; done != len(types); done++ { // the list grows
+		embedders := g.subtypes(g.SubjectOf(types[done]), g.mayEmbed(types[done]), math.MaxInt)
 		found.Unread += embedders.Unread
 		for _, link := range embedders.Links {
 			add(link.Symbol)

@@ -93,14 +93,18 @@ func indexWord(text []byte, word string, from int) int {
 			break
 		}
 		at := from + found
-		before, _ := utf8.DecodeLastRune(text[:at])
-		after, _ := utf8.DecodeRune(text[at+len(word):])
-		if !isWordRune(before) && !isWordRune(after) {
+		if isWholeWord(text, spanOf(at, at+len(word))) {
 			return at
 		}
 		from = at + 1
 	}
 	return -1
+}
+
+func isWholeWord(text []byte, word symbol.Span) bool {
+	before, _ := utf8.DecodeLastRune(text[:word.Start])
+	after, _ := utf8.DecodeRune(text[word.End:])
+	return !isWordRune(before) && !isWordRune(after)
 }
 
 // Occurrences yields each place in a span of text where a word stands whole.
