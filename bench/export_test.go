@@ -25,7 +25,7 @@ func BenchmarkExport(b *testing.B) {
 		must(b, err)
 		status, err := engine.Status(b.Context(), root, pipeline.StatusOptions{})
 		must(b, err)
-		textBytes[i] = int64(status.IndexedBytes)
+		textBytes[i] = status.IndexedBytes
 		total += textBytes[i]
 	}
 	b.SetBytes(total)

@@ -68,7 +68,7 @@ func (s *sandboxSet) run(
 		box.stop()
 		return cmp.Or(ctx.Err(), fmt.Errorf("the PDF engine did not start: %w", err))
 	}
-	defer engine.Close() //nolint:errcheck // an engine that has aborted fails to close, but frees its memory
+	defer engine.Close() // an engine that has aborted fails to close, but frees its memory
 
 	timed, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("%w: not read within %v", ErrTooLarge, limit))
 	defer cancel()

@@ -224,7 +224,7 @@ func (code *bindingCode) findDeclarations() {
 		}
 		name := code.typeEnd(i)
 		switch next := code.at(name + 1).text; {
-		case !code.at(name).isWord() || len(next) != 1 || !strings.Contains(";=,){", next):
+		case !code.at(name).isWord() || len(next) != 1 || !strings.ContainsAny(next, ";=,){"):
 		case t.text != "var":
 			code.declared[code.at(name).text] = code.join(i, name)
 		case code.at(name+2).text == "new":

@@ -11,7 +11,7 @@ import (
 
 	"sindexer/parse/symbol"
 	"sindexer/parse/unity"
-	. "sindexer/parse/unity/unitytest"
+	u "sindexer/parse/unity/unitytest"
 )
 
 // list returns a listing with the number of each asset in place of its GUID.
@@ -25,18 +25,18 @@ func list(t *testing.T, file string) string {
 }
 
 // The parts are out of order, as Unity sorts them by id.
-var ship = Header + Script(5, 20, 1, `  m_Enabled: 1
+var ship = u.Header + u.Script(5, 20, 1, `  m_Enabled: 1
   target: {fileID: 11}
   spare: {fileID: 0}
-  shot: {fileID: 7, guid: `+GUID(2)+`,
+  shot: {fileID: 7, guid: `+u.GUID(2)+`,
     type: 3}
   motto: 'it''s
     long'
   label: "\u5F39\uD83D\uDE80\n"
-`) + Object(20, 10, "Gun") + Instance(30, 20, 2, "Shot") + Object(10, 0, "'Ship: 1'") + `--- !u!1 &40 stripped
+`) + u.Object(20, 10, "Gun") + u.Instance(30, 20, 2, "Shot") + u.Object(10, 0, "'Ship: 1'") + `--- !u!1 &40 stripped
 GameObject:
   m_PrefabInstance: {fileID: 30}
-` + Script(41, 40, 3, "  m_Enabled: 0\n")
+` + u.Script(41, 40, 3, "  m_Enabled: 0\n")
 
 const shipListing = `[Unity asset] objects: 2, prefab instances: 1
   scripts: #1, #3
@@ -84,16 +84,16 @@ func TestListingHoweverTheFileIsSaved(t *testing.T) {
 
 func TestOddAssetsLoseNoObject(t *testing.T) {
 	for name, c := range map[string]struct{ file, want string }{
-		"cycle":            {Object(10, 20, "A") + Object(20, 10, "B"), "objects: 2,"},
-		"missing parent":   {Object(10, 90, "A"), "] A\n"},
-		"missing object":   {Script(5, 90, 1, "  speed: 3\n"), "script #1, line 3\n  speed: 3\n"},
-		"ScriptableObject": {Script(5, 0, 1, "  m_Name: Sword\n"), "[ScriptableObject, line 3] Sword\n"},
-		"cut short":        {Object(10, 0, "A") + "--- !u!114 &5\nMonoBehaviour:\n  m_Script: {fileID: 1, gu", "] A\n"},
-		"encoded data":     {Script(5, 0, 1, "  map: "+strings.Repeat("ff", 50_000)+"\n  after: 1\n"), "map: … data in line 7\n  after: 1\n"},
-		"false heading":    {Script(5, 0, 1, "  a: 1\n[GameObject] B\n"), "\n  [GameObject] B\n"},
-		"high line":        {strings.Repeat("\n", 1_234_564) + Object(10, 0, "A"), "line 1,234,567] A"},
+		"cycle":            {u.Object(10, 20, "A") + u.Object(20, 10, "B"), "objects: 2,"},
+		"missing parent":   {u.Object(10, 90, "A"), "] A\n"},
+		"missing object":   {u.Script(5, 90, 1, "  speed: 3\n"), "script #1, line 3\n  speed: 3\n"},
+		"ScriptableObject": {u.Script(5, 0, 1, "  m_Name: Sword\n"), "[ScriptableObject, line 3] Sword\n"},
+		"cut short":        {u.Object(10, 0, "A") + "--- !u!114 &5\nMonoBehaviour:\n  m_Script: {fileID: 1, gu", "] A\n"},
+		"encoded data":     {u.Script(5, 0, 1, "  map: "+strings.Repeat("ff", 50_000)+"\n  after: 1\n"), "map: … data in line 7\n  after: 1\n"},
+		"false heading":    {u.Script(5, 0, 1, "  a: 1\n[GameObject] B\n"), "\n  [GameObject] B\n"},
+		"high line":        {strings.Repeat("\n", 1_234_564) + u.Object(10, 0, "A"), "line 1,234,567] A"},
 	} {
-		if got := list(t, Header+c.file); !strings.Contains(got, c.want) {
+		if got := list(t, u.Header+c.file); !strings.Contains(got, c.want) {
 			t.Errorf("%s: got\n%s", name, got)
 		}
 	}
@@ -107,7 +107,7 @@ func TestAssetWithoutObjectsIsDamaged(t *testing.T) {
 
 func TestReferencesCannotExpandWithoutBound(t *testing.T) {
 	name := strings.Repeat("n", 120)
-	file := Header + Object(10, 0, name) + Object(20, 10, name) + Script(5, 0, 1, "  all:\n"+strings.Repeat("  - {fileID: 20}\n", 300_000))
+	file := u.Header + u.Object(10, 0, name) + u.Object(20, 10, name) + u.Script(5, 0, 1, "  all:\n"+strings.Repeat("  - {fileID: 20}\n", 300_000))
 	if _, err := unity.List(strings.NewReader(file)); !errors.Is(err, unity.ErrTooLarge) {
 		t.Errorf("got %v", err)
 	}
@@ -128,7 +128,7 @@ func TestEntitiesAndUses(t *testing.T) {
 	if want := []string{"Ship: 1 in ", "Gun in Ship: 1", "Shot in Ship: 1/Gun"}; !slices.Equal(names, want) {
 		t.Errorf("entities: %q", names)
 	}
-	for use := range unity.Uses(listing, unity.GUID(GUID(2))) {
+	for use := range unity.Uses(listing, unity.GUID(u.GUID(2))) {
 		uses = append(uses, fmt.Sprint(use.Entity, " ", use.Line, " ", use.Instance))
 	}
 	if want := []string{"Ship: 1/Gun 3 false", "Ship: 1/Gun/Shot 26 true"}; !slices.Equal(uses, want) {

@@ -216,7 +216,7 @@ func (r *reader) keep(lead, key []byte, f *field) {
 		text = append(text, "none"...)
 	case isReference:
 		text = strconv.AppendInt(append(text, localMark...), to.id, 10)
-	case len(f.value) > longestBlob && bytes.IndexAny(f.value, ` \`) < 0:
+	case len(f.value) > longestBlob && !bytes.ContainsAny(f.value, ` \`):
 		text = fmt.Appendf(text, "… data in line %d", f.line)
 	default:
 		if text = appendScalar(text, f.value); len(f.text) >= maxField {
