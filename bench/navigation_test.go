@@ -196,7 +196,7 @@ func BenchmarkLines(b *testing.B) {
 			b.Run(name, func(b *testing.B) { compare(b, patterns, sides...) })
 		}
 		run("identifiers", "exact", identifiers(b, root, 20)...)
-		for i, pattern := range strings.Fields(`int err\b \w+_ops\b (?i)the ->\w+\s=\s0x1 [a-z]+ing\( \)\);`) {
+		for i, pattern := range strings.Fields(`int err\b \w+_len\b (?i)the \w\s=\s0x1 [a-z]+ing\( \)\);`) {
 			run(fmt.Sprint("pattern", i), "regex", pattern)
 		}
 	})

@@ -100,8 +100,11 @@ func (m *matcher) standsIn(other Entry) bool {
 		} else if s.Dialect.Name != "go" {
 			return slices.Contains(m.ancestorsOf(s.Owner(s.Index), s.Dialect), other.Owner)
 		}
+		if other.Kind != symbol.Method {
+			return false
+		}
 		method, ok := m.Load(other)
-		if !ok || other.Kind != symbol.Method || method.Definition().Parent == symbol.NoParent {
+		if !ok || method.Definition().Parent == symbol.NoParent {
 			return false
 		}
 		set, owner := methodSet{shapes: map[string]shape{}}, m.receiverType(s)
@@ -178,7 +181,8 @@ func (m *matcher) match(f *File, ref symbol.Reference) Match {
 			!slices.ContainsFunc(r.best, func(e Entry) bool { return !m.targets[e] && Rivals([]Entry{r.best[hit], e}) > 0 }))
 	case r.level == impossible && f.Dialect.Has(dialect.Embeds):
 		return NameOnly
-	case r.level > byName && q.form != super && isMember(r.best[0].Kind) && m.standsIn(r.best[0]):
+	case r.level > byName && q.form != super && isMember(r.best[0].Kind) && m.standsIn(r.best[0]),
+		q.is.foreign && f.Dialect.Name != "go" && m.standsIn(Entry{Definition: segment.Definition{Owner: hashOf(q.is.name)}}):
 		return Indirect
 	}
 	return noMatch
@@ -198,6 +202,9 @@ func (m *matcher) search(inChunk func(bm25.Address) bool, forCalls bool, wanted 
 		return !families[d.Family] && !d.Has(dialect.Embeds) && (len(families) > 0 || d.Name == "html")
 	})
 	m.sortNear(files, m.near())
+	if len(files) > few {
+		files = m.namingOwnerFirst(files)
+	}
 	worthParsing := func(file *segment.File, text []byte) bool {
 		// Of a common word, most occurrences are variables.
 		brackets := dialect.Of(file.Language).Brackets
@@ -217,6 +224,24 @@ func (m *matcher) search(inChunk func(bm25.Address) bool, forCalls bool, wanted 
 		return len(found.Links) >= wanted
 	})
 	return found
+}
+
+// namingOwnerFirst moves up the files that name the type of a member, where nearly all its sure calls are.
+func (m *matcher) namingOwnerFirst(files []bm25.Address) []bm25.Address {
+	owners := wordsOf(m.Name.Scope)
+	if len(owners) == 0 {
+		return files
+	}
+	var first, rest []bm25.Address
+	owner := rarest(owners[len(owners)-1], m.Corpus.Lookup)
+	for _, at := range files {
+		if owner != nil && m.holds(at, owner) {
+			first = append(first, at)
+		} else {
+			rest = append(rest, at)
+		}
+	}
+	return append(first, rest...)
 }
 
 // Callers returns the calls of a subject. It may stop once it has the wanted number.
@@ -323,10 +348,9 @@ func (g *Graph) Callees(s Symbol) (found Found) {
 func (g *Graph) follow(found *Found, f *File, ref symbol.Reference, seen map[Entry]int) bool {
 	q := g.ask(f, ref)
 	r := q.resolve(g.callable(string(ref.Name.Of(f.Text))))
-	if r.level == byName { // a guess must not lead into the tests, nor from a string to some class's length()
+	if r.level == byName { // a guess must not lead into the tests
 		roles := q.role() | role.Vendored
-		isForeign := f.Dialect.Name == "java" && q.form == variable && len(q.is.name) > 1 && len(g.typesNamed(q.is.name, f.Dialect)) == 0
-		r.best = slices.DeleteFunc(r.best, func(e Entry) bool { return e.File.Role&^roles != 0 || isForeign })
+		r.best = slices.DeleteFunc(r.best, func(e Entry) bool { return e.File.Role&^roles != 0 })
 		SortNear(r.best, f.Path)
 	}
 	if len(r.best) == 0 {

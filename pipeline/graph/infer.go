@@ -63,7 +63,7 @@ func (g *Graph) receiverOf(f *File, ref symbol.Reference) receiver {
 // typeOf returns the type of the expression that ends at an offset, or of one of its results, and whether that is
 // known to be a value, and not a module or a type.
 func (g *Graph) typeOf(f *File, end, result int) (t typed, isValue bool) {
-	const deepest = 12
+	const deepest = 32
 	end = len(bytes.TrimRight(f.Text[:end], " \t\n?!"))
 	if end == 0 || g.nesting == deepest {
 		return t, true
@@ -135,6 +135,8 @@ func (g *Graph) typeOfCall(f *File, ref symbol.Reference, result int) typed {
 	q, name := g.ask(f, ref), string(ref.Name.Of(f.Text))
 	s, ok := q.only()
 	switch {
+	case q.is.foreign && slices.Contains([]string{"String", "StringBuilder", "StringBuffer"}, q.is.name): // their long chains never lead to ours
+		return q.is
 	case f.Dialect.Name != "go" && name == "new" && q.form == plain:
 		return typed{name: q.word, file: f}
 	case ok && s.Definition().Kind.IsType(), !ok && f.Dialect.Name != "go" && isCapitalized(name) && q.form != variable:
@@ -210,11 +212,28 @@ func (g *Graph) typeWritten(f *File, at symbol.Span) (t typed) {
 	if t.name == "Self" || t.name == "self" || t.name == "static" {
 		t.name = f.typeAround(f.Enclosing(at.Start))
 	}
-	if f.Dialect.Name == "go" && len(parts[4]) == 0 { // a generic type may hand back one of ours
+	if f.Dialect.Name != "go" {
+		t.foreign = g.isForeignClass(t)
+	} else if len(parts[4]) == 0 { // a generic type may hand back one of ours
 		through := g.binding(f, t.module)
 		t.foreign = t.module == "" && isGoBuiltIn(t.name) || len(through) > 0 && len(g.filesOf(f, through[0])) == 0
 	}
 	return t
+}
+
+// standIns are the types from elsewhere whose values may be of any class.
+const standIns = " Any Union Annotated Final ClassVar Type Partial Readonly Required Pick Omit ReturnType InstanceType Awaited NonNullable "
+
+// isForeignClass reports whether a type comes from outside the repository, and so has none of its methods. That cannot
+// be said in languages where extensions, traits or smart pointers add methods to a type.
+func (g *Graph) isForeignClass(t typed) bool {
+	f := t.file
+	if !slices.Contains([]string{"java", "csharp", "php", "python", "javascript", "typescript", "tsx"}, f.Dialect.Name) ||
+		len(t.name) < 3 || !isCapitalized(t.name) || strings.Contains(standIns, " "+t.name+" ") || len(g.named(t.name)) > 0 {
+		return false
+	}
+	isParameter := indexWord(f.Text, t.name+" extends", 0) >= 0 || indexWord(f.Text, "where "+t.name, 0) >= 0
+	return !isParameter && !slices.ContainsFunc(g.binding(f, t.name), func(i *Import) bool { return len(g.filesOf(f, i)) > 0 })
 }
 
 // binding returns the imports of a file that bring a name into scope.

@@ -264,6 +264,8 @@ func (q *question) levelOfMember(e *Entry) level {
 		return direct
 	case slices.Contains(q.ancestorsOf(q.is.name, q.file.Dialect), e.Owner):
 		return inherited
+	case q.is.foreign && (q.file.Dialect.Name != "csharp" || e.Traits&symbol.Static == 0): // a static one may be an extension
+		return impossible
 	case q.form == variable && q.file.Dialect.Name == "c" && e.Kind == symbol.Field &&
 		slices.ContainsFunc(q.named(q.is.name), func(t Entry) bool { return t.Kind == symbol.Struct }) && e.Owner != noOwner:
 		return impossible // a pointer to a function in another struct

@@ -72,6 +72,9 @@ func Clip(text string, around, most int) string {
 		return text
 	}
 	start := min(max(around-most/3, 0), len(text)-most)
+	if around < most*2/3 {
+		start = 0
+	}
 	end := start + most
 	for start < end && !utf8.RuneStart(text[start]) {
 		start++
