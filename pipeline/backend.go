@@ -165,6 +165,11 @@ func (e *Engine) resumeVectors(index *openIndex) {
 		return
 	}
 	snapshot, missing, err := index.Current(context.Background())
+	if err == nil && missing > 0 && index.Wait() { // catching up took longer than a call would wait
+		snapshot.Release()
+		snapshot, err = index.Snapshot()
+		missing = 0
+	}
 	if err != nil {
 		return
 	}
