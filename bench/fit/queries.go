@@ -75,6 +75,9 @@ func (s *set) read() (all []*question, err error) {
 		}
 		all, repositories = append(all, questions...), repositories+1
 	}
+	if len(all) == 0 {
+		return nil, fmt.Errorf("%s has no queries about a folder in %s", s.queries, s.trees)
+	}
 	for _, q := range all {
 		q.weight *= s.weight / repositories
 	}
