@@ -20,8 +20,14 @@ type Phrase struct {
 func NewPhrase(text string) *Phrase {
 	p := &Phrase{words: Words(strings.ReplaceAll(text, "_", " "))}
 	p.scratch.decode([]byte(text))
-	for piece := range strings.FieldsFuncSeq(string(p.scratch.runes), isGap) {
-		p.pieces = append(p.pieces, []rune(strings.Map(fold, piece)))
+	for i, l := range p.scratch.letters {
+		if isGap(l) {
+			continue
+		}
+		if i == 0 || isGap(p.scratch.letters[i-1]) {
+			p.pieces = append(p.pieces, nil)
+		}
+		p.pieces[len(p.pieces)-1] = append(p.pieces[len(p.pieces)-1], l.folded())
 	}
 	if len(p.pieces) == 0 {
 		return nil
@@ -29,21 +35,21 @@ func NewPhrase(text string) *Phrase {
 	return p
 }
 
-func isGap(r rune) bool { return classify(r) <= underscore }
+func isGap(l letter) bool { return l.class() <= underscore }
 
 // In reports whether text holds the phrase.
 func (p *Phrase) In(text []byte) bool {
 	p.scratch.decode(text)
-	runes := p.scratch.runes
-	for at, r := range runes {
-		if fold(r) == p.pieces[0][0] && isBoundary(runes, at) && p.standsAt(runes, at) {
+	letters, first := p.scratch.letters, p.pieces[0][0]
+	for at, l := range letters {
+		if l.folded() == first && isBoundary(letters, at) && p.standsAt(letters, at) {
 			return true
 		}
 	}
 	return false
 }
 
-func (p *Phrase) standsAt(text []rune, at int) bool {
+func (p *Phrase) standsAt(text []letter, at int) bool {
 	for i, piece := range p.pieces {
 		start := at
 		for i > 0 && at < len(text) && isGap(text[at]) {
@@ -53,7 +59,7 @@ func (p *Phrase) standsAt(text []rune, at int) bool {
 			return false
 		}
 		for _, r := range piece {
-			if fold(text[at]) != r {
+			if text[at].folded() != r {
 				return false
 			}
 			at++
@@ -63,11 +69,11 @@ func (p *Phrase) standsAt(text []rune, at int) bool {
 }
 
 // isBoundary reports whether a word, or a part of one, can start or end before text[at].
-func isBoundary(text []rune, at int) bool {
+func isBoundary(text []letter, at int) bool {
 	if at == 0 || at == len(text) {
 		return true
 	}
-	before, class := classify(text[at-1]), classify(text[at])
+	before, class := text[at-1].class(), text[at].class()
 	return before <= underscore || class <= underscore || before == unspaced || class == unspaced ||
 		startsPart(before, class, text, at)
 }

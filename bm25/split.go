@@ -2,7 +2,6 @@ package bm25
 
 import (
 	"slices"
-	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -11,67 +10,9 @@ import (
 // maxTermBytes cuts hashes and encoded data down to size. Text and queries are cut alike, so they still match.
 const maxTermBytes = 96
 
-type runeClass uint8
-
-const (
-	separator runeClass = iota
-	underscore
-	lower // also the letters of scripts without case
-	upper
-	digit
-	unspaced // a script whose words are not set apart, or that glues particles to them
-)
-
-var unspacedScripts = []*unicode.RangeTable{
-	unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
-	unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan,
-}
-
-func classify(r rune) runeClass {
-	switch {
-	case 'a' <= r && r <= 'z':
-		return lower
-	case 'A' <= r && r <= 'Z':
-		return upper
-	case '0' <= r && r <= '9':
-		return digit
-	case r == '_':
-		return underscore
-	case r < utf8.RuneSelf:
-		return separator
-	}
-	return classifyBeyondASCII(r)
-}
-
-func classifyBeyondASCII(r rune) runeClass {
-	const prolongedSound = 'ー' // part of Japanese words, though Unicode gives it to no script
-	switch {
-	case unicode.IsDigit(r):
-		return digit
-	case !unicode.IsLetter(r) && !unicode.IsMark(r):
-		return separator
-	case r == prolongedSound || r >= 0xe00 && unicode.In(r, unspacedScripts...):
-		return unspaced
-	case unicode.IsUpper(r):
-		return upper
-	}
-	return lower
-}
-
-// fold maps all cases of a letter to one, Greek's final sigma included.
-func fold(r rune) rune {
-	if r < utf8.RuneSelf {
-		if 'A' <= r && r <= 'Z' {
-			r += 'a' - 'A'
-		}
-		return r
-	}
-	return unicode.ToLower(unicode.ToUpper(r))
-}
-
 // startsPart reports whether a new part of an identifier starts at text[at], given the class of the rune before:
 // parse|Int, HTTP|Server and utf8|decode, but not UR|Ls.
-func startsPart(before, class runeClass, text []rune, at int) bool {
+func startsPart(before, class runeClass, text []letter, at int) bool {
 	switch {
 	case before == digit:
 		return class != digit
@@ -80,17 +21,17 @@ func startsPart(before, class runeClass, text []rune, at int) bool {
 	case before == lower:
 		return true
 	}
-	lowerAt := func(i int) bool { return i < len(text) && classify(text[i]) == lower }
-	return lowerAt(at+1) && (text[at+1] != 's' || lowerAt(at+2))
+	lowerAt := func(i int) bool { return i < len(text) && text[i].class() == lower }
+	return lowerAt(at+1) && (text[at+1].folded() != 's' || lowerAt(at+2))
 }
 
 // splitter cuts text into words, and words into their parts.
 type splitter struct {
-	normal []byte
-	runes  []rune
-	whole  []byte // the current word, folded and without underscores
-	ends   []int  // where each of its parts ends
-	parts  [][]byte
+	normal  []byte
+	letters []letter
+	whole   []byte // the current word, folded and without underscores
+	ends    []int  // where each of its parts ends
+	parts   [][]byte
 }
 
 // split calls word for each word of text, with the word whole and its parts, all folded and valid during the call.
@@ -98,8 +39,8 @@ type splitter struct {
 func (s *splitter) split(text []byte, word func(whole []byte, parts [][]byte)) {
 	s.decode(text)
 	before, number := separator, false
-	for at, r := range s.runes {
-		class := classify(r)
+	for at, l := range s.letters {
+		class, r := l.class(), l.folded()
 		switch class {
 		case separator:
 			s.endWord(word)
@@ -108,7 +49,7 @@ func (s *splitter) split(text []byte, word func(whole []byte, parts [][]byte)) {
 			s.whole = utf8.AppendRune(s.whole, r)
 			s.endWord(word)
 			if before == unspaced {
-				s.whole = utf8.AppendRune(utf8.AppendRune(s.whole, s.runes[at-1]), r)
+				s.whole = utf8.AppendRune(utf8.AppendRune(s.whole, s.letters[at-1].folded()), r)
 				s.endWord(word)
 			}
 		case underscore:
@@ -116,30 +57,31 @@ func (s *splitter) split(text []byte, word func(whole []byte, parts [][]byte)) {
 		default:
 			if before != lower && before != upper && before != digit {
 				number = class == digit // 0xFF and 10px stay in one piece
-			} else if !number && startsPart(before, class, s.runes, at) {
+			} else if !number && startsPart(before, class, s.letters, at) {
 				s.endPart()
 			}
-			s.whole = utf8.AppendRune(s.whole, fold(r))
+			s.whole = utf8.AppendRune(s.whole, r)
 		}
 		before = class
 	}
 	s.endWord(word)
 }
 
-// decode fills s.runes with text in one normal form, so that an accent matches however it was typed.
+// decode fills s.letters with text in one normal form, so that an accent matches however it was typed.
 func (s *splitter) decode(text []byte) {
-	s.runes = slices.Grow(s.runes[:0], len(text))[:len(text)]
+	s.letters = slices.Grow(s.letters[:0], len(text))[:len(text)]
+	ascii := pageOf(0)
 	var seen byte
 	for i, c := range text {
-		s.runes[i] = rune(c)
+		s.letters[i] = ascii[c&(utf8.RuneSelf-1)]
 		seen |= c
 	}
 	if seen < utf8.RuneSelf {
 		return
 	}
-	s.normal, s.runes = norm.NFKC.Append(s.normal[:0], text...), s.runes[:0]
+	s.normal, s.letters = norm.NFKC.Append(s.normal[:0], text...), s.letters[:0]
 	for _, r := range string(s.normal) {
-		s.runes = append(s.runes, r)
+		s.letters = append(s.letters, pageOf(r)[r%pageRunes])
 	}
 }
 

@@ -98,6 +98,10 @@ func (v *vocabulary) gatherWord(whole []byte, parts [][]byte) {
 
 func (v *vocabulary) gatherForms(word []byte) {
 	id := v.intern(word)
+	if !mayHaveForms(word) {
+		v.gathered = append(v.gathered, id)
+		return
+	}
 	if v.forms[id].count == 0 {
 		stem, second := Forms(string(word))
 		idOf := func(form string) termID {

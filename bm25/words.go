@@ -41,9 +41,18 @@ func (w Word) Head() string {
 // IsIndexedPart reports whether a part of a longer word is a term too. A lone letter or digit says too little.
 func IsIndexedPart[T string | []byte](part T) bool { return len(part) > 1 }
 
+// suffixEnds holds the last letters of the stemmer's suffixes. No rule changes a word that ends otherwise.
+const suffixEnds = "cdegilmnrsty"
+
+// mayHaveForms is a quick test, false of many words that are their only form.
+func mayHaveForms(word []byte) bool {
+	last := word[len(word)-1]
+	return len(word) >= 3 && word[0] > '9' && (last <= '9' || last <= 'z' && strings.IndexByte(suffixEnds, last) >= 0)
+}
+
 // Stem returns the English stem of a lower-case word, or the word itself if it is not made of ASCII letters.
 func Stem(word string) string {
-	const longestEnglishWord, suffixEnds = 24, "cdegilmnrsty" // no rule changes a word that ends otherwise
+	const longestEnglishWord = 24
 	if len(word) < 3 || len(word) > longestEnglishWord || strings.IndexByte(suffixEnds, word[len(word)-1]) < 0 {
 		return word
 	}
