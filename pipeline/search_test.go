@@ -180,7 +180,9 @@ func TestOneIndexHoweverThePathIsSpelled(t *testing.T) {
 	f := newFixture(t, map[string]string{"src/a.go": goFile("needle"), "b.go": goFile("needle"), ".gitignore": "out\n", "out/c.go": goFile("needle")})
 	engine := f.open(pipeline.Config{})
 	spellings := map[string][]string{f.root + "/": {"b.go", "src/a.go"}, f.path("src") + "/..": {"b.go", "src/a.go"}, f.path("src"): {"a.go"}}
-	if link := f.home + "-link"; os.Symlink(f.root, link) == nil {
+	link := f.home + "-link"
+	_ = os.Symlink(f.root, link) // Windows may refuse, and Wine only pretends
+	if _, err := os.Lstat(link); err == nil {
 		spellings[link] = []string{"b.go", "src/a.go"}
 	}
 	f.expect(engine, text("needle"), "b.go", "src/a.go")

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -89,8 +90,12 @@ func TestCodeLeavesOnlyOnPurpose(t *testing.T) {
 	}
 
 	f.must(f.open(pipeline.Config{}).Clear(t.Context(), f.root))
-	if stored, _ := f.stored(); len(stored) > 0 {
-		t.Errorf("left after clearing: %v", stored)
+	stored, _ = f.stored()
+	for path := range stored {
+		// Windows keeps the segments that the other engines have mapped.
+		if runtime.GOOS != "windows" || !strings.HasSuffix(path, ".seg") {
+			t.Errorf("left after clearing: %s", path)
+		}
 	}
 	f.expect(engine, text("automobile"))
 	if _, requests := service.take(); len(requests) > 0 {
