@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"sindexer/pipeline/rank"
+	"sindexer/pipeline/segment"
 	"sindexer/pipeline/snippet"
 )
 
@@ -21,6 +22,8 @@ type draft struct {
 	// focus is the line of text that must be shown, or -1.
 	focus   int
 	needles []rank.Needle
+	// signatureLine is the line of the file that names the chunk's symbol, or 0.
+	signatureLine int
 	// place is the hit's position on its page.
 	place int
 }
@@ -46,6 +49,7 @@ func (v *view) drafts(hits []rank.Hit, needles []rank.Needle, q *Query) []draft 
 			FilePath: filepath.Join(v.given, name), RelativePath: name, Language: file.Language, StartLine: chunk.StartLine - before,
 			Score: float32(hit.Score), ID: chunkID(name, &chunk), Symbol: string(chunk.Symbol), Kind: chunk.Kind.String(),
 		}
+		d.signatureLine = signatureLine(&chunk)
 		if hit.Line > 0 {
 			d.focus = hit.Line - d.StartLine
 		}
@@ -55,6 +59,16 @@ func (v *view) drafts(hits []rank.Hit, needles []rank.Needle, q *Query) []draft 
 		drafts = append(drafts, d)
 	}
 	return drafts
+}
+
+func signatureLine(chunk *segment.Chunk) int {
+	name := segment.NameHash(chunk.Symbol)
+	for definition := range chunk.Definitions() {
+		if definition.Name == name {
+			return definition.Line
+		}
+	}
+	return 0
 }
 
 // The JSON around the values of a reply, at its longest, and around those of a hit.
@@ -69,7 +83,7 @@ const (
 )
 
 const (
-	droppedWarning = "%d hits did not fit max_tokens; raise it or use next_offset"
+	droppedWarning = "%d more did not fit max_tokens; raise it or use next_offset"
 	droppedSize    = len(droppedWarning) + len(`00"",`)
 )
 
@@ -191,7 +205,7 @@ func (d *draft) finish(s size, budget int) Hit {
 		hit.Content, hit.EndLine = string(d.text), last
 		return hit
 	}
-	shown := snippet.Best(d.text, d.needles, d.focus, budget-s.cut)
+	shown := snippet.Best(d.text, d.needles, snippet.Marks{Focus: d.focus, Signature: d.signatureLine - d.StartLine}, budget-s.cut)
 	hit.Content, hit.StartLine, hit.EndLine = string(shown.Text), d.StartLine+shown.First, d.StartLine+shown.Last
 	hit.Cut = "of lines " + strconv.Itoa(d.StartLine) + "-" + strconv.Itoa(last)
 	if shown.Clipped {

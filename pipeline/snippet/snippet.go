@@ -43,13 +43,20 @@ var escapeCost = func() (costs [256]uint8) {
 	return costs
 }()
 
+// Marks are lines of a text, counted from 0. A negative one is not set.
+type Marks struct {
+	// Focus has to be shown.
+	Focus int
+	// Signature is shown unless other lines have much more of the needles.
+	Signature int
+}
+
 // Best returns the run of lines of text that has most of the needles and costs at most budget.
-// If focus is not negative, that line is among them.
-func Best(text []byte, needles []rank.Needle, focus, budget int) Snippet {
+func Best(text []byte, needles []rank.Needle, marks Marks, budget int) Snippet {
 	needles = needles[:min(len(needles), 64)]
 	var room [96]line // enough for most chunks
 	lines := appendLines(room[:0], text, needles)
-	first, last := bestWindow(lines, needles, focus, budget)
+	first, last := bestWindow(text, lines, needles, marks, budget)
 	if lines[first].cost > budget {
 		return Snippet{clip(text[lines[first].start:lines[first].end], needles, budget), first, first, true}
 	}
@@ -96,16 +103,26 @@ func lowerASCII(text []byte) []byte {
 
 // bestWindow tries each telling line as the start of a window, with a little context above it.
 // The window is a single line, over budget, if the best line is that long.
-func bestWindow(lines []line, needles []rank.Needle, focus, budget int) (first, last int) {
-	best := -1.0
+func bestWindow(text []byte, lines []line, needles []rank.Needle, marks Marks, budget int) (first, last int) {
+	const signatureGain, tieBreak = 1.4, 1e-3
+	best, chosen, focused := -1.0, 0, marks.Focus >= 0 && marks.Focus < len(lines)
 	for anchor := range lines {
-		if focus >= 0 && focus < len(lines) && anchor != focus || anchor != focus && anchor > 0 && lines[anchor].needles == 0 {
+		telling := anchor == 0 || anchor == marks.Signature || lines[anchor].needles != 0
+		if focused && anchor != marks.Focus || !focused && !telling {
 			continue
 		}
 		from, to := grow(lines, anchor, budget)
-		if worth := worthOf(lines[from:to+1], needles); worth > best {
-			best, first, last = worth, from, to
+		worth := worthOf(lines[from:to+1], needles)
+		if from <= marks.Signature && marks.Signature <= to {
+			worth = worth*signatureGain + tieBreak
 		}
+		if worth > best {
+			best, chosen, first, last = worth, anchor, from, to
+		}
+	}
+	// What closes the comment or the block above is no way to begin.
+	for first < chosen && len(bytes.Trim(text[lines[first].start:lines[first].end], " \t*/})];,\"")) == 0 {
+		first++
 	}
 	return first, last
 }
@@ -124,9 +141,6 @@ func grow(lines []line, anchor, budget int) (first, last int) {
 		cost += lines[last+1].cost
 	}
 	up(budget)
-	for first < anchor && lines[first].start == lines[first].end {
-		first++
-	}
 	return first, last
 }
 
