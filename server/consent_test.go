@@ -13,7 +13,8 @@ func TestWhereAQueryMayBuild(t *testing.T) {
 	})...)
 	at := func(name string) string { return filepath.Join(top, name) }
 	for link, target := range map[string]string{"to-home": "home", "to-work": "work", "work/out": "workshop"} {
-		if err := os.Symlink(at(target), at(link)); err != nil {
+		_ = os.Symlink(at(target), at(link)) // Windows may refuse, and Wine only pretends
+		if _, err := os.Lstat(at(link)); err != nil {
 			t.Skip(err)
 		}
 	}
