@@ -93,7 +93,8 @@ func (l *linker) takeFront(d *candidate, floor uint32) {
 			continue
 		}
 		comment := l.comments.above(l.text, floor, d.Span.Start)
-		if comment.Empty() || afterComment {
+		// Only line comments may stand between a doc block and its definition.
+		if comment.Empty() || afterComment && (!hasPrefix(comment.Of(l.text), "/**") || !hasPrefix(l.text[d.Span.Start:], "//")) {
 			return
 		}
 		if d.Doc.Empty() || d.Doc.End <= d.Name.Start && comment.End-comment.Start > d.Doc.End-d.Doc.Start {

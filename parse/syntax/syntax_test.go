@@ -145,3 +145,10 @@ func TestUnknownGrammar(t *testing.T) {
 		t.Errorf("got %v, want an error that names the grammar", err)
 	}
 }
+
+func TestLineCommentDoesNotDetachADocBlock(t *testing.T) {
+	text := []byte("class A {\n  /** Strips the accents. */\n  // See also B.\n  void f() {}\n}\n")
+	if doc := extract(t, new(Extractor), "java", text).Definitions[1].Doc.Of(text); string(doc) != "/** Strips the accents. */" {
+		t.Errorf("the doc is %q", doc)
+	}
+}

@@ -82,6 +82,9 @@ func (r *Reader) IsBinary(path string) bool {
 func Decode(raw []byte) Text {
 	text := Text{Bytes: raw, Hash: Hash(raw)}
 	if valid := utf8.Valid(raw); !valid || bytes.HasPrefix(raw, []byte("\uFEFF")) {
+		if len(raw) > sniffBytes && Decode(bytes.Clone(raw[:sniffBytes])).Skip == Binary {
+			return Text{Hash: text.Hash, Skip: Binary}
+		}
 		// Neither decoder fails: each replaces what it cannot read.
 		decoder := transform.Chain(unicode.BOMOverride(transform.Nop), unicode.UTF8.NewDecoder())
 		text.Bytes, _, _ = transform.Bytes(decoder, raw)
