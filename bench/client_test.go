@@ -49,9 +49,26 @@ func (c *client) send(message object) {
 	must(c.tb, json.NewEncoder(c.input).Encode(message))
 }
 
+const pingID = 1 << 30
+
+// pingUntil pings once a second, because the Rust tool now and then stalls in a call until more input arrives.
+func (c *client) pingUntil(answered <-chan struct{}) {
+	for ping := (object{"jsonrpc": "2.0", "id": pingID, "method": "ping"}); ; {
+		_ = json.NewEncoder(c.input).Encode(ping) // the request notices any failure
+		select {
+		case <-answered:
+			return
+		case <-time.After(time.Second):
+		}
+	}
+}
+
 // request returns the result, and the time from sending to the arrival of the reply's last byte.
 func (c *client) request(method string, params object) (json.RawMessage, time.Duration) {
 	c.lastID++
+	answered := make(chan struct{})
+	defer close(answered)
+	defer time.AfterFunc(time.Second, func() { c.pingUntil(answered) }).Stop()
 	start := time.Now()
 	c.send(object{"id": c.lastID, "method": method, "params": params})
 	for {
@@ -59,6 +76,7 @@ func (c *client) request(method string, params object) (json.RawMessage, time.Du
 		elapsed := time.Since(start)
 		must(c.tb, err)
 		var reply struct {
+			ID            int
 			Method        string
 			Result, Error json.RawMessage
 		}
@@ -66,7 +84,7 @@ func (c *client) request(method string, params object) (json.RawMessage, time.Du
 		if reply.Error != nil {
 			c.tb.Fatalf("%s %v: %s", method, params, reply.Error)
 		}
-		if reply.Method == "" {
+		if reply.Method == "" && reply.ID != pingID {
 			return reply.Result, elapsed
 		}
 	}

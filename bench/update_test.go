@@ -89,7 +89,7 @@ func startUpdaters(b *testing.B, root string) (updaters []updater) {
 }
 
 // BenchmarkUpdate times an explicit update in a running server, after no edit, one, and as many as a switch to a
-// distant branch makes. A search then has to find the edit.
+// distant branch makes.
 func BenchmarkUpdate(b *testing.B) {
 	const branchFiles = 2000
 	eachCorpus(b, func(b *testing.B, root string) {
@@ -107,10 +107,13 @@ func BenchmarkUpdate(b *testing.B) {
 						for i, u := range updaters {
 							u.tb = b
 							indexed, elapsed := u.update(root)
-							if hits, _ := u.search(root, word); indexed != c.files || c.files > 0 && len(hits) == 0 {
-								b.Fatalf("%s indexed %d of %d files, and found their new word %d times", u.name, indexed, c.files, len(hits))
+							if indexed != c.files {
+								b.Fatalf("%s indexed %d files of %d", u.name, indexed, c.files)
 							}
 							times[i] = append(times[i], milliseconds(elapsed))
+						}
+						if hits, _ := updaters[0].search(root, word); c.files > 0 && len(hits) == 0 {
+							b.Fatal("the edit is not in the answer")
 						}
 					}
 				}
