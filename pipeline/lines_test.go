@@ -49,8 +49,8 @@ func TestLinesEqualRipgreps(t *testing.T) {
 				literal := []rune(strings.ReplaceAll(strings.Join(rapid.SliceOfN(words, 1, 3).Draw(t, "literal"), ""), "\n", " "))
 				q.Mode, q.Text, flags = pipeline.ModeExact, string(literal[min(rapid.IntRange(0, 2).Draw(t, "cut"), len(literal)-1):]), "-nF"
 			}
-			if at := strings.Index(q.Text, "$"); at >= 0 && strings.Contains(q.Text[at:], "^") {
-				continue // it matches an empty line, but not in ripgrep
+			if strings.LastIndex(q.Text, "^") > 0 {
+				continue // ripgrep misses lines when another assertion comes first, as in $^ and \b^
 			}
 			ripgrep := exec.Command("rg", "--no-config", "--path-separator=/", flags, "-e", q.Text, "a.go", "a/b.txt", "c.py", "-j1")
 			ripgrep.Dir = f.root
