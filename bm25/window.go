@@ -19,6 +19,7 @@ type window struct {
 	touched [windowPassages / 64]uint64
 
 	candidates [windowPassages]candidate
+	marks      [windowPassages]byte
 }
 
 var windows = sync.Pool{New: func() any { return new(window) }}
@@ -110,12 +111,29 @@ func (w *window) probe(c *cursor, candidates []candidate, least uint32) []candid
 		}
 		return candidates[:n]
 	}
-	for _, p := range candidates {
-		id, mark, found := w.start+int(p.offset), byte(0), false
+	idOf := func(p candidate) int {
 		if c.title {
-			id = uint16At(w.owners, int(p.offset))
+			return uint16At(w.owners, int(p.offset))
 		}
-		if c.next, found = c.seek(c.next, id); found {
+		return w.start + int(p.offset)
+	}
+	first, last := idOf(candidates[0]), idOf(candidates[len(candidates)-1])
+	c.next, _ = c.seek(c.next, first)
+	// Laying out a few postings for each candidate costs less than a search for it.
+	const postingsPerSearch = 8
+	if end, _ := c.seek(c.next, last+1); end-c.next <= postingsPerSearch*len(candidates) && last-first < windowPassages {
+		clear(w.marks[:last-first+1])
+		for i := c.next; i < end; i++ {
+			w.marks[uint(uint16At(c.ids, i)-first)%windowPassages] = c.marks[i]
+		}
+		for _, p := range candidates {
+			keep(p, w.marks[uint(idOf(p)-first)%windowPassages])
+		}
+		return candidates[:n]
+	}
+	for _, p := range candidates {
+		mark, found := byte(0), false
+		if c.next, found = c.seek(c.next, idOf(p)); found {
 			mark = c.marks[c.next]
 		}
 		keep(p, mark)
