@@ -20,6 +20,7 @@ import (
 	"sindexer/pipeline/embed/models"
 	"sindexer/pipeline/graph"
 	"sindexer/pipeline/live"
+	"sindexer/pipeline/rank"
 )
 
 // Errors that callers may want to tell apart.
@@ -64,6 +65,7 @@ func Open(config Config) (*Engine, error) {
 	if size := config.Settings.ChunkBytes; size != 0 && (size < minChunkBytes || size > maxChunkBytes) {
 		return nil, fmt.Errorf("the config's ChunkBytes is %d; give %d to %d, or 0 for the default", size, minChunkBytes, maxChunkBytes)
 	}
+	go rank.Prepare() // while the first call opens an index and looks for changes
 	cores := runtime.GOMAXPROCS(0)
 	return &Engine{core: &core{config: config, indexes: map[string]*openIndex{}, removals: map[string]chan struct{}{}, shared: live.Shared{
 		Settings: config.Settings, Workers: min(cmp.Or(config.Workers, cores), cores), Watch: !config.NoWatch,

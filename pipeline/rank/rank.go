@@ -172,3 +172,13 @@ func (r *ranker) readBest(pool []Hit, order []sortKey, factor float32) {
 		r.scoreOrder(hit, factor)
 	}
 }
+
+// Prepare builds the tables that the first search would otherwise have to.
+func Prepare() {
+	usages()
+	spellingsByStem()
+	synonymsByStem()
+	chunkImpacts()
+	titleImpacts()
+	definedImpacts()
+}
