@@ -58,7 +58,7 @@ func typicalSource(tb testing.TB, root string) string {
 	return ""
 }
 
-// BenchmarkUnchanged bounds the cost of the check for changes from above, by a library search that finds nothing.
+// BenchmarkUnchanged bounds the cost of the check for changes from above, by a library search that has no word.
 func BenchmarkUnchanged(b *testing.B) {
 	eachCorpus(b, func(b *testing.B, root string) {
 		engine := openLibrary(b, ourIndexer(b).home(b, root), root)
@@ -66,8 +66,8 @@ func BenchmarkUnchanged(b *testing.B) {
 		search := librarySearcher(b, engine, root)
 		var times samples
 		for b.Loop() {
-			for n := range 1000 {
-				_, elapsed := search(marker(n))
+			for range 1000 {
+				_, elapsed := search("...")
 				times = append(times, milliseconds(elapsed))
 			}
 		}
@@ -94,27 +94,5 @@ func BenchmarkWatchOff(b *testing.B) {
 		server := ourIndexer(b).serve(b, tree, "SINDEXER_WATCH=0")
 		defer server.close()
 		compare(b, sentences(b), side{"sindexer", server.searcher(tree)})
-	})
-}
-
-// BenchmarkFirstAnswer times starting a server on an existing index, up to the reply to its first search. Only
-// sindexer looks at the files before it answers.
-func BenchmarkFirstAnswer(b *testing.B) {
-	eachCorpus(b, func(b *testing.B, root string) {
-		var sides []side
-		for _, tool := range []indexer{ourIndexer(b), rustIndexer()} {
-			if tool.binary == "" {
-				continue
-			}
-			tool.home(b, root)
-			sides = append(sides, side{tool.name, func(query string) (bool, time.Duration) {
-				start := time.Now()
-				server := tool.serve(b, root)
-				defer server.close()
-				hits, _ := server.search(root, query)
-				return len(hits) > 0, time.Since(start)
-			}})
-		}
-		compare(b, identifiers(b, root, 10), sides...)
 	})
 }

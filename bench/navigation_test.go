@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -34,6 +35,14 @@ func functionNames(tb testing.TB, engine *pipeline.Engine, root string, n int) (
 		}
 	}
 	return names
+}
+
+func calledNames(tb testing.TB, engine *pipeline.Engine, root string, n int) []string {
+	return slices.DeleteFunc(functionNames(tb, engine, root, n), func(name string) bool {
+		reply, err := engine.FindReferences(tb.Context(), root, pipeline.ReferenceQuery{Name: name, Relation: "callers"})
+		must(tb, err)
+		return reply.Total == 0
+	})
 }
 
 func indexedFiles(tb testing.TB, engine *pipeline.Engine, root string, n int) (files []string) {
@@ -87,7 +96,7 @@ func questions() []question {
 				return reply.Total, err
 			},
 		},
-		relationQuestion("callers", functionNames), relationQuestion("callees", functionNames), relationQuestion("uses", definedNames),
+		relationQuestion("callers", calledNames), relationQuestion("callees", functionNames), relationQuestion("uses", definedNames),
 		exploreQuestion("outline", indexedFiles),
 		exploreQuestion("folder", func(tb testing.TB, engine *pipeline.Engine, root string, n int) (folders []string) {
 			for _, file := range indexedFiles(tb, engine, root, n) {

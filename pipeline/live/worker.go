@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"runtime"
 	"sync"
 
 	"sindexer/bm25"
@@ -103,6 +104,8 @@ func (w *worker) do(t task) error {
 		if err := w.flush(); err != nil {
 			return err
 		}
+		// Left to itself, the collector would let garbage grow as large as the builders, which it need not scan.
+		runtime.GC()
 	}
 	w.builder.Add(file, text.Bytes, parsed)
 	if file.Skip == "" {
