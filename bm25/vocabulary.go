@@ -116,7 +116,7 @@ func (v *vocabulary) gatherForms(word []byte) {
 		}
 		v.forms[id] = forms
 	}
-	for _, form := range v.list(v.forms[id]) { // at most two, which is too few for a call of copy
+	for _, form := range v.list(v.forms[id]) { //nolint:staticcheck // at most two, which is too few for a call of copy
 		v.gathered = append(v.gathered, form)
 	}
 }

@@ -96,7 +96,7 @@ func (h *braceScanner) pass(i uint32) uint32 {
 		}
 	case '\'':
 		if h.blocks.skipPattern != nil {
-			return skipString(text, i, lineEnd(text, i, size(text)))
+			return skipQuoted(text, i)
 		}
 		return skipCharacter(text, i)
 	case '/':
@@ -229,10 +229,15 @@ func headerBefore(text []byte, brace uint32) []byte {
 	return text[start:end]
 }
 
+// skipQuoted is skipString, but leaves the newline that ends an unclosed string.
+func skipQuoted(text []byte, i uint32) uint32 {
+	return trimRight(text, i+1, skipString(text, i, size(text)), "\n")
+}
+
 // skipCharacter returns the offset after the character literal at i, or after its quote if that starts none.
 func skipCharacter(text []byte, i uint32) uint32 {
 	if hasPrefix(text[i+1:], `\`) {
-		return skipString(text, i, size(text))
+		return skipQuoted(text, i)
 	}
 	if _, width := utf8.DecodeRune(text[i+1:]); hasPrefix(text[i+1+uint32(width):], "'") {
 		return i + uint32(width) + 2

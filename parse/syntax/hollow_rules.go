@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"bytes"
-	"strings"
 )
 
 // The rules by which blocks are blanked.
@@ -20,7 +19,7 @@ func goBlocks() *blockRules {
 			if text[i] == '`' {
 				return skipPast(text, i+1, size(text), "`")
 			}
-			return skipString(text, i, size(text))
+			return skipQuoted(text, i)
 		},
 	}
 }
@@ -44,7 +43,7 @@ func cBlocks() *blockRules {
 			if delimiter, _, found := bytes.Cut(after, []byte("(")); found && hasSuffix(text[:i], "R") {
 				return skipPast(text, i, size(text), ")"+string(delimiter)+`"`)
 			}
-			return skipString(text, i, size(text))
+			return skipQuoted(text, i)
 		},
 	}
 }
@@ -71,7 +70,7 @@ func javaBlocks() *blockRules {
 			if hasPrefix(text[i:], `"""`) {
 				return skipEscaped(text, i+3, `"""`)
 			}
-			return skipString(text, i, size(text))
+			return skipQuoted(text, i)
 		},
 	}
 }
@@ -156,87 +155,4 @@ func kindByPunctuation(header []byte, isTypeWord func(word []byte) bool) blockKi
 func returnsTag(prefix []byte) bool {
 	prefix = prefix[:trimSpace(prefix, 0, size(prefix))]
 	return hasSuffix(prefix, "*") || hasPrefix(prefix, "static ") && !hasSuffix(prefix, "struct") && !hasSuffix(prefix, "record")
-}
-
-func ecmaBlocks() *blockRules {
-	return &blockRules{
-		kindOf: func(header []byte) blockKind {
-			switch rest := bytes.TrimPrefix(bytes.TrimLeft(header, "{} \t"), []byte("else ")); {
-			case hasWord(header, isECMATypeWord):
-				return members
-			case hasSuffix(header, "=>"): // namesArrow has judged the arrow
-				return statements
-			case isECMAControlWord(rest[:skipWord(rest, 0, size(rest))]) && !bytes.Contains(rest, []byte("function")):
-				return unknownBlock // outside a function, its variables are definitions
-			case hasSuffix(header, ")"), hasReturnType(header):
-				return functionBody
-			case bytes.Contains(header, []byte("): ")): // part of a method's return type
-				return members
-			}
-			return unknownBlock
-		},
-		defines: func(word []byte) bool {
-			return string(word) == "type" || string(word) == "exports" || string(word) == "module"
-		},
-		mentions:    []string{"yield", ".prototype"},
-		namesArrow:  namesArrow,
-		skipPattern: skipRegularExpression,
-		skipString: func(text []byte, i uint32) uint32 {
-			if text[i] == '`' {
-				return skipEscaped(text, i+1, "`")
-			}
-			return skipString(text, i, size(text))
-		},
-	}
-}
-
-func isECMATypeWord(word []byte) bool {
-	switch string(word) {
-	case "class", "interface", "enum", "namespace", "module":
-		return true
-	}
-	return false
-}
-
-func isECMAControlWord(word []byte) bool {
-	switch string(word) {
-	case "if", "for", "while", "switch", "catch":
-		return true
-	}
-	return false
-}
-
-// hasReturnType accepts "f(): T" and "f(): T<U>[]", but not "f(): A |", whose brace starts a type.
-func hasReturnType(header []byte) bool {
-	if !bytes.Contains(header, []byte("): ")) || hasSuffix(header, " is") || hasSuffix(header, " extends") {
-		return false
-	}
-	last := header[len(header)-1]
-	return isWordByte(last) || last == '>' || last == ']'
-}
-
-// namesArrow reports whether the arrow function whose "=>" is at i may be a definition, and not an argument.
-func namesArrow(text []byte, i uint32) bool {
-	floor := i - min(i, maxSignature)
-	start := trimSpace(text, floor, i)
-	if hasSuffix(text[floor:start], ")") {
-		start = openingOf(text, span{Start: floor, End: start}, '(')
-	} else {
-		start = wordStart(text, start)
-	}
-	before := bytes.TrimSuffix(text[floor:trimSpace(text, floor, start)], []byte("async"))
-	before = before[:trimSpace(before, 0, size(before))]
-	if callee, isFirst := bytes.CutSuffix(before, []byte("(")); isFirst {
-		name := callee[wordStart(callee, size(callee)):]
-		return len(name) == 0 || wrapsFunctions(name)
-	}
-	return !hasSuffix(before, ",")
-}
-
-// skipRegularExpression returns the offset after the literal that the slash at i starts, or after the slash.
-func skipRegularExpression(text []byte, i uint32) uint32 {
-	if before := trimRight(text, 0, i, " \t"); before > 0 && strings.IndexByte("(,=:[!&|?\n", text[before-1]) >= 0 {
-		return skipString(text, i, lineEnd(text, i, size(text)))
-	}
-	return i + 1
 }
