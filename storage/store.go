@@ -69,7 +69,12 @@ func (s *Store) Sweep(keep []string) {
 }
 
 // Exists reports whether the store holds an index, whole or not.
-func (s *Store) Exists() bool { return s.Revision(Manifest) != "" || s.Revision(Identity) != "" }
+func (s *Store) Exists() bool { return s.has(Manifest) || s.has(Identity) }
+
+func (s *Store) has(record Record) bool {
+	info, err := os.Stat(filepath.Join(s.dir, string(record)))
+	return err == nil && info.Mode().IsRegular() && info.Size() > 0
+}
 
 // Files returns the names of the store's files, whether a manifest names them or not.
 func (s *Store) Files() (names []string) {

@@ -21,7 +21,9 @@ const (
 	poolFilesOfName = 16 // for a query of one name, whose definitions join them
 	poolDefinitions = 16
 	poolPostings    = 200_000 // read to find the files
-	poolPhrased     = 64
+	// poolPostingsOfName is for a name that the index has, beside which its common parts say little.
+	poolPostingsOfName = 12_000
+	poolPhrased        = 64
 )
 
 var (
@@ -73,11 +75,13 @@ func (r *ranker) seeds() []bm25.Match {
 
 // bestFiles returns the best chunk of each of the files with the best keyword scores.
 func (r *ranker) bestFiles() []bm25.Match {
-	clauses, wanted := r.clauses(poolPostings), selector{r.Set, r.prior, r.rules.hold}
-	count := poolFiles[r.kind]
+	count, postings := poolFiles[r.kind], poolPostings
 	if r.name != nil && r.name.head != "" && !r.name.doubtful {
-		count = poolFilesOfName
+		if count = poolFilesOfName; r.corpus.Lookup(r.name.head).Passages > 0 {
+			postings = poolPostingsOfName
+		}
 	}
+	clauses, wanted := r.clauses(postings), selector{r.Set, r.prior, r.rules.hold}
 	best := r.Set.Corpus.TopDocuments(clauses, count, wanted)
 	if len(best) > poolStrongFiles {
 		r.strongSeed = best[poolStrongFiles-1].Score
