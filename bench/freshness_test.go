@@ -6,6 +6,9 @@ import (
 	"path/filepath"
 	"testing"
 	"time"
+
+	"sindexer/pipeline/live"
+	"sindexer/storage"
 )
 
 // marker returns the nth of a series of words that no corpus has, and that a tokenizer keeps whole.
@@ -58,17 +61,24 @@ func typicalSource(tb testing.TB, root string) string {
 	return ""
 }
 
-// BenchmarkUnchanged bounds the cost of the check for changes from above, by a library search that has no word.
+// BenchmarkUnchanged times the check of the files and the stored index with which every call starts.
 func BenchmarkUnchanged(b *testing.B) {
 	eachCorpus(b, func(b *testing.B, root string) {
-		engine := openLibrary(b, ourIndexer(b).home(b, root), root)
-		defer engine.Close()
-		search := librarySearcher(b, engine, root)
+		home := filepath.Join(ourIndexer(b).home(b, root), "sindexer")
+		stores, err := filepath.Glob(filepath.Join(home, "indexes", "*"))
+		if must(b, err); len(stores) != 1 {
+			b.Fatalf("the indexes are %q", stores)
+		}
+		index := live.Open(root, storage.NewStore(stores[0]), &live.Shared{Workers: 1, Watch: true, Home: home, Heavy: make(chan struct{}, 1)})
+		defer index.Close()
 		var times samples
 		for b.Loop() {
 			for range 1000 {
-				_, elapsed := search("...")
-				times = append(times, milliseconds(elapsed))
+				start := time.Now()
+				snapshot, _, err := index.Current(b.Context())
+				must(b, err)
+				snapshot.Release()
+				times = append(times, milliseconds(time.Since(start)))
 			}
 		}
 		reportLatency(b, "sindexer", times)

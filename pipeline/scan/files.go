@@ -139,28 +139,29 @@ func (r *Reader) Text(t *Target) ([]byte, error) {
 		t.Indexed = false
 	}
 	if r.direct.IsBinary(t.File.Path) {
-		r.search.Sketches.keep(t, nil)
+		r.search.Sketches.keep(t, source.Text{})
 		return nil, nil
 	}
 	text, err := r.direct.Read(t.File.Path)
 	if err == nil {
-		r.search.Sketches.keep(t, text.Bytes)
+		r.search.Sketches.keep(t, text)
 	} else if errors.Is(err, fs.ErrNotExist) {
 		err = nil
 	}
 	return text.Bytes, err
 }
 
-// textToScan is Text, but nil for a file that cannot match. Most files cannot, and that is quicker to see than
-// whether they are as they were indexed.
+// textToScan is Text for counting matches. A file whose bytes were its text, and that still has their size, is
+// neither decoded nor checked by hash: any line that is then shown comes from Text.
 func (r *Reader) textToScan(t *Target) (text []byte, err error) {
+	size := r.search.Sketches.verbatimSize(t)
 	if t.Indexed && t.File.Verbatim {
-		if r.buffer, err = walk.ReadFile(r.direct.Root, t.File.Path, r.direct.FollowSymlinks, r.buffer, LargestFile); err == nil {
-			if len(r.buffer) == int(t.File.Size) && r.rulesOut(r.buffer) {
-				return nil, nil
-			} else if source.Hash(r.buffer) == t.File.Hash {
-				return r.buffer, nil
-			}
+		size = int(t.File.Size)
+	}
+	if size > 0 {
+		r.buffer, err = walk.ReadFile(r.direct.Root, t.File.Path, r.direct.FollowSymlinks, r.buffer, LargestFile)
+		if err == nil && len(r.buffer) == size {
+			return r.buffer, nil
 		}
 	}
 	return r.Text(t)

@@ -52,17 +52,6 @@ func (m *Matcher) Lines(ctx context.Context, text []byte) iter.Seq2[int, int] {
 	}
 }
 
-// rulesOut reports whether a text is plainly without a match, for lack of a literal.
-func (m *Matcher) rulesOut(text []byte) bool {
-	for i := range m.needles {
-		n := &m.needles[i]
-		if n.at = -1; n.folded || n.next(text, nil, 0) < len(text) {
-			return false
-		}
-	}
-	return len(m.needles) > 0
-}
-
 func lineEnd(text []byte, at int) int {
 	if length := bytes.IndexByte(text[at:], '\n'); length >= 0 {
 		return at + length

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"sindexer/pipeline/source"
 	"sindexer/pipeline/walk"
 )
 
@@ -17,7 +18,9 @@ type Sketches struct {
 
 type sketch struct {
 	stamp uint64
-	bits  []uint64 // a power of two of them; none for a file without text
+	// verbatimSize is the file's size if its bytes are its text, and otherwise 0.
+	verbatimSize int
+	bits         []uint64 // a power of two of them; none for a file without text
 }
 
 const gramBytes = 6
@@ -39,11 +42,14 @@ func (s *sketch) eachBit(text []byte, visit func(bit uint64)) {
 	}
 }
 
-func (c *Sketches) keep(t *Target, text []byte) {
+func (c *Sketches) keep(t *Target, read source.Text) {
 	if c == nil || t.stamp == 0 || c.current(t.File.Path, t.stamp) != nil {
 		return
 	}
-	s := &sketch{stamp: t.stamp}
+	s, text := &sketch{stamp: t.stamp}, read.Bytes
+	if read.Verbatim {
+		s.verbatimSize = len(text)
+	}
 	if len(text) > 0 {
 		const bytesPerWord, mostWords = 512, 1 << 17
 		s.bits = make([]uint64, min(1<<bits.Len(uint(len(text)/bytesPerWord)), mostWords))
@@ -73,6 +79,15 @@ func (c *Sketches) current(path string, stamp uint64) *sketch {
 		return value.(*sketch)
 	}
 	return nil
+}
+
+func (c *Sketches) verbatimSize(t *Target) int {
+	if c != nil && t.stamp != 0 {
+		if s := c.current(t.File.Path, t.stamp); s != nil {
+			return s.verbatimSize
+		}
+	}
+	return 0
 }
 
 // rulesOut reports whether a file is known to have no match.
