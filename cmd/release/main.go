@@ -101,7 +101,7 @@ func (p platform) build(version string) (binary file, err error) {
 func (p platform) paperwork() ([]file, error) {
 	notices, err := p.notices()
 	files := []file{{"THIRD-PARTY-NOTICES.txt", 0o644, notices}}
-	pages, _ := filepath.Glob("docs/*.md") // the pattern is well formed
+	pages, _ := filepath.Glob("docs/*.*") // the pattern is well formed
 	for _, path := range append([]string{"LICENSE", "README.md", "CHANGELOG.md"}, pages...) {
 		data, readErr := os.ReadFile(path)
 		files, err = append(files, file{filepath.ToSlash(path), 0o644, data}), errors.Join(err, readErr)
