@@ -26,16 +26,16 @@ type blockRules struct {
 	kindOf func(header []byte) blockKind
 	// defines reports whether a statement that starts with a word may be a definition.
 	defines func(word []byte) bool
+	// mentions lists texts that a block must not hold if it is to be blanked.
+	mentions []string
 	// skipString returns the offset after the string whose first quote is at i.
 	skipString func(text []byte, i uint32) uint32
 
 	// The rest is for JavaScript, where expressions define too.
 
-	// mentions lists texts that a block must not hold if it is to be blanked.
-	mentions []string
 	// namesArrow reports whether the "=>" at i may belong to a definition.
 	namesArrow func(text []byte, i uint32) bool
-	// skipPattern is skipString for a slash. With it, single quotes make strings.
+	// skipPattern is skipString for a slash. With it, single quotes make strings and backticks templates.
 	skipPattern func(text []byte, i uint32) uint32
 }
 
@@ -48,6 +48,8 @@ type openBlock struct {
 	conditionals int
 	kind         blockKind
 	needed       bool
+	// inTemplate marks the "${ }" of a template, whose text goes on after it.
+	inTemplate bool
 }
 
 const noIndent = math.MaxUint32
@@ -85,11 +87,18 @@ func (h *braceScanner) pass(i uint32) uint32 {
 	case '\n':
 		return h.startLine(i + 1)
 	case '{':
-		kind := h.blocks.kindOf(headerBefore(text, i))
-		h.open = append(h.open, openBlock{start: i + 1, firstIndent: noIndent, leastIndent: noIndent, conditionals: h.conditionals, kind: kind})
+		h.begin(i+1, h.blocks.kindOf(headerBefore(text, i)))
 		h.startStatement(trimLeft(text[:min(i+2, size(text))], i+1))
 	case '}':
-		h.close(i)
+		inTemplate := h.innermost().inTemplate
+		if h.close(i); inTemplate {
+			return h.passTemplate(i + 1)
+		}
+	case '`':
+		if h.blocks.skipPattern != nil {
+			return h.passTemplate(i + 1)
+		}
+		return h.blocks.skipString(text, i)
 	case '>':
 		if h.blocks.namesArrow != nil && hasSuffix(text[:i], "=") && h.blocks.namesArrow(text, i-1) {
 			h.innermost().needed = true
@@ -109,6 +118,27 @@ func (h *braceScanner) pass(i uint32) uint32 {
 		return h.blocks.skipString(text, i)
 	}
 	return i + 1
+}
+
+func (h *braceScanner) begin(start uint32, kind blockKind) {
+	h.open = append(h.open, openBlock{start: start, firstIndent: noIndent, leastIndent: noIndent, conditionals: h.conditionals, kind: kind})
+}
+
+// passTemplate returns the offset after the backtick or the "${" that ends the text of a template from start.
+func (h *braceScanner) passTemplate(start uint32) uint32 {
+	for i := start; i < size(h.text); i++ {
+		switch c := h.text[i]; {
+		case c == '\\':
+			i++
+		case c == '`':
+			return i + 1
+		case c == '$' && hasPrefix(h.text[i:], "${"):
+			h.begin(i+2, unknownBlock)
+			h.innermost().inTemplate = true
+			return i + 2
+		}
+	}
+	return size(h.text)
 }
 
 func (h *braceScanner) innermost() *openBlock { return &h.open[len(h.open)-1] }

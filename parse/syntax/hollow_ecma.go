@@ -9,7 +9,9 @@ func ecmaBlocks() *blockRules {
 	return &blockRules{
 		kindOf: func(header []byte) blockKind {
 			switch rest := bytes.TrimPrefix(bytes.TrimLeft(header, "{} \t"), []byte("else ")); {
-			case hasWord(header, isECMATypeWord):
+			case hasWord(header, isECMATypeWord), continuesHeader(header):
+				return members
+			case hasPrefix(bytes.TrimLeft(header, "{ "), "catch("): // with no "}" before it, it may be a method
 				return members
 			case hasSuffix(header, "=>"): // namesArrow has judged the arrow
 				return statements
@@ -17,23 +19,22 @@ func ecmaBlocks() *blockRules {
 				return unknownBlock // outside a function, its variables are definitions
 			case hasSuffix(header, ")"), hasReturnType(header):
 				return functionBody
-			case bytes.Contains(header, []byte("): ")): // part of a method's return type
+			case bytes.Contains(header, []byte("):")): // part of a method's return type
 				return members
 			}
 			return unknownBlock
 		},
 		defines: func(word []byte) bool {
-			return string(word) == "type" || string(word) == "exports" || string(word) == "module"
+			switch string(word) {
+			case "type", "exports", "function", "async", "abstract":
+				return true
+			}
+			return isECMATypeWord(word)
 		},
-		mentions:    []string{"yield", ".prototype"},
+		mentions:    []string{"yield", ".prototype", " exports."},
 		namesArrow:  namesArrow,
 		skipPattern: skipRegularExpression,
-		skipString: func(text []byte, i uint32) uint32 {
-			if text[i] == '`' {
-				return skipEscaped(text, i+1, "`")
-			}
-			return skipQuoted(text, i)
-		},
+		skipString:  skipQuoted,
 	}
 }
 
@@ -55,7 +56,7 @@ func isECMAControlWord(word []byte) bool {
 
 // hasReturnType accepts "f(): T" and "f(): T<U>[]", but not "f(): A |", whose brace starts a type.
 func hasReturnType(header []byte) bool {
-	if !bytes.Contains(header, []byte("): ")) || hasSuffix(header, " is") || hasSuffix(header, " extends") {
+	if !bytes.Contains(header, []byte("):")) || hasSuffix(header, " is") || hasSuffix(header, " extends") {
 		return false
 	}
 	last := header[len(header)-1]
@@ -82,7 +83,9 @@ func namesArrow(text []byte, i uint32) bool {
 
 // skipRegularExpression returns the offset after the literal that the slash at i starts, or after the slash.
 func skipRegularExpression(text []byte, i uint32) uint32 {
-	if before := trimRight(text, 0, i, " \t"); before > 0 && strings.IndexByte("(,=:[!&|?\n", text[before-1]) >= 0 {
+	before := text[:trimRight(text, 0, i, " \t")]
+	if len(before) > 0 && strings.IndexByte("(,=:[!&|?\n", before[len(before)-1]) >= 0 ||
+		hasSuffix(before, "return") || hasSuffix(before, "=>") {
 		return skipQuoted(text, i)
 	}
 	return i + 1

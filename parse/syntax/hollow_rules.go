@@ -64,7 +64,11 @@ func javaBlocks() *blockRules {
 			return kindByPunctuation(header, isTypeWord)
 		},
 		defines: func(word []byte) bool {
-			return string(word) == "class" || string(word) == "private" || string(word) == "public"
+			switch string(word) {
+			case "class", "interface", "enum", "abstract", "private", "public":
+				return true
+			}
+			return false
 		},
 		skipString: func(text []byte, i uint32) uint32 {
 			if hasPrefix(text[i:], `"""`) {
@@ -85,11 +89,13 @@ func rustBlocks() *blockRules {
 		},
 		defines: func(word []byte) bool {
 			switch string(word) {
-			case "fn", "pub", "struct", "enum", "union", "trait", "impl", "type", "mod", "const", "static", "extern", "macro_rules":
+			case "fn", "pub", "struct", "enum", "union", "trait", "impl", "type", "mod", "const", "static", "extern", "macro_rules",
+				"async":
 				return true
 			}
 			return false
 		},
+		mentions: []string{"unsafe fn ", "unsafe impl", "unsafe trait ", ")] "},
 		skipString: func(text []byte, i uint32) uint32 {
 			if start := trimRight(text, 0, i, "#"); hasSuffix(text[:start], "r") {
 				return skipPast(text, i+1, size(text), `"`+string(text[start:i]))
@@ -137,6 +143,12 @@ func kindByPunctuation(header []byte, isTypeWord func(word []byte) bool) blockKi
 	before = before[:trimSpace(before, 0, size(before))]
 	name := wordStart(before, size(before))
 	switch {
+	case continuesHeader(header),
+		bytes.Count(before, []byte("<")) > bytes.Count(before, []byte(">")), // "Base<void(int)>"
+		hasWord(header[bytes.LastIndexByte(header, ')')+1:], isTypeWord):    // "ALIGN(8) struct s"
+		return members
+	case hasPrefix(header, ":") && !hasParameters: // base classes
+		return members
 	case hasParameters && name == 0 && len(before) > 0: // "if (a)", or a macro
 		return statements
 	case !hasWord(before, isTypeWord):
@@ -148,6 +160,12 @@ func kindByPunctuation(header []byte, isTypeWord func(word []byte) bool) blockKi
 		return functionBody
 	}
 	return members
+}
+
+// continuesHeader reports whether a line may be the last of a type's header, and so says nothing of the block's kind.
+func continuesHeader(line []byte) bool {
+	return hasPrefix(line, "extends ") || hasPrefix(line, "implements ") ||
+		hasPrefix(line, "//") || hasPrefix(line, "#") || hasPrefix(line, "__attribute__")
 }
 
 // returnsTag reports whether what precedes a name is a return type such as "struct node *", as opposed to the start

@@ -49,7 +49,7 @@ func (s *suiteScanner) take(statement span, indent uint32) {
 	switch {
 	case hasPrefix(code, "def "), hasPrefix(code, "async def "):
 		f.active, f.indent, f.bodyIndent, f.rest = hasSuffix(code, ":"), indent, 0, span{}
-	case hasPrefix(code, "class "), hasPrefix(code, "type "), indent < f.bodyIndent:
+	case hasPrefix(code, "class "), hasPrefix(code, "type "), namesLambda(code), indent < f.bodyIndent:
 		f.active = false
 	case f.bodyIndent == 0 && bytes.ContainsAny(code[:min(len(code), 3)], `"'`):
 		f.bodyIndent = indent
@@ -63,15 +63,18 @@ func (s *suiteScanner) take(statement span, indent uint32) {
 
 func (s *suiteScanner) finish() {
 	if f := &s.open; f.active && f.rest.End > f.rest.Start {
-		if rest := f.rest.Of(s.text); !bytes.Contains(rest, []byte("yield")) && !namesLambda(rest) {
+		if !bytes.Contains(f.rest.Of(s.text), []byte("yield")) {
 			s.idle = append(s.idle, f.rest)
 		}
 	}
 	s.open.active = false
 }
 
-// namesLambda reports whether code may assign a lambda, as opposed to passing it as "key=lambda" or by position.
-func namesLambda(code []byte) bool { return bytes.Contains(code, []byte("= lambda")) }
+// namesLambda reports whether a statement may assign a lambda, as opposed to passing it as "key=lambda" or by position.
+func namesLambda(code []byte) bool {
+	before, _, found := bytes.Cut(code, []byte("lambda"))
+	return found && (bytes.Contains(code, []byte("= lambda")) || bytes.Count(before, []byte("(")) == bytes.Count(before, []byte(")")))
+}
 
 // statementAt returns where the code of the logical line at start ends, and where the next line starts. It is not
 // whole if a line inside its brackets is indented less than it, which may mean that a bracket is missing.

@@ -28,6 +28,14 @@ func TestHollow(t *testing.T) {
 		"open bracket":      {"python", "def f():\n    kept(\ndef kept():\n    idle()\n"},
 		"callback":          {"typescript", "class A {\n  kept(): B<C> {\n    idle(/[{'`]/, async (a) => {\n      idle(`\n}`, '}')\n    })\n  }\n}\nif (a) {\n  const kept = 1\n}\n"},
 		"named arrows":      {"javascript", "function f() {\n  const kept = a => a\n}\nfunction g() {\n  h({ kept: () => {\n    idle()\n  } })\n}\nfunction i() {\n  const kept = memo(() => 1)\n}\nfunction* j() {\n  yield kept\n}\n"},
+		"nested template":   {"javascript", "function f() {\n  idle(`${a ? `${b}/*` : s.replace(/`/g, '')}`)\n}\nfunction kept() {\n  idle() /* c */\n}\n"},
+		"returned pattern":  {"javascript", "function f() {\n  return /`/.test(idle)\n}\nfunction kept() {\n  return /`/.test(idle)\n}\n"},
+		"catch method":      {"javascript", "function f() {\n  return {\n    catch(kept) {\n      g()\n    }\n  }\n}\nfunction g() {\n  var a = exports.kept = 1\n}\n"},
+		"wrapped headers":   {"typescript", "class A\n  extends mix(B) {\n  kept = 1\n}\nfunction f() {\n  interface kept<\n    T,\n  > {\n    a: T\n  }\n}\nfunction g() {\n  function kept(): Promise<\n    A\n  > {\n    h()\n  }\n}\nfunction i() {\n  return {\n    kept():void {\n      idle()\n    }\n  }\n}\n"},
+		"wrapped bases":     {"cpp", "class A\n    : public B<void(int)> {\n  int kept;\n};\nstruct C\n// see f()\n{\n  int kept;\n};\nALIGN(8) struct D {\n  int kept;\n};\nvoid f() {\n  struct E\n      : F {\n    int kept;\n  };\n}\n"},
+		"annotated type":    {"java", "@A(1) enum B {\n  kept\n}\nclass C {\n  void f() {\n    record kept(int a)\n        implements D {\n    }\n  }\n}\n"},
+		"tight lambda":      {"python", "def f():\n    kept=lambda: 1\ndef g():\n    idle(key=lambda a: a)\n"},
+		"qualified items":   {"rust", "fn f() {\n    async fn kept(\n    ) -> u8 {\n        1\n    }\n}\nfn g() {\n    unsafe impl Send for kept {}\n}\nfn h() {\n    #[derive(A)] struct kept;\n}\n"},
 		"lifetime":          {"rust", "impl<'a> A<'a> {\n    fn kept(&'a self) {\n        idle(r#\"\"\n}\"#, '}');\n    }\n}\nfn g() {\n    const kept: u8 = 1;\n}\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
