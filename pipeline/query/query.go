@@ -41,9 +41,9 @@ func Parse(text string) Query {
 	var q Query
 	var sought, free []string
 	tokens := split(text)
-	all := isConjunction(tokens)
+	operator := q.operatorOf(tokens)
 	for i := 0; i < len(tokens); i++ {
-		if all && tokens[i] == "AND" {
+		if tokens[i] == operator {
 			continue
 		}
 		negated := isNegation(tokens, i)
@@ -60,7 +60,7 @@ func Parse(text string) Query {
 		case negated:
 			q.Excluded = append(q.Excluded, token)
 			continue
-		case required || all:
+		case required || operator == "AND":
 			q.Required = append(q.Required, token)
 			free = append(free, token)
 		case quoted:
@@ -150,12 +150,35 @@ func isNegation(tokens []string, i int) bool {
 	return i > 0 && !shouts(tokens[i-1]) && !slices.Contains(afterPlainNot, next)
 }
 
-// isConjunction reports whether the tokens are terms joined by AND and nothing else.
-func isConjunction(tokens []string) bool {
-	for i, token := range tokens {
-		if (token == "AND") != (i%2 == 1) {
-			return false
+// operatorOf returns AND or OR if it joins all the terms, leaving filters and negated terms aside, and otherwise "".
+func (q *Query) operatorOf(tokens []string) string {
+	var terms []string
+	operator := ""
+	for i := 0; i < len(tokens); i++ {
+		token, _ := cutPlus(tokens[i])
+		filter, _ := q.filterOf(token)
+		negated := isNegation(tokens, i)
+		if filter == nil && !negated {
+			terms = append(terms, tokens[i])
+			continue
+		}
+		if negated {
+			i++
+		}
+		if last := len(terms) - 1; last > 0 && terms[last] == "AND" {
+			terms, operator = terms[:last], "AND"
 		}
 	}
-	return len(tokens) >= 3 && len(tokens)%2 == 1
+	if operator == "" && len(terms) > 1 {
+		operator = terms[1]
+	}
+	if operator != "AND" && operator != "OR" || len(terms)%2 == 0 {
+		return ""
+	}
+	for i, term := range terms {
+		if (term == operator) != (i%2 == 1) || operator == "OR" && !startsTerm(term) {
+			return ""
+		}
+	}
+	return operator
 }

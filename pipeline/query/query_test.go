@@ -13,6 +13,9 @@ func TestSyntax(t *testing.T) {
 		`retry NOT TODO`:           {Text: "retry", Free: "retry", Excluded: []string{"TODO"}},
 		`NOT 测试 缓存`:                {Text: "缓存", Free: "缓存", Excluded: []string{"测试"}},
 		`lock AND wait`:            {Text: "lock wait", Free: "lock wait", Required: []string{"lock", "wait"}},
+		`lock OR wait`:             {Text: "lock wait", Free: "lock wait"},
+		`lock AND NOT wait`:        {Text: "lock", Free: "lock", Required: []string{"lock"}, Excluded: []string{"wait"}},
+		`a AND b language:go`:      {Text: "a b", Free: "a b", Required: []string{"a", "b"}, Languages: Filter{Any: []string{"go"}}},
 		`x language:go NOT language:c relative_path:"a b/c.go"`: {
 			Text: "x", Free: "x", Languages: Filter{Any: []string{"go"}, None: []string{"c"}}, Paths: Filter{Any: []string{"a b/c.go"}},
 		},
