@@ -10,6 +10,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"sindexer/parse/symbol"
+	"sindexer/pipeline/graph"
 	"sindexer/pipeline/rank"
 	"sindexer/pipeline/segment"
 	"sindexer/pipeline/snippet"
@@ -29,12 +31,13 @@ type draft struct {
 }
 
 // drafts reads the text of each hit. Those whose files are changing at this moment are left out.
-func (v *view) drafts(hits []rank.Hit, needles []rank.Needle, q *Query) []draft {
+func (f *filter) drafts(hits []rank.Hit, ranking *rank.Ranking, q *Query) []draft {
+	v := f.view
 	drafts := make([]draft, 0, len(hits))
 	for i := range hits {
 		hit := &hits[i]
 		file, chunk := v.File(hit.Address), v.Chunk(hit.Address)
-		d, before := draft{focus: -1, place: i, needles: needles}, 0
+		d, before := draft{focus: -1, place: i, needles: ranking.Needles}, 0
 		if q.Context > 0 {
 			d.text, before = v.texts.Around(hit.Address, chunk.Span, q.Context)
 		} else if d.text = hit.Text; d.text == nil {
@@ -50,6 +53,10 @@ func (v *view) drafts(hits []rank.Hit, needles []rank.Needle, q *Query) []draft 
 			Score: float32(hit.Score), ID: chunkID(name, &chunk), Symbol: string(chunk.Symbol), Kind: chunk.Kind.String(),
 		}
 		d.signatureLine = signatureLine(&chunk)
+		if sought, ok := f.soughtIn(&chunk, hit.Line, ranking.Name); ok {
+			title, kind := graph.LabelOf(&chunk, v.texts.Chunk(hit.Address), sought)
+			d.Symbol, d.Kind, d.signatureLine = title, kind.String(), sought.Line
+		}
 		if hit.Line > 0 {
 			d.focus = hit.Line - d.StartLine
 		}
@@ -59,6 +66,25 @@ func (v *view) drafts(hits []rank.Hit, needles []rank.Needle, q *Query) []draft 
 		drafts = append(drafts, d)
 	}
 	return drafts
+}
+
+// soughtIn returns the definition that a chunk was found for, by its name and line or by its kind and tags,
+// if that is not the one the chunk is named after. Small definitions share a chunk.
+func (f *filter) soughtIn(chunk *segment.Chunk, line int, name uint32) (sought segment.Definition, ok bool) {
+	passes := f.fits(chunk.Kind, chunk.Traits)
+	if passes && (line == 0 || segment.NameHash(chunk.Symbol) == name) {
+		return sought, false
+	}
+	for d := range chunk.Definitions() {
+		switch {
+		case d.Kind > symbol.Macro || !f.fits(d.Kind, d.Traits): // a section or a key is named by its whole path
+		case d.Line == line && d.Name == name:
+			return d, true
+		case !passes && !ok:
+			sought, ok = d, true
+		}
+	}
+	return sought, ok
 }
 
 func signatureLine(chunk *segment.Chunk) int {
@@ -80,10 +106,13 @@ const (
 	cutFrame = len(`,"cut":"line clipped; of lines -"`)
 	// leastContent is the smallest snippet worth a hit.
 	leastContent = 100
+	// shortestContent is the same for the only hit of a reply.
+	shortestContent = 16
 )
 
 const (
 	droppedWarning = "%d more did not fit max_tokens; raise it or use next_offset"
+	noRoomWarning  = "no hit fits max_tokens; raise it"
 	droppedSize    = len(droppedWarning) + len(`00"",`)
 )
 
@@ -157,9 +186,18 @@ func (r *Results) fill(drafts []draft, q *Query) {
 	}
 	if fitting(sizes, room) < len(drafts) {
 		room -= droppedSize
+		if first := &sizes[0]; room-first.frame >= first.cut+shortestContent { // a short snippet is better than no hit
+			first.least = min(first.least, room-first.frame)
+		}
 		kept := fitting(sizes, room)
-		r.warn(droppedWarning, len(drafts)-kept)
-		r.NextOffset = q.Offset + drafts[kept].place
+		if kept == 0 {
+			r.warn(noRoomWarning)
+		} else if kept < len(drafts) {
+			r.warn(droppedWarning, len(drafts)-kept)
+		}
+		if kept < len(drafts) {
+			r.NextOffset = q.Offset + drafts[kept].place
+		}
 		sizes = sizes[:kept]
 	}
 	r.Hits = slices.Grow(r.Hits, len(sizes))

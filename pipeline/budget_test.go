@@ -3,10 +3,25 @@ package pipeline
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 )
+
+func TestATightBudgetShortensTheOnlyHit(t *testing.T) {
+	d := draft{Hit: Hit{FilePath: "/a.go", StartLine: 1}, text: []byte(strings.Repeat("a line of some length\n", 20)), focus: -1}
+	var tight, tooTight Results
+	tight.fill([]draft{d, d}, &Query{MaxTokens: 100})
+	if tight.Count != 1 || !strings.HasPrefix(tight.Hits[0].Content, "a line of some length") {
+		t.Errorf("got %+v", tight)
+	}
+	tooTight.fill([]draft{d, d}, &Query{MaxTokens: MinTokens})
+	if tooTight.Count != 0 || !slices.Equal(tooTight.Warnings, []string{noRoomWarning}) {
+		t.Errorf("got %+v", tooTight)
+	}
+}
 
 func TestWarningsAndOddNamesKeepTheBudget(t *testing.T) {
 	anyBytes := rapid.Map(rapid.SliceOfN(rapid.Byte(), 0, 400), func(b []byte) string { return string(b) })

@@ -16,6 +16,7 @@ import (
 	"fmt"
 	"runtime"
 	"sync"
+	"time"
 
 	"sindexer/pipeline/embed/models"
 	"sindexer/pipeline/graph"
@@ -45,6 +46,7 @@ type core struct {
 	localModel models.Current
 	clients    sync.Map // of embedding services, by their settings
 	parsed     graph.Cache
+	scanTime   time.Duration
 
 	mu      sync.Mutex
 	indexes map[string]*openIndex // by root; nil once closed
@@ -67,10 +69,13 @@ func Open(config Config) (*Engine, error) {
 	}
 	go rank.Prepare() // while the first call opens an index and looks for changes
 	cores := runtime.GOMAXPROCS(0)
-	return &Engine{core: &core{config: config, indexes: map[string]*openIndex{}, removals: map[string]chan struct{}{}, shared: live.Shared{
-		Settings: config.Settings, Workers: min(cmp.Or(config.Workers, cores), cores), Watch: !config.NoWatch,
-		Patience: config.Patience, Home: resolveExisting(home), Heavy: make(chan struct{}, 1),
-	}}}, nil
+	return &Engine{core: &core{
+		config: config, scanTime: scanTime, indexes: map[string]*openIndex{}, removals: map[string]chan struct{}{},
+		shared: live.Shared{
+			Settings: config.Settings, Workers: min(cmp.Or(config.Workers, cores), cores), Watch: !config.NoWatch,
+			Patience: config.Patience, Home: resolveExisting(home), Heavy: make(chan struct{}, 1),
+		},
+	}}, nil
 }
 
 // Close stops background work, keeping what is done, and frees the engine.

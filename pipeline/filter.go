@@ -142,16 +142,17 @@ func (f *filter) passes(at bm25.Address) bool {
 	return f.lastPassed && (!f.limitsChunks() || f.passesChunk(at))
 }
 
+func (f *filter) fits(kind symbol.Kind, traits symbol.Traits) bool {
+	return (f.kinds == 0 || f.kinds&(1<<kind) != 0) && traits&f.traits == f.traits
+}
+
 func (f *filter) passesChunk(at bm25.Address) bool {
 	chunk := f.Chunk(at)
-	fits := func(kind symbol.Kind, traits symbol.Traits) bool {
-		return (f.kinds == 0 || f.kinds&(1<<kind) != 0) && traits&f.traits == f.traits
-	}
-	if fits(chunk.Kind, chunk.Traits) {
+	if f.fits(chunk.Kind, chunk.Traits) {
 		return true
 	}
 	for definition := range chunk.Definitions() {
-		if fits(definition.Kind, definition.Traits) {
+		if f.fits(definition.Kind, definition.Traits) {
 			return true
 		}
 	}

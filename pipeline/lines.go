@@ -41,13 +41,16 @@ func (e *Engine) searchLines(ctx context.Context, path string, q *Query) (page, 
 	for _, f := range folders {
 		var found lineSearch
 		err := e.read(ctx, f.given, func(v *view) error {
-			found = lineSearch{view: v, query: q, scan: e.scanOf(v, pattern), skip: max(0, q.Offset-*all.Total), room: q.Limit - len(all.drafts)}
+			found = lineSearch{
+				view: v, query: q, scan: e.scanOf(v, pattern), scanTime: e.scanTime,
+				skip: max(0, q.Offset-*all.Total), room: q.Limit - len(all.drafts),
+			}
 			return found.run(ctx, counted)
 		})
 		if err != nil {
 			return page{}, err
 		}
-		for _, d := range found.page.drafts {
+		for _, d := range found.drafts {
 			d.rebase(folders[0], f)
 			d.place, d.Score = len(all.drafts), 1/float32(1+q.Offset+len(all.drafts))
 			all.drafts = append(all.drafts, d)
@@ -83,6 +86,8 @@ type lineSearch struct {
 	query  *Query
 	scan   *scan.Search
 	filter *filter
+	// scanTime is how long the counting may take.
+	scanTime time.Duration
 	// skip is how many of the folder's lines come before the page, and room how many the page can take.
 	skip, room, total int
 	// files are the absolute paths of those that have matching lines.
@@ -95,7 +100,7 @@ func (s *lineSearch) run(ctx context.Context, counted map[string]bool) (err erro
 		return err
 	}
 	targets, unsearched := s.scan.Targets(s.filter.passesFile)
-	limited, stop := context.WithTimeout(ctx, scanTime)
+	limited, stop := context.WithTimeout(ctx, s.scanTime)
 	defer stop()
 	counts := make([]int, len(targets))
 	outcome, err := s.scan.Each(limited, targets, func(m *scan.Matcher, place int, text []byte) {
@@ -118,7 +123,7 @@ func (s *lineSearch) run(ctx context.Context, counted map[string]bool) (err erro
 			continue
 		}
 		s.files = append(s.files, file)
-		if skip := s.skip - s.total; count > skip && len(s.page.drafts) < s.room {
+		if skip := s.skip - s.total; count > skip && len(s.drafts) < s.room {
 			s.collect(ctx, reader, &targets[place], skip, count)
 		}
 		s.total += count
@@ -130,7 +135,7 @@ func (s *lineSearch) run(ctx context.Context, counted map[string]bool) (err erro
 func (s *lineSearch) explain(outcome scan.Outcome, unsearched []string) {
 	s.Partial = s.missing > 0 || outcome.Stopped
 	if outcome.Stopped {
-		s.warn("stopped after %v, so the total is a lower bound; add literal text to the pattern, or narrow it with include", scanTime)
+		s.warn("stopped after %v, so the total is a lower bound; add literal text to the pattern, or narrow it with include", s.scanTime)
 	}
 	if s.missing > 0 {
 		s.warn(unfinishedWarning, s.missing)
@@ -193,7 +198,7 @@ func (s *lineSearch) collect(ctx context.Context, reader *scan.Reader, t *scan.T
 			title, kind := graph.Label(&chunk, text, line)
 			d.ID, d.Symbol, d.Kind = chunkID(name, &chunk), title, kind.String()
 		}
-		if s.page.drafts = append(s.page.drafts, d); len(s.page.drafts) == s.room || count == 0 {
+		if s.drafts = append(s.drafts, d); len(s.drafts) == s.room || count == 0 {
 			return
 		}
 	}

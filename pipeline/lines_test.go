@@ -105,6 +105,20 @@ func TestLineHitsNameTheirOwnDefinition(t *testing.T) {
 	}
 }
 
+func TestAScanThatRunsOutOfTimeIsPartial(t *testing.T) {
+	f := newFixture(t, manyFiles(20))
+	engine := f.open(pipeline.Config{})
+	noLiteral := pipeline.Query{Text: `^\w+\s\w$`, Mode: pipeline.ModeRegex}
+	if whole := f.search(engine, noLiteral); whole.Partial || *whole.Total != 20 {
+		t.Fatalf("in time: %+v", whole)
+	}
+	engine.SetScanTime(0)
+	late := f.search(engine, noLiteral)
+	if !late.Partial || *late.Total >= 20 || !strings.Contains(strings.Join(late.Warnings, ""), "the total is a lower bound") {
+		t.Errorf("out of time: %+v", late)
+	}
+}
+
 func TestSeveralRoots(t *testing.T) {
 	f := newFixture(t, map[string]string{"one/src/a.go": goFile("shared"), "two/src/a.go": goFile("shared", "onlyThere")})
 	engine := f.open(pipeline.Config{})

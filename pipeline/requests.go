@@ -37,7 +37,7 @@ type Query struct {
 	Mode string
 	// Also names further folders to search, for one merged ranking.
 	Also []string
-	// Limit is the most hits to return; 0 means DefaultLimit or DefaultLineLimit.
+	// Limit is the most hits to return; 0 means DefaultLimit or DefaultLineLimit. A page has at most MaxLimit.
 	Limit int
 	// Offset is how many of the best hits to pass over.
 	Offset int

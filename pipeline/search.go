@@ -25,10 +25,14 @@ func (e *Engine) Search(ctx context.Context, path string, q Query) (Results, err
 	} else if len(q.Also) > 0 {
 		search = e.searchSeveral
 	}
-	q.Limit = cmp.Or(q.Limit, limit)
+	asked := cmp.Or(q.Limit, limit)
+	q.Limit = min(asked, MaxLimit)
 	p, err := search(ctx, path, &q)
 	if err != nil {
 		return Results{}, err
+	}
+	if asked > q.Limit && p.NextOffset > 0 {
+		p.warn("a page has at most %d hits; use next_offset for the rest", MaxLimit)
 	}
 	if q.MaxTokens == 0 {
 		q.MaxTokens = DefaultMaxTokens * max(q.Limit, limit) / limit
@@ -49,7 +53,12 @@ type page struct {
 func (e *Engine) searchOne(ctx context.Context, path string, q *Query) (p page, err error) {
 	err = e.read(ctx, path, func(v *view) error {
 		p = page{Results: Results{Hits: []Hit{}, Partial: v.missing > 0, Warnings: []string{}}}
-		ranking, err := e.rank(ctx, v, q, &p.Results)
+		parsed := query.Parse(q.Text)
+		f, err := newFilter(v, q, &parsed)
+		if err != nil {
+			return err
+		}
+		ranking, err := e.rank(ctx, f, q, parsed, &p.Results)
 		if err != nil {
 			return err
 		}
@@ -57,7 +66,7 @@ func (e *Engine) searchOne(ctx context.Context, path string, q *Query) (p page, 
 		if len(hits) > q.Limit {
 			hits, p.NextOffset = hits[:q.Limit], q.Offset+q.Limit
 		}
-		p.Confidence, p.drafts = Confidence(ranking.Confidence), v.drafts(hits, ranking.Needles, q)
+		p.Confidence, p.drafts = Confidence(ranking.Confidence), f.drafts(hits, &ranking, q)
 		if len(p.drafts) < len(hits) {
 			p.warn("%d hits are left out because their files are changing; search again", len(hits)-len(p.drafts))
 		}
@@ -82,11 +91,13 @@ func (q *Query) validate() error {
 		return fmt.Errorf("the query has %d bytes, and the most is %d; keep its most telling part", len(q.Text), MaxQueryBytes)
 	case q.Mode != "" && !slices.Contains(QueryModes(), q.Mode):
 		return fmt.Errorf("unknown mode %q; use one of: %s", q.Mode, strings.Join(QueryModes(), ", "))
+	case q.Limit < 0:
+		return fmt.Errorf("limit is %d; give at least 1", q.Limit)
 	case q.MaxTokens != 0 && q.MaxTokens < MinTokens:
 		return fmt.Errorf("max_tokens is %d; give at least %d", q.MaxTokens, MinTokens)
 	}
 	return errors.Join(
-		inRange("limit", q.Limit, MaxLimit), inRange("offset", q.Offset, mostOffset),
+		inRange("offset", q.Offset, mostOffset),
 		inRange("context", q.Context, MaxContextLines), inRange("the number of folders in also", len(q.Also), MaxAlso),
 		inRange("the number of patterns in include and exclude", len(q.Include)+len(q.Exclude), MaxPatterns))
 }
@@ -99,12 +110,9 @@ func inRange(name string, value, most int) error {
 }
 
 // rank ranks a view's chunks up to the end of the query's page, and one more to tell whether another page follows.
-func (e *Engine) rank(ctx context.Context, v *view, q *Query, results *Results) (ranking rank.Ranking, err error) {
-	request := rank.Request{Set: &v.Set, Query: query.Parse(q.Text), Text: v.texts.Chunk, Count: q.Offset + q.Limit + 1}
-	f, err := newFilter(v, q, &request.Query)
-	if err != nil {
-		return ranking, err
-	}
+func (e *Engine) rank(ctx context.Context, f *filter, q *Query, parsed query.Query, results *Results) (ranking rank.Ranking, err error) {
+	v := f.view
+	request := rank.Request{Set: &v.Set, Query: parsed, Text: v.texts.Chunk, Count: q.Offset + q.Limit + 1}
 	if request.Allows = f.passes; q.SimilarTo != "" {
 		at, err := v.findChunk(q.SimilarTo)
 		if err != nil {

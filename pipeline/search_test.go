@@ -65,6 +65,46 @@ func TestFilters(t *testing.T) {
 	}
 }
 
+func TestAHitNamesTheDefinitionSought(t *testing.T) {
+	f := newFixture(t, map[string]string{
+		"a.py": "class Store:\n    async def refresh(self):\n        return token\n\ndef validate(token):\n    return True\n",
+	})
+	engine := f.open(pipeline.Config{})
+	for _, c := range []struct {
+		q    pipeline.Query
+		want string
+	}{
+		{text("Store"), "class Store"},
+		{text("validate"), "function validate"},
+		{pipeline.Query{Text: "Store.refresh", Context: 2}, "method Store.refresh"},
+		{pipeline.Query{Text: "token", Kinds: []string{"function"}}, "function validate"},
+		{pipeline.Query{Text: "token", Tags: []string{"async"}}, "method Store.refresh"},
+	} {
+		if hits := f.search(engine, c.q).Hits; len(hits) != 1 || hits[0].Kind+" "+hits[0].Symbol != c.want {
+			t.Errorf("%+v found %+v, want %s", c.q, hits, c.want)
+		}
+	}
+}
+
+func TestAWordThatIsFoundIsNotCalledAbsent(t *testing.T) {
+	files := manyFiles(10)
+	files["notes.txt"] = "okapi\n"
+	f := newFixture(t, files)
+	if got := f.search(f.open(pipeline.Config{}), text("okapi")); got.Count != 1 || got.Confidence == "none" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAnyLimitIsAnsweredInPages(t *testing.T) {
+	f := newFixture(t, map[string]string{"a.txt": strings.Repeat("needle\n", pipeline.MaxLimit+5), "b.txt": "other\n"})
+	engine := f.open(pipeline.Config{})
+	f.expect(engine, pipeline.Query{Text: "other", Limit: 1 << 30}, "b.txt")
+	page := f.search(engine, pipeline.Query{Text: "needle", Mode: pipeline.ModeExact, Limit: 1 << 30, MaxTokens: 1 << 20})
+	if page.Count != pipeline.MaxLimit || page.NextOffset != pipeline.MaxLimit || len(page.Warnings) != 1 {
+		t.Errorf("%d hits, next offset %d, warnings %q", page.Count, page.NextOffset, page.Warnings)
+	}
+}
+
 func TestBadInputNamesItsCause(t *testing.T) {
 	f := newFixture(t, map[string]string{"a.txt": "x"})
 	engine := f.open(pipeline.Config{})
@@ -77,7 +117,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		"path is empty":   {"", text("x")},
 		"query is empty":  {f.root, text(" \n")},
 		"the most is":     {f.root, text(strings.Repeat("x", pipeline.MaxQueryBytes+1))},
-		"limit is 1001":   {f.root, pipeline.Query{Text: "x", Limit: pipeline.MaxLimit + 1}},
+		"limit is -1":     {f.root, pipeline.Query{Text: "x", Limit: -1}},
 		"offset is -1":    {f.root, pipeline.Query{Text: "x", Offset: -1}},
 		"unknown kind":    {f.root, pipeline.Query{Text: "x", Kinds: []string{"fun"}}},
 		"alternatives":    {f.root, pipeline.Query{Text: "x", Include: []string{strings.Repeat("{*,*}", 40) + "z"}}},

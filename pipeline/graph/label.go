@@ -22,20 +22,36 @@ func Label(chunk *segment.Chunk, text []byte, line int) (title string, kind symb
 			last = d
 		}
 	}
-	if last.Line == 0 || last.Line-chunk.StartLine >= len(lines) || last.Name == segment.NameHash(chunk.Symbol) {
+	if last.Line == 0 || last.Name == segment.NameHash(chunk.Symbol) {
 		return string(chunk.Symbol), chunk.Kind
 	}
-	own := lines[last.Line-chunk.StartLine]
-	name := wordWith(own, func(word []byte) bool { return segment.NameHash(word) == last.Name })
+	return LabelOf(chunk, chunk.Span.Of(text), last)
+}
+
+// LabelOf names one of a chunk's definitions, given the chunk's own text. It names the chunk if that fails.
+func LabelOf(chunk *segment.Chunk, text []byte, d segment.Definition) (title string, kind symbol.Kind) {
+	if chunk.Kind > symbol.Macro { // its symbol is what locates it in a document
+		return string(chunk.Symbol), chunk.Kind
+	}
+	var own []byte
+	line := chunk.StartLine
+	for candidate := range bytes.Lines(text) {
+		if line == d.Line {
+			own = candidate
+			break
+		}
+		line++
+	}
+	name := wordWith(own, func(word []byte) bool { return segment.NameHash(word) == d.Name })
 	if name == "" {
 		return string(chunk.Symbol), chunk.Kind
 	}
-	for _, place := range [][]byte{own, chunk.Symbol, chunk.Span.Of(text)} {
-		if owner := wordWith(place, func(word []byte) bool { return last.Owner != noOwner && segment.OwnerHash(word) == last.Owner }); owner != "" {
-			return owner + "." + name, last.Kind
+	for _, place := range [][]byte{own, chunk.Symbol, text} {
+		if owner := wordWith(place, func(word []byte) bool { return d.Owner != noOwner && segment.OwnerHash(word) == d.Owner }); owner != "" {
+			return owner + "." + name, d.Kind
 		}
 	}
-	return name, last.Kind
+	return name, d.Kind
 }
 
 // isPreamble reports whether a line is a comment or a decorator.

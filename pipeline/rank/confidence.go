@@ -60,9 +60,10 @@ func Confidence(logOdds float64) string {
 	return "none"
 }
 
-// confidence goes by words, so it never rules out what a model found.
-func (r *ranker) confidence(logOdds float64) string {
-	if level := Confidence(logOdds); level != "none" || r.Semantic == nil {
+// confidence goes by words, so it never rules out what a model found. Nor does it deny a lone word that a hit holds.
+func (r *ranker) confidence(logOdds float64, whole *signals) string {
+	found := len(r.concepts) == 1 && whole[bestCoverage] > 0
+	if level := Confidence(logOdds); level != "none" || r.Semantic == nil && !found {
 		return level
 	}
 	return "low"

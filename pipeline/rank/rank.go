@@ -46,6 +46,8 @@ type Ranking struct {
 	Hits []Hit
 	// Needles are the query's words as they may stand in a line, with their weights.
 	Needles []Needle
+	// Name is the [segment.NameHash] of the name that the query may be, or 0.
+	Name uint32
 	// Confidence is "high", "medium", "low" or "none".
 	Confidence string
 }
@@ -108,6 +110,9 @@ func Rank(request Request) Ranking {
 	r.speller.learn(&r.wording)
 	r.sequence.learn(&r.wording, words)
 	ranking := Ranking{Needles: r.needles()}
+	if r.name != nil {
+		ranking.Name = r.name.hash
+	}
 	if request.Semantic != nil && request.Semantic.Only {
 		ranking.Hits, ranking.Confidence = r.bySimilarity()
 	} else {
@@ -142,7 +147,7 @@ func (r *ranker) bySignals() (hits []Hit, confidence string) {
 		copy(hits[i].signals[firstOfSearch:], whole[firstOfSearch:])
 		hits[i].Score += logOdds
 	}
-	return r.withRest(hits), r.confidence(logOdds)
+	return r.withRest(hits), r.confidence(logOdds, &whole)
 }
 
 // scale makes the signals that sum the weights of words comparable between short and long queries.
