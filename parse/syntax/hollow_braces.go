@@ -65,7 +65,7 @@ type braceScanner struct {
 	mentioned []uint32
 }
 
-var isLandmark = [256]bool{'\n': true, '{': true, '}': true, '"': true, '`': true, '\'': true, '/': true, '>': true}
+var isLandmark = [256]bool{'\n': true, '{': true, '}': true, '"': true, '`': true, '\'': true, '/': true, '>': true, ';': true}
 
 func (h *braceScanner) idleBlocks(p *program, text []byte) []span {
 	h.program, h.text, h.idle, h.conditionals = p, text, h.idle[:0], 0
@@ -89,6 +89,10 @@ func (h *braceScanner) pass(i uint32) uint32 {
 	case '{':
 		h.begin(i+1, h.blocks.kindOf(headerBefore(text, i)))
 		h.startStatement(trimLeft(text[:min(i+2, size(text))], i+1))
+	case ';':
+		if hasPrefix(text[i+1:], " ") {
+			h.startStatement(i + 2)
+		}
 	case '}':
 		inTemplate := h.innermost().inTemplate
 		if h.close(i); inTemplate {

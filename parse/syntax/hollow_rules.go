@@ -82,7 +82,8 @@ func javaBlocks() *blockRules {
 func rustBlocks() *blockRules {
 	return &blockRules{
 		kindOf: func(header []byte) blockKind {
-			if hasPrefix(header, "fn ") || bytes.Contains(header, []byte(" fn ")) {
+			// Where a type's header has a "fn", that is among its parameters.
+			if before, _, found := bytes.Cut(header, []byte(" fn ")); hasPrefix(header, "fn ") || found && !bytes.ContainsAny(before, "<:") {
 				return functionBody
 			}
 			return unknownBlock

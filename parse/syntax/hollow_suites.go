@@ -46,10 +46,10 @@ func (s *suiteScanner) take(statement span, indent uint32) {
 	if indent <= f.indent {
 		s.finish()
 	}
-	switch {
-	case hasPrefix(code, "def "), hasPrefix(code, "async def "):
+	switch keyword := code[:skipWord(code, 0, size(code))]; {
+	case string(keyword) == "def", hasPrefix(code, "async def"):
 		f.active, f.indent, f.bodyIndent, f.rest = hasSuffix(code, ":"), indent, 0, span{}
-	case hasPrefix(code, "class "), hasPrefix(code, "type "), namesLambda(code), indent < f.bodyIndent:
+	case string(keyword) == "class", hasPrefix(code, "type "), namesLambda(code), indent < f.bodyIndent:
 		f.active = false
 	case f.bodyIndent == 0 && bytes.ContainsAny(code[:min(len(code), 3)], `"'`):
 		f.bodyIndent = indent

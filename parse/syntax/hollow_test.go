@@ -36,6 +36,9 @@ func TestHollow(t *testing.T) {
 		"annotated type":    {"java", "@A(1) enum B {\n  kept\n}\nclass C {\n  void f() {\n    record kept(int a)\n        implements D {\n    }\n  }\n}\n"},
 		"tight lambda":      {"python", "def f():\n    kept=lambda: 1\ndef g():\n    idle(key=lambda a: a)\n"},
 		"qualified items":   {"rust", "fn f() {\n    async fn kept(\n    ) -> u8 {\n        1\n    }\n}\nfn g() {\n    unsafe impl Send for kept {}\n}\nfn h() {\n    #[derive(A)] struct kept;\n}\n"},
+		"mid-line":          {"go", "func f() {\n\tq(); type kept int\n}\n"},
+		"tab after def":     {"python", "def f():\n    q()\n    def\tkept(): pass\n"},
+		"function type":     {"rust", "struct A<F = fn (u8)> {\n    kept: F,\n}\n"},
 		"lifetime":          {"rust", "impl<'a> A<'a> {\n    fn kept(&'a self) {\n        idle(r#\"\"\n}\"#, '}');\n    }\n}\nfn g() {\n    const kept: u8 = 1;\n}\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
