@@ -20,6 +20,9 @@ type part struct {
 	gaps    []gap // the deleted documents, in order
 }
 
+// isLive reports whether a document has not been deleted.
+func (p *part) isLive(document int) bool { return len(p.gaps) == 0 || !p.deleted.ContainsInt(document) }
+
 type gap struct{ document, first, end int }
 
 // Add appends a segment. The set of its deleted documents must not change afterwards.

@@ -15,7 +15,7 @@ func (c *Corpus) Each(p *Postings, fields Mark) iter.Seq[Address] {
 				if !p.title {
 					at.Document, at.Passage = segment.DocumentOf(id), id
 				}
-				if (len(segment.gaps) == 0 || !segment.deleted.ContainsInt(at.Document)) && !yield(at) {
+				if segment.isLive(at.Document) && !yield(at) {
 					return
 				}
 			}

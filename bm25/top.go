@@ -101,7 +101,7 @@ func (s *search) searchSegment(index int, segment *part) {
 		}
 		for _, c := range candidates {
 			at := Address{index, uint16At(s.owners, int(c.offset)), start + int(c.offset)}
-			if c.score >= s.best.threshold && (len(segment.gaps) == 0 || !segment.deleted.ContainsInt(at.Document)) {
+			if c.score >= s.best.threshold && segment.isLive(at.Document) {
 				s.best.offer(at, c.score)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -116,6 +117,17 @@ const (
 	droppedSize    = len(droppedWarning) + len(`00"",`)
 )
 
+// checkMaxTokens refuses a budget too small for a reply. Zero stands for the default.
+func checkMaxTokens(tokens int) error {
+	if tokens != 0 && tokens < MinTokens {
+		return fmt.Errorf("max_tokens is %d; give at least %d", tokens, MinTokens)
+	}
+	return nil
+}
+
+// bytesOfTokens converts a budget, capped so that it cannot overflow.
+func bytesOfTokens(tokens int) int { return min(tokens, 1<<28) * BytesPerToken }
+
 // size is the bytes that a hit takes in a reply.
 type size struct {
 	// frame is all but the content, and cut what more it takes to say that the content was cut.
@@ -175,7 +187,7 @@ func (r *Results) fitWarnings(room int) (taken int) {
 
 // fill adds the hits within the query's budget. Snippets shrink first, and then the last hits are dropped.
 func (r *Results) fill(drafts []draft, q *Query) {
-	room := min(q.MaxTokens, 1<<28)*BytesPerToken - replyFrame
+	room := bytesOfTokens(q.MaxTokens) - replyFrame
 	if r.Total != nil {
 		room -= totalFrame
 	}

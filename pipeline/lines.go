@@ -19,7 +19,7 @@ import (
 	"sindexer/pipeline/scan"
 )
 
-// scanTime bounds an exact or regex search of one folder.
+// scanTime bounds an exact or regex search of one folder, and a navigation call.
 const scanTime = 10 * time.Second
 
 // searchLines answers the modes in which a hit is a line. Hits come in the order of folders, paths and lines.

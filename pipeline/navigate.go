@@ -25,13 +25,13 @@ type Paging struct {
 }
 
 func (p Paging) validate() error {
-	if p.MaxTokens != 0 && p.MaxTokens < MinTokens {
-		return fmt.Errorf("max_tokens is %d; give at least %d", p.MaxTokens, MinTokens)
+	if err := checkMaxTokens(p.MaxTokens); err != nil {
+		return err
 	}
 	return inRange("offset", p.Offset, math.MaxInt32)
 }
 
-func (p Paging) bytes() int { return min(cmp.Or(p.MaxTokens, DefaultMaxTokens), 1<<28) * BytesPerToken }
+func (p Paging) bytes() int { return bytesOfTokens(cmp.Or(p.MaxTokens, DefaultMaxTokens)) }
 
 // lineBytes is the most of one line that is shown.
 func (p Paging) lineBytes() int { return min(200, p.bytes()/8) }
@@ -133,7 +133,7 @@ func (e *Engine) navigate(ctx context.Context, path string, paging Paging, answe
 		return err
 	}
 	return e.read(ctx, path, func(v *view) error {
-		limited, stop := context.WithTimeout(ctx, scanTime)
+		limited, stop := context.WithTimeout(ctx, e.scanTime)
 		defer stop()
 		options := graph.Options{Texts: v.texts, Cache: &e.parsed, Prefix: v.prefix, Workers: e.shared.Workers}
 		n := &navigation{v, e, ctx, limited, graph.New(limited, v.Snapshot, options)}

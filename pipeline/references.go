@@ -105,11 +105,7 @@ func (e *Engine) FindReferences(ctx context.Context, path string, q ReferenceQue
 	q.Name, q.Depth = strings.TrimSpace(q.Name), max(q.Depth, 1)
 	err = e.navigate(ctx, path, q.Paging, func(n *navigation, page Page) error {
 		reply = References{Name: q.Name, Relation: r.name, Matching: r.matching, Page: page, noun: r.noun}
-		search := &referenceSearch{n, q, &reply}
-		result, err := r.find(search)
-		if err == nil && r.name == "callers" {
-			result = search.withHotfixes(result)
-		}
+		result, err := r.find(&referenceSearch{n, q, &reply})
 		if err == nil {
 			reply.Results = pageOf(&reply.Page, reply.Text(), result, writeReference)
 		}

@@ -82,7 +82,7 @@ func (s *referenceSearch) explain(sum graph.Found, stepsLeft int) {
 	r := s.reply
 	switch r.AtLeast = sum.Unread > 0 || stepsLeft > 0 || s.ctx.Err() != nil; {
 	case s.ctx.Err() != nil:
-		r.warn("stopped after %v; qualify the name, lower the depth or ask in a smaller folder", scanTime)
+		r.warn("stopped after %v; qualify the name, lower the depth or ask in a smaller folder", s.engine.scanTime)
 	case r.AtLeast:
 		r.warn("there is more than was read for this page (%s not read, %d not followed); a later offset reads on", sheet.Count(sum.Unread, "file"), stepsLeft)
 	}
@@ -156,7 +156,7 @@ func (s *referenceSearch) describeSubject(subject graph.Subject) {
 }
 
 func (s *referenceSearch) callers() (result, error) {
-	return s.incoming(s.graph.Callers, func(l graph.Link) graph.Symbol { return l.Site.Caller() }), nil
+	return s.withHotfixes(s.incoming(s.graph.Callers, func(l graph.Link) graph.Symbol { return l.Site.Caller() })), nil
 }
 
 func (s *referenceSearch) implementations() (result, error) {

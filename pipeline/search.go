@@ -93,8 +93,9 @@ func (q *Query) validate() error {
 		return fmt.Errorf("unknown mode %q; use one of: %s", q.Mode, strings.Join(QueryModes(), ", "))
 	case q.Limit < 0:
 		return fmt.Errorf("limit is %d; give at least 1", q.Limit)
-	case q.MaxTokens != 0 && q.MaxTokens < MinTokens:
-		return fmt.Errorf("max_tokens is %d; give at least %d", q.MaxTokens, MinTokens)
+	}
+	if err := checkMaxTokens(q.MaxTokens); err != nil {
+		return err
 	}
 	return errors.Join(
 		inRange("offset", q.Offset, mostOffset),

@@ -80,7 +80,7 @@ func (v *view) unityFacts(folder string) (facts []Fact) {
 // A chunk that is a piece of a Unity entity stands for all of it.
 func (v *view) wholeChunk(at bm25.Address, context int) (text []byte, line int) {
 	file, chunk := v.File(at), v.Chunk(at)
-	if unityproject.IsListing(file) {
+	if file.IsListing() {
 		listing := v.texts.Whole(at)
 		entity := unity.EntitySpan(listing, chunk.Span)
 		chunk.Span, chunk.StartLine = entity, chunk.StartLine-bytes.Count(listing[entity.Start:chunk.Span.Start], []byte("\n"))

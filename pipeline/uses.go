@@ -74,7 +74,7 @@ func (s *referenceSearch) explainUses(subject graph.Subject, files int, stopped 
 		s.reply.Suggestions = s.graph.Suggest(subject.Name)
 	}
 	if s.reply.AtLeast = stopped || len(unsearched) > 0; stopped {
-		s.reply.warn("stopped after %v; ask in a smaller folder", scanTime)
+		s.reply.warn("stopped after %v; ask in a smaller folder", s.engine.scanTime)
 	}
 	if missed := (pathLister{folder: s.folder}).list(unsearched); missed.Count > 0 {
 		s.reply.warn("%s could not be searched: %s", sheet.Count(missed.Count, "file"), sheet.Names(missed.Paths, s.query.lineBytes()))

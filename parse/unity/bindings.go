@@ -206,10 +206,7 @@ func (code *bindingCode) typeOf(first, end int) string {
 
 // typeEnd returns the index after the name of a type, such as A.B<C>, that starts at token i.
 func (t tokens) typeEnd(i int) int {
-	for i++; t.at(i).text == "." && t.at(i+1).isWord(); {
-		i += 2
-	}
-	if t.at(i).text == "<" {
+	if i = t.pathEnd(i); t.at(i).text == "<" {
 		_, i = t.typeArguments(i)
 	}
 	return i

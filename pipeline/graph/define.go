@@ -62,23 +62,20 @@ func (g *Graph) named(name string) []Entry {
 		return found
 	}
 	hash := segment.NameHash([]byte(name))
-	add := func(at bm25.Address) {
+	var term string
+	if words := bm25.Words(name); len(words) > 0 {
+		term = words[0].Head()
+	} else {
+		term = segment.OperatorTerm([]byte(name))
+	}
+	for at := range g.Corpus.Each(g.Corpus.Lookup(term), segment.Defined) {
 		if !g.inside(g.File(at)) {
-			return
+			continue
 		}
 		for e := range g.entriesAt(at) {
 			if e.Name == hash {
 				found = append(found, e)
 			}
-		}
-	}
-	if words := bm25.Words(name); len(words) > 0 {
-		for at := range g.Corpus.Each(g.Corpus.Lookup(words[0].Head()), segment.Defined) {
-			add(at)
-		}
-	} else {
-		for at := range g.Corpus.Each(g.Corpus.Lookup(segment.OperatorTerm([]byte(name))), segment.Defined) {
-			add(at)
 		}
 	}
 	slices.SortStableFunc(found, compareEntries)
@@ -141,14 +138,14 @@ func (g *Graph) inFile(entries []Entry, name Name) []Entry {
 	if name.File == "" {
 		return entries
 	}
-	entries = preferring(slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool {
+	entries = Preferring(slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool {
 		return !strings.HasSuffix("/"+e.File.Path, "/"+name.File) && !strings.HasSuffix(name.File, "/"+e.File.Path)
 	}), func(e Entry) bool { return e.File.Path == g.prefix+name.File })
-	return preferring(entries, func(e Entry) bool { return name.Scope != "" || name.Base == "" || !isMember(e.Kind) })
+	return Preferring(entries, func(e Entry) bool { return name.Scope != "" || name.Base == "" || !isMember(e.Kind) })
 }
 
-// preferring keeps the items that pass a test, or all if none does.
-func preferring[T any](items []T, passes func(T) bool) []T {
+// Preferring keeps the items that pass a test, or all if none does.
+func Preferring[T any](items []T, passes func(T) bool) []T {
 	if !slices.ContainsFunc(items, passes) {
 		return items
 	}

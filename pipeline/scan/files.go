@@ -52,7 +52,7 @@ func (s *Search) Targets(passes func(*segment.File) bool) (targets []Target, uns
 		switch {
 		case file.Skip == walk.TooLarge:
 			oversize = append(oversize, walk.Skip{Path: file.Path})
-		case file.Extracted && parse.LanguageOf(file.Path) == "unity": // its own lines are text, and more than its listing has
+		case file.IsListing(): // its own lines are text, and more than its listing has
 			oversize = append(oversize, walk.Skip{Path: file.Path, Stamp: file.Stamp})
 		case file.Chunks == 0 && file.Size > 0 && file.Skip == "" && passes(file): // a .meta file, whose words are not indexed
 			targets = append(targets, Target{File: file, Address: at, Indexed: true})

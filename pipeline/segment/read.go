@@ -63,6 +63,9 @@ type File struct {
 	Verbatim, NotUTF8, Extracted bool
 }
 
+// IsListing reports whether the file's stored text is the listing of a Unity asset.
+func (f *File) IsListing() bool { return f.Extracted && parse.LanguageOf(f.Path) == "unity" }
+
 // Segment reads a stored segment. Its methods, and its Index, must be called inside [storage.Guard].
 type Segment struct {
 	Storage *storage.File

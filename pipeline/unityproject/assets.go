@@ -8,6 +8,8 @@ import (
 
 	"sindexer/bm25"
 	"sindexer/parse/unity"
+	"sindexer/pipeline/graph"
+	"sindexer/pipeline/segment"
 	"sindexer/pipeline/sheet"
 )
 
@@ -30,15 +32,7 @@ func (p *Project) named(name string) []asset {
 		assets = p.assetsUnder(unity.NameKey(name))
 	}
 	assets = slices.DeleteFunc(assets, func(a asset) bool { return path.Ext(a.path) == "" }) // folders
-	return prefer(prefer(assets, asset.isScript), func(a asset) bool { return unity.AssetName(a.path) == name })
-}
-
-// prefer keeps the items that pass a test, unless none does.
-func prefer[T any](items []T, passes func(T) bool) []T {
-	if !slices.ContainsFunc(items, passes) {
-		return items
-	}
-	return slices.DeleteFunc(items, func(item T) bool { return !passes(item) })
+	return graph.Preferring(graph.Preferring(assets, asset.isScript), func(a asset) bool { return unity.AssetName(a.path) == name })
 }
 
 // Assets returns the entities that use a script or any other asset. Each further step adds the instances of the
@@ -135,7 +129,7 @@ func (p *Project) usesOf(a asset, step int) (lines []Line) {
 	if !ok {
 		return nil
 	}
-	for _, at := range p.holders(IsListing, guid.Word()) {
+	for _, at := range p.holders((*segment.File).IsListing, guid.Word()) {
 		if p.resolve(guid, p.File(at).Path) != a.path {
 			continue
 		}

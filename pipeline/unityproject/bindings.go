@@ -7,6 +7,7 @@ import (
 	"sindexer/parse/symbol"
 	"sindexer/parse/unity"
 	"sindexer/pipeline/graph"
+	"sindexer/pipeline/segment"
 )
 
 // Bindings returns the Zenject bindings in which a type is asked for or made.
@@ -36,7 +37,7 @@ func (p *Project) componentBindings(script asset) (lines []Line) {
 	if !ok {
 		return nil
 	}
-	for _, at := range p.holders(IsListing, guid.Word(), unity.BindTypeField) {
+	for _, at := range p.holders((*segment.File).IsListing, guid.Word(), unity.BindTypeField) {
 		for _, use := range unity.ComponentBindings(p.Texts.Whole(at), guid) {
 			lines = append(lines, lineOf(at, use))
 		}

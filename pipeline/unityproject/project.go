@@ -14,7 +14,6 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"sindexer/bm25"
-	"sindexer/parse"
 	"sindexer/parse/unity"
 	"sindexer/pipeline/graph"
 	"sindexer/pipeline/graph/imports"
@@ -57,11 +56,6 @@ type Line struct {
 	// Depth counts the steps from the name, and Via is the file that the last one started from, if there were several.
 	Depth int
 	Via   string
-}
-
-// IsListing reports whether a file's stored text is the listing of an asset.
-func IsListing(file *segment.File) bool {
-	return file.Extracted && parse.LanguageOf(file.Path) == "unity"
 }
 
 // IsUnity reports whether the index has a .meta file, as every Unity project and package does.
@@ -138,7 +132,7 @@ func (p *Project) resolve(guid unity.GUID, from string) string {
 // Shown returns text of a file as it is to be shown. In a listing each GUID that the index knows gives way to the
 // name of its file, and the lines stay as they are.
 func (p *Project) Shown(file *segment.File, text []byte) []byte {
-	if !IsListing(file) {
+	if !file.IsListing() {
 		return text
 	}
 	return unity.ReplaceGUIDs(text, func(guid unity.GUID) string {

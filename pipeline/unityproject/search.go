@@ -68,7 +68,7 @@ func (p *Project) namedObjects(request rank.Request) (hits []rank.Hit) {
 	}
 	hash, place := segment.NameHash(name), "/"+strings.ToLower(q.Text)
 	for at := range p.Corpus.Each(p.Corpus.Lookup(words[len(words)-1].Head()), segment.Defined) {
-		if !IsListing(p.File(at)) || !request.Allows(at) {
+		if !p.File(at).IsListing() || !request.Allows(at) {
 			continue
 		}
 		chunk := p.Chunk(at)
@@ -139,7 +139,7 @@ func (p *Project) objectHits(words []string, request rank.Request) []rank.Hit {
 	q.Text, q.Free = strings.Join(translate(words), " "), strings.Join(translate(strings.Fields(q.Free)), " ")
 	q.Phrases, q.Required = translate(q.Phrases), translate(q.Required)
 	request.Semantic, request.Allows = nil, func(at bm25.Address) bool {
-		return IsListing(p.File(at)) && slices.ContainsFunc(postings, func(holders *bm25.Postings) bool { return holders.MarkAt(at) != 0 }) &&
+		return p.File(at).IsListing() && slices.ContainsFunc(postings, func(holders *bm25.Postings) bool { return holders.MarkAt(at) != 0 }) &&
 			p.Chunk(at).Kind == symbol.Object && allows(at)
 	}
 	return rank.Rank(request).Hits
