@@ -93,7 +93,7 @@ func numberedPassages(tb testing.TB, root string, numbers termNumbers) (passages
 	for _, path := range listFiles(tb, root) {
 		raw, err := os.ReadFile(filepath.Join(root, path))
 		must(tb, err)
-		text := source.Decode(raw).Bytes
+		text := source.Decode("", raw).Bytes
 		for _, chunk := range parser.Parse(path, text).Chunks {
 			passages = append(passages, []byte(strings.Join(numbers.of(string(chunk.Span.Of(text))), " ")))
 		}

@@ -65,7 +65,7 @@ func TestFaultyDocumentsAreSkippedWithTheirReason(t *testing.T) {
 	f.expect(engine, text("gannet"), "cut.json")
 	skipped := f.status(engine).Skipped
 	for reason, want := range map[string][]string{
-		"damaged": {"a.pdf", "b.ipynb"}, "encrypted": {"c.docx"}, "no_text": {"d.docx"},
+		"damaged": {"a.pdf"}, "encrypted": {"c.docx"}, "no_text": {"d.docx"},
 		"too_complex": {"e.docx"}, "too_large": {"f.ipynb"},
 	} {
 		if !slices.Equal(skipped[reason].Paths, want) {

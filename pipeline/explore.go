@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"sindexer/bm25"
+	"sindexer/pipeline/segment"
 	"sindexer/pipeline/sheet"
 )
 
@@ -73,6 +74,8 @@ func (e *Engine) Explore(ctx context.Context, path string, q ExploreQuery) (repl
 			return err
 		}
 		reply = Overview{Target: target, Languages: map[string]int{}, Results: []Item{}, Page: page}
+		n.needs = func(file *segment.File, _ segment.Summary) bool { return n.shown(file.Path) == target }
+		unsearched := n.unsearchedUnder(target, concern{large: allLarge})
 		files := slices.DeleteFunc(n.filesUnder(target), func(at bm25.Address) bool { // half of a Unity project's files
 			return isUnityMeta(n.File(at)) && n.shown(n.File(at).Path) != target
 		})
@@ -82,11 +85,15 @@ func (e *Engine) Explore(ctx context.Context, path string, q ExploreQuery) (repl
 			reply.Languages[file.Language]++
 		}
 		switch {
+		case len(files) == 0 && target != "." && len(unsearched) > 0:
+			return fmt.Errorf("nothing is indexed at %q: %s", target, unsearched[0])
 		case len(files) == 0 && target != ".":
 			return n.noSuchTarget(target)
 		case len(files) == 1 && n.shown(n.File(files[0]).Path) == target:
+			reply.Warnings = append(reply.Warnings, n.unsearchedUnder(target, concern{whole: true})...)
 			n.outline(files[0], q.Depth, &reply)
 		default:
+			reply.Warnings = append(reply.Warnings, unsearched...)
 			n.mapFolder(files, q.Depth, &reply)
 		}
 		return nil

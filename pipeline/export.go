@@ -24,6 +24,8 @@ type ExportResult struct {
 	Output string `json:"output"`
 	Files  int    `json:"files"`
 	Chunks int    `json:"chunks"`
+	// Warnings names the files whose text the export lacks, other than those left out on purpose.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Export writes a folder's chunks for an agent that has no server. It writes all of them or nothing.
@@ -41,7 +43,7 @@ func (e *Engine) Export(ctx context.Context, path string, output ExportOutput) (
 		if v.missing > 0 {
 			return fmt.Errorf("indexing is not finished: %d files are left; try again shortly", v.missing)
 		}
-		result = ExportResult{Output: output.Path}
+		result = ExportResult{Output: output.Path, Warnings: v.unsearchedUnder(".", concern{whole: true, large: allLarge})}
 		files := func(yield func(*export.File) bool) {
 			parser := parse.NewParser(parse.Options{})
 			for _, at := range v.filesOutside(resolveExisting(target)) {

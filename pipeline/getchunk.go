@@ -1,10 +1,12 @@
 package pipeline
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"sindexer/bm25"
 	"sindexer/pipeline/sheet"
@@ -53,6 +55,7 @@ func (e *Engine) GetChunk(ctx context.Context, path string, q ChunkQuery) (reply
 		return reply, err
 	}
 	err = e.navigate(ctx, path, q.Paging, func(n *navigation, page Page) error {
+		n.needs = n.holdsChunk(q.ID)
 		at, err := n.findChunk(strings.TrimSpace(q.ID))
 		if err != nil {
 			return err
@@ -62,6 +65,9 @@ func (e *Engine) GetChunk(ctx context.Context, path string, q ChunkQuery) (reply
 		text, line := n.wholeChunk(at, q.Context)
 		if text == nil {
 			reply.warn("the file is changing; ask again")
+		}
+		if bytes.ContainsRune(text, utf8.RuneError) {
+			reply.Warnings = append(reply.Warnings, n.unsearchedUnder(reply.RelativePath, concern{whole: true})...)
 		}
 		reply.fill(string(text), line)
 		return nil

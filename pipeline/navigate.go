@@ -12,7 +12,9 @@ import (
 	"sindexer/bm25"
 	"sindexer/parse/symbol"
 	"sindexer/pipeline/graph"
+	"sindexer/pipeline/live"
 	"sindexer/pipeline/scan"
+	"sindexer/pipeline/segment"
 	"sindexer/pipeline/sheet"
 )
 
@@ -125,6 +127,8 @@ type navigation struct {
 	// call is the caller's context, and ctx also ends at the time limit of a scan.
 	call, ctx context.Context
 	graph     *graph.Graph
+	// needs, if set by the answer, picks large files that it needs beside those that the graph has missed.
+	needs largeTest
 }
 
 // navigate calls answer with a current view of a folder, and the start of its page.
@@ -135,15 +139,33 @@ func (e *Engine) navigate(ctx context.Context, path string, paging Paging, answe
 	return e.read(ctx, path, func(v *view) error {
 		limited, stop := context.WithTimeout(ctx, e.scanTime)
 		defer stop()
-		options := graph.Options{Texts: v.texts, Cache: &e.parsed, Prefix: v.prefix, Workers: e.shared.Workers}
-		n := &navigation{v, e, ctx, limited, graph.New(limited, v.Snapshot, options)}
-		page := Page{Partial: v.missing > 0, Warnings: []string{}, paging: paging}
-		if page.Partial {
-			page.warn(unfinishedWarning, v.missing)
+		// Which large files an answer needs shows only in the making, so it is made again with them.
+		const rounds = 4
+		for round := 1; ; round++ {
+			options := graph.Options{Texts: v.texts, Cache: &e.parsed, Prefix: v.prefix, Workers: e.shared.Workers}
+			n := &navigation{view: v, engine: e, call: ctx, ctx: limited, graph: graph.New(limited, v.Snapshot, options)}
+			page := Page{Partial: v.missing > 0, Warnings: []string{}, paging: paging}
+			if page.Partial {
+				page.warn(unfinishedWarning, v.missing)
+			}
+			err := answer(n, page)
+			if failure := cmp.Or(n.graph.Err(), ctx.Err()); failure != nil {
+				return failure
+			}
+			if round > rounds || limited.Err() != nil {
+				return err
+			} else if round == rounds { // the last answer only names what is still missing
+				v.reached = live.LargeBudget
+			}
+			if met, failure := v.reach(n.needsLarge); !met {
+				return cmp.Or(failure, err)
+			}
 		}
-		err := answer(n, page)
-		return cmp.Or(n.graph.Err(), ctx.Err(), err)
 	})
+}
+
+func (n *navigation) needsLarge(file *segment.File, summary segment.Summary) bool {
+	return n.needs != nil && n.needs(file, summary) || n.graph.Needs(summary)
 }
 
 func checkName(name string) error {

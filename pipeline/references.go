@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
+	"sindexer/pipeline/graph/imports"
+	"sindexer/pipeline/segment"
 	"sindexer/pipeline/sheet"
 )
 
@@ -90,6 +93,8 @@ type referenceSearch struct {
 	*navigation
 	query ReferenceQuery
 	reply *References
+	// concern is that of code, unless the relation changes it.
+	concern concern
 }
 
 // FindReferences returns what uses, calls, implements or imports a name in a folder, or what it depends on.
@@ -105,7 +110,12 @@ func (e *Engine) FindReferences(ctx context.Context, path string, q ReferenceQue
 	q.Name, q.Depth = strings.TrimSpace(q.Name), max(q.Depth, 1)
 	err = e.navigate(ctx, path, q.Paging, func(n *navigation, page Page) error {
 		reply = References{Name: q.Name, Relation: r.name, Matching: r.matching, Page: page, noun: r.noun}
-		result, err := r.find(&referenceSearch{n, q, &reply})
+		n.needs = func(file *segment.File, _ segment.Summary) bool { // the name may be a file's
+			return strings.Contains(q.Name, imports.Stem(filepath.Base(file.Path))) && strings.HasPrefix(r.name, "import")
+		}
+		search := &referenceSearch{navigation: n, query: q, reply: &reply, concern: concern{text: q.Name, onlyCode: true, large: unsummarizedLarge}}
+		result, err := r.find(search)
+		reply.Warnings = append(reply.Warnings, n.unsearchedUnder(".", search.concern)...)
 		if err == nil {
 			reply.Results = pageOf(&reply.Page, reply.Text(), result, writeReference)
 		}

@@ -12,6 +12,7 @@ import (
 	"sindexer/bm25"
 	"sindexer/pipeline/query"
 	"sindexer/pipeline/rank"
+	"sindexer/pipeline/segment"
 )
 
 // Search returns the chunks of a folder's files that best answer a query.
@@ -56,6 +57,13 @@ func (e *Engine) searchOne(ctx context.Context, path string, q *Query) (p page, 
 		parsed := query.Parse(q.Text)
 		f, err := newFilter(v, q, &parsed)
 		if err != nil {
+			return err
+		}
+		needs := namedIn(parsed.Text)
+		if q.SimilarTo != "" {
+			needs = v.holdsChunk(q.SimilarTo)
+		}
+		if _, err := v.reach(func(file *segment.File, s segment.Summary) bool { return needs(file, s) && f.passesFile(file) }); err != nil {
 			return err
 		}
 		ranking, err := e.rank(ctx, f, q, parsed, &p.Results)
@@ -152,11 +160,13 @@ func (e *Engine) rank(ctx context.Context, f *filter, q *Query, parsed query.Que
 		results.warn("the query has no word or number to look for; mode exact finds any text")
 	case f.limitsChunks():
 		results.warn("no match has the kind and tags asked for; widen or drop them")
-	default:
-		if large := v.oversize(); large.Count > 0 {
-			results.warn("%d files over MAX_FILE_SIZE are searched only in mode exact or regex: %q", large.Count, large.Paths[:min(large.Count, 3)])
-		}
 	}
+	// A ranking claims no total, so files that are too large matter only when it has found nothing good.
+	c := concern{text: q.Text}
+	if ranking.Confidence == "none" || ranking.Confidence == "low" {
+		c.large = allLarge
+	}
+	results.Warnings = append(results.Warnings, f.unsearched(c)...)
 	return ranking, nil
 }
 

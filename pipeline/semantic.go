@@ -43,7 +43,7 @@ func (s *semantic) release() {
 // none to be had, with the reason among the results' warnings.
 // If like is set, its vector stands for the query's.
 func (e *Engine) semanticFor(ctx context.Context, v *view, q *Query, text string, like *bm25.Address, results *Results) (*semantic, error) {
-	if q.Mode == ModeKeyword {
+	if q.Mode == ModeKeyword || like != nil && v.isReached(*like) { // no text of a large file goes to a model
 		return nil, nil
 	}
 	b, notices, err := e.backendOf(v.index)
@@ -91,7 +91,7 @@ func (e *Engine) prepare(ctx context.Context, b *backend, v *view, alone bool, t
 	}
 	if err != nil {
 		if e.config.Patience > 0 && v.missing == 0 { // a server keeps trying by itself
-			_, _ = b.Coverage(v.Snapshot, vectors.CatchUp)
+			_, _ = b.Coverage(v.stored, vectors.CatchUp)
 		}
 		return nil, err
 	}
@@ -135,22 +135,22 @@ func (b *backend) embedQuery(ctx context.Context, text string, patience time.Dur
 // currentVectors returns a view's vectors, after waiting for those that can be had by the deadline.
 func (e *Engine) currentVectors(ctx context.Context, b *backend, v *view, deadline time.Time) (*vectors.View, error) {
 	if v.missing > 0 {
-		return b.View(ctx, v.Snapshot, vectors.Look)
+		return b.View(ctx, v.stored, vectors.Look)
 	}
 	patient, stop := context.WithDeadline(ctx, deadline)
 	defer stop()
 	switch mayExit := e.config.Patience == 0; { // then what is left to the background may never be done
 	case mayExit && b.Mirror != nil:
-		return b.View(patient, v.Snapshot, vectors.Finish)
+		return b.View(patient, v.stored, vectors.Finish)
 	case mayExit && !b.Costly:
-		return b.View(ctx, v.Snapshot, vectors.Finish)
+		return b.View(ctx, v.stored, vectors.Finish)
 	case !mayExit:
-		coverage, _ := b.Coverage(v.Snapshot, vectors.Look) // View meets the fault too
+		coverage, _ := b.Coverage(v.stored, vectors.Look) // View meets the fault too
 		if coverage.Missing > fewLocalVectors || b.Costly && coverage.Missing > fewServiceVectors {
 			stop()
 		}
 	}
-	return b.View(patient, v.Snapshot, vectors.CatchUp)
+	return b.View(patient, v.stored, vectors.CatchUp)
 }
 
 // isUsable reports whether the query's vector can be compared with the chunks', and what is amiss if not.
@@ -185,7 +185,12 @@ func (s *semantic) evidence(ctx context.Context, f *filter, only bool, count int
 		}
 	}
 	query := hnsw.NewQuery(s.vector)
-	evidence := &rank.Semantic{Only: only, Similarity: func(at bm25.Address) (float32, bool) { return s.vectors.Similarity(query, at) }}
+	evidence := &rank.Semantic{Only: only, Similarity: func(at bm25.Address) (float32, bool) {
+		if f.isReached(at) {
+			return 0, false
+		}
+		return s.vectors.Similarity(query, at)
+	}}
 	for _, neighbour := range nearest {
 		if f.passes(neighbour.Address) {
 			evidence.Nearest = append(evidence.Nearest, neighbour.Address)

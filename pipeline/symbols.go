@@ -10,6 +10,7 @@ import (
 	"sindexer/parse/symbol"
 	"sindexer/pipeline/graph"
 	"sindexer/pipeline/query"
+	"sindexer/pipeline/segment"
 	"sindexer/pipeline/sheet"
 )
 
@@ -89,6 +90,10 @@ func (n *navigation) lookUp(q SymbolQuery, reply *Symbols) (entries []graph.Entr
 			name = graph.Name{Scope: owner}
 		}
 		entries, complete = n.graph.WithPrefix(name)
+		// A summary knows only whole names.
+		n.needs = func(file *segment.File, summary segment.Summary) bool {
+			return f.passesFile(file) && summary.Holds(name.Scope)
+		}
 	} else {
 		entries = n.graph.Definitions(name)
 	}
@@ -106,6 +111,7 @@ func (n *navigation) lookUp(q SymbolQuery, reply *Symbols) (entries []graph.Entr
 	if len(entries) == 0 && all > 0 {
 		reply.warn("there is none of this kind, but %d of others", all)
 	}
+	reply.Warnings = append(reply.Warnings, f.unsearched(concern{text: q.Name, onlyCode: true, large: unsummarizedLarge})...)
 	if q.AnchorPath != "" {
 		anchor, err := n.locate(q.AnchorPath)
 		if err != nil {

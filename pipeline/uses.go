@@ -76,9 +76,7 @@ func (s *referenceSearch) explainUses(subject graph.Subject, files int, stopped 
 	if s.reply.AtLeast = stopped || len(unsearched) > 0; stopped {
 		s.reply.warn("stopped after %v; ask in a smaller folder", s.engine.scanTime)
 	}
-	if missed := (pathLister{folder: s.folder}).list(unsearched); missed.Count > 0 {
-		s.reply.warn("%s could not be searched: %s", sheet.Count(missed.Count, "file"), sheet.Names(missed.Paths, s.query.lineBytes()))
-	}
+	s.concern = concern{text: s.query.Name, large: scannedLarge, failed: unsearched}
 }
 
 // usesIn returns the lines of a file that hold a word, after passing over some, and no more than a page can show.

@@ -21,15 +21,12 @@ type view struct {
 	texts *live.Texts
 	// project is made at first need; see [view.unity].
 	project *unityproject.Project
-}
 
-// oversize lists the folder's files that are too large for the index.
-func (v *view) oversize() Paths {
-	var files []string
-	for _, skip := range v.index.Oversize() {
-		files = append(files, skip.Path)
-	}
-	return pathLister{folder: v.folder}.list(files)
+	// stored is the snapshot before [view.reach] added large files to it, of which reached counts the bytes.
+	// Only it may be given to a model. leftOut marks the large files that the call needs.
+	stored  *live.Snapshot
+	reached int
+	leftOut map[string]bool
 }
 
 // read calls answer with a current view of a folder, building its index if need be. If the index turns out to be
@@ -47,9 +44,9 @@ func (e *Engine) read(ctx context.Context, path string, answer func(*view) error
 		}
 		v := view{folder: f, index: index}
 		if v.Snapshot, v.missing, err = index.Current(ctx); err == nil {
-			v.texts = v.Texts()
+			v.stored, v.texts = v.Snapshot, v.Texts()
 			err = func() error {
-				defer v.Release()
+				defer v.stored.Release()
 				return storage.Guard(func() error { return answer(&v) })
 			}()
 		}

@@ -27,6 +27,7 @@ func exportVerb() *cobra.Command {
 		},
 		show: func(p *page, result pipeline.ExportResult) {
 			p.line(fmt.Sprintf("Exported %s of %s to %s.", sheet.Count(result.Chunks, "chunk"), sheet.Count(result.Files, "file"), result.Output))
+			p.warnings(result.Warnings)
 		},
 	}.command()
 	flags := command.Flags()

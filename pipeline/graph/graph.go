@@ -33,6 +33,7 @@ type Graph struct {
 	err     error
 
 	entries    map[string][]Entry
+	sought     map[string]bool // the names whose holders were looked up
 	ancestors  map[string][]uint16
 	imported   map[*File][]*Import
 	addresses  map[string]bm25.Address
@@ -58,7 +59,7 @@ type Options struct {
 func New(ctx context.Context, snapshot *live.Snapshot, o Options) *Graph {
 	g := &Graph{
 		Snapshot: snapshot, ctx: ctx, texts: o.Texts, cache: o.Cache, prefix: o.Prefix, workers: o.Workers,
-		entries: map[string][]Entry{}, ancestors: map[string][]uint16{}, imported: map[*File][]*Import{},
+		sought: map[string]bool{}, entries: map[string][]Entry{}, ancestors: map[string][]uint16{}, imported: map[*File][]*Import{},
 		addresses: map[string]bm25.Address{}, declared: map[Place]typed{}, namespaces: map[string][]string{},
 	}
 	g.resolver = imports.NewResolver(tree{g})
@@ -85,6 +86,7 @@ func rarest(text string, lookup func(string) *bm25.Postings) (best *bm25.Posting
 // holders returns the files of code among which are all that hold a name. If wanted is set, it must accept a chunk
 // that does.
 func (g *Graph) holders(name string, wanted func(bm25.Address) bool) (files []bm25.Address) {
+	g.sought[name] = true
 	add := func(at bm25.Address) {
 		known := len(files) > 0 && files[len(files)-1].Document == at.Document && files[len(files)-1].Segment == at.Segment
 		if file := g.File(at); !known && file.Category == parse.Code && g.inside(file) && (wanted == nil || wanted(at)) {

@@ -67,7 +67,7 @@ func (l location) tally(sign int) {
 }
 
 func (l location) weight() int64 {
-	if l.file().Chunks == 0 {
+	if l.file().Chunks == 0 && !l.file().Summarized {
 		return weightOf(0)
 	}
 	return weightOf(int64(l.file().Size))

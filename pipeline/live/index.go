@@ -24,11 +24,12 @@ type Index struct {
 	shared *Shared
 	// scans counts the looks at the tree that have begun. A call may share any that began after it did.
 	scans atomic.Uint64
+	large largeFiles
 
 	mu       sync.Mutex
 	settings Settings
 	tracker  *walk.Tracker
-	oversize []walk.Skip // nil until it is asked for, after each change
+	unlisted []walk.Skip // nil until it is asked for, after each change
 	recheck  []string    // paths to look at again, whatever the watcher says
 	settled  bool        // the last look at the tree led to a plan for all that differed
 	failure  error       // why the last look at the tree, job or update failed

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"sindexer/pipeline/segment"
+	"sindexer/pipeline/source"
 	"sindexer/pipeline/walk"
 )
 
@@ -75,7 +77,7 @@ func (ix *Index) list(ctx context.Context) (walk.Listing, error) {
 	ix.settled = false
 	listing, err := ix.tracker.Changes(ctx, ix.recheck)
 	if ix.recheck = nil; listing.Full || len(listing.Scopes) > 0 {
-		ix.oversize = nil
+		ix.unlisted = nil
 	}
 	return listing, ix.explain(err)
 }
@@ -104,6 +106,7 @@ func (ix *Index) compare(listing walk.Listing, reread bool) (p plan) {
 		if known {
 			held++
 		}
+		reread := reread || known && ix.crossesLimit(at.file(), file.Size)
 		sure := file.Stamp != 0 && !reread
 		c, claimed := ix.claims[file.Path]
 		switch {
@@ -119,6 +122,14 @@ func (ix *Index) compare(listing walk.Listing, reread bool) (p plan) {
 		p.gone = ix.findGone(listing)
 	}
 	return p
+}
+
+// crossesLimit reports whether a change of the size limit has put a file of code on its other side.
+func (ix *Index) crossesLimit(file *segment.File, size int64) bool {
+	if size <= ix.settings.FileSizeLimit() {
+		return file.Summarized
+	}
+	return file.Chunks > 0 && source.IsCode(file.Path)
 }
 
 // findGone returns the known and claimed files that a listing covers but does not list.

@@ -94,19 +94,24 @@ func (ix *Index) findDrift(listing walk.Listing, r *Report) (suspects []task) {
 	return suspects
 }
 
-// Oversize lists the files that were too large for the index when it last looked. The list is shared.
-func (ix *Index) Oversize() []walk.Skip {
+// Unlisted returns what was too large or unreadable when the index last looked, and so has no entry. The list is shared.
+func (ix *Index) Unlisted() []walk.Skip {
 	ix.mu.Lock()
 	defer ix.mu.Unlock()
-	if ix.oversize == nil && ix.tracker != nil {
-		ix.oversize = []walk.Skip{}
+	if ix.unlisted == nil && ix.tracker != nil {
+		ix.unlisted = []walk.Skip{}
 		for _, skip := range ix.tracker.Skipped() {
-			if skip.Reason == walk.TooLarge {
-				ix.oversize = append(ix.oversize, skip)
+			if skip.Reason == walk.TooLarge || skip.Reason == walk.Unreadable {
+				ix.unlisted = append(ix.unlisted, skip)
 			}
 		}
 	}
-	return slices.Clip(ix.oversize)
+	return slices.Clip(ix.unlisted)
+}
+
+// Oversize returns the unlisted files that are too large.
+func (ix *Index) Oversize() []walk.Skip {
+	return slices.DeleteFunc(slices.Clone(ix.Unlisted()), func(skip walk.Skip) bool { return skip.Reason != walk.TooLarge })
 }
 
 // Failure returns why the last work failed, or nil.

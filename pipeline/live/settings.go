@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"sindexer/parse"
 	"sindexer/pipeline/source"
 	"sindexer/pipeline/walk"
 )
@@ -25,7 +26,7 @@ type Settings struct {
 const (
 	MaxFiles           = 2_000_000
 	DefaultMaxFileSize = 1 << 20
-	LargestFileSize    = 64 << 20
+	LargestFileSize    = source.LargestCode
 )
 
 // FileSizeLimit is the size above which a file is skipped.
@@ -34,6 +35,10 @@ func (s Settings) FileSizeLimit() int64 {
 		return DefaultMaxFileSize
 	}
 	return min(s.MaxFileSize, LargestFileSize)
+}
+
+func (s Settings) parseOptions() parse.Options {
+	return parse.Options{ChunkBytes: s.ChunkBytes, OverlapLines: s.OverlapLines}
 }
 
 // cutsLike reports whether both settings give the same chunks.

@@ -6,6 +6,7 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"sindexer/bm25"
+	"sindexer/parse"
 	"sindexer/pipeline/segment"
 	"sindexer/pipeline/source"
 	"sindexer/storage"
@@ -18,6 +19,10 @@ type Snapshot struct {
 	Reader source.Reader
 
 	references atomic.Int32
+	// liveTexts counts each segment's live files that have chunks.
+	liveTexts []int
+	options   parse.Options
+	large     *largeFiles
 	// recent is set only under a watcher. A scan can miss an edit, which reading the file again then shows.
 	recent *recentTexts
 }
@@ -47,6 +52,7 @@ func (ix *Index) takeSnapshot() (*Snapshot, error) {
 	}
 	if ix.snapshot == nil {
 		s := &Snapshot{Reader: ix.reader(), Set: segment.Set{Corpus: new(bm25.Corpus), Deleted: make([]*roaring.Bitmap, len(ix.parts))}}
+		s.options, s.large = ix.settings.parseOptions(), &ix.large
 		s.references.Store(1)
 		if ix.tracker != nil && ix.tracker.Watching() {
 			s.recent = new(recentTexts)
@@ -55,6 +61,7 @@ func (ix *Index) takeSnapshot() (*Snapshot, error) {
 			for i, p := range ix.parts {
 				p.Storage.Retain()
 				s.Segments, s.Deleted[i] = append(s.Segments, p.Segment), p.deleted.Clone()
+				s.liveTexts = append(s.liveTexts, p.liveTexts)
 				s.Corpus.Add(p.Index, s.Deleted[i], p.liveTexts)
 			}
 			return nil

@@ -87,7 +87,9 @@ func Widen(text []byte, span symbol.Span, lines int) (wide []byte, before int) {
 
 // Whole returns the text of the file at an address, valid until another file is read.
 func (t *Texts) Whole(at bm25.Address) []byte {
-	if file := t.set.File(at); file != t.file && file.Extracted {
+	if file := t.set.File(at); file.Skip != "" {
+		return nil
+	} else if file != t.file && file.Extracted {
 		t.file, t.fileText = file, t.set.Segments[at.Segment].Extracted(at.Document)
 	} else if file != t.file {
 		read := t.reader.Read

@@ -22,6 +22,8 @@ type Request struct {
 	// Only, if set, limits the update to these files and folders.
 	Only     []string
 	Progress func(Progress)
+	// Settings, if set, returns the settings that replace the stored ones. Otherwise those of the process do.
+	Settings func(stored Settings) Settings
 }
 
 // Outcome is what an update did.
@@ -90,6 +92,9 @@ func (ix *Index) startUpdate(ctx context.Context, request Request) (outcome Outc
 	defer ix.unlock()
 	ix.adopt()
 	settings, everything := ix.shared.Settings, len(request.Only) == 0
+	if request.Settings != nil {
+		settings = request.Settings(ix.settings)
+	}
 	if request.Force && everything || !settings.cutsLike(ix.settings) {
 		for _, p := range ix.parts {
 			p.outdated, ix.unsaved = true, true

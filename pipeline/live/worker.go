@@ -37,7 +37,7 @@ type worker struct {
 
 // work does a share of some of a job's tasks. When the job is cancelled it publishes what it has done.
 func (ix *Index) work(j *job, tasks []task) error {
-	options := parse.Options{ChunkBytes: j.settings.ChunkBytes, OverlapLines: j.settings.OverlapLines}
+	options := j.settings.parseOptions()
 	t, _ := lightTools.Get().(*tools)
 	if t == nil || t.options != options {
 		t = &tools{options, parse.NewParser(options), segment.NewBuilder()}
@@ -88,18 +88,8 @@ func (w *worker) do(t task) error {
 		return nil
 	}
 
-	file := segment.File{
-		Path: t.Path, Stamp: t.Stamp, Size: uint32(len(text.Bytes)),
-		Hash: text.Hash, Skip: text.Skip, Verbatim: text.Verbatim, NotUTF8: text.NotUTF8, Extracted: text.Extracted,
-	}
-	parsed := &parse.File{}
-	if file.Skip == "" {
-		parsed = w.parser.Parse(t.Path, text.Bytes)
-		file.Role = role.Of(t.Path, text.Bytes, parsed.Category == parse.Docs)
-	}
-	if len(parsed.Chunks) > bm25.MaxPassages {
-		parsed, file.Skip = &parse.File{}, walk.TooLarge
-	}
+	file, parsed := describe(w.parser, t.Path, text)
+	file.Stamp = t.Stamp
 	if !w.builder.HasRoom(len(parsed.Chunks)) || w.builder.Size() > builderMemory/w.job.workers {
 		if err := w.flush(); err != nil {
 			return err
@@ -107,12 +97,39 @@ func (w *worker) do(t task) error {
 		// Left to itself, the collector would let garbage grow as large as the builders, which it need not scan.
 		runtime.GC()
 	}
-	w.builder.Add(file, text.Bytes, parsed)
+	if text.Large != nil {
+		w.builder.AddSummary(file, text.Large, parsed)
+	} else {
+		w.builder.Add(file, text.Bytes, parsed)
+	}
 	if file.Skip == "" {
 		w.job.indexed.Add(1)
 		w.job.chunks.Add(int64(len(parsed.Chunks)))
 	}
 	return nil
+}
+
+// describe parses a file's text, if it has one. Of a large file it keeps only the definitions.
+func describe(parser *parse.Parser, path string, text source.Text) (segment.File, *parse.File) {
+	content := text.Bytes
+	if text.Large != nil {
+		content = text.Large
+	}
+	file := segment.File{
+		Path: path, Size: uint32(len(content)),
+		Hash: text.Hash, Skip: text.Skip, Verbatim: text.Verbatim, NotUTF8: text.NotUTF8, Extracted: text.Extracted,
+	}
+	if file.Skip != "" && text.Large == nil {
+		return file, &parse.File{}
+	}
+	parsed := parser.Parse(path, content)
+	file.Role = role.Of(path, content, parsed.Category == parse.Docs)
+	if text.Large != nil {
+		parsed.Chunks = nil
+	} else if len(parsed.Chunks) > bm25.MaxPassages {
+		parsed, file.Skip = &parse.File{}, walk.TooLarge
+	}
+	return file, parsed
 }
 
 // recall spares a document from being extracted again when it has not changed, or only moves to another segment.

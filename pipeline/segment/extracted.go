@@ -30,13 +30,14 @@ func (b *Builder) addExtracted(file *File, text []byte) {
 
 // Extracted returns the text of a file that is marked as extracted, given its number.
 func (s *Segment) Extracted(file int) []byte {
-	sections := s.Storage.Sections()
-	end := func(file int) int {
-		return int(binary.LittleEndian.Uint32(sections[extractedEndSection].Bytes(4*(file+1), 4)))
-	}
-	text, err := decompressor().DecodeAll(sections[extractedSection].Bytes(end(file-1), end(file)-end(file-1)), nil)
+	start, end := s.extractedEnd(file-1), s.extractedEnd(file)
+	text, err := decompressor().DecodeAll(s.Storage.Sections()[extractedSection].Bytes(start, end-start), nil)
 	if err != nil {
 		s.Storage.Reject()
 	}
 	return text
+}
+
+func (s *Segment) extractedEnd(file int) int {
+	return int(binary.LittleEndian.Uint32(s.Storage.Sections()[extractedEndSection].Bytes(4*(file+1), 4)))
 }

@@ -16,7 +16,7 @@ import (
 )
 
 // Format changes whenever the same files would give other bytes. Segments of another format are built again.
-const Format = 3
+const Format = 4
 
 // A segment is a storage file of these sections. Numbers are little-endian.
 const (
@@ -33,9 +33,9 @@ const (
 	// uint32 name hash, uvarint of 4 times the lines since the one before plus the two flags below, and if so flagged
 	// uint16 owner hash, and uint16 traits and kind. Otherwise those are as for the one before, or zero.
 	detailSection
-	// Per extracted file: its text, as a Zstandard frame.
+	// Per extracted file: its text, as a Zstandard frame. Per summarized file: its summary, as uint32s.
 	extractedSection
-	// A uint32 zero, and per file the uint32 end of its extracted text.
+	// A uint32 zero, and per file the uint32 end of its extracted text or summary.
 	extractedEndSection
 	sectionCount
 
@@ -45,7 +45,7 @@ const (
 
 	newOwnerFlag, newKindFlag = 1, 2
 
-	verbatimFlag, notUTF8Flag, extractedFlag = 1, 2, 4
+	verbatimFlag, notUTF8Flag, extractedFlag, summarizedFlag = 1, 2, 4, 8
 )
 
 // File is what is known of a file as it was when it was read.
@@ -61,6 +61,8 @@ type File struct {
 	Role        role.Role
 	// Verbatim, NotUTF8 and Extracted are as in the source package.
 	Verbatim, NotUTF8, Extracted bool
+	// Summarized says that the file is skipped for its size and has a [Summary].
+	Summarized bool
 }
 
 // IsListing reports whether the file's stored text is the listing of a Unity asset.
@@ -73,6 +75,8 @@ type Segment struct {
 	Files   []File
 	// Empty lists the files without text, which the keyword index does not know.
 	Empty []int
+	// flawed lists the files that are skipped or not wholly decoded.
+	flawed []int
 
 	chunks, details *storage.Section
 }
@@ -90,6 +94,8 @@ func Open(stored *storage.File) (*Segment, error) {
 		for i := range s.Files {
 			if s.Files[i].Chunks == 0 && s.Files[i].Skip == "" {
 				s.Empty = append(s.Empty, i)
+			} else if s.Files[i].Skip != "" || s.Files[i].NotUTF8 {
+				s.flawed = append(s.flawed, i)
 			}
 		}
 		return nil
@@ -115,6 +121,7 @@ func readFiles(records []byte, names string) []File {
 			Path: take(int(binary.LittleEndian.Uint16(r[22:]))), Language: take(int(r[24])), Skip: walk.Reason(take(int(r[25]))),
 			Category: parse.Category(r[26]), Role: role.Role(r[27]),
 			Verbatim: r[28]&verbatimFlag != 0, NotUTF8: r[28]&notUTF8Flag != 0, Extracted: r[28]&extractedFlag != 0,
+			Summarized: r[28]&summarizedFlag != 0,
 		}
 	}
 	return files

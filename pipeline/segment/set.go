@@ -33,6 +33,17 @@ func (s *Set) Files(yield func(bm25.Address, *File) bool) {
 	}
 }
 
+// Flawed is Files for just those that are skipped or not wholly decoded.
+func (s *Set) Flawed(yield func(bm25.Address, *File) bool) {
+	for i, segment := range s.Segments {
+		for _, number := range segment.flawed {
+			if !s.Deleted[i].ContainsInt(number) && !yield(bm25.Address{Segment: i, Document: number}, &segment.Files[number]) {
+				return
+			}
+		}
+	}
+}
+
 // Compare orders chunks by path and position, which does not depend on how files are spread over segments.
 func (s *Set) Compare(a, b bm25.Address) int {
 	if a.Segment == b.Segment && a.Document == b.Document {

@@ -86,6 +86,9 @@ func (b *Builder) addRecord(file File) {
 	if file.Extracted {
 		flags |= extractedFlag
 	}
+	if file.Summarized {
+		flags |= summarizedFlag
+	}
 	r := binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(b.files, file.Stamp), file.Hash)
 	r = binary.LittleEndian.AppendUint16(binary.LittleEndian.AppendUint32(r, file.Size), file.Chunks)
 	r = binary.LittleEndian.AppendUint16(r, uint16(len(file.Path)))

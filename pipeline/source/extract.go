@@ -32,7 +32,7 @@ const largeText = 8 << 20
 func (r *Reader) Load(ctx context.Context, path string, recall func(hash uint64) (Text, bool)) (Text, error) {
 	f, ok := formatOf(path)
 	if !ok {
-		return r.Read(path)
+		return r.loadPlain(path)
 	}
 	file, err := walk.Open(r.Root, path, r.FollowSymlinks)
 	if err != nil {
@@ -51,12 +51,8 @@ func (r *Reader) Load(ctx context.Context, path string, recall func(hash uint64)
 		if err != nil {
 			return Text{}, err
 		}
-		switch start := Decode(raw); {
-		case f.accepts(start):
-		case info.Size() <= r.MaxFileSize:
-			return r.Read(path)
-		default:
-			return Text{Hash: start.Hash + uint64(info.Size()), Skip: cmp.Or(start.Skip, walk.TooLarge)}, nil
+		if start := Decode(path, raw); !f.accepts(start) {
+			return r.readOrSkip(path, info.Size(), Text{Hash: start.Hash + uint64(info.Size()), Skip: cmp.Or(start.Skip, walk.TooLarge)})
 		}
 	}
 	hash, err := f.hash(io.NewSectionReader(file, 0, info.Size()))
@@ -72,12 +68,22 @@ func (r *Reader) Load(ctx context.Context, path string, recall func(hash uint64)
 		if len(extracted) > largeText {
 			runtime.GC() // or the heap grows to twice what the extraction held, before indexing can use that memory
 		}
-		text := Decode(slices.DeleteFunc(extracted, func(c byte) bool { return c == 0 }))
+		text := Decode(path, slices.DeleteFunc(extracted, func(c byte) bool { return c == 0 }))
 		return Text{Bytes: text.Bytes, Hash: hash, Skip: text.Skip, Extracted: text.Skip == ""}, nil
+	case reasonFor(err) != "" && f.isText:
+		return r.readOrSkip(path, info.Size(), Text{Hash: hash, Skip: walk.TooLarge})
 	case reasonFor(err) != "":
 		return Text{Hash: hash, Skip: reasonFor(err)}, nil
 	}
 	return Text{}, err
+}
+
+// readOrSkip reads a file as plain text, or returns skipped if it is too large for that.
+func (r *Reader) readOrSkip(path string, size int64, skipped Text) (Text, error) {
+	if size > r.MaxFileSize {
+		return skipped, nil
+	}
+	return r.Read(path)
 }
 
 // Holds reports whether a file can be read and has the content with a hash.

@@ -20,6 +20,8 @@ type format struct {
 	accepts func(start Text) bool
 	// opaque says that the text depends on nothing but the file's size and start, so that the rest is not read.
 	opaque bool
+	// isText says that a file which fails to parse is still worth searching as it stands.
+	isText bool
 	// slowFrom, if set, is the size from which extraction takes far more time or memory than indexing does.
 	slowFrom int64
 	extract  extractor
@@ -36,17 +38,20 @@ func formatOf(file string) (format, bool) {
 	case "docx":
 		return format{maxSize: 256 << 20, extract: selfContained(document.DOCX)}, true
 	case "notebook":
-		return format{maxSize: 64 << 20, slowFrom: largeText, extract: selfContained(document.Notebook)}, true
+		return format{maxSize: 64 << 20, isText: true, slowFrom: largeText, extract: selfContained(document.Notebook)}, true
 	case "image":
 		return format{maxSize: math.MaxInt64, accepts: isBinary, opaque: true, extract: selfContained(describeImage)}, true
 	case "unity":
-		return format{maxSize: unity.MaxFileSize, slowFrom: largeText, accepts: isAsset, extract: selfContained(listAsset)}, true
+		return format{maxSize: unity.MaxFileSize, isText: true, slowFrom: largeText, accepts: isAsset, extract: selfContained(listAsset)}, true
 	}
 	return format{}, false
 }
 
-// SizeLimit returns the size above which a file is skipped, given that limit for plain text.
+// SizeLimit returns the size above which a file is not even listed, given that limit for plain text.
 func SizeLimit(file string, plain int64) int64 {
+	if IsCode(file) {
+		return max(plain, LargestCode)
+	}
 	f, _ := formatOf(file)
 	return max(plain, f.maxSize)
 }
@@ -54,7 +59,7 @@ func SizeLimit(file string, plain int64) int64 {
 // IsSlow reports whether a file is best indexed after all others, and beside few.
 func IsSlow(file string, size int64) bool {
 	f, _ := formatOf(file)
-	return f.slowFrom > 0 && size >= f.slowFrom
+	return f.slowFrom > 0 && size >= f.slowFrom || size >= largeText/2 && IsCode(file)
 }
 
 func selfContained(read func(document.File) ([]byte, error)) extractor {

@@ -2,12 +2,9 @@
 package source
 
 import (
-	"bytes"
-	"unicode/utf8"
+	"io"
 
 	"github.com/cespare/xxhash/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"sindexer/pipeline/walk"
 )
@@ -31,6 +28,8 @@ type Text struct {
 	NotUTF8 bool
 	// Extracted says that the text was taken from a document, and that its lines are not the file's.
 	Extracted bool
+	// Large is the text of a file of code that is skipped for its size. It may hold secrets, and is only to be summarized.
+	Large []byte
 }
 
 // Hash identifies a file's bytes or a chunk's text.
@@ -56,7 +55,7 @@ func (r *Reader) Read(path string) (Text, error) {
 		return Text{}, err
 	}
 	r.buffer = raw
-	return Decode(raw), nil
+	return Decode(path, raw), nil
 }
 
 // ReadVerbatim is Read for a file that was found to be Verbatim, if its Hash is still the same. It decodes nothing.
@@ -74,36 +73,11 @@ func (r *Reader) ReadRange(path string, start, end uint32) ([]byte, error) {
 
 // IsBinary reports whether a large file's start shows that it is not text.
 func (r *Reader) IsBinary(path string) bool {
-	start, err := r.ReadRange(path, 0, sniffBytes)
-	return err == nil && Decode(start).Skip == Binary
-}
-
-// Decode turns a file's bytes into text. It may change them, and the text may share their memory.
-func Decode(raw []byte) Text {
-	text := Text{Bytes: raw, Hash: Hash(raw)}
-	if valid := utf8.Valid(raw); !valid || bytes.HasPrefix(raw, []byte("\uFEFF")) {
-		if len(raw) > sniffBytes && Decode(bytes.Clone(raw[:sniffBytes])).Skip == Binary {
-			return Text{Hash: text.Hash, Skip: Binary}
-		}
-		// Neither decoder fails: each replaces what it cannot read.
-		decoder := transform.Chain(unicode.BOMOverride(transform.Nop), unicode.UTF8.NewDecoder())
-		text.Bytes, _, _ = transform.Bytes(decoder, raw)
-		text.NotUTF8 = !valid && bytes.Contains(text.Bytes, []byte("\uFFFD"))
+	file, err := walk.Open(r.Root, path, r.FollowSymlinks)
+	if err != nil {
+		return false
 	}
-	if bytes.IndexByte(text.Bytes[:min(len(text.Bytes), sniffBytes)], 0) >= 0 {
-		return Text{Hash: text.Hash, Skip: Binary}
-	}
-	if bytes.IndexByte(text.Bytes, '\r') >= 0 {
-		lineEnd := "\r\n"
-		if bytes.IndexByte(text.Bytes, '\n') < 0 { // beside line feeds, a lone return is no line end to git
-			lineEnd = "\r"
-		}
-		text.Bytes = bytes.ReplaceAll(text.Bytes, []byte(lineEnd), []byte("\n"))
-	}
-	if walk.SecretContent(text.Bytes) {
-		return Text{Hash: text.Hash, Skip: walk.Secret}
-	}
-	walk.RedactSecrets(text.Bytes)
-	text.Verbatim = Hash(text.Bytes) == text.Hash
-	return text
+	defer file.Close()
+	start, err := io.ReadAll(io.LimitReader(file, sniffBytes))
+	return err == nil && decode(path, start).Skip == Binary
 }

@@ -25,12 +25,12 @@ func TestDecode(t *testing.T) {
 		{raw: utf16(unicode.BigEndian, clean), text: clean},
 		{raw: "caf\xe9 x\n", text: "caf\uFFFD x\n", notUTF8: true},
 	} {
-		got := Decode([]byte(c.raw))
+		got := Decode("a.bin", []byte(c.raw))
 		if string(got.Bytes) != c.text || got.Verbatim != c.verbatim || got.NotUTF8 != c.notUTF8 || got.Skip != "" {
 			t.Errorf("Decode(%q) = %+v", c.raw, got)
 		}
 	}
-	if got := Decode([]byte("\x7fELF\x00\x01")); got.Skip != Binary || got.Bytes != nil {
+	if got := Decode("a.bin", []byte("\x7fELF\x00\x01")); got.Skip != Binary || got.Bytes != nil {
 		t.Errorf("a binary file gave %+v", got)
 	}
 }

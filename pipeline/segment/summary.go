@@ -1,0 +1,113 @@
+package segment
+
+import (
+	"bytes"
+	"encoding/binary"
+	"iter"
+	"slices"
+	"sort"
+	"unicode/utf8"
+
+	"sindexer/parse"
+)
+
+// A file of code that is too large to index gets a summary in place of chunks: the sorted hashes of its names, each
+// with its lowest bit set if the file defines it. That tells a query which of these files are worth parsing.
+
+const (
+	definedBit   = 1
+	summaryEntry = 4
+)
+
+// AddSummary adds a file that is skipped for its size, with the summary of its text and definitions.
+func (b *Builder) AddSummary(file File, text []byte, parsed *parse.File) {
+	hashes := make([]uint32, 0, 2*len(parsed.Definitions))
+	for i := range parsed.Definitions {
+		hashes = append(hashes, NameHash(parsed.Definitions[i].Name.Of(text))|definedBit)
+	}
+	var recent [1 << 12]uint32 // spares the sort most repetitions
+	for word := range identifiers(withoutNotice(text)) {
+		hash := NameHash(word) &^ definedBit
+		if seen := &recent[hash>>20]; *seen != hash {
+			*seen, hashes = hash, append(hashes, hash)
+		}
+	}
+	slices.Sort(hashes)
+	for i, hash := range hashes {
+		if i+1 == len(hashes) || hashes[i+1]|definedBit != hash|definedBit {
+			b.extracted = binary.LittleEndian.AppendUint32(b.extracted, hash)
+		}
+	}
+	file.Summarized = true
+	b.Add(file, nil, &parse.File{Language: parsed.Language, Category: parsed.Category})
+}
+
+// withoutNotice drops the block comment that opens a file. The words of a licence, such as copy and merge, would
+// otherwise have a query for those names parse every generated header.
+func withoutNotice(text []byte) []byte {
+	if bytes.HasPrefix(text, []byte("/*")) {
+		_, text, _ = bytes.Cut(text, []byte("*/"))
+	}
+	return text
+}
+
+var inIdentifier = func() (table [256]bool) {
+	for c := range table {
+		table[c] = c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '_' || c >= utf8.RuneSelf
+	}
+	return table
+}()
+
+// identifiers yields the runs of letters, digits and underscores that are no numbers.
+func identifiers(text []byte) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for at := 0; at < len(text); at++ {
+			start := at
+			for at < len(text) && inIdentifier[text[at]] {
+				at++
+			}
+			if at > start && text[start] > '9' && !yield(text[start:at]) {
+				return
+			}
+		}
+	}
+}
+
+// Summary tells which names a large file has. It may err, rarely, on the side of yes.
+type Summary struct {
+	segment    *Segment
+	start, end int
+}
+
+// Summary returns the summary of a file that is marked as summarized, given its number.
+func (s *Segment) Summary(file int) Summary {
+	return Summary{s, s.extractedEnd(file - 1), s.extractedEnd(file)}
+}
+
+// Defines reports whether the file defines a plain name.
+func (s Summary) Defines(name string) bool {
+	hash := NameHash([]byte(name)) | definedBit
+	return s.find(hash) == hash
+}
+
+// Holds reports whether each identifier in a name stands in the file.
+func (s Summary) Holds(name string) bool {
+	for word := range identifiers([]byte(name)) {
+		if hash := NameHash(word) | definedBit; s.find(hash)|definedBit != hash {
+			return false
+		}
+	}
+	return true
+}
+
+// find returns the first entry that is not below a hash, whether defined or not, or else 0.
+func (s Summary) find(hash uint32) uint32 {
+	section, count := &s.segment.Storage.Sections()[extractedSection], (s.end-s.start)/summaryEntry
+	entry := func(i int) uint32 {
+		return binary.LittleEndian.Uint32(section.Bytes(s.start+i*summaryEntry, summaryEntry))
+	}
+	if i := sort.Search(count, func(i int) bool { return entry(i)|definedBit >= hash }); i < count {
+		return entry(i)
+	}
+	return 0
+}
