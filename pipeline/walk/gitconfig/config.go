@@ -5,18 +5,20 @@ package gitconfig
 import (
 	"cmp"
 	"os"
+	"os/user"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 )
 
 // Config holds the settings in force.
 type Config struct {
 	ExcludesFile string // core.excludesFile or its default; may be empty, or relative to the work tree
-	IgnoreCase   bool   // core.ignoreCase
-	SHA256       bool   // extensions.objectFormat
+	// UserExcludesFile is what ExcludesFile would be without the repository's own configuration.
+	UserExcludesFile string
+	IgnoreCase       bool // core.ignoreCase
+	SHA256           bool // extensions.objectFormat
 }
 
 // Limits that end a loop of includes. Git has the same one on depth.
@@ -27,17 +29,30 @@ const (
 
 type loader struct {
 	Config
-	read        func(path string) []byte
-	gitDir      string
-	perWorktree bool
-	files       int
+	read              func(path string) []byte
+	gitDir, commonDir string
+	perWorktree       bool
+	inRepository      bool // the repository's own files are being read
+	files             int
+	// remotes are the URLs that "hasconfig" conditions see, and needsRemotes says that there is such a condition.
+	remotes      []string
+	needsRemotes bool
 }
 
 // Load reads the configuration through read, which returns nothing for a missing file. gitDir is the work tree's
 // own git folder and commonDir the one that all its worktrees share; outside a repository both are empty.
 func Load(gitDir, commonDir string, read func(path string) []byte) Config {
-	l := loader{read: read, gitDir: gitDir}
+	l := loader{read: read, gitDir: gitDir, commonDir: commonDir}
+	if l.loadAll(); l.needsRemotes { // a condition also sees the remotes that are set after it
+		l = loader{read: read, gitDir: gitDir, commonDir: commonDir, remotes: l.remotes}
+		l.loadAll()
+	}
+	return l.Config
+}
+
+func (l *loader) loadAll() {
 	l.ExcludesFile = inConfigHome("ignore")
+	l.UserExcludesFile = l.ExcludesFile
 	if !isTrue(os.Getenv("GIT_CONFIG_NOSYSTEM")) {
 		l.load(cmp.Or(os.Getenv("GIT_CONFIG_SYSTEM"), systemFile()), 0)
 	}
@@ -47,13 +62,29 @@ func Load(gitDir, commonDir string, read func(path string) []byte) Config {
 		l.load(inConfigHome("config"), 0)
 		l.load(ExpandHome("~/.gitconfig"), 0)
 	}
-	if gitDir != "" {
-		l.load(filepath.Join(commonDir, "config"), 0)
+	if l.gitDir != "" {
+		l.inRepository = true
+		l.load(filepath.Join(l.commonDir, "config"), 0)
 		if l.perWorktree {
-			l.load(filepath.Join(gitDir, "config.worktree"), 0)
+			l.load(filepath.Join(l.gitDir, "config.worktree"), 0)
 		}
 	}
-	return l.Config
+	l.inRepository, l.files = false, 0
+	l.loadEnvironment()
+}
+
+// loadEnvironment applies the pairs that GIT_CONFIG_COUNT announces.
+func (l *loader) loadEnvironment() {
+	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT")) // anything but a number announces none
+	for i := range count {
+		key := os.Getenv("GIT_CONFIG_KEY_" + strconv.Itoa(i))
+		first, last := strings.IndexByte(key, '.'), strings.LastIndexByte(key, '.')
+		if first < 0 {
+			return
+		}
+		key = strings.ToLower(key[:first]) + key[first:last] + strings.ToLower(key[last:])
+		l.set(key, os.Getenv("GIT_CONFIG_VALUE_"+strconv.Itoa(i)), "", 0)
+	}
 }
 
 func (l *loader) load(path string, depth int) {
@@ -61,61 +92,33 @@ func (l *loader) load(path string, depth int) {
 		return
 	}
 	for key, value := range settings(l.read(path)) {
-		switch key {
-		case "core.excludesfile":
-			l.ExcludesFile = ExpandHome(value)
-		case "core.ignorecase":
-			l.IgnoreCase = isTrue(value)
-		case "extensions.objectformat":
-			l.SHA256 = value == "sha256"
-		case "extensions.worktreeconfig":
-			l.perWorktree = isTrue(value)
-		default:
-			if l.includes(key, path) {
-				l.load(Resolve(filepath.Dir(path), ExpandHome(value)), depth+1)
-			}
+		l.set(key, value, path, depth)
+	}
+}
+
+// set applies one setting of a file, or of the environment if file is empty.
+func (l *loader) set(key, value, file string, depth int) {
+	switch {
+	case key == "core.excludesfile":
+		if l.ExcludesFile = ExpandHome(value); !l.inRepository {
+			l.UserExcludesFile = l.ExcludesFile
+		}
+	case key == "core.ignorecase":
+		l.IgnoreCase = isTrue(value)
+	case key == "extensions.objectformat":
+		l.SHA256 = value == "sha256"
+	case key == "extensions.worktreeconfig":
+		l.perWorktree = isTrue(value)
+	case strings.HasPrefix(key, "remote.") && strings.HasSuffix(key[len("remote."):], ".url"):
+		l.remotes = append(l.remotes, value)
+	case l.includes(key, file):
+		if value = ExpandHome(value); filepath.IsAbs(value) {
+			l.load(value, depth+1)
+		} else if file != "" && value != "" {
+			dir, _ := filepath.Split(file)
+			l.load(dir+value, depth+1) // not cleaned, since ".." may follow a symlink
 		}
 	}
-}
-
-// includes reports whether key, found in file, is an include whose condition holds.
-func (l *loader) includes(key, file string) bool {
-	section, isPath := strings.CutSuffix(key, ".path")
-	condition, conditional := strings.CutPrefix(section, "includeif.")
-	if !isPath || !conditional || l.gitDir == "" {
-		return key == "include.path"
-	}
-	kind, pattern, _ := strings.Cut(condition, ":")
-	if strings.HasSuffix(pattern, "/") {
-		pattern += "**"
-	}
-	switch kind {
-	case "gitdir":
-		return matches(gitDirPattern(pattern, file), filepath.ToSlash(l.gitDir))
-	case "gitdir/i":
-		return matches(strings.ToLower(gitDirPattern(pattern, file)), strings.ToLower(filepath.ToSlash(l.gitDir)))
-	case "onbranch":
-		head := strings.TrimSpace(string(l.read(filepath.Join(l.gitDir, "HEAD"))))
-		branch, onBranch := strings.CutPrefix(head, "ref: refs/heads/")
-		return onBranch && matches(pattern, branch)
-	}
-	return false
-}
-
-func gitDirPattern(pattern, file string) string {
-	if strings.HasPrefix(pattern, "./") {
-		pattern = filepath.Dir(file) + pattern[1:]
-	}
-	if pattern = ExpandHome(pattern); !filepath.IsAbs(pattern) {
-		pattern = "**/" + pattern
-	}
-	return filepath.ToSlash(pattern)
-}
-
-// matches takes braces literally, as git does.
-func matches(pattern, name string) bool {
-	matched, err := doublestar.Match(strings.ReplaceAll(pattern, "{", `\{`), name)
-	return matched && err == nil
 }
 
 // Resolve returns path as seen from folder base. An empty path stays empty.
@@ -126,14 +129,21 @@ func Resolve(base, path string) string {
 	return filepath.Join(base, path)
 }
 
-// ExpandHome replaces a leading "~/" with the home folder as git finds it. Without one, the result is empty.
+// ExpandHome replaces a leading "~" or "~user" with the home folder as git finds it. Without one, the result is empty.
 func ExpandHome(path string) string {
-	rest, inHome := strings.CutPrefix(path, "~/")
+	tilde, rest, _ := strings.Cut(path, "/")
+	name, inHome := strings.CutPrefix(tilde, "~")
 	if !inHome {
 		return path
 	}
-	home, _ := os.UserHomeDir()
-	if home = cmp.Or(os.Getenv("HOME"), home); home == "" {
+	var home string
+	if name == "" {
+		home, _ = os.UserHomeDir()
+		home = cmp.Or(os.Getenv("HOME"), home)
+	} else if account, err := user.Lookup(name); err == nil {
+		home = account.HomeDir
+	}
+	if home == "" {
 		return ""
 	}
 	return filepath.Join(home, rest)

@@ -3,6 +3,7 @@ package gitconfig
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -44,7 +45,7 @@ func TestSyntax(t *testing.T) {
 
 func TestLaterFilesWin(t *testing.T) {
 	files := map[string]string{}
-	if config, home := load(t, files); config != (Config{ExcludesFile: filepath.Join(home, ".config", "git", "ignore")}) {
+	if config, home := load(t, files); config.ExcludesFile != filepath.Join(home, ".config", "git", "ignore") || config.IgnoreCase {
 		t.Errorf("defaults: %+v", config)
 	}
 	for _, name := range []string{
@@ -53,7 +54,11 @@ func TestLaterFilesWin(t *testing.T) {
 		files[name] = "[extensions]\nworktreeConfig\nobjectFormat = sha256\n[core]\nignoreCase = on\nexcludesFile = ~/" + name
 		want := Config{IgnoreCase: true, SHA256: true}
 		config, home := load(t, files)
-		if want.ExcludesFile = filepath.Join(home, name); config != want {
+		want.ExcludesFile, want.UserExcludesFile = filepath.Join(home, name), filepath.Join(home, name)
+		if strings.HasPrefix(name, "work/") {
+			want.UserExcludesFile = filepath.Join(home, ".gitconfig")
+		}
+		if config != want {
 			t.Errorf("after %s: %+v", name, config)
 		}
 	}

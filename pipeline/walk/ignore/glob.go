@@ -29,6 +29,15 @@ func (a atom) accepts(c byte) bool {
 	return a.char == c
 }
 
+// MatchGlob reports whether a pattern in git's syntax matches the whole of a slash-separated text.
+func MatchGlob(pattern, text string, fold bool) bool {
+	if fold {
+		text = Fold(text)
+	}
+	g, ok := compileGlob(pattern, fold)
+	return ok && g.match(text)
+}
+
 // compileGlob fails on a pattern that can match nothing: an open bracket, an unknown class, a final backslash.
 func compileGlob(text string, fold bool) (g glob, ok bool) {
 	var atoms []atom

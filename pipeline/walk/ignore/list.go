@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Verdict is what the last matching pattern says.
@@ -32,8 +33,8 @@ type pattern struct {
 
 // List is a parsed ignore file. It is safe for concurrent use.
 type List struct {
-	fold     bool
-	patterns []pattern
+	fold, normalize bool
+	patterns        []pattern
 	// Each pattern's position is in one of these three, in rising order.
 	byName      map[string][]int
 	byExtension map[string][]int
@@ -42,12 +43,24 @@ type List struct {
 
 // Parse reads an ignore file, in UTF-8 or UTF-16 and with either kind of line end. With fold, the case of ASCII
 // letters does not count. It returns nil if there is no pattern.
-func Parse(data []byte, fold bool) *List {
+func Parse(data []byte, fold bool) *List { return parse(data, fold, false) }
+
+// ParseNormalized is Parse for a list to which the composed and decomposed spellings of a name are the same.
+func ParseNormalized(data []byte, fold bool) *List { return parse(data, fold, true) }
+
+func newList(fold, normalize bool) *List {
+	return &List{fold: fold, normalize: normalize, byName: map[string][]int{}, byExtension: map[string][]int{}}
+}
+
+func parse(data []byte, fold, normalize bool) *List {
 	if len(data) == 0 {
 		return nil
 	}
-	list := &List{fold: fold, byName: map[string][]int{}, byExtension: map[string][]int{}}
-	for line := range strings.SplitSeq(decode(data), "\n") {
+	list, text := newList(fold, normalize), decode(data)
+	if normalize {
+		text = norm.NFC.String(text)
+	}
+	for line := range strings.SplitSeq(text, "\n") {
 		if p, ok := parsePattern(strings.TrimSuffix(line, "\r"), fold); ok {
 			list.add(p)
 		}
@@ -110,9 +123,7 @@ func extension(name string) string {
 
 // Match judges a file or folder. The path is relative to the ignore file's folder, with forward slashes.
 func (l *List) Match(path string, dir bool) Verdict {
-	if l.fold {
-		path = Fold(path)
-	}
+	path = l.spell(path)
 	name := path[strings.LastIndexByte(path, '/')+1:]
 	best := -1
 	for _, positions := range [...][]int{l.byName[name], l.byExtension[extension(name)], l.others} {
@@ -128,6 +139,29 @@ func (l *List) Match(path string, dir bool) Verdict {
 	return l.patterns[best].verdict
 }
 
+// spell returns a path as the patterns would have it.
+func (l *List) spell(path string) string {
+	if l.normalize {
+		path = norm.NFC.String(path)
+	}
+	if l.fold {
+		path = Fold(path)
+	}
+	return path
+}
+
+// Without returns the list less the patterns that exclude folder dir.
+func (l *List) Without(dir string) *List {
+	dir = l.spell(dir)
+	rest, name := newList(l.fold, l.normalize), dir[strings.LastIndexByte(dir, '/')+1:]
+	for _, p := range l.patterns {
+		if p.verdict != Excluded || !p.match(dir, name, true) {
+			rest.add(p)
+		}
+	}
+	return rest
+}
+
 func (p *pattern) match(path, name string, dir bool) bool {
 	if p.dirOnly && !dir {
 		return false
@@ -137,9 +171,7 @@ func (p *pattern) match(path, name string, dir bool) bool {
 
 // IncludesInside reports whether a "!" pattern names a path inside folder dir, as "!gen/api.go" does for "gen".
 func (l *List) IncludesInside(dir string) bool {
-	if l.fold {
-		dir = Fold(dir)
-	}
+	dir = l.spell(dir)
 	return slices.ContainsFunc(l.patterns, func(p pattern) bool {
 		return p.verdict == Included && p.anchored && p.glob.leadsInto(dir)
 	})
