@@ -70,7 +70,6 @@ func checkStandardLibrary(t *testing.T, folders []string) *checker {
 	}
 	c.context.CgoEnabled = false
 	must(t, os.WriteFile(filepath.Join(c.copy, "go.mod"), []byte("module std\n"), 0o644))
-	must(t, os.WriteFile(filepath.Join(c.copy, ".contextignore"), []byte("!build/\n"), 0o644)) // go/build is no output
 	for _, folder := range folders {
 		must(t, fs.WalkDir(os.DirFS(c.source), folder, func(path string, entry fs.DirEntry, err error) error {
 			if err != nil || !entry.IsDir() {

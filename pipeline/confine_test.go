@@ -17,7 +17,7 @@ func expectError(t *testing.T, err error, want string) {
 
 func TestWithinSeesOnlyItsRootsOwnIndexes(t *testing.T) {
 	f := newFixture(t, map[string]string{
-		"a/src/in.txt": "needle", "a/node_modules/x.txt": "needle", "a2/out.txt": "needle", "out.txt": "needle",
+		"a/src/in.txt": "needle", "a/node_modules/x.txt": "needle", "a/node_modules/.modules.yaml": "", "a2/out.txt": "needle", "out.txt": "needle",
 	})
 	ctx, whole := t.Context(), f.open(pipeline.Config{})
 	f.index(whole, pipeline.IndexOptions{})

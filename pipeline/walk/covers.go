@@ -34,16 +34,28 @@ func Covers(root, sub string, opts Options) bool {
 	}
 	s := &scan{opts: opts, git: newGitState(nil)}
 	s.root = newRoot(filepath.Clean(root), s.git)
+	reader := dirReaders.Get().(*dirReader)
+	defer dirReaders.Put(reader)
 	f := s.root
 	for name := range strings.SplitSeq(filepath.ToSlash(rel), "/") {
-		f.rules.pushFolder(f.prefix, func(file string) []byte { return s.readIgnoreFile(f, file) })
+		if !s.peek(f, reader) {
+			return false
+		}
 		s.revisit(f, name)
 		if f = f.child(name); f == nil {
 			return false
 		}
-		if s.enterRepository(f); f.closed != "" || f.separate {
-			return false
-		}
 	}
-	return f.rules.barred == ""
+	return s.peek(f, reader) && f.rules.barred == ""
+}
+
+// peek loads a folder's rules without visiting its entries, and reports whether it belongs to the root's tree.
+// One that cannot be listed does, so that the index reports it as unreadable.
+func (s *scan) peek(f *folder, reader *dirReader) bool {
+	entries, err := reader.list(f.location, f.prefix)
+	if err == nil {
+		defer reader.close()
+		s.loadRules(f, entries)
+	}
+	return f.closed == "" && !f.separate
 }

@@ -15,7 +15,7 @@ func TestHoldsSecrets(t *testing.T) {
 
 func TestCovers(t *testing.T) {
 	tr := setUp(t, ".git/HEAD", ".gitignore=out/", ".contextignore=!out/a", "src/.gitignore=gen", "src/lib/a", "src/gen/a",
-		"out/a", "dist/x/a", "clone/.git/HEAD", "clone/src/a", "cache/a", "file")
+		"out/a", "dist/x/a", "package.json", "clone/.git/HEAD", "clone/src/a", "cache/a", "file")
 	for dir, want := range map[string]bool{
 		".": true, "src": true, "src/lib": true,
 		"src/gen": false, "out": false, "dist/x": false, "clone": false, "clone/src": false, "cache": false,

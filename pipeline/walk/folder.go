@@ -13,7 +13,12 @@ type folder struct {
 	prefix   string // of the paths in it, as rules have them: empty, or ending in a slash
 	location string // absolute, with symlinks resolved
 	rules    rules
-	forced   bool // wanted even if it is another repository
+	// parentLocation is that of the folder that lists it, which for a followed link is not the one above location.
+	parentLocation string
+	// wanted says that a "!" asks for it, and linked that a followed symlink leads to it.
+	wanted, linked bool
+	// judgedWhole says that any change in it may make it a folder of output, or stop it being one.
+	judgedWhole bool
 	// closed is why the folder turned out to be skipped once it was looked into.
 	closed Reason
 	// separate says that it is the top of a repository other than the root's or a submodule.

@@ -56,10 +56,10 @@ func (tr tree) lsFiles(flags ...string) []string {
 	return strings.FieldsFunc(tr.git(append([]string{"ls-files", "-z"}, flags...)...), func(c rune) bool { return c == 0 })
 }
 
-// shownByGit lists the files on disk that git shows, less those that the skip list and the hidden rule remove.
+// shownByGit lists the files on disk that git shows, less those that the hidden rule and the user's own rules remove.
 func shownByGit(tr tree) (shown []string) {
 	tracked := tr.lsFiles("-c")
-	for _, file := range slices.Concat(tracked, tr.lsFiles("-o", "--exclude-standard")) {
+	for _, file := range slices.Concat(tracked, untrackedFiles(tr)) {
 		info, err := os.Lstat(tr.path(file))
 		switch {
 		case err != nil || strings.HasSuffix(file, "/") || !passesBuiltInRules(file, tracked):
@@ -74,11 +74,30 @@ func shownByGit(tr tree) (shown []string) {
 	return shown
 }
 
+// untrackedFiles lists those that git shows, and would also show without the project's ignore files and configuration.
+func untrackedFiles(tr tree) []string {
+	files := tr.lsFiles("-o", "--exclude-standard")
+	info := strings.TrimSpace(tr.git("rev-parse", "--path-format=absolute", "--git-path", "info/exclude"))
+	usual := path.Join(os.Getenv("HOME"), ".config/git/ignore")
+	configured := strings.TrimSpace(tr.git("config", "--path", "--default", usual, "core.excludesFile"))
+	for _, global := range slices.Compact([]string{usual, configured}) {
+		flags := []string{"-o"}
+		for _, file := range []string{global, info} {
+			if _, err := os.Stat(file); err == nil {
+				flags = append(flags, "--exclude-from="+file)
+			}
+		}
+		allowed := tr.lsFiles(flags...)
+		files = slices.DeleteFunc(files, func(file string) bool { return !slices.Contains(allowed, file) })
+	}
+	return files
+}
+
 func passesBuiltInRules(file string, tracked []string) bool {
 	for p := file; p != "."; p = path.Dir(p) {
 		name := path.Base(p)
 		holdsTracked := slices.ContainsFunc(tracked, func(other string) bool { return under(other, []string{p}) })
-		if (name[0] == '.' || name == "build") && !holdsTracked {
+		if name[0] == '.' && !holdsTracked {
 			return false
 		}
 	}

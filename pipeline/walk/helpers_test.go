@@ -33,7 +33,7 @@ func isolate(t testing.TB) tree {
 	t.Setenv("HOME", home.root)
 	t.Setenv("XDG_CONFIG_HOME", "")
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
-	for _, name := range []string{"GIT_CONFIG_GLOBAL", "GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"} {
+	for _, name := range []string{"GIT_CONFIG_GLOBAL", "GIT_CONFIG_COUNT", "GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"} {
 		t.Setenv(name, "") // so that it is restored
 		home.check(os.Unsetenv(name))
 	}
@@ -115,7 +115,7 @@ func (tr tree) tryGit(args ...string) (string, error) {
 		"-c", "init.templateDir=", "-c", "maintenance.auto=false", "-c", "core.autocrlf=false",
 	}
 	cmd := exec.Command("git", append(settings, args...)...)
-	cmd.Dir = tr.root
+	cmd.Dir, cmd.Env = tr.root, os.Environ() // as it is, since git goes by PWD if that leads to its folder
 	out, err := cmd.Output()
 	return string(out), err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 
@@ -162,11 +163,16 @@ func (g *gitState) enter(r *rules, top, prefix, gitDir string) {
 	}
 	config := gitconfig.Load(gitDir, commonDir, g.read)
 	r.git, r.repository, r.ignoreCase = nil, nil, config.IgnoreCase
-	r.push(&r.git, g.read(gitconfig.Resolve(top, config.ExcludesFile)), prefix)
+	r.user.git = [2]*layer{}
+	for i, file := range slices.Compact([]string{config.UserExcludesFile, config.ExcludesFile}) {
+		r.push(&r.user.git[i], g.read(gitconfig.Resolve(top, file)), prefix)
+		if gitDir != "" {
+			r.push(&r.user.git[i], g.read(filepath.Join(commonDir, "info", "exclude")), prefix)
+		}
+	}
 	if gitDir == "" {
 		return
 	}
-	r.push(&r.git, g.read(filepath.Join(commonDir, "info", "exclude")), prefix)
 	key := repositoryKey{prefix: prefix, gitDir: gitDir, hashSize: gitindex.SHA1, ignoreCase: config.IgnoreCase}
 	if config.SHA256 {
 		key.hashSize = gitindex.SHA256

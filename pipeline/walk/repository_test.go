@@ -34,7 +34,7 @@ func TestSubmoduleHasItsOwnRules(t *testing.T) {
 
 func TestNewFileOutsideASparseCone(t *testing.T) {
 	needGit(t)
-	tr := setUp(t, "in/a", "build/b")
+	tr := setUp(t, "in/a", "build/CACHEDIR.TAG")
 	tr.commitAll()
 	tr.git("sparse-checkout", "set", "--cone", "--sparse-index", "in")
 	tr.create("build/new")
@@ -47,7 +47,7 @@ func TestPlainFolderOfCheckouts(t *testing.T) {
 }
 
 func TestCorruptIndexTracksNothing(t *testing.T) {
-	setUp(t, ".git/HEAD", ".git/index=DIRC and then nonsense of some length", "a", "build/b").scan(Options{}).expect("a")
+	setUp(t, ".git/HEAD", ".git/index=DIRC and then nonsense of some length", "a", "build/CACHEDIR.TAG").scan(Options{}).expect("a")
 }
 
 func TestWorkTree(t *testing.T) {

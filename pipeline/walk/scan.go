@@ -103,7 +103,6 @@ func (s *scan) read(ctx context.Context, f *folder, reader *dirReader) error {
 	if denied != nil { // a security policy may forbid watching what can be read
 		s.stopWatching(denied)
 	}
-	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.path, b.path) })
 	if s.loadRules(f, entries); f.closed != "" {
 		return nil
 	}
@@ -135,11 +134,16 @@ func (s *scan) watch(location string) (_ watch.Watch, denied error) {
 
 func (s *scan) stopWatching(cause error) { s.unwatchable.CompareAndSwap(nil, &cause) }
 
-// loadRules adds the folder's own repository and ignore files to the rules that it inherited.
-func (s *scan) loadRules(f *folder, sorted []entry) {
+// loadRules sorts a folder's entries, and either closes the folder or adds its own repository and ignore files to
+// the rules that it inherited.
+func (s *scan) loadRules(f *folder, entries []entry) {
+	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.path, b.path) })
+	if s.judgeOutput(f, entries); f.closed != "" {
+		return
+	}
 	var present []string
-	for i := range sorted {
-		if name := sorted[i].path[len(f.prefix):]; name[0] > '.' {
+	for i := range entries {
+		if name := entries[i].path[len(f.prefix):]; name[0] > '.' {
 			break
 		} else if shapesRules(name) {
 			present = append(present, name)
@@ -176,10 +180,12 @@ func (s *scan) enterRepository(f *folder) {
 	}
 	switch index, path := f.rules.repository.tracked(f.path()); {
 	case index.IsSubmodule(path):
-		f.rules.barred = ""
+		if f.rules.barred = ""; f.rules.user.barred == FromUserGit {
+			f.rules.user.barred = FromProject
+		}
 	case index.HasInside(path): // git treats it as an ordinary folder
 		return
-	case f.rules.repository == nil || f.forced: // a plain folder of checkouts is indexed for their sake
+	case f.rules.repository == nil || f.wanted || f.linked: // a plain folder of checkouts is indexed for their sake
 		f.separate = true
 	default:
 		f.closed = NestedRepository

@@ -36,6 +36,8 @@ func (s *scan) visitLink(f *folder, path string, now time.Time) {
 		s.skip(f, Skip{Path: path, Reason: Symlink})
 	case leadsToSecret(target, dir):
 		s.skip(f, Skip{Path: path, Reason: Secret, Dir: dir})
+	case !dir && isPersonal(filepath.Base(filepath.Dir(target)), filepath.Base(target)):
+		s.skip(f, Skip{Path: path, Reason: Personal})
 	case dir:
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -68,9 +70,8 @@ func (s *scan) followLinks(followed map[string]bool) (folders []*folder) {
 		if !f.rules.repository.tracks(link.path, false) {
 			verdict = f.rules.judge(link.path, link.path[len(f.prefix):], true)
 		}
-		verdict.forced = true // a link to another repository is there to be followed
 		if child := s.visitFolder(f, link.path, link.target, verdict); child != nil {
-			followed[link.target] = true
+			followed[link.target], child.linked = true, true
 			folders = append(folders, child)
 		}
 	}

@@ -132,12 +132,27 @@ func (t *Tracker) Invalidate() {
 }
 
 // Skipped lists what was left out as of the last Changes, sorted by path. A skipped folder stands for all in it.
-func (t *Tracker) Skipped() []Skip {
-	var skips []Skip
+func (t *Tracker) Skipped() []Skip { return t.skips(func(Skip) bool { return true }, false) }
+
+// LeftOut is Skipped for the entries that keep accepts. It adds the skipped folders of which some files are indexed.
+func (t *Tracker) LeftOut(keep func(Skip) bool) []Skip { return t.skips(keep, true) }
+
+func (t *Tracker) skips(keep func(Skip) bool, withPartial bool) (skips []Skip) {
+	add := func(skip Skip) {
+		if keep(skip) {
+			skips = append(skips, skip)
+		}
+	}
 	for f := range t.tree.all() {
-		skips = append(skips, f.skips...)
-		if f.closed != "" {
-			skips = append(skips, Skip{Path: f.path()[len(t.tree.prefix):], Reason: f.closed, Dir: true})
+		for _, skip := range f.skips {
+			add(skip)
+		}
+		reason := f.closed
+		if reason == "" && withPartial && len(f.skips) > 0 {
+			reason = f.rules.barred
+		}
+		if reason != "" {
+			add(Skip{Path: f.path()[len(t.tree.prefix):], Reason: reason, Origin: f.rules.user.barred, Dir: true})
 		}
 	}
 	slices.SortFunc(skips, func(a, b Skip) int { return strings.Compare(a.Path, b.Path) })

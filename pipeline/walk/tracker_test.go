@@ -38,14 +38,14 @@ func TestEachKindOfChangeIsSeen(t *testing.T) {
 	}{
 		"folder renamed": {func(tr, _ tree) { tr.check(os.Rename(tr.path("src"), tr.path("lib"))) }, "a lib/b"},
 		"branch switch":  {func(tr, _ tree) { tr.git("checkout", "-q", "other") }, before + "build/c"},
-		"newly tracked":  {func(tr, _ tree) { tr.git("add", "dist/d") }, before + "dist/d dist/e"},
+		"newly tracked":  {func(tr, _ tree) { tr.git("add", "dist/d") }, before + "dist/d dist/CACHEDIR.TAG"},
 		"parent rules":   {func(tr, _ tree) { tr.write("../.ignore", "src") }, "a"},
 		"user's rules":   {func(_, home tree) { home.write(".context/.contextignore", "a") }, "src/b"},
 		"configuration": {func(tr, home tree) {
 			tr.git("rm", "-q", "--cached", "a")
 			home.create(".gitconfig=[core]\nexcludesFile = ~/mine", "mine=a")
 		}, "src/b"},
-		"became a repository": {func(tr, _ tree) { tr.git("init", "-q"); tr.git("add", "dist/d") }, before + "dist/d dist/e"},
+		"became a repository": {func(tr, _ tree) { tr.git("init", "-q"); tr.git("add", "dist/d") }, before + "dist/d dist/CACHEDIR.TAG"},
 		"root replaced": {func(tr, _ tree) {
 			tr.check(os.RemoveAll(tr.root))
 			tr.create("new")
@@ -63,7 +63,7 @@ func TestEachKindOfChangeIsSeen(t *testing.T) {
 			top.git("branch", "other")
 			tr.git("rm", "-rq", "build")
 			top.git("commit", "-qm", "drop")
-			tr.create("dist/d", "dist/e")
+			tr.create("dist/d", "dist/CACHEDIR.TAG")
 			watching, scanning := tr.scan(Options{Watch: true}).expect(before), tr.scan(Options{})
 			c.change(tr, home)
 			for _, m := range []*mirror{watching, scanning} {
@@ -76,7 +76,7 @@ func TestEachKindOfChangeIsSeen(t *testing.T) {
 
 func TestWatcherNarrowsTheWork(t *testing.T) {
 	needGit(t)
-	tr := setUp(t, "a", "src/b", "src/c", "lib/d", "build/e")
+	tr := setUp(t, "a", "src/b", "src/c", "lib/d", "build/e", "build.gradle", ".cache/e")
 	needWatcher(t)
 	tr.git("init", "-q")
 	tr.git("add", "a")
@@ -90,7 +90,7 @@ func TestWatcherNarrowsTheWork(t *testing.T) {
 		expectSame(t, "scopes", listing.Scopes, strings.Fields(want))
 	}
 	expectScopes("")
-	tr.create("src/b=edit", "build/f")
+	tr.create("src/b=edit", ".cache/f")
 	expectScopes("src/b")
 	tr.create("lib/.gitignore=d", "lib/g")
 	expectScopes("lib")

@@ -42,6 +42,14 @@ func (t *Tracker) suspects(also []string) (paths []string, ok bool) {
 			paths = append(paths, path.Clean(filepath.ToSlash(rel)))
 		}
 	}
+	for _, rel := range paths {
+		dir, name := path.Split(rel)
+		for _, neighbour := range outputsBeside(name) {
+			if s, err := statPath(inside(t.root, filepath.FromSlash(dir+neighbour)), false); err == nil && s.kind == kindDir {
+				paths = append(paths, dir+neighbour)
+			}
+		}
+	}
 	return paths, true
 }
 
@@ -50,7 +58,7 @@ func findScope(root *folder, rel string) scope {
 	var outer scope
 	for f := root; ; {
 		name, rest, _ := strings.Cut(rel, "/")
-		if name == "" || name == "." || f.closed != "" || shapesRules(name) {
+		if name == "" || name == "." || f.closed != "" || f.judgedWhole || shapesRules(name) || f != root && marksOutput(name) {
 			return outer
 		}
 		outer, rel = scope{parent: f, name: name}, rest

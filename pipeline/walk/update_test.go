@@ -69,6 +69,12 @@ func (e *editor) actions() map[string]func(*rapid.T) {
 			e.known = append(e.known, file)
 			_ = e.tryWrite(file, drawRules(t))
 		},
+		"evidence of output": func(t *rapid.T) {
+			names := []string{"build.gradle", "setup.py", "lib", "CMakeCache.txt", cmakeSource}
+			file := path.Join(path.Dir(e.oldPath(t)), rapid.SampledFrom(names).Draw(t, "name"))
+			e.known = append(e.known, file)
+			_ = e.tryWrite(file, e.content())
+		},
 		"outer ignore file": func(t *rapid.T) {
 			_ = tree{t, ""}.tryWrite(rapid.SampledFrom([]string{
 				e.home.path(".config/git/ignore"), e.home.path(".context/.contextignore"),

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"sindexer/pipeline/walk/ignore"
 	"sindexer/pipeline/walk/secret"
 	"sindexer/pipeline/watch"
 )
@@ -15,16 +16,12 @@ func (s *scan) visit(f *folder, e *entry, reader *dirReader, now time.Time) {
 		return
 	}
 	if e.kind == kindDir {
-		s.visitFolder(f, e.path, inside(f.location, name), s.judgeFolder(f, e.path, name))
+		s.visitFolder(f, e.path, inside(f.location, name), f.rules.judge(e.path, name, true))
 		return
 	}
-	reason := Secret
-	if !secret.File(filepath.Base(f.location), name) {
-		reason = f.rules.judge(e.path, name, false).reason
-	}
-	switch {
-	case reason != "":
-		s.skip(f, Skip{Path: e.path, Reason: reason})
+	switch verdict := judgeFile(f, e.path, name); {
+	case verdict.reason != "":
+		s.skip(f, Skip{Path: e.path, Reason: verdict.reason, Origin: verdict.origin})
 	case e.kind == kindSymlink:
 		s.visitLink(f, e.path, now)
 	case s.complete(f, e, reader):
@@ -35,14 +32,14 @@ func (s *scan) visit(f *folder, e *entry, reader *dirReader, now time.Time) {
 	}
 }
 
-// judgeFolder adds to the rules the one that looks at a folder's neighbours: what Unity generates beside its settings.
-func (s *scan) judgeFolder(f *folder, path, name string) ruling {
-	usual := f.rules.judge(path, name, true)
-	if usual != (ruling{}) || !isUnityOutput(name) || f.rules.repository.tracks(path, true) ||
-		!s.git.exists(filepath.Join(f.location, "ProjectSettings", "ProjectVersion.txt")) {
-		return usual
+func judgeFile(f *folder, path, name string) ruling {
+	switch folder := filepath.Base(f.location); {
+	case secret.File(folder, name):
+		return ruling{reason: Secret}
+	case isPersonal(folder, name) && f.rules.user.context.match(path, false) != ignore.Included:
+		return ruling{reason: Personal}
 	}
-	return ruling{reason: SkipList, enter: f.rules.context.includesInside(path)}
+	return f.rules.judge(path, name, false)
 }
 
 // complete fills in e's status, and reports whether it could.
@@ -97,11 +94,11 @@ func (s *scan) visitFolder(f *folder, path, location string, ruling ruling) *fol
 		ruling.reason, ruling.enter = SkipList, false
 	}
 	if ruling.skips() {
-		s.skip(f, Skip{Path: path, Reason: ruling.reason, Dir: true})
+		s.skip(f, Skip{Path: path, Reason: ruling.reason, Origin: ruling.origin, Dir: true})
 		return nil
 	}
-	child := &folder{prefix: path + "/", location: location, rules: f.rules, forced: ruling.forced}
-	child.rules.barred = ruling.reason
+	child := &folder{prefix: path + "/", location: location, parentLocation: f.location, rules: f.rules, wanted: ruling.forced}
+	child.rules.barred, child.rules.user.barred = ruling.reason, ruling.origin
 	f.addChild(child)
 	return child
 }

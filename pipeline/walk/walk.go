@@ -48,7 +48,8 @@ type Reason string
 const (
 	Ignored          Reason = "ignored"           // an ignore rule matches
 	Hidden           Reason = "hidden"            // the name starts with a dot
-	SkipList         Reason = "skip_list"         // a well-known folder of dependencies or build output
+	SkipList         Reason = "skip_list"         // a folder that shows itself to hold dependencies or build output
+	Personal         Reason = "personal"          // a tool's file of one person's settings or history
 	Secret           Reason = "secret"            // a name under which credentials are kept
 	Symlink          Reason = "symlink"           // a link that is not followed, dangles or loops
 	Special          Reason = "special"           // a pipe, socket or device
@@ -61,6 +62,7 @@ const (
 type Skip struct {
 	Path   string
 	Reason Reason
+	Origin Origin
 	Dir    bool
 	// Size and Stamp are as in File, and set for TooLarge only.
 	Size  int64
