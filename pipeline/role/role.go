@@ -34,9 +34,7 @@ var folderRoles = map[string]Role{
 }
 
 var (
-	// Endings and beginnings of a file's name less its extension.
-	testEndings    = []string{"_test", "_tests", ".test", "-test", "_spec", ".spec", "_unittest", ".test-d", "Test", "Tests", "Spec", "Suite"}
-	testBeginnings = []string{"test_", "test-", "conftest"}
+	// Endings of a file's name less its extension.
 	exampleEndings = []string{"_benchmark", "_bench", ".bench", "_example", ".stories", "Benchmark"}
 
 	generatedEndings = []string{
@@ -56,6 +54,9 @@ func Of(file string, text []byte, prose bool) Role {
 	role := ofName(name, prose)
 	for folder := range strings.SplitSeq(folders, "/") {
 		role |= ofFolder(folder)
+	}
+	if !prose && role&Test == 0 && isTest(file, text) {
+		role |= Test
 	}
 	if top, _, _ := strings.Cut(folders, "/"); !prose && slices.Contains(siteFolders, strings.ToLower(top)) {
 		role |= Example
@@ -79,10 +80,6 @@ func ofFolder(folder string) Role {
 
 func ofName(name string, prose bool) (role Role) {
 	stem := strings.TrimSuffix(name, path.Ext(name))
-	startsWith := func(beginning string) bool { return strings.HasPrefix(stem, beginning) }
-	if !prose && (hasEnding(stem, testEndings) || slices.ContainsFunc(testBeginnings, startsWith) || stem == "tests") {
-		role |= Test
-	}
 	if hasEnding(stem, exampleEndings) || strings.HasPrefix(stem, "example_") {
 		role |= Example
 	}
