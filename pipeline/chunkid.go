@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/cespare/xxhash/v2"
+	"golang.org/x/text/unicode/norm"
 
 	"sindexer/bm25"
 	"sindexer/pipeline/segment"
@@ -15,7 +16,8 @@ func chunkID(path string, chunk *segment.Chunk) string {
 	return fmt.Sprintf("%08x%08x", pathHash(path), uint32(chunk.Hash))
 }
 
-func pathHash(path string) uint32 { return uint32(xxhash.Sum64String(path)) }
+// pathHash is the same however a checkout spells the accents of a path.
+func pathHash(path string) uint32 { return uint32(xxhash.Sum64String(norm.NFC.String(path))) }
 
 // findChunk returns the chunk that has an id.
 func (v *view) findChunk(id string) (bm25.Address, error) {

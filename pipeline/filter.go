@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
 
 	"sindexer/bm25"
 	"sindexer/parse"
@@ -129,7 +130,9 @@ func (f *filter) passesFile(file *segment.File) bool {
 		(len(f.sorts) == 0 || slices.Contains(f.sorts, sortOf(file))) &&
 		(len(f.include) == 0 || slices.ContainsFunc(f.include, matches)) && !slices.ContainsFunc(f.exclude, matches) &&
 		f.languages.Passes(func(wanted string) bool { return parse.LanguageMatches(file.Language, wanted) }) &&
-		f.paths.Passes(func(wanted string) bool { return isOrHolds(path.Clean(filepath.ToSlash(wanted)), name) })
+		f.paths.Passes(func(wanted string) bool {
+			return isOrHolds(norm.NFC.String(path.Clean(filepath.ToSlash(wanted))), norm.NFC.String(name))
+		})
 }
 
 func (f *filter) passes(at bm25.Address) bool {
@@ -176,6 +179,11 @@ type pathPattern struct {
 	anywhere bool
 }
 
+// newPathPattern composes the text's accents, as matching does with a file's.
+func newPathPattern(text string, anywhere bool) pathPattern {
+	return pathPattern{norm.NFC.String(text), anywhere}
+}
+
 // hasTooManyAlternatives guards the matcher, which may try every combination of a pattern's braces.
 func hasTooManyAlternatives(pattern string) bool {
 	combinations := 1
@@ -200,7 +208,7 @@ func (f *folder) patterns(texts []string) (patterns []pathPattern, err error) {
 			return nil, err
 		}
 		anywhere := !strings.Contains(strings.TrimSuffix(filepath.ToSlash(text), "/"), "/")
-		patterns = append(patterns, pathPattern{below, anywhere})
+		patterns = append(patterns, newPathPattern(below, anywhere))
 	}
 	return patterns, nil
 }
@@ -213,7 +221,7 @@ func isOrHolds(folder, file string) bool {
 // matches reports whether the pattern names a file or a folder above it. It is tried as plain text first,
 // since real names such as app/[id] hold glob characters.
 func (p pathPattern) matches(file string) bool {
-	if isOrHolds(p.text, file) {
+	if file = norm.NFC.String(file); isOrHolds(p.text, file) {
 		return true
 	}
 	for end := len(file); end > 0; end = strings.LastIndexByte(file[:end], '/') {

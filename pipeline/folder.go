@@ -8,11 +8,13 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // folder is the folder that a call names.
 type folder struct {
-	// given is absolute, but otherwise as the caller spelled it. Replies use it.
+	// given is absolute, but otherwise as the caller spelled it, if that exists. Replies use it.
 	given string
 	// dir is its one true spelling.
 	dir string
@@ -29,8 +31,13 @@ func (e *Engine) nameFolder(path string) (folder, error) {
 	if err != nil {
 		return folder{}, err
 	}
-	f := folder{given: given, dir: resolveExisting(given)}
-	return f, e.admit(f)
+	onDisk := respellMissing(given)
+	f := folder{given: given, dir: resolveExisting(onDisk)}
+	if err := e.admit(f); err != nil {
+		return f, err
+	}
+	f.given = onDisk // the paths in a reply must be ones that can be opened
+	return f, nil
 }
 
 // resolveFolder resolves a path, which must be a readable folder.
@@ -80,7 +87,8 @@ func pathBelow(dir, path string) (string, bool) {
 	return filepath.ToSlash(below), err == nil && below != ".." && !strings.HasPrefix(below, ".."+string(filepath.Separator))
 }
 
-// locate turns a path that a caller gave, absolute or relative to the folder, into one relative to the folder.
+// locate turns a path that a caller gave, absolute or relative to the folder, into one relative to the folder,
+// with its accents spelled as they are on disk.
 func (f *folder) locate(path string) (string, error) {
 	absolute := filepath.FromSlash(path)
 	if !filepath.IsAbs(absolute) {
@@ -88,7 +96,10 @@ func (f *folder) locate(path string) (string, error) {
 	}
 	for _, dir := range []string{f.given, f.dir} {
 		if below, ok := pathBelow(dir, absolute); ok {
-			return below, nil
+			return respell(f.dir, below), nil
+		}
+		if below, ok := pathBelow(norm.NFC.String(dir), norm.NFC.String(absolute)); ok {
+			return respell(f.dir, below), nil
 		}
 	}
 	return "", fmt.Errorf("%q lies outside %s; give a path inside it", path, f.given)

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -213,6 +214,9 @@ func isBodiless(e graph.Entry) bool {
 func (s *referenceSearch) imports() (result, error) {
 	files := s.filesNamed()
 	if len(files) == 0 {
+		if why := s.whyNameIsExcluded(); why != "" {
+			return nil, errors.New(why)
+		}
 		return nil, fmt.Errorf("%q is no file, folder or definition in %s; give a file's path, as explore shows it", s.query.Name, s.given)
 	}
 	stepFrom := func(at bm25.Address) *step {
@@ -237,6 +241,9 @@ func (s *referenceSearch) importers() (result, error) {
 	files := s.filesNamed()
 	if len(files) == 0 {
 		s.reply.warn("no file, folder or definition has this name, so it was taken for a module from elsewhere")
+		if why := s.whyNameIsExcluded(); why != "" {
+			s.reply.warn("%s", why)
+		}
 	}
 	if len(files) > 0 && dialect.Of(s.File(files[0]).Language).Has(dialect.Packages) {
 		s.reply.warn("files of the same package need no import; relation uses shows those")
@@ -248,6 +255,15 @@ func (s *referenceSearch) importers() (result, error) {
 			return s.graph.Importers([]bm25.Address{at}, "", wanted)
 		}}, l.Site.File.Path
 	}), nil
+}
+
+// whyNameIsExcluded is [view.whyExcluded] for the query's name as a path.
+func (s *referenceSearch) whyNameIsExcluded() string {
+	name, err := s.locate(s.query.Name)
+	if err != nil {
+		return ""
+	}
+	return s.whyExcluded(name)
 }
 
 // filesNamed returns the files that the query's name stands for: by their path, their folder, the end of their path,
