@@ -98,7 +98,7 @@ func (w *worker) do(t task) error {
 		runtime.GC()
 	}
 	if text.Large != nil {
-		w.builder.AddSummary(file, text.Large, parsed)
+		w.builder.AddSummary(file, text.Large, w.parser)
 	} else {
 		w.builder.Add(file, text.Bytes, parsed)
 	}
@@ -109,24 +109,21 @@ func (w *worker) do(t task) error {
 	return nil
 }
 
-// describe parses a file's text, if it has one. Of a large file it keeps only the definitions.
+// describe parses a file's text, if it is to be indexed.
 func describe(parser *parse.Parser, path string, text source.Text) (segment.File, *parse.File) {
-	content := text.Bytes
-	if text.Large != nil {
-		content = text.Large
-	}
 	file := segment.File{
-		Path: path, Size: uint32(len(content)),
+		Path: path, Size: uint32(len(text.Bytes)),
 		Hash: text.Hash, Skip: text.Skip, Verbatim: text.Verbatim, NotUTF8: text.NotUTF8, Extracted: text.Extracted,
 	}
-	if file.Skip != "" && text.Large == nil {
+	if text.Large != nil {
+		file.Size, file.Role = uint32(len(text.Large)), role.Of(path, text.Large, false)
+	}
+	if file.Skip != "" {
 		return file, &parse.File{}
 	}
-	parsed := parser.Parse(path, content)
-	file.Role = role.Of(path, content, parsed.Category == parse.Docs)
-	if text.Large != nil {
-		parsed.Chunks = nil
-	} else if len(parsed.Chunks) > bm25.MaxPassages {
+	parsed := parser.Parse(path, text.Bytes)
+	file.Role = role.Of(path, text.Bytes, parsed.Category == parse.Docs)
+	if len(parsed.Chunks) > bm25.MaxPassages {
 		parsed, file.Skip = &parse.File{}, walk.TooLarge
 	}
 	return file, parsed

@@ -19,18 +19,21 @@ const (
 	summaryEntry = 4
 )
 
-// AddSummary adds a file that is skipped for its size, with the summary of its text and definitions.
-func (b *Builder) AddSummary(file File, text []byte, parsed *parse.File) {
-	hashes := make([]uint32, 0, 2*len(parsed.Definitions))
-	for i := range parsed.Definitions {
-		hashes = append(hashes, NameHash(parsed.Definitions[i].Name.Of(text))|definedBit)
-	}
+// AddSummary adds a file that is skipped for its size, with the summary of its text, which it overwrites.
+func (b *Builder) AddSummary(file File, text []byte, parser *parse.Parser) {
+	var hashes []uint32
 	var recent [1 << 12]uint32 // spares the sort most repetitions
 	for word := range identifiers(withoutNotice(text)) {
 		hash := NameHash(word) &^ definedBit
 		if seen := &recent[hash>>20]; *seen != hash {
 			*seen, hashes = hash, append(hashes, hash)
 		}
+	}
+	define := func(name []byte) { hashes = append(hashes, NameHash(name)|definedBit) }
+	text = takeMacros(text, define)
+	parsed := parser.Parse(file.Path, text)
+	for i := range parsed.Definitions {
+		define(parsed.Definitions[i].Name.Of(text))
 	}
 	slices.Sort(hashes)
 	for i, hash := range hashes {
@@ -40,6 +43,25 @@ func (b *Builder) AddSummary(file File, text []byte, parsed *parse.File) {
 	}
 	file.Summarized = true
 	b.Add(file, nil, &parse.File{Language: parsed.Language, Category: parsed.Category})
+}
+
+// takeMacros removes the plain #define lines from a text, in place, and passes their names to define. Generated
+// headers are little else, and their syntax trees would take ten times their size.
+func takeMacros(text []byte, define func(name []byte)) []byte {
+	rest := text[:0]
+	for line := range bytes.Lines(text) {
+		macro, ok := bytes.CutPrefix(line, []byte("#define "))
+		// Such characters could tie the line to its neighbours, in a comment, a string or a longer macro.
+		if !ok || bytes.ContainsAny(macro, "\\/\"'`$") || bytes.HasSuffix(rest, []byte("\\\n")) {
+			rest = append(rest, line...)
+			continue
+		}
+		for name := range identifiers(macro) {
+			define(name)
+			break
+		}
+	}
+	return rest
 }
 
 // withoutNotice drops the block comment that opens a file. The words of a licence, such as copy and merge, would
