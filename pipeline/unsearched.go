@@ -13,6 +13,7 @@ import (
 	"syscall"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
 
 	"sindexer/parse"
 	"sindexer/pipeline/role"
@@ -23,7 +24,8 @@ import (
 )
 
 // This file holds the one rule for every tool: a reply names the files that could have changed it and were not searched.
-// Files that are left out on purpose, being ignored, secret or binary, are not among them.
+// Files that are left out on purpose, being ignored, secret or binary, are not among them,
+// unless a filter points at them.
 
 // concern says which of the files that were not searched could have changed an answer.
 type concern struct {
@@ -68,7 +70,7 @@ var documentCauses = map[walk.Reason]string{
 
 var beyondASCII = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^\x00-\x7f]|\\[pxu]`) })
 
-// unsearched returns the warning, if there is one, about the files that pass the filter and were not searched.
+// unsearched returns the warnings about the files that pass the filter and were not searched.
 func (f *filter) unsearched(c concern) []string {
 	byCause, named := map[string][]string{}, map[string]bool{}
 	add := func(cause, path string) {
@@ -103,7 +105,7 @@ func (f *filter) unsearched(c concern) []string {
 			add(causeFailed, path)
 		}
 	}
-	return describeUnsearched(byCause)
+	return append(describeUnsearched(byCause), f.excludedNotes()...)
 }
 
 // causeOf returns why a file, or a part that matters, was not searched, or "".
@@ -152,7 +154,7 @@ func (f *filter) mayPassInside(folder string) bool {
 	if !inside {
 		return false
 	}
-	name = strings.TrimSuffix(name, "/")
+	name = norm.NFC.String(strings.TrimSuffix(name, "/"))
 	reaches := func(p pathPattern) bool {
 		base, _ := doublestar.SplitPattern(p.text + "/")
 		return p.anywhere || p.matches(name) || isOrHolds(name, p.text) || base != p.text && isOrHolds(base, name)
@@ -193,5 +195,5 @@ func describeUnsearched(byCause map[string][]string) []string {
 
 // unsearchedUnder is [filter.unsearched] for a call without filters, about a file or folder of the view.
 func (v *view) unsearchedUnder(target string, c concern) []string {
-	return (&filter{view: v, include: []pathPattern{{text: target}}}).unsearched(c)
+	return (&filter{view: v, include: []pathPattern{newPathPattern(target, false)}}).unsearched(c)
 }
