@@ -1,14 +1,14 @@
 package fuzz
 
 import (
-	"bytes"
+	"slices"
 	"strings"
 	"testing"
 
-	"sindexer/pipeline/walk"
 	"sindexer/pipeline/walk/gitconfig"
 	"sindexer/pipeline/walk/gitindex"
 	"sindexer/pipeline/walk/ignore"
+	"sindexer/pipeline/walk/secret"
 )
 
 func FuzzIgnoreFile(f *testing.F) {
@@ -69,14 +69,16 @@ func FuzzGitConfig(f *testing.F) {
 }
 
 func FuzzSecrets(f *testing.F) {
-	f.Add([]byte("k = \"-----BEGIN PRIVATE" + " KEY-----\\nQUJDREVGR0hJSktMTU5PUA\\/\nYQ==\n-----END PRIVATE KEY-----\""))
-	f.Add([]byte(`{"auths": {"a": {"auth": "b"}}}`))
-	f.Fuzz(func(t *testing.T, text []byte) {
-		walk.SecretContent(text)
-		redacted := bytes.Clone(text)
-		walk.RedactSecrets(redacted)
-		for i, c := range redacted {
-			if c != text[i] && (c != ' ' || text[i] == '\n' || text[i] == '\r' || text[i] == '"') {
+	f.Add("a.go", []byte("k = \"-----BEGIN PRIVATE"+" KEY-----\\nQUJDREVGR0hJSktMTU5PUA\\/\nYQ==\n-----END PRIVATE KEY-----\""))
+	f.Add("a.json", []byte(`{"auths": {"a": {"auth": "b"}}, "args": ["--token", "a://b:c@d", "Basic YTpiYWNkZWZnaDEy"]}`))
+	f.Add("a.yaml", []byte("data:\n  a: |\n    b\nkind: Secret\nenv:\n- name: PASSWORD\n  value: c\nrun: curl -u a:b c:d@tcp(e)"))
+	f.Add("a.xml", []byte(`<password><![CDATA[a]]></password><add key="ApiKey" value="Pwd=b;"/>`))
+	f.Fuzz(func(t *testing.T, path string, text []byte) {
+		secret.Content(text)
+		masked := slices.Clone(text)
+		secret.Mask(path, masked)
+		for i, c := range masked {
+			if c != text[i] && (c != '*' || text[i] == '\n' || text[i] == '\r') {
 				t.Fatalf("byte %d changed from %q to %q", i, text[i], c)
 			}
 		}

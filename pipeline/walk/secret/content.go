@@ -9,7 +9,7 @@ import (
 const maxStoreSize = 256 << 10
 
 // Content reports whether text as a whole is a private key or a credential store. A file that only embeds a key is
-// not: see Redact.
+// not: see Mask.
 func Content(text []byte) bool {
 	if len(text) > maxStoreSize {
 		return false
@@ -18,7 +18,7 @@ func Content(text []byte) bool {
 	starts := func(prefix string) bool { return bytes.HasPrefix(text, []byte(prefix)) }
 	switch {
 	case starts("-----BEGIN "), starts("---- BEGIN "), starts("Bag Attributes"), starts("Private-Key:"):
-		return afterKeyHeader(text) != nil
+		return keyHeader.Match(text)
 	case starts("PuTTY-User-Key-File-"), starts("AGE-SECRET-KEY-1"):
 		return true
 	case starts("# created:"):
@@ -32,8 +32,6 @@ func Content(text []byte) bool {
 	}
 	return false
 }
-
-func contains(text []byte, part string) bool { return bytes.Contains(text, []byte(part)) }
 
 // isJSONStore knows Google's service accounts and OAuth files, Docker's logins and private JSON web keys.
 func isJSONStore(text []byte) bool {

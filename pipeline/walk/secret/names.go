@@ -1,8 +1,9 @@
-// Package secret recognises credentials: files by their name or content, and private keys inside other files.
+// Package secret recognises credentials: files by their name or content, and secret values inside other files.
 package secret
 
 import (
 	"path"
+	"regexp"
 	"strings"
 )
 
@@ -30,8 +31,7 @@ func File(parent, name string) bool {
 			return true
 		}
 	case ".json", ".yaml", ".yml", ".toml", ".ini", ".xml", ".csv", ".txt", ".properties", ".tfvars":
-		// A chart's templates/secrets.yaml holds placeholders.
-		if isStore(name[:len(name)-len(ext)]) && !isTemplate(name) && parent != "templates" {
+		if isStore(name[:len(name)-len(ext)]) && !isTemplate(name) && !holdsNoValues(strings.ToLower(parent)) {
 			return true
 		}
 	}
@@ -44,8 +44,19 @@ func EnvTemplate(name string) bool {
 	return isEnv(name) && isTemplate(name)
 }
 
+// holdsNoValues reports whether a folder is one for placeholders, as a chart's templates are, or for translations.
+func holdsNoValues(folder string) bool {
+	return folder == "templates" || folder == "schemas" || translationWords[folder] || isLanguage(folder)
+}
+
+// copyMark matches what file managers and browsers add to the name of a copy.
+var copyMark = regexp.MustCompile(`^copy of |(?: ?\(\d+\)| (?:- )?copy(?: \d+)?| \((?:another )?copy\)| \d+)+(\.|$)`)
+
 // trimCopyMarks removes what editors and people add to the name of a copy.
 func trimCopyMarks(name string) string {
+	if strings.ContainsAny(name, " (") {
+		name = copyMark.ReplaceAllString(name, "$1")
+	}
 	for {
 		if strings.HasPrefix(name, "#") || strings.HasSuffix(name, "~") {
 			name = strings.Trim(name, "#~")
@@ -65,8 +76,13 @@ func isEnv(name string) bool {
 			return rest == "" || rest[0] < 'a' || rest[0] > 'z'
 		}
 	}
-	return strings.HasSuffix(name, ".env")
+	stage, found := strings.CutPrefix(name, "env.")
+	return strings.HasSuffix(name, ".env") || found && stageWords[stage]
 }
+
+// stageWords tell the copies of a secret file apart.
+var stageWords = wordSet(`prod production prd live stage staging stg dev development test testing qa uat ci preview local
+	backup bak old new copy final`)
 
 func isTemplate(name string) bool {
 	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '.' || r == '-' || r == '_' }) {
@@ -90,17 +106,33 @@ func isSSHKey(name string) bool {
 // isStore judges the name of a data file, less its extension.
 func isStore(stem string) bool {
 	first, _, _ := strings.Cut(strings.TrimPrefix(stem, "."), ".")
-	return first == "secrets" || first == "credentials" || strings.HasSuffix(stem, ".secrets") ||
-		strings.HasPrefix(stem, "client_secret")
+	if strings.HasSuffix(stem, ".secrets") || strings.HasPrefix(stem, "client_secret") {
+		return true
+	}
+	if !strings.Contains(first, "secrets") && !strings.Contains(first, "credentials") || isLanguage(strings.TrimPrefix(path.Ext(stem), ".")) {
+		return false
+	}
+	// Other words, as in external-secrets.yaml, name something that is about secrets.
+	for word := range words([]byte(first)) {
+		if word := string(word); word != "secrets" && word != "credentials" && !stageWords[word] && !isDigit(word[0]) {
+			return false
+		}
+	}
+	return true
 }
+
+// commandFolders hold scripts, which have no extension and are named after what they handle.
+var commandFolders = wordSet("bin sbin exe libexec script scripts tools hack cmd commands hooks completions")
 
 // isToolStore knows where common tools keep passwords and tokens.
 func isToolStore(parent, name string) bool {
 	switch name {
 	case ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".my.cnf", ".htpasswd", ".git-credentials",
 		".dockercfg", ".dockerconfigjson", ".vault-token", ".s3cfg", ".boto", ".terraformrc", ".secrets",
-		".credentials", "credentials", "kubeconfig", "application_default_credentials.json":
+		".credentials", "kubeconfig", "application_default_credentials.json":
 		return true
+	case "credentials":
+		return !commandFolders[strings.ToLower(parent)]
 	case "config", "config.json", "hosts.yml", "auth.json":
 		switch strings.ToLower(parent) + "/" + name {
 		case ".git/config", ".kube/config", ".docker/config.json", "gh/hosts.yml", ".codex/auth.json",

@@ -19,11 +19,11 @@ func keyLine(seed string) string {
 	return base64.StdEncoding.EncodeToString(sum[:])
 }
 
-func TestRedactBlanksOnlyTheKey(t *testing.T) {
+func TestMaskHidesOnlyTheKey(t *testing.T) {
 	first, second, last := keyLine("1"), keyLine("2"), "c2hvcnQ="
 	escaped := strings.ReplaceAll(first[:20]+"/"+first[21:40]+"/"+first[41:], "/", `\/`)
 	fill := strings.NewReplacer("<", header, ">", footer, "①", first, "②", second, "③", last, "④", escaped)
-	blanks := func(text string) string { return strings.Repeat(" ", len(text)) }
+	blanks := func(text string) string { return strings.Repeat("*", len(text)) }
 	blanked := strings.NewReplacer("<", header, ">", footer, "①", blanks(first), "②", blanks(second), "③", blanks(last),
 		"④", blanks(escaped))
 	for _, layout := range []string{
@@ -43,18 +43,20 @@ func TestRedactBlanksOnlyTheKey(t *testing.T) {
 		`if s.startsWith("<") { return parsePKCS8PrivateKeyFromPem(s).orElseThrowAnExceptionBecauseTheKeyIsInvalid(">") }`,
 		"see <\n...\nYOUR_KEY_HERE\n>",
 		"<",
+		"a = '<'\ndef load_key(x):\n    return (\n        someVeryLongVariableName\n    )\nb = '>'",
+		"a = '<'\nEncryptedPrivateKeyInfoWithPkcs8AndSha256Parameters info = parse(text);\nb = '>'",
 	} {
 		text := []byte(fill.Replace(layout))
-		if Redact(text); string(text) != blanked.Replace(layout) {
+		if Mask("a.go", text); string(text) != blanked.Replace(layout) {
 			t.Errorf("%q became\n%s", layout, text)
 		}
 	}
 }
 
-func TestRedactSparesCertificates(t *testing.T) {
+func TestMaskSparesCertificates(t *testing.T) {
 	certificate := "a PRIVATE KEY signs\n-----BEGIN CERTIFICATE-----\n" + keyLine("1") + "\n-----END CERTIFICATE-----"
 	text := []byte(certificate)
-	if Redact(text); string(text) != certificate {
+	if Mask("a.go", text); string(text) != certificate {
 		t.Errorf("became\n%s", text)
 	}
 }
