@@ -15,6 +15,7 @@ const listedPaths = 10
 
 // Status describes the index that answers for a folder. It changes nothing.
 func (e *Engine) Status(ctx context.Context, path string, options StatusOptions) (status Status, err error) {
+	defer shorten(&err)
 	for range maxRepairs {
 		if status, err = e.statusOnce(ctx, path, options); !isMendable(err) {
 			break

@@ -50,23 +50,24 @@ func checkAbsolute(paths ...string) error {
 	return nil
 }
 
-// readArguments fills the arguments from a JSON object, ignoring other members. Models and clients often send
-// a value in the wrong type, so whatever has one plain meaning is accepted.
-func readArguments(raw json.RawMessage, arguments []argument) error {
+// readArguments fills the arguments from a JSON object, and returns a warning if it has other members.
+// Models and clients often send a value in the wrong type, so whatever has one plain meaning is accepted.
+func readArguments(raw json.RawMessage, arguments []argument) (warning string, err error) {
 	object := decodeJSON(raw)
 	if text, ok := object.(string); ok {
 		object = decodeJSON([]byte(text))
 	}
 	values, ok := object.(map[string]any)
 	if !ok && object != nil {
-		return errors.New("the arguments must be a JSON object")
+		return "", errors.New("the arguments must be a JSON object")
 	}
+	warning = unknownArguments(values, arguments)
 	for _, arg := range arguments {
 		if err := arg.read(values[arg.name]); err != nil {
-			return err
+			return warning, err
 		}
 	}
-	return nil
+	return warning, nil
 }
 
 // decodeJSON returns nil unless data starts with a JSON value. Numbers keep their digits.

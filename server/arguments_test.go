@@ -10,7 +10,7 @@ import (
 
 func readQuery(raw string) (pipeline.Query, error) {
 	var in searchInput
-	err := readArguments([]byte(raw), searchArguments(&in)[1:])
+	_, err := readArguments([]byte(raw), searchArguments(&in)[1:])
 	return in.query, err
 }
 

@@ -27,6 +27,9 @@ type connection struct {
 	// unanswered counts the requests whose replies have not been written, and answered gets a signal after each.
 	unanswered atomic.Int64
 	answered   chan struct{}
+	// held counts the bytes of those requests and of the replies being written. The reader is signalled on room.
+	held atomic.Int64
+	room chan struct{}
 
 	writeMu sync.Mutex
 	out     io.Writer
@@ -45,7 +48,8 @@ func newConnection(in io.Reader, out io.Writer, grace time.Duration) *connection
 	c := &connection{
 		in: bufio.NewReader(in), out: out, grace: grace,
 		forSDK: make(chan *jsonrpc.Request), requests: requestTable{byID: map[jsonrpc.ID]*pending{}},
-		answered: make(chan struct{}, 1), ended: make(chan error, 1), finished: make(chan struct{}),
+		answered: make(chan struct{}, 1), room: make(chan struct{}, 1),
+		ended: make(chan error, 1), finished: make(chan struct{}),
 	}
 	c.calls, c.cancelCalls = context.WithCancel(context.Background())
 	return c
@@ -84,6 +88,9 @@ func (c *connection) forward(p *pending) bool {
 // next returns the next request or notification, or nil at the end. It answers the lines that hold neither.
 func (c *connection) next() *pending {
 	for len(c.queue) == 0 {
+		if !c.awaitRoom() {
+			return nil
+		}
 		line, err := readLine(c.in)
 		switch {
 		case errors.Is(err, errLineTooLong):
@@ -102,6 +109,32 @@ func (c *connection) next() *pending {
 	return p
 }
 
+// awaitRoom leaves the input unread while too much is outstanding, which in the end blocks a client that sends without
+// reading. It returns false if the server has stopped.
+func (c *connection) awaitRoom() bool {
+	for c.unanswered.Load() >= maxUnanswered || c.held.Load() > maxHeldBytes {
+		select {
+		case <-c.room:
+		case <-c.finished:
+			return false
+		}
+	}
+	return true
+}
+
+// hold counts bytes in, or out if the number is negative.
+func (c *connection) hold(bytes int) {
+	c.held.Add(int64(bytes))
+	signal(c.room)
+}
+
+func signal(waiter chan<- struct{}) {
+	select {
+	case waiter <- struct{}{}:
+	default:
+	}
+}
+
 func (c *connection) accept(message []byte, within *batch) {
 	request, replyID, err := decodeRequest(message)
 	p := &pending{Request: request, replyID: replyID, batch: within, answered: make(chan struct{})}
@@ -112,6 +145,7 @@ func (c *connection) accept(message []byte, within *batch) {
 	case !request.IsCall():
 		c.queue = append(c.queue, p)
 	case c.requests.add(p):
+		c.hold(p.size())
 		c.expect(within)
 		c.queue = append(c.queue, p)
 	default:
@@ -186,6 +220,7 @@ func (c *connection) respond(p *pending, result json.RawMessage, failure error) 
 func (c *connection) finish(p *pending, reply *bytes.Buffer) {
 	c.requests.remove(p.ID)
 	c.deliver(reply, p.batch)
+	c.hold(-p.size())
 	close(p.answered)
 }
 
@@ -198,14 +233,14 @@ func (c *connection) deliver(reply *bytes.Buffer, within *batch) {
 		c.writeLine(reply)
 	}
 	c.unanswered.Add(-1)
-	select {
-	case c.answered <- struct{}{}:
-	default:
-	}
+	signal(c.answered)
+	signal(c.room)
 }
 
 func (c *connection) writeLine(message *bytes.Buffer) {
 	message.WriteByte('\n')
+	c.hold(message.Len())
+	defer c.hold(-message.Len())
 	c.writeMu.Lock()
 	defer c.writeMu.Unlock()
 	if _, err := c.out.Write(message.Bytes()); err != nil {

@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"sindexer/pipeline"
 )
 
 // WriteJSON writes a reply as one line of JSON. It leaves <, > and & as they are: code is full of them,
@@ -102,7 +104,7 @@ func appendResponse(buf *bytes.Buffer, id, result json.RawMessage, failure error
 		if coded, ok := errors.AsType[*jsonrpc.Error](failure); ok {
 			wire = *coded
 		}
-		wire.Message = failure.Error()
+		wire.Message = pipeline.Brief(failure).Error()
 		buf.WriteString(`"error":`)
 		_ = appendJSON(buf, wire) // its data is JSON from the SDK
 	}

@@ -20,8 +20,8 @@ import (
 const (
 	maxBodyBytes   = 1 << 20
 	maxHeaderBytes = 32 << 10
-	// maxRequests may be under way at once, and maxCalls of their tool calls may run while the others wait.
-	maxRequests, maxCalls = 256, 64
+	// maxRequests may be under way at once.
+	maxRequests = 256
 
 	readTimeout = 30 * time.Second
 	// replyTimeout frees the place of a client that does not read its reply.

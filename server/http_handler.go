@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"net/http"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"golang.org/x/sync/semaphore"
@@ -24,6 +26,8 @@ type team struct {
 	*server
 	tokens          *tokenFile
 	requests, calls *semaphore.Weighted
+	// unsent has, for each token, an *atomic.Int64 of the bytes that its clients have yet to take.
+	unsent sync.Map
 	// running ends when calls are to stop.
 	running     context.Context
 	cancelCalls context.CancelFunc
@@ -69,7 +73,9 @@ func (t *team) admit(next http.Handler) http.Handler {
 			return
 		}
 		defer t.requests.Release(1)
-		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), grantKey{}, granted)))
+		unsent, _ := t.unsent.LoadOrStore(strings.TrimSpace(token), new(atomic.Int64))
+		out := &outbox{ResponseWriter: w, tokenUnsent: unsent.(*atomic.Int64)}
+		next.ServeHTTP(out, r.WithContext(context.WithValue(context.WithValue(r.Context(), grantKey{}, granted), outboxKey{}, out)))
 	})
 }
 
@@ -80,7 +86,7 @@ func (t *team) handler(tool definition) mcp.ToolHandler {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(t.running, cancel)()
-		if t.calls.Acquire(ctx, 1) != nil {
+		if t.acquireCall(ctx, ctx.Value(outboxKey{}).(*outbox)) != nil {
 			return toolResult(nil, errInterrupted), nil
 		}
 		defer t.calls.Release(1)

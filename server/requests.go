@@ -26,6 +26,8 @@ type pending struct {
 	cancel context.CancelCauseFunc
 }
 
+func (p *pending) size() int { return len(p.replyID) + len(p.Method) + len(p.Params) }
+
 // requestTable holds the pending requests of a connection.
 type requestTable struct {
 	mu   sync.Mutex

@@ -25,6 +25,16 @@ const (
 	grace = 4 * time.Second
 )
 
+// Limits on what one client can make the server hold. Past them it has to wait, or to read its replies.
+const (
+	// maxCalls tool calls may run while the others wait.
+	maxCalls = 64
+	// maxUnanswered requests may have been read from a stream.
+	maxUnanswered = 1024
+	// maxHeldBytes bounds the requests and replies that are waiting.
+	maxHeldBytes = 8 << 20
+)
+
 const instructions = `sindexer searches the code and documents of a local folder. ` +
 	`Call search_code first, with the repository's absolute path and a question, an identifier or an error message. ` +
 	`It indexes a git repository on first use and sees every saved edit, so call index_codebase only when a reply ` +
@@ -93,10 +103,17 @@ func (o *Options) identity() *mcp.Implementation {
 }
 
 func newSDKServer(self *mcp.Implementation, instructions string) *mcp.Server {
-	return mcp.NewServer(self, &mcp.ServerOptions{
+	sdk := mcp.NewServer(self, &mcp.ServerOptions{
 		Instructions: instructions,
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})
+	sdk.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+			result, err := next(ctx, method, request)
+			return result, pipeline.Brief(err)
+		}
+	})
+	return sdk
 }
 
 func openEngine(opts Options) (*pipeline.Engine, error) {

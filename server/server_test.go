@@ -102,8 +102,8 @@ func TestCollections(t *testing.T) {
 		t.Fatalf("list = %+v", list)
 	}
 	name := list.Collections[0].Name
-	for _, want := range []StatsReply{{name, chunks, root}, {name, 0, ""}} {
-		if got := succeeds[StatsReply](c, "collection_stats", object{"collection_name": name}); got != want {
+	for _, want := range []StatsReply{{CollectionName: name, RowCount: chunks, Root: root}, {CollectionName: name}} {
+		if got := succeeds[StatsReply](c, "collection_stats", object{"collection_name": name}); !reflect.DeepEqual(got, want) {
 			t.Errorf("stats = %+v, want %+v", got, want)
 		}
 		got := succeeds[DropReply](c, "drop_collection", object{"collection_name": name})

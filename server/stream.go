@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"golang.org/x/sync/semaphore"
 
 	"sindexer/pipeline"
 )
@@ -25,6 +26,8 @@ type stream struct {
 	statelessMembers []byte
 	// turn hands the reading to a goroutine that has nothing to do.
 	turn chan struct{}
+	// calls bounds those that are running or whose replies are being written.
+	calls *semaphore.Weighted
 
 	// The rest belongs to the goroutine that is reading.
 	greeted bool
@@ -39,7 +42,7 @@ func newStream(s *server, conn *connection, self *mcp.Implementation, tools []de
 	}
 	meta, _ := json.Marshal(mcp.Meta{mcp.MetaKeyServerInfo: self}) // strings cannot fail
 	return &stream{
-		server: s, conn: conn, tools: byName, turn: make(chan struct{}),
+		server: s, conn: conn, tools: byName, turn: make(chan struct{}), calls: semaphore.NewWeighted(maxCalls),
 		statelessMembers: fmt.Appendf(nil, `,"resultType":"complete","_meta":%s`, meta),
 	}
 }
@@ -104,14 +107,22 @@ func (s *stream) prepare(p *pending) (run func()) {
 	}
 	c := call{engine: s.engine, arguments: params.Arguments, progressToken: meta.ProgressToken, notify: s.conn.notifyProgress}
 	earlierBuild := s.lastBuild
-	if params.Name == indexToolName || params.Name == updateToolName {
+	builds := params.Name == indexToolName || params.Name == updateToolName
+	if builds {
 		s.lastBuild = p.answered
 	}
 	var ctx context.Context
 	ctx, p.cancel = context.WithCancelCause(s.conn.calls)
 	return func() {
 		defer p.cancel(nil)
-		result, failure := s.answerAfter(ctx, earlierBuild, t, c)
+		result, failure := any(nil), errInterrupted
+		switch {
+		case builds: // it takes no place, since the queries that wait for it may have them all
+			result, failure = s.answer(ctx, t, c)
+		case s.calls.Acquire(ctx, 1) == nil:
+			defer s.calls.Release(1)
+			result, failure = s.answerAfter(ctx, earlierBuild, t, c)
+		}
 		reply := takeBuffer()
 		defer buffers.Put(reply)
 		if !errors.Is(context.Cause(ctx), errWithdrawn) {

@@ -26,7 +26,8 @@ const (
 // plainText is a reply that is sent as it is, with no structured form.
 type plainText string
 
-// tool is one MCP tool, which reads its arguments into an In and answers with an Out: a struct, or [plainText].
+// tool is one MCP tool, which reads its arguments into an In and answers with an Out: a struct with Warnings,
+// or [plainText].
 type tool[In, Out any] struct {
 	name, description string
 	effect            effect
@@ -91,10 +92,19 @@ func (t tool[In, Out]) answer(ctx context.Context, c call) (any, error) {
 			"searching needs no such call, since it keeps the index current", t.name)
 	}
 	in := new(In)
-	if err := readArguments(c.arguments, t.bind(in)); err != nil {
-		return nil, err
+	var reply Out
+	warning, err := readArguments(c.arguments, t.bind(in))
+	if err == nil {
+		reply, err = t.run(ctx, c, in)
 	}
-	return t.run(ctx, c, in)
+	switch err = pipeline.Brief(err); {
+	case warning == "":
+	case err != nil: // a misspelt name may be the cause
+		err = fmt.Errorf("%w (%s)", err, warning)
+	default:
+		addWarning(&reply, warning)
+	}
+	return reply, err
 }
 
 var errInterrupted = errors.New("the call was cancelled, or the server was told to stop, before the work was done; " +
@@ -104,14 +114,14 @@ var errInterrupted = errors.New("the call was cancelled, or the server was told 
 func (s *server) answer(ctx context.Context, t definition, c call) (reply any, err error) {
 	if s.unusable != nil {
 		return nil, fmt.Errorf("sindexer cannot start: %w\nCorrect the server's environment in the MCP client's "+
-			"configuration, then restart the server", s.unusable)
+			"configuration, then restart the server", pipeline.Brief(s.unusable))
 	}
 	// Reading a mapped index that another program has cut short is a fault, which would otherwise be fatal.
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if cause := recover(); cause != nil {
 			s.log.Printf("panic in %s: %v\n%s", t.toolName(), cause, debug.Stack())
-			err = fmt.Errorf("internal error: %v; if it happens again, call clear_index and report it as a bug", cause)
+			err = pipeline.Brief(fmt.Errorf("internal error: %v; if it happens again, call clear_index and report it as a bug", cause))
 		}
 	}()
 	if reply, err = t.answer(ctx, c); err != nil && ctx.Err() != nil {

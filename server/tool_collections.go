@@ -10,6 +10,7 @@ import (
 type CollectionsReply struct {
 	Collections []pipeline.Collection `json:"collections"`
 	Count       int                   `json:"count"`
+	Warnings    []string              `json:"warnings,omitempty"`
 }
 
 // Collections lists the stored indexes.
@@ -33,7 +34,8 @@ type StatsReply struct {
 	CollectionName string `json:"collection_name"`
 	RowCount       int    `json:"row_count"`
 	// Root is empty if there is no such collection.
-	Root string `json:"root"`
+	Root     string   `json:"root"`
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Stats describes one stored index. An unknown name has no rows.
@@ -56,9 +58,10 @@ func statsTool() definition {
 // DropReply is the reply of drop_collection.
 type DropReply struct {
 	// Success is false if there was no such collection.
-	Success        bool   `json:"success"`
-	Message        string `json:"message"`
-	CollectionName string `json:"collection_name"`
+	Success        bool     `json:"success"`
+	Message        string   `json:"message"`
+	CollectionName string   `json:"collection_name"`
+	Warnings       []string `json:"warnings,omitempty"`
 }
 
 // Drop deletes a stored index by name.

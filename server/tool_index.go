@@ -126,14 +126,18 @@ func cancelTool() definition {
 
 // ClearReply is the reply of clear_index.
 type ClearReply struct {
-	Success bool   `json:"success"`
-	Message string `json:"message"`
-	Path    string `json:"path"`
+	Success  bool     `json:"success"`
+	Message  string   `json:"message"`
+	Path     string   `json:"path"`
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Clear deletes the index of a folder. It succeeds if there was none.
 func Clear(ctx context.Context, engine *pipeline.Engine, path string) (ClearReply, error) {
-	return ClearReply{Success: true, Message: "Cleared index for " + path, Path: path}, engine.Clear(ctx, path)
+	if err := engine.Clear(ctx, path); err != nil {
+		return ClearReply{Path: path}, err
+	}
+	return ClearReply{Success: true, Message: "Cleared index for " + path, Path: path}, nil
 }
 
 func clearTool() definition {

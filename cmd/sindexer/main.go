@@ -8,9 +8,12 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"sindexer/pipeline"
 )
 
 // version can be set with -ldflags "-X main.version=...".
@@ -44,12 +47,24 @@ func main() {
 		}
 		err = failure{errors.New(message)}
 	}
-	fmt.Fprintln(os.Stderr, "sindexer:", harmlessLines(err.Error()))
+	fmt.Fprintln(os.Stderr, "sindexer:", harmlessLines(briefly(err)))
 	if _, ok := errors.AsType[failure](err); ok {
 		os.Exit(exitFailure)
 	}
 	fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", command.CommandPath())
 	os.Exit(exitUsage)
+}
+
+// briefly words an error without a long echo of the input, and keeps the verbs that Cobra suggests.
+func briefly(err error) string {
+	if failed, ok := errors.AsType[failure](err); ok {
+		return pipeline.Brief(failed.error).Error()
+	}
+	message, suggestions := err.Error(), ""
+	if at := strings.LastIndex(message, "\n\nDid you mean this?\n"); at >= 0 && strings.HasPrefix(message, "unknown command") {
+		message, suggestions = message[:at], message[at:]
+	}
+	return pipeline.BriefLine(message) + suggestions
 }
 
 func rootCommand() *cobra.Command {
