@@ -65,10 +65,18 @@ func (e *Engine) backendOf(index *openIndex) (_ *backend, notices []string, err 
 	slot.mu.Lock()
 	defer slot.mu.Unlock()
 	if e.consentStore(index.name).Revision(storage.Identity) != slot.revision {
-		slot.consent, slot.revision = e.readConsent(index.name)
+		slot.consent, slot.revision = e.consentOf(index.Root())
+	}
+	given := slot.consent
+	if given.lapsed(index.Root()) {
+		given = consent{}
+		notices = append(notices, "nothing is sent to the service of the folder that was at this path before; "+
+			"index this one with the service's variables set, or clear it")
 	}
 	choice := backendChoice{revision: slot.revision}
-	choice.embedding, choice.milvus, notices = slot.consent.services(&e.config)
+	var unused []string
+	choice.embedding, choice.milvus, unused = given.services(&e.config)
+	notices = append(notices, unused...)
 	if choice.embedding.URL == "" {
 		choice.local, err = e.localModel.Get(e.shared.Home)
 	}
@@ -79,7 +87,7 @@ func (e *Engine) backendOf(index *openIndex) (_ *backend, notices []string, err 
 	switch {
 	case slot.current != nil || slot.closed || err != nil:
 	case choice.embedding.URL != "" || choice.local != nil:
-		slot.current, err = e.newBackend(index, choice)
+		slot.current, err = e.newBackend(index, choice, given)
 	case choice.milvus.URL != "":
 		notices = append(notices, "Milvus is not used without a model; run sindexer model pull, or set EMBEDDING_URL")
 	}
@@ -101,7 +109,7 @@ func (s *backendSlot) close() {
 	}
 }
 
-func (e *Engine) newBackend(index *openIndex, choice backendChoice) (_ *backend, err error) {
+func (e *Engine) newBackend(index *openIndex, choice backendChoice, given consent) (_ *backend, err error) {
 	model, name := choice.local, index.name
 	if model == nil {
 		if model, err = e.serviceClient(choice.embedding); err != nil {
@@ -122,14 +130,17 @@ func (e *Engine) newBackend(index *openIndex, choice backendChoice) (_ *backend,
 			}
 			return stores
 		},
-		Wanted: func() bool { return e.consentStore(name).Revision(storage.Identity) == choice.revision },
-		Retry:  func() { e.resumeVectors(index) },
+		Takes: given.filter(choice.embedding.URL),
+		Wanted: func() bool {
+			return e.consentStore(name).Revision(storage.Identity) == choice.revision && !given.lapsed(index.Root())
+		},
+		Retry: func() { e.resumeVectors(index) },
 	}
 	if choice.milvus.URL != "" {
-		options.Mirror, err = mirrorOf(index.Root(), choice.milvus, model.Fingerprint())
-	}
-	if err != nil {
-		return nil, err
+		if options.Mirror, err = mirrorOf(index.Root(), choice.milvus, model.Fingerprint()); err != nil {
+			return nil, err
+		}
+		options.Mirror.Takes = given.filter(choice.milvus.URL)
 	}
 	life, end := context.WithCancel(context.Background())
 	return &backend{Keeper: vectors.NewKeeper(options), choice: choice, life: life, end: end}, nil

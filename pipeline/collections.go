@@ -92,7 +92,9 @@ func (e *Engine) Drop(ctx context.Context, name string) (found bool, err error) 
 
 // Clear deletes the index and the vectors of exactly that folder, which need not exist any more, and withdraws the
 // consent to send its text anywhere. A Milvus collection that other checkouts share stays.
-func (e *Engine) Clear(ctx context.Context, path string) error {
+// It returns an error if the index of a folder above goes on sending that text.
+func (e *Engine) Clear(ctx context.Context, path string) (err error) {
+	defer shorten(&err)
 	f, err := e.nameFolder(path)
 	if err == nil {
 		err = e.admitAsRoot(f)
@@ -100,7 +102,10 @@ func (e *Engine) Clear(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	return e.clear(ctx, f.dir, collectionName(f.dir))
+	if err := e.clear(ctx, f.dir, collectionName(f.dir)); err != nil {
+		return err
+	}
+	return e.checkNotSentFromAbove(f.dir)
 }
 
 func (e *Engine) clear(ctx context.Context, root, name string) error {

@@ -55,7 +55,9 @@ type Config struct {
 	// Home is the folder that holds all indexes; empty means "sindexer" in the user's cache folder.
 	Home string
 	// Settings apply to indexes that this engine creates or is explicitly asked to index.
+	// There a zero field keeps the stored value, as a service without a URL keeps the stored one, unless Reset names it.
 	Settings Settings
+	Reset    Reset
 	// Embedding and Milvus name outside services, if they have a URL. A folder's text goes to them only once
 	// [Engine.Index] has been called on that folder with them set.
 	Embedding EmbeddingService

@@ -42,13 +42,14 @@ func (e *Engine) admit(f folder) error {
 	}
 	root := e.servedRoot(f.dir)
 	if root == "" || !walk.Covers(root, f.dir, e.shared.WalkOptions(Settings{})) {
-		return fmt.Errorf("%s is not a folder that is served; give one of these, or an indexed folder inside one: %s",
-			f.given, strings.Join(e.served, ", "))
+		// The list is the answer, so only the caller's path is cut short.
+		return &briefError{message: BriefLine(f.given) + " is not a folder that is served; " +
+			"give one of these, or an indexed folder inside one: " + strings.Join(e.served, ", ")}
 	}
 	identity, err := live.ReadIdentity(e.storeOf(root))
 	if identity.Settings.FollowSymlinks || err != nil && e.config.Settings.FollowSymlinks {
 		return fmt.Errorf("the index of %s follows symlinks, which may lead out of it; "+
-			"to serve it, run 'sindexer index' on it without FOLLOW_SYMLINKS", root)
+			"to serve it, run 'sindexer index' on it with FOLLOW_SYMLINKS=0", root)
 	}
 	return nil
 }

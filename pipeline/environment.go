@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -24,7 +25,7 @@ func ConfigFromEnv(getenv func(string) string) (Config, error) {
 		NoWatch: !env.flag("SINDEXER_WATCH", true),
 		Settings: Settings{
 			MaxFileSize:    env.number("MAX_FILE_SIZE", 0, 1<<62),
-			ChunkBytes:     int(env.number("CHUNK_SIZE", minChunkBytes, maxChunkBytes)),
+			ChunkBytes:     env.chunkBytes(),
 			OverlapLines:   int(env.number("CHUNK_OVERLAP", 0, maxOverlapBytes) / overlapBytesPerLine),
 			FollowSymlinks: env.flag("FOLLOW_SYMLINKS", false),
 			OCR:            env.ocr(),
@@ -41,6 +42,11 @@ func ConfigFromEnv(getenv func(string) string) (Config, error) {
 		config.Home = filepath.Join(cache, "sindexer")
 	}
 	config.Embedding, config.Milvus = env.embedding(), env.milvus()
+	config.Reset = Reset{
+		ChunkBytes: env.text("CHUNK_SIZE") != "", OverlapLines: env.text("CHUNK_OVERLAP") != "",
+		FollowSymlinks: env.isOff("FOLLOW_SYMLINKS"), OCR: env.isOff("SINDEXER_OCR"),
+		Embedding: env.isOff("EMBEDDING_URL"), Milvus: env.isOff("MILVUS_URL"),
+	}
 	config.Notices = env.notices
 	return config, errors.Join(env.problems...)
 }
@@ -74,14 +80,26 @@ func (e *environment) number(name string, least, most int64) int64 {
 	return 0
 }
 
+func (e *environment) isOff(name string) bool {
+	return slices.Contains([]string{"0", "false", "no", "off"}, strings.ToLower(e.text(name)))
+}
+
+func (e *environment) chunkBytes() int {
+	if e.isOff("CHUNK_SIZE") {
+		return 0
+	}
+	return int(e.number("CHUNK_SIZE", minChunkBytes, maxChunkBytes))
+}
+
 func (e *environment) flag(name string, unset bool) bool {
+	if e.isOff(name) {
+		return false
+	}
 	switch strings.ToLower(e.text(name)) {
 	case "":
 		return unset
 	case "1", "true", "yes", "on":
 		return true
-	case "0", "false", "no", "off":
-		return false
 	}
 	e.reject(name, "1 or 0")
 	return unset
@@ -140,6 +158,9 @@ func (e *environment) ocr() bool {
 // embedding reads the embedding service. OpenAI's variables are often set for other programs, so they count only
 // where they are clearly meant.
 func (e *environment) embedding() EmbeddingService {
+	if e.isOff("EMBEDDING_URL") {
+		return EmbeddingService{}
+	}
 	address, model := e.address("EMBEDDING_URL"), e.text("EMBEDDING_MODEL")
 	if address == "" && model != "" {
 		address = e.address("OPENAI_BASE_URL")
@@ -169,6 +190,9 @@ func (e *environment) embedding() EmbeddingService {
 }
 
 func (e *environment) milvus() MilvusService {
+	if e.isOff("MILVUS_URL") {
+		return MilvusService{}
+	}
 	address := e.address("MILVUS_URL")
 	if alias := e.text("MILVUS_ADDRESS"); address == "" && alias != "" && !strings.Contains(alias, "://") {
 		address = "http://" + alias // other tools give it as host:port

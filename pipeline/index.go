@@ -9,9 +9,11 @@ import (
 	"sindexer/pipeline/vectors"
 )
 
-// Index builds or updates the index of exactly that folder, stores it, and gives it the engine's settings.
-// It is the one call that lets the folder's text go to the engine's outside services. Searching does not need it.
-func (e *Engine) Index(ctx context.Context, path string, options IndexOptions) (IndexResult, error) {
+// Index builds or updates the index of exactly that folder, stores it, and gives it the settings that the engine has.
+// It is the one call that lets the folder's text, or that of the files named, go to the engine's outside services.
+// Searching does not need it.
+func (e *Engine) Index(ctx context.Context, path string, options IndexOptions) (_ IndexResult, err error) {
+	defer shorten(&err)
 	f, err := e.resolveFolder(path)
 	if err == nil {
 		err = e.admitAsRoot(f)
@@ -19,7 +21,7 @@ func (e *Engine) Index(ctx context.Context, path string, options IndexOptions) (
 	if err != nil {
 		return IndexResult{}, err
 	}
-	request := live.Request{Force: options.Force}
+	request := live.Request{Force: options.Force, Settings: e.config.nextSettings}
 	if options.Progress != nil {
 		request.Progress = func(p live.Progress) {
 			options.Progress(Progress{Files: p.Files, TotalFiles: p.TotalFiles, Chunks: p.Chunks})
@@ -41,7 +43,7 @@ func (e *Engine) Index(ctx context.Context, path string, options IndexOptions) (
 	defer stop()
 	outcome, err := index.Update(ctx, request)
 	if err == nil {
-		err = e.giveConsent(patient, f.dir)
+		err = e.giveConsent(patient, f.dir, request.Only)
 	}
 	result := IndexResult{
 		Path: f.given, FilesIndexed: outcome.Indexed, ChunksCreated: outcome.Chunks, FilesRemoved: outcome.Removed,
@@ -118,6 +120,7 @@ func awaitVectors(ctx context.Context, index *openIndex, b *backend, report func
 
 // Cancel stops this engine's indexing for a folder, keeping what is done, and reports whether there was any.
 func (e *Engine) Cancel(path string) (stopped bool, err error) {
+	defer shorten(&err)
 	f, err := e.nameFolder(path)
 	if err != nil {
 		return false, err

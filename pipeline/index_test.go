@@ -109,9 +109,17 @@ func TestSettingsChangeOnlyOnAnExplicitUpdate(t *testing.T) {
 	f.index(strict, pipeline.IndexOptions{})
 	f.expect(plain, text("needle"), "small.txt")
 	f.index(plain, pipeline.IndexOptions{})
+	f.expect(plain, text("needle"), "small.txt")
+	f.index(f.openWith("MAX_FILE_SIZE", "1000"), pipeline.IndexOptions{})
 	f.expect(strict, text("needle"), "large.txt", "small.txt")
 	if got := f.index(f.open(pipeline.Config{Settings: pipeline.Settings{ChunkBytes: 100}}), pipeline.IndexOptions{}); got.ChunksCreated < 8 {
 		t.Errorf("a new chunk size gave %+v", got)
+	}
+	if got := f.index(plain, pipeline.IndexOptions{}); got.ChunksCreated > 0 {
+		t.Errorf("an update without the chunk size gave %+v", got)
+	}
+	if got := f.index(f.openWith("CHUNK_SIZE", "0"), pipeline.IndexOptions{}); got.ChunksCreated != 2 {
+		t.Errorf("the default chunk size gave %+v", got)
 	}
 }
 

@@ -48,7 +48,7 @@ func (s Settings) cutsLike(other Settings) bool {
 
 // Shared is what all the indexes of a process have in common.
 type Shared struct {
-	// Settings are those of the process. An index takes them when it is made and on [Index.Update].
+	// Settings are those of the process. An index takes them when it is made.
 	Settings Settings
 	Workers  int
 	Watch    bool

@@ -22,7 +22,7 @@ type Request struct {
 	// Only, if set, limits the update to these files and folders.
 	Only     []string
 	Progress func(Progress)
-	// Settings, if set, returns the settings that replace the stored ones. Otherwise those of the process do.
+	// Settings, if set, returns the settings that replace the stored ones.
 	Settings func(stored Settings) Settings
 }
 
@@ -35,7 +35,7 @@ type Outcome struct {
 	Unmatched []string
 }
 
-// Update gives the index the process's settings, brings it in step with the files, and stores it.
+// Update gives the index the request's settings, brings it in step with the files, and stores it.
 func (ix *Index) Update(ctx context.Context, request Request) (Outcome, error) {
 	patient, stop := ix.shared.WithPatience(ctx)
 	defer stop()
@@ -91,7 +91,7 @@ func (ix *Index) Update(ctx context.Context, request Request) (Outcome, error) {
 func (ix *Index) startUpdate(ctx context.Context, request Request) (outcome Outcome, err error) {
 	defer ix.unlock()
 	ix.adopt()
-	settings, everything := ix.shared.Settings, len(request.Only) == 0
+	settings, everything := ix.settings, len(request.Only) == 0
 	if request.Settings != nil {
 		settings = request.Settings(ix.settings)
 	}

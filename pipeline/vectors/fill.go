@@ -44,7 +44,7 @@ func (r *run) fill(ctx context.Context, v *View) error {
 	group, sound := errgroup.WithContext(ctx)
 	group.Go(func() error { return guarded(func() error { return collector.collect(ordered) }) })
 	err := guarded(func() error {
-		for b := range missingBatches(v, size) {
+		for b := range r.missingBatches(v, size) {
 			select {
 			case ordered <- b:
 			case <-sound.Done():
@@ -66,11 +66,14 @@ func (r *run) fill(ctx context.Context, v *View) error {
 }
 
 // missingBatches yields the chunks without a vector, each distinct text once.
-func missingBatches(v *View, size int) func(func(*batch) bool) {
+func (r *run) missingBatches(v *View, size int) func(func(*batch) bool) {
 	return func(yield func(*batch) bool) {
 		b := &batch{done: make(chan struct{})}
 		inFile := map[Key]bool{} // keys hold the path, so only chunks of one file can share one
 		for at, file := range v.set.Files {
+			if r.Takes != nil && !r.Takes(file.Path) {
+				continue
+			}
 			clear(inFile)
 			first, end := v.set.Segments[at.Segment].Index.PassagesOf(at.Document)
 			for at.Passage = first; at.Passage < end; at.Passage++ {

@@ -19,6 +19,8 @@ type Options struct {
 	Model embed.Model
 	// Costly says that the model is a service, so that its vectors are to be saved early, kept long and shared.
 	Costly bool
+	// Takes, if set, says which files the model may be given.
+	Takes func(path string) bool
 	// Others returns the stores of other roots under the same model.
 	Others func() []*storage.Store
 	// Mirror, if set, gets a copy of every vector and answers for the nearest.
@@ -158,6 +160,7 @@ func (k *Keeper) currentView(snapshot *live.Snapshot) (*View, error) {
 	}
 	if k.viewOf != snapshot || !slices.Equal(k.view.packs, k.packs) {
 		k.view, k.viewOf = newView(&snapshot.Set, k.packs, k.view), snapshot
+		k.view.limit(k.Takes, k.Mirror)
 	}
 	return k.view, nil
 }

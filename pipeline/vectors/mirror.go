@@ -24,6 +24,8 @@ type Mirror struct {
 	ID string
 	// Shared says that other checkouts use the collection, so that no row may be deleted.
 	Shared bool
+	// Takes, if set, says which files the collection may have. Then it cannot answer for the nearest.
+	Takes func(path string) bool
 
 	// unchecked says that what the packs remember of the collection may be wrong. The keeper's mutex guards it.
 	unchecked bool
@@ -43,8 +45,8 @@ func (m *Mirror) lags(v *View) bool {
 		return false
 	}
 	for i, p := range v.packs {
-		both := v.live[i].AndCardinality(p.mirrored)
-		if both < v.live[i].GetCardinality() || !m.Shared && both < p.mirrored.GetCardinality() {
+		both := v.toMirror[i].AndCardinality(p.mirrored)
+		if both < v.toMirror[i].GetCardinality() || !m.Shared && both < p.mirrored.GetCardinality() {
 			return true
 		}
 	}
@@ -138,7 +140,7 @@ func (k *Keeper) mirrorIsReady(v *View) (bool, error) {
 	if r := k.run; k.Mirror.lags(v) && r != nil && r.stage == mirroring && time.Since(r.started) > searchPatience/2 {
 		return false, errMirrorBehind
 	}
-	return k.Mirror != nil && !k.Mirror.lags(v), nil
+	return k.Mirror != nil && k.Mirror.Takes == nil && !k.Mirror.lags(v), nil
 }
 
 func (k *Keeper) setUnchecked(unchecked bool) {

@@ -55,7 +55,7 @@ func (r *run) upload(ctx context.Context, v *View) error {
 	}
 	const rowsPerStep = 512
 	for i, p := range v.packs {
-		for rows := range slices.Chunk(roaring.AndNot(v.live[i], r.mirroredRows(p)).ToArray(), rowsPerStep) {
+		for rows := range slices.Chunk(roaring.AndNot(v.toMirror[i], r.mirroredRows(p)).ToArray(), rowsPerStep) {
 			if !r.mayGoOn(ctx) {
 				return ctx.Err()
 			}
@@ -99,20 +99,20 @@ func (r *run) send(ctx context.Context, v *View, pack int, rows []uint32) error 
 // prune deletes the rows of chunks that are gone.
 func (r *run) prune(ctx context.Context, v *View, pack int) error {
 	p := v.packs[pack]
-	gone := roaring.AndNot(r.mirroredRows(p), v.live[pack])
+	gone := roaring.AndNot(r.mirroredRows(p), v.toMirror[pack])
 	if r.Mirror.Shared || gone.IsEmpty() {
 		return nil
 	}
 	var keys []Key
 	for row := range roaring.Values(gone) {
-		if key := p.key(int(row)); v.ownerOfKey(key) == 0 { // another pack may hold the same vector
+		if key := p.key(int(row)); v.live[pack].Contains(row) || v.ownerOfKey(key) == 0 { // another pack may hold the same vector
 			keys = append(keys, key)
 		}
 	}
 	if err := r.Mirror.Collection.Delete(ctx, keys); err != nil {
 		return err
 	}
-	return r.setMirrored(p, roaring.And(r.mirroredRows(p), v.live[pack]))
+	return r.setMirrored(p, roaring.And(r.mirroredRows(p), v.toMirror[pack]))
 }
 
 // auditMirror replaces what is remembered of the collection with what it really holds.

@@ -24,6 +24,8 @@ type View struct {
 	// owners says, per pack and row, which chunk it belongs to; live holds the rows that belong to one.
 	owners [][]owner
 	live   []*roaring.Bitmap
+	// toMirror holds those of the live rows that the mirror may have.
+	toMirror []*roaring.Bitmap
 }
 
 // Coverage counts the chunks that have a vector and those that lack one.
@@ -71,7 +73,29 @@ func newView(set *segment.Set, packs []*pack, before *View) *View {
 		}
 	}
 	v.live = v.rowsWhere(func(owner) bool { return true })
+	v.toMirror = v.live
 	return v
+}
+
+// limit fits a new view to the files that the model and the mirror may have. No vector of another file is missing.
+func (v *View) limit(takes func(path string) bool, mirror *Mirror) {
+	if mirror != nil && mirror.Takes != nil {
+		v.toMirror = v.rowsWhere(func(o owner) bool { return mirror.Takes(v.set.File(v.address(o)).Path) })
+	}
+	if takes == nil {
+		return
+	}
+	for at, file := range v.set.Files {
+		if takes(file.Path) {
+			continue
+		}
+		first, end := v.set.Segments[at.Segment].Index.PassagesOf(at.Document)
+		for _, place := range v.rows[at.Segment][first:end] {
+			if place.pack == 0 {
+				v.Missing--
+			}
+		}
+	}
 }
 
 // inherit returns a segment's slots, with those filled in that another view knows.
