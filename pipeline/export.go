@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,7 +14,10 @@ import (
 	"sindexer/bm25"
 	"sindexer/parse"
 	"sindexer/pipeline/export"
+	"sindexer/pipeline/segment"
+	"sindexer/pipeline/source"
 	"sindexer/pipeline/walk"
+	"sindexer/storage"
 )
 
 // ExportOutput says where an export goes, and in which format: "dir", "zip" or "json".
@@ -30,6 +34,7 @@ type ExportResult struct {
 
 // Export writes a folder's chunks for an agent that has no server. It writes all of them or nothing.
 func (e *Engine) Export(ctx context.Context, path string, output ExportOutput) (result ExportResult, err error) {
+	defer shorten(&err)
 	if err := output.Check(); err != nil {
 		return result, err
 	}
@@ -37,34 +42,31 @@ func (e *Engine) Export(ctx context.Context, path string, output ExportOutput) (
 	if err != nil {
 		return result, err
 	}
-	errChanging := errors.New("files kept changing during the export; try again when they have settled")
-	var outcome error
 	err = e.read(ctx, path, func(v *view) error {
 		if v.missing > 0 {
 			return fmt.Errorf("indexing is not finished: %d files are left; try again shortly", v.missing)
 		}
 		result = ExportResult{Output: output.Path, Warnings: v.unsearchedUnder(".", concern{whole: true, large: allLarge})}
+		var failure error
 		files := func(yield func(*export.File) bool) {
-			parser := parse.NewParser(parse.Options{})
+			settings := e.storedSettings(v.Reader.Root)
+			parser := parse.NewParser(parse.Options{ChunkBytes: settings.ChunkBytes, OverlapLines: settings.OverlapLines})
 			for _, at := range v.filesOutside(resolveExisting(target)) {
-				file := v.exportFile(at, parser, output.Format == export.JSON)
-				if file == nil || ctx.Err() != nil {
+				var file *export.File
+				if file, failure = v.exportFile(ctx, at, parser, output.Format == export.JSON); failure != nil || ctx.Err() != nil {
 					return
+				} else if file == nil {
+					result.Warnings = append(result.Warnings, fmt.Sprintf("%q is left out: during the export it went, or became a file that is skipped", v.File(at).Path))
+					continue
 				}
 				if result.Files, result.Chunks = result.Files+1, result.Chunks+len(file.Chunks); !yield(file) {
 					return
 				}
 			}
 		}
-		outcome = output.Write(files, func() error {
-			if len(v.texts.Stale) > 0 {
-				return errChanging
-			}
-			return ctx.Err()
-		})
-		return nil // so that read starts again if files have changed
+		return output.Write(files, func() error { return errors.Join(failure, ctx.Err()) })
 	})
-	return result, errors.Join(err, outcome)
+	return result, err
 }
 
 // filesInOrder returns the folder's files that have chunks, by path.
@@ -86,17 +88,38 @@ func (v *view) filesOutside(output string) []bm25.Address {
 	})
 }
 
-// exportFile returns nil if the file has changed.
-func (v *view) exportFile(at bm25.Address, parser *parse.Parser, withSymbols bool) *export.File {
-	file, text := v.File(at), v.texts.Whole(at)
-	if text == nil {
-		return nil
+// indexAgain returns a segment of one file as it is now, and its text, or nil if an index would now leave it out.
+func (v *view) indexAgain(ctx context.Context, path string, parser *parse.Parser) (*segment.Segment, []byte, error) {
+	reader := v.Reader
+	text, err := reader.Load(ctx, path, func(uint64) (source.Text, bool) { return source.Text{}, false })
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, walk.ErrTooLarge) || text.Skip != "" {
+		return nil, nil, nil
+	} else if err != nil {
+		return nil, nil, err
 	}
+	parsed, builder := parser.Parse(path, text.Bytes), segment.NewBuilder()
+	if len(parsed.Chunks) == 0 || !builder.HasRoom(len(parsed.Chunks)) {
+		return nil, nil, nil
+	}
+	builder.Add(segment.File{Path: path, Size: uint32(len(text.Bytes)), Extracted: text.Extracted}, text.Bytes, parsed)
+	alone, err := segment.Open(storage.InMemory(builder.Encode()))
+	return alone, text.Bytes, err
+}
+
+// exportFile returns nil if the file has gone, or no longer has text to export.
+func (v *view) exportFile(ctx context.Context, at bm25.Address, parser *parse.Parser, withSymbols bool) (_ *export.File, err error) {
+	held, document, text := v.Segments[at.Segment], at.Document, v.texts.Whole(at)
+	if text == nil { // starting the export again would never end while a log grows
+		v.texts.Stale, document = nil, 0
+		if held, text, err = v.indexAgain(ctx, v.File(at).Path, parser); held == nil {
+			return nil, err
+		}
+	}
+	file := &held.Files[document]
 	name, _ := v.relative(file.Path)
 	exported := &export.File{Path: name, Language: file.Language}
-	var end int
-	for at.Passage, end = v.Segments[at.Segment].Index.PassagesOf(at.Document); at.Passage < end; at.Passage++ {
-		chunk := v.Chunk(at)
+	for passage, end := held.Index.PassagesOf(document); passage < end; passage++ {
+		chunk := held.Chunk(passage)
 		content := v.unity().Shown(file, chunk.Span.Of(text))
 		exported.Chunks = append(exported.Chunks, export.Chunk{
 			ID: chunkID(name, &chunk), StartLine: chunk.StartLine, EndLine: chunk.StartLine + bytes.Count(content, []byte("\n")),
@@ -110,5 +133,5 @@ func (v *view) exportFile(at bm25.Address, parser *parse.Parser, withSymbols boo
 	if file.Extracted && file.Language == "image" {
 		exported.OpenImage = func() (io.ReadCloser, error) { return walk.Open(v.Reader.Root, file.Path, v.Reader.FollowSymlinks) }
 	}
-	return exported
+	return exported, nil
 }

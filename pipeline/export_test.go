@@ -8,10 +8,12 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"sindexer/pipeline"
 	"sindexer/pipeline/export"
@@ -142,5 +144,47 @@ func TestExportOverwritesNothingUnasked(t *testing.T) {
 	}
 	if !maps.Equal(f.contentsOf(os.DirFS(f.root)), before) {
 		t.Error("the repository changed")
+	}
+}
+
+func TestExportKeepsWhatWasAddedToABundle(t *testing.T) {
+	f := newFixture(t, manyFiles(2))
+	engine := f.open(pipeline.Config{})
+	expectRefusal := func(path string, format export.Format, added string) {
+		_, err := engine.Export(t.Context(), f.root, pipeline.ExportOutput{Path: path, Format: format, Overwrite: true})
+		if err == nil || !strings.Contains(err.Error(), added) {
+			t.Fatalf("with %s added: %v", added, err)
+		}
+	}
+	for _, added := range []string{"notes.txt", "chunks/notes.txt", "chunks/999.md", "chunks/mine/1.md", "images/1.png"} {
+		bundle, _ := f.export(engine, export.Dir)
+		path := filepath.Join(bundle, added)
+		f.must(os.MkdirAll(filepath.Dir(path), 0o755))
+		f.must(os.WriteFile(path, []byte("mine"), 0o644))
+		expectRefusal(bundle, export.Dir, added)
+		var zipped bytes.Buffer
+		archive := zip.NewWriter(&zipped)
+		f.must(archive.AddFS(os.DirFS(bundle)))
+		f.must(archive.Close())
+		f.must(os.WriteFile(bundle+".zip", zipped.Bytes(), 0o644))
+		expectRefusal(bundle+".zip", export.Zip, added)
+		f.must(os.Remove(path))
+	}
+}
+
+func TestExportWhileALogGrows(t *testing.T) {
+	f := newFixture(t, manyFiles(200))
+	f.write("z.txt", "first line\n")
+	log, err := os.OpenFile(f.path("z.txt"), os.O_APPEND|os.O_WRONLY, 0)
+	f.must(err)
+	defer log.Close()
+	go func() {
+		for err := error(nil); err == nil; time.Sleep(200 * time.Microsecond) {
+			_, err = log.WriteString("more\n")
+		}
+	}()
+	path, _ := f.export(f.open(pipeline.Config{}), export.Dir)
+	if outline := f.contentsOf(os.DirFS(path))["llm.md"]; strings.Count(outline, "\n## ") != 201 || !strings.Contains(outline, "## z.txt\n") {
+		t.Errorf("the outline ends in %q", outline[len(outline)-100:])
 	}
 }

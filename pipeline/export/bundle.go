@@ -84,7 +84,7 @@ func (b *bundle) add(file *File) error {
 		chunk := &file.Chunks[i]
 		b.refs++
 		chunk.Ref = b.refs
-		if err := b.put(fmt.Sprintf("chunks/%d.md", chunk.Ref), strings.NewReader(page(file, chunk))); err != nil {
+		if err := b.put(pageName(chunk.Ref), strings.NewReader(page(file, chunk))); err != nil {
 			return err
 		}
 		chunk.Content = ""

@@ -30,7 +30,7 @@ const (
 type Output struct {
 	Path   string
 	Format Format
-	// Overwrite allows replacing a file, or a folder that holds nothing but an earlier bundle.
+	// Overwrite allows replacing a file, or an earlier bundle to which nothing has been added.
 	Overwrite bool
 }
 
@@ -52,21 +52,28 @@ func (o Output) Check() error {
 		return nil
 	case !o.Overwrite:
 		return fmt.Errorf("%s exists; name another place, or ask to overwrite it (--force)", o.Path)
-	case o.Format != Dir && info.Mode().IsRegular(), folder && isBundle(entries):
+	case folder:
+		if err := o.checkBundle(os.DirFS(o.Path)); !errors.Is(err, errNoBundle) {
+			return err
+		}
+	case o.Format != Dir && info.Mode().IsRegular():
+		if archive, err := zip.OpenReader(o.Path); err == nil {
+			defer archive.Close()
+			if err := o.checkBundle(archive); !errors.Is(err, errNoBundle) {
+				return err
+			}
+		}
 		return nil
 	}
 	return fmt.Errorf("%s is not an earlier export in format %s, so it is not overwritten; name another place", o.Path, o.Format)
 }
 
-func isBundle(entries []fs.DirEntry) bool {
-	outlined := false
-	for _, entry := range entries {
-		if !slices.Contains([]string{outlineName, tableName, manifestName, "chunks", "images"}, entry.Name()) {
-			return false
-		}
-		outlined = outlined || entry.Name() == tableName
+func (o Output) checkBundle(bundle fs.FS) error {
+	added, err := addedFile(bundle)
+	if added != "" {
+		return fmt.Errorf("%s holds %q, which no export wrote, so it is not overwritten; move that out, or name another place", o.Path, added)
 	}
-	return outlined
+	return err
 }
 
 // Write exports the files beside the output, and moves the result into place if accept then returns nil.
@@ -97,12 +104,16 @@ func (o Output) Write(files iter.Seq[*File], accept func() error) error {
 	if err = errors.Join(err, accept(), o.Check()); err != nil {
 		return err
 	}
+	old := filepath.Join(work, "old")
 	if o.Format == Dir { // a folder cannot be renamed over another
-		if err := os.Rename(target, filepath.Join(work, "old")); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := os.Rename(target, old); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
-	return os.Rename(draft, target)
+	if err = os.Rename(draft, target); err != nil {
+		_ = os.Rename(old, target) // there may be none
+	}
+	return err
 }
 
 func createFile(path string, fill func(io.Writer) error) error {
