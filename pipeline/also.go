@@ -70,6 +70,9 @@ func (e *Engine) searchSeveral(ctx context.Context, path string, q *Query) (page
 		}
 	}
 	slices.SortStableFunc(merged.drafts, func(a, b draft) int { return cmp.Compare(b.Score, a.Score) })
+	for i := range merged.drafts {
+		merged.order = merged.order.add(merged.drafts[i].FilePath+merged.drafts[i].ID, 0, 1)
+	}
 	if merged.drafts = merged.drafts[min(q.Offset, len(merged.drafts)):]; len(merged.drafts) > q.Limit {
 		merged.drafts, merged.NextOffset = merged.drafts[:q.Limit], q.Offset+q.Limit
 	}

@@ -23,7 +23,10 @@ type draft struct {
 	Hit
 	text []byte
 	// focus is the line of text that must be shown, or -1.
-	focus   int
+	focus int
+	// column is where a match starts in that line, and clipped says that text is only a part of it.
+	column  int
+	clipped bool
 	needles []rank.Needle
 	// signatureLine is the line of the file that names the chunk's symbol, or 0.
 	signatureLine int
@@ -143,6 +146,9 @@ func (d *draft) size() size {
 	lineNumbers := 2 * len(strconv.AppendInt(digits[:0], int64(d.lastLine()), 10))
 	score := len(strconv.AppendFloat(digits[:0], float64(d.Score), 'f', -1, 32))
 	s := size{frame: hitFrame + lineNumbers + score + d.explanationSize(), cut: cutFrame + lineNumbers, whole: snippet.Cost(d.text)}
+	if d.clipped {
+		s.whole += s.cut
+	}
 	s.least = min(s.whole, leastContent+s.cut)
 	if d.Root != "" {
 		s.frame += len(`"root":"",`)
@@ -251,14 +257,14 @@ func share(sizes []size, room int) []int {
 
 func (d *draft) finish(s size, budget int) Hit {
 	hit, last := d.Hit, d.lastLine()
-	if budget >= s.whole {
+	if budget >= s.whole && !d.clipped {
 		hit.Content, hit.EndLine = string(d.text), last
 		return hit
 	}
-	shown := snippet.Best(d.text, d.needles, snippet.Marks{Focus: d.focus, Signature: d.signatureLine - d.StartLine}, budget-s.cut)
+	shown := snippet.Best(d.text, d.needles, snippet.Marks{Focus: d.focus, Signature: d.signatureLine - d.StartLine, Column: d.column}, budget-s.cut)
 	hit.Content, hit.StartLine, hit.EndLine = string(shown.Text), d.StartLine+shown.First, d.StartLine+shown.Last
 	hit.Cut = "of lines " + strconv.Itoa(d.StartLine) + "-" + strconv.Itoa(last)
-	if shown.Clipped {
+	if shown.Clipped || d.clipped {
 		hit.Cut = "line clipped; " + hit.Cut
 	}
 	return hit

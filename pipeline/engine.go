@@ -46,6 +46,7 @@ type core struct {
 	localModel models.Current
 	clients    sync.Map // of embedding services, by their settings
 	parsed     graph.Cache
+	bookmarks  bookmarks
 	scanTime   time.Duration
 
 	mu      sync.Mutex

@@ -68,7 +68,7 @@ func (e *Engine) Explore(ctx context.Context, path string, q ExploreQuery) (repl
 	if err := inRange("depth", q.Depth, math.MaxInt32); err != nil {
 		return reply, err
 	}
-	err = e.navigate(ctx, path, q.Paging, func(n *navigation, page Page) error {
+	err = e.navigatePage(ctx, path, q, &reply.Page, func(n *navigation, page Page) error {
 		target, err := n.locate(cmp.Or(q.Target, "."))
 		if err != nil {
 			return err

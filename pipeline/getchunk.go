@@ -54,7 +54,7 @@ func (e *Engine) GetChunk(ctx context.Context, path string, q ChunkQuery) (reply
 	if err := inRange("context", q.Context, MaxContextLines); err != nil {
 		return reply, err
 	}
-	err = e.navigate(ctx, path, q.Paging, func(n *navigation, page Page) error {
+	err = e.navigatePage(ctx, path, q, &reply.Page, func(n *navigation, page Page) error {
 		n.needs = n.holdsChunk(q.ID)
 		at, err := n.findChunk(strings.TrimSpace(q.ID))
 		if err != nil {

@@ -1,10 +1,9 @@
 package pipeline
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
-	"iter"
 	"path/filepath"
 	"sort"
 	"strings"
@@ -13,9 +12,7 @@ import (
 	"sindexer/bm25"
 	"sindexer/parse/symbol"
 	"sindexer/pipeline/graph"
-	"sindexer/pipeline/live"
 	"sindexer/pipeline/query"
-	"sindexer/pipeline/rank"
 	"sindexer/pipeline/scan"
 )
 
@@ -58,7 +55,7 @@ func (e *Engine) searchLines(ctx context.Context, path string, q *Query) (page, 
 		for _, file := range found.files {
 			counted[file] = true
 		}
-		*all.Total += found.total
+		*all.Total, all.order = *all.Total+found.total, append(all.order, found.order...)
 		all.Partial, all.Warnings = all.Partial || found.Partial, append(all.Warnings, found.Warnings...)
 	}
 	if *all.Total > 0 {
@@ -100,36 +97,55 @@ func (s *lineSearch) run(ctx context.Context, counted map[string]bool) (err erro
 		return err
 	}
 	targets, unsearched := s.scan.Targets(s.filter.passesFile)
-	limited, stop := context.WithTimeout(ctx, s.scanTime)
+	limited, stop := scan.WithTimeLimit(ctx, s.scanTime)
 	defer stop()
-	counts := make([]int, len(targets))
-	outcome, err := s.scan.Each(limited, targets, func(m *scan.Matcher, place int, text []byte) {
-		for range s.matches(limited, m, &targets[place], text) {
-			counts[place]++
-		}
-	})
+	s.scan.Context, s.scan.LineBytes = s.query.Context, bytesOfTokens(cmp.Or(s.query.MaxTokens, DefaultMaxTokens))
+	if s.filter.limitsChunks() {
+		s.scan.Accepts = s.passesLine
+	}
+	tallies, outcome, err := s.scan.Count(limited, targets, s.skip+s.room)
 	if err != nil || ctx.Err() != nil {
 		return errors.Join(err, ctx.Err())
 	}
 	s.texts.Stale = outcome.Stale
 
 	reader := s.scan.Reader(s.texts)
-	for place, count := range counts {
-		if count == 0 {
+	for place := range tallies {
+		t, tally := &targets[place], &tallies[place]
+		if tally.Count == 0 {
 			continue
 		}
-		file := filepath.Join(s.Reader.Root, targets[place].File.Path)
+		file := filepath.Join(s.Reader.Root, t.File.Path)
 		if counted[file] {
 			continue
 		}
 		s.files = append(s.files, file)
-		if skip := s.skip - s.total; count > skip && len(s.drafts) < s.room {
-			s.collect(ctx, reader, &targets[place], skip, count)
+		if skip := max(0, s.skip-s.total); tally.Count > skip && len(s.drafts) < s.room {
+			for _, line := range reader.Excerpts(ctx, t, tally, skip, s.room-len(s.drafts)) {
+				s.drafts = append(s.drafts, s.draftOf(t, line))
+			}
 		}
-		s.total += count
+		s.total, s.order = s.total+tally.Count, s.order.add(file, t.File.Hash+tally.Places, tally.Count)
+	}
+	if s.total == 0 && s.scan.MaySpanLines && !outcome.Stopped && len(counted) == 0 {
+		if err := s.explainSpanning(limited, targets); err != nil {
+			return err
+		}
 	}
 	s.explain(outcome, append(unsearched, outcome.Unsearched...))
-	return nil
+	return ctx.Err()
+}
+
+// explainSpanning says so if a pattern that matches no line would match across lines.
+func (s *lineSearch) explainSpanning(ctx context.Context, targets []scan.Target) error {
+	const advice = "a match cannot span lines, so search for one of the lines, with context"
+	t, line, err := s.scan.Across(ctx, targets)
+	if t != nil {
+		s.warn("the pattern matches only across lines, as up to line %d of %q; %s", line, s.shown(t.File.Path), advice)
+	} else if ctx.Err() != nil {
+		s.warn("the pattern may match across lines; %s", advice)
+	}
+	return err
 }
 
 func (s *lineSearch) explain(outcome scan.Outcome, unsearched []string) {
@@ -143,27 +159,17 @@ func (s *lineSearch) explain(outcome scan.Outcome, unsearched []string) {
 	if s.filter.limitsChunks() { // a file that is changing is read as it is, but has no chunks to judge
 		unsearched = append(unsearched, outcome.Stale...)
 	}
-	if unsearched := (pathLister{folder: s.folder}).list(unsearched); unsearched.Count > 0 {
-		s.warn("%d files could not be searched, being unreadable, over %d MB or in mid-change: %q",
-			unsearched.Count, scan.LargestFile>>20, unsearched.Paths)
-	}
+	s.Warnings = append(s.Warnings, s.filter.unsearched(concern{text: s.query.Text, large: scannedLarge, failed: unsearched})...)
+	s.Warnings = append(s.Warnings, s.filter.excludedNotes()...)
 	if s.total == 0 && s.filter.limitsFiles() && s.filter.matchesNoFile() {
 		s.warn(noFileWarning)
 	}
 }
 
-// matches yields the matching lines of a file that pass the filter on kinds and tags.
-func (s *lineSearch) matches(ctx context.Context, m *scan.Matcher, t *scan.Target, text []byte) iter.Seq2[int, int] {
-	if !s.filter.limitsChunks() {
-		return m.Lines(ctx, text)
-	}
-	return func(yield func(start, end int) bool) {
-		for start, end := range m.Lines(ctx, text) {
-			if at, ok := s.chunkAt(t, start, end); ok && s.filter.passesChunk(at) && !yield(start, end) {
-				return
-			}
-		}
-	}
+// passesLine reports whether a line passes the filter on kinds and tags.
+func (s *lineSearch) passesLine(t *scan.Target, m *scan.Match) bool {
+	at, ok := s.chunkAt(t, m.Start, m.End)
+	return ok && s.filter.passesChunk(at)
 }
 
 // chunkAt returns the first chunk that overlaps a line. A blank line, or one of a file that is not indexed, has none.
@@ -176,30 +182,19 @@ func (v *view) chunkAt(t *scan.Target, start, end int) (at bm25.Address, ok bool
 	return at, at.Passage < last && int(v.Chunk(at).Span.Start) <= end
 }
 
-// collect adds a file's first count matching lines to the page, after passing over some.
-func (s *lineSearch) collect(ctx context.Context, reader *scan.Reader, t *scan.Target, skip, count int) {
-	text, _ := reader.Text(t) // it was read a moment ago
+func (s *lineSearch) draftOf(t *scan.Target, line scan.Excerpt) draft {
 	name, _ := s.relative(t.File.Path)
-	line, counted := 1, 0
-	for start, end := range s.matches(ctx, reader.Matcher, t, text) {
-		if skip, count = skip-1, count-1; skip >= 0 {
-			continue
-		}
-		line, counted = line+bytes.Count(text[counted:start], []byte("\n")), start
-		d := draft{Hit: Hit{FilePath: filepath.Join(s.given, name), RelativePath: name, Language: t.File.Language, Kind: symbol.Block.String()}}
-		d.text, d.focus = live.Widen(text, symbol.Span{Start: uint32(start), End: uint32(end)}, s.query.Context)
-		d.StartLine = line - d.focus
-		if end-start > leastContent { // it may have to be clipped around the match
-			match := s.scan.Locate(text[start:end])
-			d.needles = []rank.Needle{{Text: strings.ToLower(string(match[:min(len(match), leastContent/2)])), Weight: 1}}
-		}
-		if at, ok := s.chunkAt(t, start, end); ok {
-			chunk := s.Chunk(at)
-			title, kind := graph.Label(&chunk, text, line)
-			d.ID, d.Symbol, d.Kind = chunkID(name, &chunk), title, kind.String()
-		}
-		if s.drafts = append(s.drafts, d); len(s.drafts) == s.room || count == 0 {
-			return
+	d := draft{text: line.Text, focus: line.Before, column: line.Column, clipped: line.Clipped}
+	d.Hit = Hit{
+		FilePath: filepath.Join(s.given, name), RelativePath: name, Language: t.File.Language,
+		Kind: symbol.Block.String(), StartLine: line.Number - line.Before,
+	}
+	if at, ok := s.chunkAt(t, line.Start, line.End); ok {
+		if chunk, text := s.Chunk(at), s.texts.Chunk(at); text != nil {
+			d.ID, chunk.Span = chunkID(name, &chunk), symbol.Span{End: uint32(len(text))}
+			title, kind := graph.Label(&chunk, text, line.Number)
+			d.Symbol, d.Kind = title, kind.String()
 		}
 	}
+	return d
 }

@@ -1,6 +1,8 @@
 package pipeline_test
 
 import (
+	"crypto/sha512"
+	"encoding/base64"
 	"fmt"
 	"maps"
 	"os/exec"
@@ -9,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
 	"sindexer/pipeline"
@@ -36,11 +39,22 @@ func TestLinesEqualRipgreps(t *testing.T) {
 	if _, err := exec.LookPath("rg"); err != nil {
 		t.Skip("ripgrep is not installed")
 	}
-	words := rapid.SampledFrom([]string{"purge", "Token", "cache", "CACHE", "query", "_", " ", "\n", "\n\n", "(", "->", "größe", "读取", "0x1F", "s"})
+	words := rapid.SampledFrom([]string{
+		"purge", "Token", "cache", "CACHE", "query", "_", " ", "\n", "\n\n", "(", "->", "größe", "读取", "0x1F", "s",
+		"İ", "ı", "i", "I", "ΟΔΟΣ", "οδος", "\u212a", "ſ", "привет", "٣", "\u00a0", "\u2003", "e\u0301", "Ⓐ", "\u200d", "²", "\t",
+	})
 	texts := rapid.Custom(func(t *rapid.T) string { return strings.Join(rapid.SliceOfN(words, 0, 80).Draw(t, "words"), "") })
-	atoms := rapid.SampledFrom([]string{"urge", "Token", "(?i:cache)", `\w+`, `\b`, `\(`, ".*", "^", "$", "(query|größe)", `\d`, "[a-s]_?", "读"})
+	atoms := rapid.SampledFrom([]string{
+		"urge", "Token", "(?i:cache)", `\w+`, `\b`, `\(`, ".*", "^", "$", "(query|größe)", `\d`, "[a-s]_?", "读",
+		`\W`, `\S`, `\s`, `\D`, `\B`, `[^\W\d]+`, `[\W_]`, `[^\S\t]`, `[\S]`, `[^\D]`, `\p{Greek}`, `\PL`, `\p{Lu}`,
+		"(?i:İ)", "(?i:i)", "(?i:οδοσ)", "(?i:ПРИВЕТ)", "(?i:toKens)", `(?i:[^\Wk])`, `\r`, `\r$`, `\r?$`, `[\t\r]`,
+	})
 	rapid.Check(t, func(t *rapid.T) {
-		f := newFixture(t, map[string]string{"a.go": texts.Draw(t, "a"), "a/b.txt": texts.Draw(t, "b"), "c.py": texts.Draw(t, "c") + "purgeToken"})
+		files := map[string]string{"a.go": texts.Draw(t, "a"), "a/b.txt": texts.Draw(t, "b"), "c.py": texts.Draw(t, "c") + "purgeToken"}
+		clean, f := newFixture(t, files), newFixture(t, files)
+		for _, name := range rapid.SliceOfN(rapid.SampledFrom([]string{"a.go", "a/b.txt", "c.py"}), 0, 3).Draw(t, "with CRLF") {
+			f.write(name, strings.ReplaceAll(files[name], "\n", "\r\n"))
+		}
 		engine := f.open(pipeline.Config{Settings: pipeline.Settings{MaxFileSize: 150, ChunkBytes: 64}})
 		for range 4 {
 			q, flags := pipeline.Query{Mode: pipeline.ModeRegex, Limit: 3}, "-n"
@@ -53,8 +67,13 @@ func TestLinesEqualRipgreps(t *testing.T) {
 				continue // ripgrep misses lines when another assertion comes first, as in $^ and \b^
 			}
 			ripgrep := exec.Command("rg", "--no-config", "--path-separator=/", flags, "-e", q.Text, "a.go", "a/b.txt", "c.py", "-j1")
-			ripgrep.Dir = f.root
-			output, _ := ripgrep.Output() // it exits with 1 when nothing matches
+			if ripgrep.Dir = clean.root; strings.Contains(q.Text, `\r`) { // only such a pattern sees how lines end
+				ripgrep.Dir = f.root
+			}
+			output, err := ripgrep.Output()
+			if err != nil && ripgrep.ProcessState.ExitCode() != 1 { // which says that nothing matches
+				t.Fatalf("ripgrep failed on %q: %v", q.Text, err)
+			}
 			var want []string
 			for line := range strings.Lines(string(output)) {
 				want = append(want, strings.Join(strings.SplitN(line, ":", 3)[:2], ":"))
@@ -80,6 +99,59 @@ func TestLinesOfFilesOverTheSizeLimit(t *testing.T) {
 	f.write("big.log", filler+"other_needle\n")
 	if got, want := f.allLines(engine, exact("other_needle")), fmt.Sprint("big.log:", pipeline.DefaultMaxFileSize/10+1); !slices.Equal(got, []string{want}) {
 		t.Errorf("got %q, want %s", got, want)
+	}
+}
+
+func TestLargeFilesAreStreamedAndMasked(t *testing.T) {
+	const rows = 60_000
+	random := sha512.Sum384([]byte("made up"))
+	token := base64.StdEncoding.EncodeToString(random[:])
+	key := fmt.Sprintf(`-----BEGIN %[1]s-----\n%s\n-----END %[1]s-----`, "PRIVATE KEY", token)
+	text := strings.Repeat("1234,größe,some row\r\n", rows) + "before\r\nneedle " + key + "\r\nafter\r\n"
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+	f := newFixture(t, map[string]string{"crlf.csv": text, "line.csv": strings.ReplaceAll(text, "\r\n", " "), "utf16.csv": utf16})
+	time.Sleep(60 * time.Millisecond) // only a file that has settled is sketched
+	for _, limit := range []int64{0, 8 << 20} {
+		engine := f.open(pipeline.Config{Home: fmt.Sprint(f.home, limit), Settings: pipeline.Settings{MaxFileSize: limit}})
+		for range 3 {
+			hits := f.search(engine, pipeline.Query{Text: "needle", Mode: pipeline.ModeExact, Context: 1}).Hits
+			if len(hits) != 3 || hits[0].StartLine != rows+1 || hits[0].EndLine != rows+3 || hits[2].Content != hits[0].Content || hits[1].Cut == "" {
+				t.Fatalf("got %+v", hits)
+			}
+			for _, hit := range hits {
+				if !strings.Contains(hit.Content, "needle") || strings.Contains(hit.Content, token[20:]) || (hit.ID != "") != (limit > 0) {
+					t.Errorf("got %+v", hit)
+				}
+			}
+			f.expect(engine, pipeline.Query{Text: token[20:], Mode: pipeline.ModeExact})
+		}
+		last := f.search(engine, pipeline.Query{Text: `row\r$`, Mode: pipeline.ModeRegex, Offset: rows - 1, Limit: 1})
+		if *last.Total != 2*rows || last.Hits[0].StartLine != rows || last.Hits[0].Content != "1234,größe,some row" {
+			t.Errorf("got %+v", last)
+		}
+	}
+}
+
+func TestAHitOnALongLineShowsItsMatch(t *testing.T) {
+	pad := strings.Repeat("xÉTÉ1 été1 ", 500)
+	f := newFixture(t, map[string]string{"a.txt": pad + "(ÉTÉ1) " + pad})
+	engine := f.open(pipeline.Config{})
+	for _, pattern := range []string{`\bÉTÉ\d`, `\(ÉTÉ`, `(?i)été1\)`} {
+		hits := f.search(engine, pipeline.Query{Text: pattern, Mode: pipeline.ModeRegex, MaxTokens: 300}).Hits
+		if len(hits) != 1 || !strings.Contains(hits[0].Content, "(ÉTÉ1)") {
+			t.Errorf("%s: got %+v", pattern, hits)
+		}
+	}
+}
+
+func TestAPatternThatMatchesOnlyAcrossLinesIsExplained(t *testing.T) {
+	f := newFixture(t, map[string]string{"a.py": "try:\r\n    f()\r\nexcept OSError:\r\n    pass\r\n"})
+	engine := f.open(pipeline.Config{})
+	for pattern, want := range map[string]bool{`except \w+:\s+pass`: true, `(?s)except.*pass`: true, `pass\s+except`: false, `except\s+OS`: false} {
+		warnings := f.search(engine, pipeline.Query{Text: pattern, Mode: pipeline.ModeRegex}).Warnings
+		if len(warnings) > 0 != want || want && !strings.Contains(warnings[0], `across lines, as up to line 4 of "a.py"`) {
+			t.Errorf("%s: got %q", pattern, warnings)
+		}
 	}
 }
 

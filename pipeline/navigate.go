@@ -137,7 +137,7 @@ func (e *Engine) navigate(ctx context.Context, path string, paging Paging, answe
 		return err
 	}
 	return e.read(ctx, path, func(v *view) error {
-		limited, stop := context.WithTimeout(ctx, e.scanTime)
+		limited, stop := scan.WithTimeLimit(ctx, e.scanTime)
 		defer stop()
 		// Which large files an answer needs shows only in the making, so it is made again with them.
 		const rounds = 4

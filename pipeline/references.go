@@ -108,7 +108,7 @@ func (e *Engine) FindReferences(ctx context.Context, path string, q ReferenceQue
 	}
 	r := relations()[chosen[0]]
 	q.Name, q.Depth = strings.TrimSpace(q.Name), max(q.Depth, 1)
-	err = e.navigate(ctx, path, q.Paging, func(n *navigation, page Page) error {
+	err = e.navigatePage(ctx, path, q, &reply.Page, func(n *navigation, page Page) error {
 		reply = References{Name: q.Name, Relation: r.name, Matching: r.matching, Page: page, noun: r.noun}
 		n.needs = func(file *segment.File, _ segment.Summary) bool { // the name may be a file's
 			return strings.Contains(q.Name, imports.Stem(filepath.Base(file.Path))) && strings.HasPrefix(r.name, "import")

@@ -41,14 +41,15 @@ func (e *Engine) Search(ctx context.Context, path string, q Query) (Results, err
 			q.MaxTokens += p.drafts[i].explanationSize() / BytesPerToken
 		}
 	}
-	p.fill(p.drafts, &q)
-	return p.Results, nil
+	err = e.fillPage(path, &p, &q)
+	return p.Results, err
 }
 
 // page is a reply whose hits have yet to be cut to the budget.
 type page struct {
 	Results
 	drafts []draft
+	order  order
 }
 
 func (e *Engine) searchOne(ctx context.Context, path string, q *Query) (p page, err error) {
@@ -69,6 +70,10 @@ func (e *Engine) searchOne(ctx context.Context, path string, q *Query) (p page, 
 		ranking, err := e.rank(ctx, f, q, parsed, &p.Results)
 		if err != nil {
 			return err
+		}
+		for i := range ranking.Hits {
+			at := ranking.Hits[i].Address
+			p.order = p.order.add(v.File(at).Path, v.Chunk(at).Hash, 1)
 		}
 		hits := ranking.Hits[min(q.Offset, len(ranking.Hits)):]
 		if len(hits) > q.Limit {

@@ -59,7 +59,7 @@ func (e *Engine) FindSymbol(ctx context.Context, path string, q SymbolQuery) (re
 	if err := checkName(q.Name); err != nil {
 		return reply, err
 	}
-	err = e.navigate(ctx, path, q.Paging, func(n *navigation, page Page) error {
+	err = e.navigatePage(ctx, path, q, &reply.Page, func(n *navigation, page Page) error {
 		reply = Symbols{Name: q.Name, Page: page}
 		entries, err := n.lookUp(q, &reply)
 		if err != nil {

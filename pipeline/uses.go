@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"sort"
@@ -12,6 +11,9 @@ import (
 	"sindexer/pipeline/segment"
 	"sindexer/pipeline/sheet"
 )
+
+// leastUseBytes is the least that a use takes of a page.
+const leastUseBytes = 6
 
 // uses finds every line that holds the name as a whole word: first their number in each file, then those of the page.
 func (s *referenceSearch) uses() (result, error) {
@@ -31,17 +33,15 @@ func (s *referenceSearch) uses() (result, error) {
 		return cmp.Or(cmp.Compare(a.File.Category, b.File.Category), cmp.Compare(a.File.Role, b.File.Role))
 	})
 	ends := make([]int, len(targets))
-	outcome, err := search.Each(s.ctx, targets, func(m *scan.Matcher, place int, text []byte) {
-		for range m.Lines(s.ctx, text) {
-			ends[place]++
-		}
-	})
+	search.LineBytes = 4 * s.query.bytes()
+	most := s.query.bytes()/leastUseBytes + 1
+	tallies, outcome, err := search.Count(s.ctx, targets, s.query.Offset+most)
 	if err != nil {
 		return nil, err
 	}
 	files := 0
-	for place, count := range ends {
-		s.reply.Total, files = s.reply.Total+count, files+min(count, 1)
+	for place, tally := range tallies {
+		s.reply.Total, files = s.reply.Total+tally.Count, files+min(tally.Count, 1)
 		ends[place] = s.reply.Total
 	}
 	s.texts.Stale = append(s.texts.Stale, outcome.Stale...)
@@ -55,7 +55,8 @@ func (s *referenceSearch) uses() (result, error) {
 			if place > 0 {
 				start = ends[place-1]
 			}
-			current, lines = place, s.usesIn(reader, &targets[place], word, i-start)
+			t := &targets[place]
+			current, lines = place, s.usesIn(reader, t, word, reader.Excerpts(s.call, t, &tallies[place], i-start, most))
 		}
 		if len(lines) == 0 {
 			return Reference{}, false
@@ -79,40 +80,34 @@ func (s *referenceSearch) explainUses(subject graph.Subject, files int, stopped 
 	s.concern = concern{text: s.query.Name, large: scannedLarge, failed: unsearched}
 }
 
-// usesIn returns the lines of a file that hold a word, after passing over some, and no more than a page can show.
-func (s *referenceSearch) usesIn(reader *scan.Reader, t *scan.Target, word string, skip int) (uses []Reference) {
-	const mostParsed, leastUseBytes = 8 << 20, 6
+// usesIn describes some lines of a file that hold a word.
+func (s *referenceSearch) usesIn(reader *scan.Reader, t *scan.Target, word string, lines []scan.Excerpt) (uses []Reference) {
+	const mostParsed = 8 << 20
 	var f *graph.File
-	var text []byte
 	if t.Indexed {
-		if f = s.graph.Open(t.Address); f != nil {
-			text = f.Text
-		}
-	} else if text, _ = reader.Text(t); len(text) <= mostParsed { // it was read a moment ago
+		f = s.graph.Open(t.Address)
+	} else if text := reader.Text(t, mostParsed); text != nil {
 		f = graph.Parse(t.File.Path, text)
 	}
-	line, counted := 1, 0
-	for start, end := range reader.Lines(s.call, text) {
-		if skip--; skip >= 0 {
-			continue
-		} else if len(uses) > s.query.bytes()/leastUseBytes {
-			break
+	for _, line := range lines {
+		text, span := line.Text, symbol.Span{End: uint32(len(line.Text))}
+		isParsed := f != nil && line.End <= len(f.Text)
+		if isParsed {
+			text, span = f.Text, symbol.Span{Start: uint32(line.Start), End: uint32(line.End)}
 		}
-		line, counted = line+bytes.Count(text[counted:start], []byte("\n")), start
-		span := symbol.Span{Start: uint32(start), End: uint32(end)}
-		use, name := Reference{RelativePath: s.shown(t.File.Path), StartLine: line}, symbol.Span{Start: span.Start, End: span.Start}
+		use, name := Reference{RelativePath: s.shown(t.File.Path), StartLine: line.Number}, symbol.Span{Start: span.Start, End: span.Start}
 		for name = range graph.Occurrences(text, span, word) { // a use in code counts for more than one in a comment beside it
-			if f == nil {
+			if !isParsed {
 				break
 			}
 			if use.Context = string(f.ContextOf(name)); use.Context == string(graph.InCode) || use.Context == string(graph.InDefinition) {
 				break
 			}
 		}
-		if use.Content = excerpt(text, span, name.Start, s.query.lineBytes()); f != nil {
+		if use.Content = excerpt(text, span, name.Start, s.query.lineBytes()); isParsed {
 			use.Symbol = sheet.Clip(f.Title(f.Enclosing(name.Start)), 0, s.query.lineBytes())
 		}
-		if t.Indexed {
+		if t.Indexed && isParsed {
 			use.ID = s.idAt(t.Address, name)
 		}
 		uses = append(uses, use)

@@ -12,6 +12,8 @@ import (
 // where package regexp would take many times as long. It is for one goroutine.
 type automaton struct {
 	program *syntax.Prog
+	// spansLines lets a match go on past a line break.
+	spansLines bool
 	// next holds 256 transitions per state, each the offset of a state's own, or unknown or matched. Bytes beyond
 	// ASCII stay unknown there: their runes are in wide.
 	next   []int32
@@ -42,8 +44,8 @@ const (
 	maxStates = 4096
 )
 
-func newAutomaton(program *syntax.Prog) *automaton {
-	a := &automaton{program: program, visited: make([]bool, len(program.Inst))}
+func newAutomaton(program *syntax.Prog, spansLines bool) *automaton {
+	a := &automaton{program: program, spansLines: spansLines, visited: make([]bool, len(program.Inst))}
 	a.reset()
 	return a
 }
@@ -67,28 +69,35 @@ func (a *automaton) intern(s state) int32 {
 	return offset
 }
 
-// find returns an offset within, or at the end of, the first line of text that matches, or -1.
-// Text is whole lines, and the last need not have its line break.
+// find returns where in text the first match ends, or -1. Text is whole lines, and the last need not have its line break.
 func (a *automaton) find(text []byte) int {
-	current := int32(lineStart)
+	state, at := a.run(lineStart, text)
+	if at < 0 && len(text) > 0 && text[len(text)-1] != '\n' && a.step(state, '\n') == matched {
+		return len(text)
+	}
+	return at
+}
+
+// run goes on from a state through whole characters. It returns matched and where the first match ends, or else the
+// last state and -1. A match shows only at the character that follows it.
+func (a *automaton) run(current int32, text []byte) (_ int32, end int) {
 	for at := 0; at < len(text); at++ {
-		next := a.next[int(current)+int(text[at])]
+		next, size := a.next[int(current)+int(text[at])], 1
 		if next > 0 {
 			current = next
 			continue
 		}
 		if next == unknown {
-			r, size := utf8.DecodeRune(text[at:])
-			next, at = a.step(current, r), at+size-1
+			var r rune
+			r, size = utf8.DecodeRune(text[at:])
+			next = a.step(current, r)
 		}
-		if current = next; next == matched {
-			return at
+		if next == matched {
+			return matched, at
 		}
+		current, at = next, at+size-1
 	}
-	if len(text) > 0 && text[len(text)-1] != '\n' && a.step(current, '\n') == matched {
-		return len(text)
-	}
-	return -1
+	return current, -1
 }
 
 // step returns a transition, and works it out if it is new.
@@ -117,7 +126,7 @@ func standIn(r rune) rune {
 	switch {
 	case r == '\n':
 		return -1
-	case unicode.In(r, unicode.L, unicode.M, unicode.Nd, unicode.Nl, unicode.Pc):
+	case unicode.In(r, wordTables...):
 		return 'a'
 	}
 	return ' '
@@ -151,7 +160,7 @@ func (a *automaton) advance(s state, r rune) int32 {
 			}
 		}
 	}
-	if r == '\n' {
+	if r == '\n' && !a.spansLines {
 		return lineStart
 	}
 	slices.Sort(waiting)

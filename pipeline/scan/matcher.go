@@ -12,21 +12,27 @@ import (
 // Matcher finds the lines that match a pattern. It is for one goroutine.
 type Matcher struct {
 	*Pattern
-	automaton *automaton
-	needles   []needle
-	lower     []byte
+	needles []needle
+	margin  int
+	// The rest is made at first need.
+	withinLines, spanning *automaton
+	lower, buffer, piece  []byte
 }
 
 // Matcher returns a new matcher of the pattern.
 func (p *Pattern) Matcher() *Matcher {
-	m := &Matcher{Pattern: p}
-	if p.program != nil {
-		m.automaton = newAutomaton(p.program)
-	}
+	m := &Matcher{Pattern: p, margin: streamMargin}
 	for _, l := range p.guide {
 		m.needles = append(m.needles, newNeedle(l))
 	}
 	return m
+}
+
+func (m *Matcher) automaton() *automaton {
+	if m.withinLines == nil {
+		m.withinLines = newAutomaton(m.program, false)
+	}
+	return m.withinLines
 }
 
 // Lines yields the start and the end of each matching line of text, without its line break.
@@ -74,6 +80,11 @@ func (m *Matcher) prepare(text []byte) bool {
 	return len(m.needles) > 0
 }
 
+// mayHold reports whether a text has any of the literals that guide the search.
+func (m *Matcher) mayHold(text []byte) bool {
+	return !m.prepare(text) || slices.ContainsFunc(m.needles, func(n needle) bool { return n.next(text, m.lower, 0) < len(text) })
+}
+
 // next returns the first matching line from the start of a line on.
 func (m *Matcher) next(text []byte, from int, guided bool) (start, end int, found bool) {
 	for ; from < len(text); from = end + 1 {
@@ -84,14 +95,14 @@ func (m *Matcher) next(text []byte, from int, guided bool) (start, end int, foun
 			}
 			found = at < len(text)
 		} else {
-			at = from + m.automaton.find(text[from:])
+			at = from + m.automaton().find(text[from:])
 			found = at >= from
 		}
 		if !found {
 			break
 		}
 		start, end = from+bytes.LastIndexByte(text[from:at], '\n')+1, lineEnd(text, at)
-		if !guided || m.automaton == nil || m.automaton.find(text[start:end]) >= 0 {
+		if !guided || m.isLiteral || m.automaton().find(text[start:end]) >= 0 {
 			return start, end, true
 		}
 	}

@@ -48,10 +48,11 @@ func TestLinesEqualPackageRegexp(t *testing.T) {
 
 func TestUnicodeIsAsInRipgrep(t *testing.T) {
 	for expression, want := range map[string][]string{
-		`^\w+$`: {"größe", "\u212aey", "٣"}, `\bße`: nil, `\d`: {"٣"}, `a\sb`: {"a\u00a0b"}, `(?i)KEY`: {"\u212aey"}, `(?i)GRÖ`: {"größe"},
+		`^\w+$`: {"größe", "\u212aey", "٣", "İ"}, `\bße`: nil, `\d`: {"٣"}, `a\sb`: {"a\u00a0b"}, `(?i)KEY`: {"\u212aey"}, `(?i)GRÖ`: {"größe"},
+		`^[^\W\d]+$`: {"größe", "\u212aey", "İ"}, `[^\S]`: {"a\u00a0b"}, `[^\D]`: {"٣"}, `(?i)İ`: {"İ"},
 	} {
 		p, err := Regexp(expression)
-		if got := matchingLines(t, p, err, "größe\n\u212aey\n٣\na\u00a0b"); !slices.Equal(got, want) {
+		if got := matchingLines(t, p, err, "größe\n\u212aey\n٣\na\u00a0b\nİ"); !slices.Equal(got, want) {
 			t.Errorf("%s: got %q, want %q", expression, got, want)
 		}
 	}

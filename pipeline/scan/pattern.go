@@ -1,5 +1,5 @@
-// Package scan finds every line that matches a literal text or a regular expression, as ripgrep would,
-// in the files that the index cannot rule out.
+// Package scan finds every line that matches a literal text or a regular expression, as ripgrep would.
+// [Pattern] and [Matcher] work on any text or stream. [Search] applies them to the files that an index cannot rule out.
 package scan
 
 import (
@@ -9,7 +9,6 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 )
 
@@ -19,16 +18,20 @@ type Pattern struct {
 	clauses []clause
 	// guide is the clause to look for first, or nil if none is worth it.
 	guide clause
-	// program decides on a line. It is nil if holding the guide is enough.
-	program *syntax.Prog
-	locator func() *regexp.Regexp
+	// program decides on a line, unless the pattern is one literal, which is then the guide.
+	program   *syntax.Prog
+	isLiteral bool
+	// NamesReturn says that the pattern has \r in it, and is meant for text whose lines still end in CRLF.
+	NamesReturn bool
+	// MaySpanLines says that a part of the pattern, such as \s, could match a line break.
+	MaySpanLines bool
 }
 
 type clause []literal
 
 type literal struct {
 	text string
-	// folded literals match in any case, and are in lower case.
+	// folded literals match in any case, and have their ASCII letters in lower case.
 	folded bool
 }
 
@@ -52,13 +55,12 @@ func Regexp(expression string) (*Pattern, error) {
 	_, err := syntax.Parse(expression, syntax.Perl) // so that an error quotes what the user wrote
 	var tree *syntax.Regexp
 	if err == nil {
-		expression = widenClasses(expression)
-		tree, err = syntax.Parse(expression, syntax.Perl)
+		tree, err = syntax.Parse(widenClasses(expression), syntax.Perl)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w; the syntax is RE2's, without look-around or back-references, and mode exact takes text as it is", err)
 	}
-	p := &Pattern{clauses: required(tree), locator: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })}
+	p := &Pattern{clauses: required(tree), NamesReturn: namesReturn(tree), MaySpanLines: maySpanLines(tree)}
 	if slices.ContainsFunc(slices.Concat(p.clauses...), func(l literal) bool { return strings.Contains(l.text, "\n") }) {
 		return nil, errMultiline
 	}
@@ -66,16 +68,12 @@ func Regexp(expression string) (*Pattern, error) {
 	p.guide = best(slices.DeleteFunc(slices.Clone(p.clauses), func(c clause) bool {
 		return len(c) > mostAlternatives || slices.ContainsFunc(c, func(l literal) bool { return l.folded && !isASCII(l.text) })
 	}))
-	if tree.Op != syntax.OpLiteral || tree.Flags&syntax.FoldCase != 0 {
-		p.program, err = syntax.Compile(tree.Simplify())
-	}
+	p.isLiteral = tree.Op == syntax.OpLiteral && tree.Flags&syntax.FoldCase == 0
+	p.program, err = syntax.Compile(tree.Simplify())
 	return p, err
 }
 
 func isASCII(text string) bool { return utf8.RuneCountInString(text) == len(text) }
-
-// Locate returns the first match in a line, or nil.
-func (p *Pattern) Locate(line []byte) []byte { return p.locator().Find(line) }
 
 // required returns what every match of an expression holds. The parser bounds the depth of the tree.
 func required(tree *syntax.Regexp) (clauses []clause) {
@@ -83,7 +81,7 @@ func required(tree *syntax.Regexp) (clauses []clause) {
 	case syntax.OpLiteral:
 		l := literal{text: string(tree.Rune), folded: tree.Flags&syntax.FoldCase != 0}
 		if l.folded {
-			l.text = strings.ToLower(l.text)
+			l.text = string(appendLower(nil, []byte(l.text))) // beyond ASCII, the lower case of İ is no case of it
 		}
 		return []clause{{l}}
 	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus, syntax.OpRepeat:
@@ -115,41 +113,22 @@ func best(clauses []clause) clause {
 	return slices.MaxFunc(clauses, func(a, b clause) int { return byLength(slices.MinFunc(a, byLength), slices.MinFunc(b, byLength)) })
 }
 
-var unicodeClasses = map[byte]string{'w': `\pL\pM\p{Nd}\p{Nl}\p{Pc}`, 'd': `\p{Nd}`, 's': `\t-\r\x{85}\pZ`}
+// namesReturn reports whether an expression asks for a carriage return as such, and not as one of the spaces or
+// controls, which take in the form feed too.
+func namesReturn(tree *syntax.Regexp) bool {
+	return takes(tree, '\r') && !takes(tree, '\f') || slices.ContainsFunc(tree.Sub, namesReturn)
+}
 
-// widenClasses spells \w, \d and \s and their opposites in Unicode's classes, where Go means only ASCII.
-// An opposite inside brackets cannot be spelled so, and stays.
-func widenClasses(expression string) string {
-	var wide strings.Builder
-	for rest, inClass := expression, false; rest != ""; {
-		size := 1
-		switch c := rest[0]; {
-		case strings.HasPrefix(rest, `\Q`):
-			quoted, _, _ := strings.Cut(rest, `\E`)
-			size = len(quoted)
-		case c == '\\' && len(rest) > 1:
-			size = 2
-			if class, ok := unicodeClasses[rest[1]|0x20]; ok && rest[1] >= 'A' && (rest[1] >= 'a' || !inClass) {
-				switch {
-				case inClass:
-					wide.WriteString(class)
-				case rest[1] >= 'a':
-					wide.WriteString("[" + class + "]")
-				default:
-					wide.WriteString("[^" + class + "]")
-				}
-				rest = rest[size:]
-				continue
-			}
-		case inClass && strings.HasPrefix(rest, "[:") && strings.Contains(rest, ":]"):
-			size = strings.Index(rest, ":]") + 2
-		case inClass:
-			inClass = c != ']'
-		case c == '[': // a bracket that comes first in a class is a member of it
-			inClass, size = true, len(rest)-len(strings.TrimPrefix(strings.TrimPrefix(rest[1:], "^"), "]"))
+func maySpanLines(tree *syntax.Regexp) bool {
+	return takes(tree, '\n') || slices.ContainsFunc(tree.Sub, maySpanLines)
+}
+
+// takes reports whether a node of an expression itself matches a rune.
+func takes(node *syntax.Regexp, r rune) bool {
+	for i := 0; node.Op == syntax.OpCharClass && i < len(node.Rune); i += 2 {
+		if node.Rune[i] <= r && r <= node.Rune[i+1] {
+			return true
 		}
-		wide.WriteString(rest[:size])
-		rest = rest[size:]
 	}
-	return wide.String()
+	return node.Op == syntax.OpAnyChar || node.Op == syntax.OpLiteral && slices.Contains(node.Rune, r)
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"sindexer/pipeline/source"
 	"sindexer/pipeline/walk"
 )
 
@@ -14,13 +13,17 @@ import (
 // running server reads such a file only for a pattern that may be in it. The zero value works, and nil holds nothing.
 type Sketches struct {
 	byPath sync.Map
+	// begun holds the paths that are being sketched, so that concurrent searches make one sketch of a file.
+	begun sync.Map
 }
 
 type sketch struct {
 	stamp uint64
-	// verbatimSize is the file's size if its bytes are its text, and otherwise 0.
-	verbatimSize int
-	bits         []uint64 // a power of two of them; none for a file without text
+	// cleanHash is the hash of the text if it has nothing to mask, and otherwise 0.
+	cleanHash uint64
+	bits      []uint64 // a power of two of them; none for a file without text
+	// tail is the end of what has been written, with which the next sequences start.
+	tail []byte
 }
 
 const gramBytes = 6
@@ -42,20 +45,50 @@ func (s *sketch) eachBit(text []byte, visit func(bit uint64)) {
 	}
 }
 
-func (c *Sketches) keep(t *Target, read source.Text) {
-	if c == nil || t.stamp == 0 || c.current(t.File.Path, t.stamp) != nil {
-		return
+// Write records the next piece of the text.
+func (s *sketch) Write(text []byte) (int, error) {
+	set := func(bit uint64) { s.bits[bit>>6] |= 1 << (bit & 63) }
+	s.tail = append(s.tail, text[:min(len(text), gramBytes)]...)
+	s.eachBit(s.tail, set)
+	if len(text) > gramBytes {
+		s.eachBit(text, set)
+		s.tail = append(s.tail[:0], text[len(text)-gramBytes:]...)
 	}
-	s, text := &sketch{stamp: t.stamp}, read.Bytes
-	if read.Verbatim {
-		s.verbatimSize = len(text)
+	s.tail = s.tail[max(0, len(s.tail)-gramBytes):]
+	return len(text), nil
+}
+
+// begin returns an empty sketch for a target's text of about a size, or nil if none is wanted. Pass it to end.
+func (c *Sketches) begin(t *Target, size int64) *sketch {
+	if t.stamp == 0 || c == nil || c.current(t.File.Path, t.stamp) != nil {
+		return nil
 	}
-	if len(text) > 0 {
+	if _, taken := c.begun.LoadOrStore(t.File.Path, true); taken {
+		return nil
+	}
+	s := &sketch{stamp: t.stamp}
+	if size > 0 {
 		const bytesPerWord, mostWords = 512, 1 << 17
-		s.bits = make([]uint64, min(1<<bits.Len(uint(len(text)/bytesPerWord)), mostWords))
-		s.eachBit(text, func(bit uint64) { s.bits[bit>>6] |= 1 << (bit & 63) })
+		s.bits = make([]uint64, min(1<<bits.Len64(uint64(size/bytesPerWord)), mostWords))
 	}
-	c.byPath.Store(t.File.Path, s)
+	return s
+}
+
+// end keeps a sketch if it has seen the whole text.
+func (c *Sketches) end(t *Target, s *sketch, isWhole bool) {
+	if isWhole {
+		c.byPath.Store(t.File.Path, s)
+	}
+	c.begun.Delete(t.File.Path)
+}
+
+// keep sketches a text that is held whole.
+func (c *Sketches) keep(t *Target, text []byte, cleanHash uint64) {
+	if s := c.begin(t, int64(len(text))); s != nil {
+		_, _ = s.Write(text)
+		s.cleanHash = cleanHash
+		c.end(t, s, true)
+	}
 }
 
 // keepOnly forgets the files that are gone or no longer too large.
@@ -81,10 +114,10 @@ func (c *Sketches) current(path string, stamp uint64) *sketch {
 	return nil
 }
 
-func (c *Sketches) verbatimSize(t *Target) int {
+func (c *Sketches) cleanHash(t *Target) uint64 {
 	if c != nil && t.stamp != 0 {
 		if s := c.current(t.File.Path, t.stamp); s != nil {
-			return s.verbatimSize
+			return s.cleanHash
 		}
 	}
 	return 0
@@ -92,7 +125,7 @@ func (c *Sketches) verbatimSize(t *Target) int {
 
 // rulesOut reports whether a file is known to have no match.
 func (c *Sketches) rulesOut(file walk.Skip, p *Pattern) bool {
-	if c == nil {
+	if c == nil || p.NamesReturn {
 		return false
 	}
 	s := c.current(file.Path, file.Stamp)

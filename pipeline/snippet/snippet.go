@@ -49,6 +49,8 @@ type Marks struct {
 	Focus int
 	// Signature is shown unless other lines have much more of the needles.
 	Signature int
+	// Column is the offset in the line of Focus that has to be shown, if that is not 0.
+	Column int
 }
 
 // Best returns the run of lines of text that has most of the needles and costs at most budget.
@@ -58,7 +60,7 @@ func Best(text []byte, needles []rank.Needle, marks Marks, budget int) Snippet {
 	lines := appendLines(room[:0], text, needles)
 	first, last := bestWindow(text, lines, needles, marks, budget)
 	if lines[first].cost > budget {
-		return Snippet{clip(text[lines[first].start:lines[first].end], needles, budget), first, first, true}
+		return Snippet{clip(text[lines[first].start:lines[first].end], needles, marks.Column, budget), first, first, true}
 	}
 	for last > first && len(bytes.TrimSpace(text[lines[last].start:lines[last].end])) == 0 {
 		last--
@@ -161,15 +163,19 @@ func worthOf(window []line, needles []rank.Needle) (worth float64) {
 	return worth
 }
 
-// clip cuts a long line down to the stretch around its weightiest needle.
-func clip(text []byte, needles []rank.Needle, budget int) []byte {
-	lower, at, weight := lowerASCII(text), 0, 0.0
+// clip cuts a long line down to the stretch around its weightiest needle, or else around an offset.
+func clip(text []byte, needles []rank.Needle, at, budget int) []byte {
+	lower, weight := lowerASCII(text), 0.0
 	for _, needle := range needles {
 		if found := bytes.Index(lower, []byte(needle.Text)); found >= 0 && needle.Weight > weight {
 			at, weight = found, needle.Weight
 		}
 	}
+	at = min(at, len(text))
 	start := max(0, at-budget/4)
+	for start < at && Cost(text[start:at]) > budget/2 { // escapes must not push it out
+		start += (at - start + 1) / 2
+	}
 	for start < at && !utf8.RuneStart(text[start]) {
 		start++
 	}

@@ -56,7 +56,17 @@ func decode(path string, raw []byte) Text {
 
 // decoderFor returns what turns a file into UTF-8, given its start. It never fails, but replaces what it cannot read.
 func decoderFor(path string, start []byte) transform.Transformer {
-	return transform.Chain(unicode.BOMOverride(declaredEncoding(path, start).NewDecoder()), unicode.UTF8.NewDecoder())
+	return transform.Chain(unicode.BOMOverride(declaredEncoding(path, start).NewDecoder()), quickUTF8{unicode.UTF8.NewDecoder()})
+}
+
+// quickUTF8 copies valid text at once, where the decoder that it wraps goes byte by byte.
+type quickUTF8 struct{ transform.Transformer }
+
+func (q quickUTF8) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
+	if len(src) <= len(dst) && utf8.Valid(src) {
+		return copy(dst, src), len(src), nil
+	}
+	return q.Transformer.Transform(dst, src, atEOF)
 }
 
 // looksBinary goes by zero bytes, as git does, but lets a file that is named as text have a few. Compressed data has
