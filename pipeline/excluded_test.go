@@ -29,7 +29,7 @@ func TestAFilterIntoASkippedFolderSaysSo(t *testing.T) {
 		"part":                `"part" is left out as ignored`,
 		"src":                 "", "*.py": "", "src/**": "", "absent": "",
 	} {
-		for _, mode := range []string{""} {
+		for _, mode := range []string{"", pipeline.ModeExact, pipeline.ModeRegex} {
 			q := pipeline.Query{Text: "needle", Mode: mode, Include: []string{pattern, "src/a.py"}}
 			expect(pattern+" "+mode, f.search(engine, q).Warnings, want)
 		}
