@@ -82,6 +82,3 @@ type Listing struct {
 
 // SecretContent reports whether text is a private key or a credential store, whatever its file is called.
 func SecretContent(text []byte) bool { return secret.Content(text) }
-
-// RedactSecrets blanks the body of each private key in text, in place. Line breaks stay.
-func RedactSecrets(text []byte) { secret.Redact(text) }

@@ -50,7 +50,9 @@ func (m *masker) urlPassword(at int) {
 	if bytes.ContainsAny(user, "/?#[") {
 		return
 	}
-	m.hideIf(start, start+len(user), random)
+	if !contains(user, "%") {
+		m.hideIf(start, start+len(user), random)
+	}
 	afterPort := bytes.TrimLeft(password, digits)
 	if !found || len(afterPort) > 0 && afterPort[0] == '/' {
 		return
@@ -83,16 +85,49 @@ func (m *masker) userOption(at int) {
 	start := m.skip(m.skip(at, authorityBytes)+1, quotes)
 	end := m.skip(min(start, len(m.text)), userBytes)
 	if m.has(end, " -p") {
-		start = m.skip(end+len(" -p"), quotes)
+		start = m.skip(m.skip(end+len(" -p"), blanks), quotes)
+		if isDigit(m.at(start)) && contains(m.text[start:m.skip(start, authorityBytes)], ":") { // ports
+			return
+		}
 	} else if start = end + 1; m.at(end) != ':' || m.at(start) == '/' {
 		return
 	}
 	m.hideIf(start, m.skip(start, authorityBytes), max(mixed, m.passwordGrade()))
 }
 
-// sqlPassword masks the password in IDENTIFIED BY 'password'.
-func (m *masker) sqlPassword(at int) {
-	if start, end, ok := m.quoted(at + len("identified by ")); ok {
-		m.hideIf(start, end, m.passwordGrade())
+// passwordPhrases lead up to a password in SQL and in commands.
+var passwordPhrases = []string{"identified by ", "sshpass -p ", "ConvertTo-SecureString "}
+
+// passwordAfterPhrase masks the password that follows one of those.
+func (m *masker) passwordAfterPhrase(at int) {
+	for _, phrase := range passwordPhrases {
+		if !hasPrefixFold(m.text[at:], phrase) {
+			continue
+		}
+		from := at + len(phrase)
+		if start, end, ok := m.quoted(from); ok && m.text[end] != '`' {
+			m.hideIf(start, end, max(m.passwordGrade(), phraseGrade(m.text[at+1])))
+		} else if end = m.skip(from, authorityBytes); !ok && !contains(m.text[from:end], "(") {
+			m.hideIf(from, end, scrambled)
+		}
+	}
+}
+
+// phraseGrade takes "identified by" for SQL if it is in capitals, and else for what may be English.
+func phraseGrade(letter byte) grade {
+	if isUpper(letter) {
+		return plain
+	}
+	return mixed
+}
+
+// passwordAfterUser masks the second of two strings in a call such as login("user", "password").
+func (m *masker) passwordAfterUser(at int) {
+	_, end, ok := m.quoted(at + bytes.IndexByte(m.text[at:], '(') + 1)
+	if !ok || m.at(end+1) != ',' {
+		return
+	}
+	if start, end, ok := m.quoted(m.skip(end+2, whitespace)); ok {
+		m.hideIf(start, end, max(mixed, m.passwordGrade()))
 	}
 }

@@ -9,7 +9,7 @@ import (
 // quotes stay, so positions hold and the code around a value parses as before. Other text is not touched.
 //
 // The rules are our own because the scanners that exist as libraries run a regular expression for each rule, at many
-// times the cost of indexing: see docs/files.md. Here one pass finds the few places at which a rule can apply.
+// times the cost of indexing: see docs/secrets.md. Here one pass finds the few places at which a rule can apply.
 func Mask(path string, text []byte) {
 	m := masker{text: text, file: classify(path)}
 	m.run()
@@ -58,10 +58,11 @@ func init() {
 	add((*masker).urlPassword, "://", `:\/`)
 	add((*masker).dataSource, "@tcp(", "@unix(", ":thin:")
 	add((*masker).userOption, "-u ", "--user ")
-	add((*masker).authorization, "bearer ", "basic ")
-	add((*masker).sqlPassword, "identified by ")
+	add((*masker).authorization, "bearer ", "basic ", "token ")
+	add((*masker).passwordAfterPhrase, passwordPhrases...)
+	add((*masker).passwordAfterUser, "auth=(", "auth(", "login(", "credential(", "credentials(")
 	add((*masker).kubernetesSecret, "secret")
-	add((*masker).namedValue, "pass", "pwd", "_pw", "secret", "token", "key", "auth", "cred", "sig=", "salt")
+	add((*masker).namedValue, "pass", "pwd", "_pw", "secret", "token", "key", "auth", "cred", "sig=", "salt", "psk")
 }
 
 // slotOf hashes the first three of four bytes, without their case.
@@ -141,7 +142,7 @@ func (m *masker) startsWord(at int) bool {
 }
 
 const (
-	maxValue = reach / 2
+	maxValue = reach / 4
 	maxLead  = 200
 )
 
@@ -198,6 +199,3 @@ func hasPrefixFold(text []byte, prefix string) bool {
 	}
 	return true
 }
-
-// Redact is Mask for source code.
-func Redact(text []byte) { (&masker{text: text}).run() }

@@ -13,6 +13,7 @@ import (
 	"net/url"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -41,6 +42,7 @@ var samples = [][2]string{
 	{".mcp.json", `{"env": {"SERVICE_TOKEN": "«32»", "HOME": "/home/a"}, "headers": {"Authorization": "Bearer «40»"}}`},
 	{".mcp.json", `{"args": ["--api-key", "«32»", "--token=«32»", "postgresql://app:«Tr0ub4dor»@db/app"]}`},
 	{"appsettings.json", `{"Db": "Server=x;User Id=sa;Password=«20»;Encrypt=true", "Blob": "AccountName=a;AccountKey=«86»;"}`},
+	{"Db.cs", `a = "Password=«x7&Kq.2<mZ»;User=sa"; b = "Server=x;Password=" + password1 + ";"; c = $"Server=x;Password={p1};";`},
 	{"Db.cs", `var c = new SqlConnection("Server=x;Pwd=«Summer2024!»;");`},
 	{"web.config", "<add key=\"SmtpPassword\" value=\"«12»\"/>\n<add connectionString=\"Data Source=x;Password=«12»\" />"},
 	{"settings.xml", "<server><id>a</id><password>«12»</password></server>\n<property name=\"db.password\">«12»</property>"},
@@ -69,6 +71,24 @@ var samples = [][2]string{
 	{"Db.java", `source.setPassword("«12»"); url = "jdbc:oracle:thin:scott/«12»@db:1521"; json = "{\"password\":\"«12»\"}";`},
 	{"config.ts", "const secret = process.env.JWT_SECRET || '«24»';\nconst apiKey: string =\n  '«32»';"},
 	{"a.ipynb", "os.environ[\"SERVICE_API_KEY\"] = \"«32»\"\n%env SERVICE_TOKEN=«32»"},
+	{"a.yml", "db:\n  pass: «Welcome1»\n  password: «84739201»\n  admin_password: '«Tiger!Lily»'\n  secret: «32»\nkey: «40»"},
+	{"a.yml", "auth: {user: a, password: «12»}\npasswords:\n  - «14»\napi_keys: [\"«32»\"]\nAPI_KEY_OPENAI: «32»"},
+	{"a.yml", "passphrase: \"«correct horse battery 9»\"\nDB_PASSWORD: \"«my dog has 4 legs»\"\nsentry: https://«32»@o1.example.io/2"},
+	{"a.yml", "password: «$9xK2mQ7pLw»\npassword: \"«/x9Kq2+Lm8Zp4Rt7Vw1Yb3Nc»\"\npassword: «(9xK2#mQ7{p}Lw»\npassword: «a.1Kx9Pq2Zm»"},
+	{"app.json", "{\n  \"Jwt\": {\n    \"Key\": \"«40»\"\n  },\n  \"ClientSecret\": \"«abc8Q~»«34»\",\n  \"dbPassword\": \"«correcthorse»\"\n}"},
+	{"env.postman.json", "{\"key\": \"api_key\",\n \"value\": \"«32»\"}"},
+	{"build.gradle", "storePassword \"«Andr0idRel»\"\nkeyPassword '«12»'\nkeyAlias 'release1'"},
+	{"NuGet.Config", `<add key="ClearTextPassword" value="«20»" /><user username="a" password="«12»" roles="manager"/>`},
+	{"a.sh", "sshpass -p '«12»' ssh a\ndocker login -u a -p «12» r\ncurl -H \"X-Api-Key: «32»\" -H 'Authorization: token «40»' a"},
+	{"a.ps1", "$p = ConvertTo-SecureString \"«12»\" -AsPlainText\n$env:API_KEY = \"«32»\""},
+	{"a.h", "#define WIFI_PASSWORD \"«12»\"\nconst char* password = \"«12»\";\nchar api_key[] = \"«32»\";"},
+	{"a.py", "requests.get(u, auth=(\"admin\", \"«12»\"))\nsmtp.login(\"a@b.org\", \"«16»\")\nKEY = \"«40»\"\napp.secret_key = b'«24»'"},
+	{"A.kt", "private const val API_KEY = \"«32»\"\nval token: String = \"«32»\""},
+	{"a.rs", "const API_KEY: &str = \"«32»\";\nlet password = String::from(\"«12»\");"},
+	{"wg0.conf", "[Interface]\nPrivateKey = «44»\n[Peer]\nPublicKey = 3f9a1c7e5b2d8f4a6c0eXk2P=\nPresharedKey = «44»\npsk=\"«12»\""},
+	{"setup.md", "- **Password:** `«12»`\n\n```yaml\npassword: «12»\n```\n\nAPI key: «32»\n\n    DB_PASSWORD=«Winter2023!»"},
+	{"a.tfvars", "db_password = \"«12»\"\nsas = \"https://a.example.net/c?sv=2020-08-04&sig=«30»«%2Bq%3D»\""},
+	{"Makefile", "DB_PASSWORD ?= «12»\nTOKEN := «32»"},
 	{"report.docx", "Login: admin\nPassword: «Summer2024!»"},
 
 	{"de.json", `{"password": "Passwort", "new_password": "Neues Passwort", "token": "Zeichenfolge"}`},
@@ -77,12 +97,16 @@ var samples = [][2]string{
 	{"app.yml", "password: ${DB_PASSWORD}\npassword: '{{ vault_db }}'\npassword: !vault |\npassword: *shared\npassword: <password>"},
 	{"app.yml", "password: changeme\napi_key: YOUR_API_KEY\ntoken: ${{ secrets.TOKEN }}\npassword: postgres\npassword: $DB_PASS"},
 	{"app.yml", "existingSecret: my-db-v2\nsecret: tls-cert-2024\nprivate_key: /etc/ssl/a1.pem\npassword_file: /run/db1\nid-token: write"},
-	{"api.yaml", "password:\n  type: string\n  minLength: 12345678\ntoken:\n  $ref: '#/a'\nkey: 3f9a1c7e5b2d8f4a6c0e"},
+	{"api.yaml", "password:\n  type: string\n  minLength: 12345678\ntoken:\n  $ref: '#/a'\ncache_key: 3f9a1c7e5b2d8f4a6c0e"},
 	{"package.json", `{"js-tokens": "^4.0.0", "parse-passwd": "1.0.0-beta.1", "registry-auth-token": "~5.0.2"}`},
 	{"user.ts", "interface U { password: string; apiKey: Base64String }\nconst password = form.password2;\nf({ token: token2 })"},
 	{"user.py", "password: Optional[str] = None\nconnect(password=password1, key=sha256sum)\nPASSWORD_FIELD = 'password1'"},
 	{"a.php", `$c = '--password='.$connection['password']; $a = ['password' => $request->password1];`},
 	{"README.md", "postgres://user:password@localhost:5432/db, http://localhost:8080/@vite1/a, ghp_" + strings.Repeat("x", 36)},
+	{"doc.md", "We pass `batch=1` to a connection identified by `current_user`. The password: whatever you like."},
+	{"a.kt", `exec("CREATE USER a PASSWORD '$secretCode'")`},
+	{"a.yml", "password: Enter your password\nDB_PASSWORD: \"The password of the database\"\nkey: v1-deps-3f9a1c7e5b2d8f4a6c0e"},
+	{"t.sh", "echo \"PASS: ip6gretap\"\necho \"Your password: unchanged\"\n  alias pass=passgen\ngpg --recv-keys 40976EAF437D05B5"},
 	{"a.css", ".sk-fading-circle-with-a-rather-long-name-2 {}"},
 	{"A.csproj", `<Reference Include="System, PublicKeyToken=b77a5c561934e089" />`},
 	{"run.sh", "PASSWORD=$(cat a1)\nTOKEN=\"$1\"\ndocker run -u 1000:1000 a\nalias pass=passgen"},
@@ -111,6 +135,21 @@ func TestMaskHidesSecretsAndNothingElse(t *testing.T) {
 			if text, want := fill(random, sample[1]); masked(sample[0], text) != want {
 				t.Errorf("%s\n%s\nbecame\n%s", sample[0], text, masked(sample[0], text))
 				break
+			}
+		}
+	}
+}
+
+func TestMaskCopesWithTextThatIsCutAnywhere(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	for _, sample := range samples {
+		text, _ := fill(random, sample[1])
+		for cut := range text {
+			for _, part := range []string{text[:cut], text[cut:]} {
+				result := slices.Clip([]byte(part))
+				if Mask(sample[0], result); bytes.Count(result, []byte("\n")) != strings.Count(part, "\n") {
+					t.Errorf("%q became %q", part, result)
+				}
 			}
 		}
 	}

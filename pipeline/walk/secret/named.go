@@ -6,47 +6,8 @@ import (
 	"strings"
 )
 
-// meaning is what a name says about the value that is given to it.
-type meaning uint8
-
-const (
-	unrelated  meaning = iota
-	ambiguous          // "token" or "key", which also name what is not secret
-	credential         // "api_key" or "client_secret"
-	password
-)
-
 var (
-	// nameEnds has the last words of names for secrets.
-	nameEnds = map[string]meaning{
-		"password": password, "passwd": password, "passphrase": password, "pwd": password, "pass": password, "pw": password,
-		"requirepass": password, "masterauth": password, "storepass": password, "keypass": password, "dbpass": password,
-		"apikey": credential, "secretkey": credential, "accesskey": credential, "privatekey": credential,
-		"authtoken": credential, "accesstoken": credential, "apitoken": credential, "clientsecret": credential,
-		"secret": ambiguous, "token": ambiguous, "key": ambiguous, "auth": ambiguous, "authorization": ambiguous,
-		"credential": ambiguous, "credentials": ambiguous, "creds": ambiguous, "sig": ambiguous, "salt": ambiguous,
-	}
-	// trailingWords may follow those: SECRET_KEY_BASE, client-key-data, DB_PASSWORD_PROD.
-	trailingWords = wordSet("base data value string b hex prod production staging dev live test")
-	// secretKinds make a credential of the ambiguous word after them, and publicKinds make it none.
-	secretKinds = wordSet(`api access secret private auth account app application client consumer encryption signing master
-		license subscription service admin shared preshared hmac jwt session cookie aes role bot refresh bearer oauth webhook
-		security personal deploy`)
-	publicKinds = wordSet(`public pub publishable site gpg pgp host cache idempotency page next continuation sync partition
-		row primary foreign sort object routing project existing csrf xsrf cancellation socket first second single multi
-		render by`)
-)
-
-// name is the name of a setting, variable, option or element.
-type name struct {
-	start, end int
-	meaning    meaning
-	// capitals says that it is written like an environment variable.
-	capitals bool
-}
-
-var (
-	nameEnders = setOf(" \r\n\t\"'`\\=:>(<]")
+	nameEnders = setOf("*[ \r\n\t\"'`\\=:>(<]")
 	bareBytes  = allBut(" \t\r\n\"'`")
 	// inlineBytes make up a value in a connection string, a query or a call.
 	inlineBytes = allBut(" \t\r\n\"'`\\;&,<>)")
@@ -78,7 +39,7 @@ func (m *masker) namedValue(at int) {
 	if end-start < 6 && form != assigned {
 		return
 	}
-	if n = m.interpret(n); n.meaning == unrelated {
+	if n = m.interpret(n); n.meaning == unrelated || n.meaning == anyKey && !m.isLongKey(start, end) {
 		return
 	}
 	least := m.gradeNeeded(n)
@@ -87,14 +48,27 @@ func (m *masker) namedValue(at int) {
 		m.hideLinesBelow(n.start, least)
 	case literal:
 		m.hideLiteral(n, start, end, least)
-	case len(value) >= 6 && !bytes.ContainsAny(value, "([{.:"):
-		// This may be a variable, unless it is nothing that a person would call one.
-		if m.syntax == prose || m.inString(start) {
-			m.hideIf(start, end, max(least, mixed))
-		} else if m.at(start-1) == '=' || m.inComment(n.start) {
-			m.hideIf(start, end, max(least, scrambled))
-		}
+	case !bytes.ContainsAny(value, "([{") && !contains(value, "..."):
+		m.hideUnlessVariable(start, start+len(bytes.TrimRight(value, ".")), least)
 	}
+}
+
+// hideUnlessVariable masks a bare value in code or prose, if it is nothing that a person would call a variable.
+func (m *masker) hideUnlessVariable(start, end int, least grade) {
+	isMember := bytes.ContainsAny(m.text[start:end], ".:")
+	switch isText := m.syntax == prose || m.inString(start); {
+	case isText && !isMember:
+		m.hideIf(start, end, max(least, mixed))
+	case isText, !isMember && (m.at(start-1) == '=' || m.inComment(start)):
+		m.hideIf(start, end, max(least, scrambled))
+	}
+}
+
+// isLongKey reports whether a value is as long as a cryptographic key, and is neither a hash nor an identifier.
+func (m *masker) isLongKey(start, end int) bool {
+	value := m.text[start:end]
+	return !m.madeUp && len(value) >= 32 && m.skip(start, base64Bytes) >= end && bytes.ContainsAny(value, upperCase) &&
+		bytes.ContainsAny(value, lowerCase)
 }
 
 // form is how a value is joined to its name.
@@ -125,8 +99,13 @@ func (m *masker) valueAfter(n name) (int, form) {
 	if closed {
 		at++
 	}
-	if m.has(at, "]") {
+	switch {
+	case m.has(at, "]"):
 		at++
+	case m.syntax == prose && m.has(at, "**:"): // a name in bold
+		at += len("**")
+	case m.syntax == prose && m.has(at, ":** "):
+		return at + len(":** "), assigned
 	}
 	if rest := m.ahead(at, 32); m.syntax <= prose && bytes.IndexByte(rest, '=') > 1 && (contains(rest, "tr") || rest[0] == '[') {
 		if way := annotation.Find(rest); way != nil {
@@ -163,22 +142,25 @@ func (m *masker) valueAt(n name, at int, how form) (start, end int, literal bool
 		}
 		return at, end, true
 	}
-	if m.syntax == code && m.at(at) == '(' { // a formatter has moved a long string to a line of its own
+	switch {
+	case m.has(at, "String::from("), m.at(at) == '[' && quotes[m.at(at+1)] && m.at(n.end-1)|0x20 == 's':
+		at += bytes.IndexAny(m.text[at:], "([") + 1
+	case m.syntax == code && m.at(at) == '(': // a formatter has moved a long string to a line of its own
 		at = m.skip(at+1, whitespace)
-	} else if m.syntax != bareConfig && how != spaced && whitespace[m.at(at)] && quotes[m.at(m.skip(at, whitespace))] {
+	case m.syntax != bareConfig && how != spaced && whitespace[m.at(at)] && quotes[m.at(m.skip(at, whitespace))]:
 		at = m.skip(at, whitespace)
 	}
 	if start, end, ok := m.quoted(at); ok {
 		// The quote may be the end of a string, as in "password=" + password + ";".
 		isJoint := strings.IndexByte(".+,)", m.at(start)) >= 0 && !quotes[m.at(n.end)] && m.inString(at)
-		if isJoint || how == spaced && gradeOf(m.text[start:end]) < mixed {
+		if isJoint || how == spaced && (m.text[end] == '`' || gradeOf(m.text[start:end]) < mixed) {
 			return at, at, false
 		}
 		return start, end, true
 	}
 	lead := m.text[m.skipBack(n.start, inLine):n.start]
 	switch {
-	case how == argument, string(lead) == "alias ":
+	case how == argument, bytes.HasSuffix(lead, []byte("alias ")):
 		return at, at, false
 	case how == spaced:
 		end = m.skip(at, bareBytes)
@@ -189,9 +171,12 @@ func (m *masker) valueAt(n name, at int, how form) (start, end int, literal bool
 			return at, at, false
 		}
 		return at, end, true
-	case m.at(at-1) == '=' && (bytes.ContainsAny(lead[max(0, len(lead)-2):], ";?&") && m.isConfig() || m.inString(n.start) && contains(lead, ";")):
-		return at, m.skip(at, connectionBytes), !bytes.ContainsAny(m.ahead(at, 1), "@:?") && m.isConfig()
-	case m.syntax == bareConfig && !m.inComment(n.start):
+	case m.at(at-1) == '=' && (m.at(n.start-1) == '?' || m.at(n.start-1) == '&'):
+		return at, m.skip(at, inlineBytes), m.isConfig() || m.inString(at)
+	case m.at(at-1) == '=' && m.inConnectionString(lead, at):
+		value, _, _ := bytes.Cut(m.text[at:m.skip(at, connectionBytes)], []byte("</"))
+		return at, at + len(value), true
+	case m.syntax == bareConfig && !m.inComment(n.start) && (m.at(at-1) == '=' || !m.inString(at)):
 		end = m.skip(at, bareBytes)
 		if contains(lead, "{") { // a mapping on one line, or the default of a variable
 			end = at + len(bytes.TrimRight(m.text[at:end], ",}"))
@@ -204,7 +189,15 @@ func (m *masker) valueAt(n name, at int, how form) (start, end int, literal bool
 	return at, m.skip(at, inlineBytes), false
 }
 
-var connectionBytes = allBut(" \t\r\n\"'`\\;&<")
+var connectionBytes = allBut(" \t\r\n\"'`\\;")
+
+// inConnectionString reports whether a value is one of several that semicolons part, given the line ahead of its name.
+func (m *masker) inConnectionString(lead []byte, at int) bool {
+	if m.inString(at) {
+		return contains(lead, ";") || m.at(m.skip(at, connectionBytes)) == ';'
+	}
+	return m.syntax != code && bytes.HasSuffix(bytes.TrimSuffix(lead, []byte(" ")), []byte(";"))
+}
 
 // isYAMLReference reports whether a bare value is an alias, an anchor or a tag.
 func (m *masker) isYAMLReference(start, end int) bool {
@@ -241,53 +234,11 @@ func (m *masker) inComment(at int) bool {
 	return m.has(start, "#") || m.has(start, "//")
 }
 
-// interpret fills in what a name means.
-func (m *masker) interpret(n name) name {
-	text := m.text[n.start:n.end]
-	n.capitals = !bytes.ContainsAny(text, lowerCase)
-	var last, before string
-	for word := range words(text) {
-		if lower := strings.ToLower(string(word)); !isDigit(word[0]) && (last == "" || !trailingWords[lower] || nameEnds[last] == unrelated) {
-			last, before = lower, last
-		}
-	}
-	n.meaning = nameEnds[last]
-	switch {
-	case strings.HasSuffix(last, "password"): // PGPASSWORD
-		n.meaning = password
-	case publicKinds[before], before == "key" && last == "token": // as in a .NET assembly's name
-		n.meaning = unrelated
-	case n.meaning == password && len(last) <= len("pass") && before == "" && m.syntax <= prose:
-		n.meaning = credential
-	case last == "pass" && (before == "proxy" || before == "fastcgi" || before == "uwsgi"):
-		n.meaning = unrelated
-	case n.meaning != ambiguous:
-	case secretKinds[before], n.capitals && last == "secret":
-		n.meaning = credential
-	case last == "key" && (before == "" && m.at(n.start-1) != '?' && m.at(n.start-1) != '&' || m.syntax <= prose && !n.capitals):
-		n.meaning = unrelated // the key of a map, as a rule
-	}
-	return n
-}
-
-// gradeNeeded is the grade from which the value of a name is masked.
-func (m *masker) gradeNeeded(n name) grade {
-	switch {
-	case n.meaning == ambiguous:
-		return random
-	case m.madeUp:
-		return scrambled
-	case m.isConfig() && (n.meaning == password || n.capitals):
-		return plain
-	}
-	return mixed
-}
-
 // hideLiteral masks the value of a name if it has at least a grade.
 func (m *masker) hideLiteral(n name, start, end int, least grade) {
 	value := m.text[start:end]
-	if hasPrefixFold(value, "token ") {
-		start, value = start+len("token "), value[len("token "):]
+	if n.meaning == password && m.isConfig() && !m.madeUp && isPassphrase(value) {
+		m.hide(start, end)
 	}
 	// A lone word with a capital is a label, or a translation: "password": "Passwort".
 	isLabel := len(value) > 0 && isUpper(value[0]) && len(bytes.Trim(value[1:], lowerCase+":.!?")) == 0 && !n.capitals

@@ -1,13 +1,14 @@
 package secret
 
 import (
+	"errors"
 	"io"
 	"slices"
 )
 
 const (
 	// reach is the furthest that a masked byte may lie from any of the text that shows it to be secret.
-	reach = 32 << 10
+	reach = 64 << 10
 	// blockSize is how much a stream masks at a time. The margins on both sides are examined twice.
 	blockSize = 512 << 10
 )
@@ -23,7 +24,7 @@ type stream struct {
 	err    error
 }
 
-// NewReader returns the text of source as [Mask] would leave it, in about a megabyte of memory however long the text
+// NewReader returns the text of source as [Mask] would leave it, in little over a megabyte of memory however long the text
 // or its lines are. Line ends may be LF or CRLF.
 func NewReader(path string, source io.Reader) io.Reader { return &stream{path: path, source: source} }
 
@@ -49,7 +50,7 @@ func (s *stream) advance() {
 	}
 	s.masked = append(s.masked[:0], s.window...)
 	Mask(s.path, s.masked)
-	if s.err == io.EOF {
+	if errors.Is(s.err, io.EOF) {
 		s.ready = s.masked[s.done:]
 	} else if s.err == nil {
 		s.ready = s.masked[s.done : size-reach]

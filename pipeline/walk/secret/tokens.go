@@ -82,7 +82,7 @@ func (m *masker) authorization(at int) {
 	if end-start < 12 {
 		return
 	}
-	if m.text[at+1]|0x20 == 'e' {
+	if !hasPrefixFold(m.text[at:], "basic") {
 		m.hideIf(start, end, random)
 	} else if _, password, _ := bytes.Cut(decodeBase64(m.text[start:end]), []byte(":")); isASCII(password) &&
 		gradeOf(password) >= m.passwordGrade() {

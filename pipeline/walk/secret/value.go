@@ -23,26 +23,32 @@ var (
 	// stockWords make up the values that stand for a secret without being one.
 	stockWords = wordSet(`password passwd pass pwd pw passphrase secret secrets token key api access auth client private
 		app db database user username name admin root guest test testing dev demo local default my the a an some new old
-		foo bar baz abc xyz p ssw rd ssword word value string str text true false null none nil undefined empty required
+		foo bar baz foobar fake hashed abc xyz p ssw rd ssword word value string str text true false null none nil undefined empty required
 		optional hidden masked boolean number integer object enabled disabled always never prompt ignore inherit include
 		postgres postgresql mysql mariadb redis mongo rabbitmq minio minioadmin elastic bearer basic oauth x not no set
 		is wrong invalid bad valid id sha md base hash encrypted plain plaintext environment env read write`)
 	// placeholderWords mark a value as one that is yet to be filled in.
 	placeholderWords = []string{
 		"example", "changeme", "change_me", "change-me", "changeit", "changethis", "placeholder", "redacted", "dummy", "xxxxx",
-		"your_", "your-", "replace", "_here", "-here", "***", "...", "…", "•",
+		"your_", "your-", "replace", "_here", "-here", "***", `\x00\x00`, lowerCase + lowerCase, "...", "…", "•",
 	}
 	// stockName matches the likes of "mypass" and "dbsecret".
-	stockName = regexp.MustCompile(`^(my)?[a-z]{0,6}(pass|passwd|password|secret|token|key)$`)
+	stockName        = regexp.MustCompile(`^(my)?[a-z]{0,6}(pass|passwd|password|secret|token|key)$`)
+	aboutPassword    = regexp.MustCompile(`pass|secret|[.:$]|\b(the|your|must|is|be|of|to|or|not|at)\b`)
+	surelyNotLiteral = regexp.MustCompile(`\$\{\w+[}:.]|\$\(\w+[ )]|\{\{.*\}\}|^\$(\d|argon|apr)\w*\$|^pbkdf2|^ENC[\[(]|^\{\w+\}|\[\w-\w|://|^arn:` +
+		`|^(\.{0,2}|~)/[a-z_.-]{2,}/|\.(pem|key|json|p12)$`)
 	// notLiteral matches references, templates, patterns, paths, URLs and values that are encrypted or hashed.
-	notLiteral = regexp.MustCompile(`\$[{(]|\{\{|[#%]\{|\{%|<%|%\(|^\$[A-Za-z_][a-z_.:]*[A-Z_]*\d?$|^\$[A-Z_][A-Z_\d]*\b|^\$\$?\w+[.\[:_]` +
+	notLiteral = regexp.MustCompile(`\$[{(]|\{\{|[#%]\{|\{%|<%|%\(|^\$[A-Za-z_][A-Za-z_.:]*\d?$|^\$[A-Z_][A-Z_\d]*\b|^\$\$?\w+[.\[:_]` +
 		`|^\$(\d|argon|apr)\w*\$|^pbkdf2|^%\w+%$|%[sv]\b|\{\w*\}|^[<\[{(].*[>\]})]$|^@.*@$|^__.*__$|^ENC[\[(]|^\^|\\[dws]|\[\w-\w` +
-		`|^(\.{1,2}|~)/|^/[a-z_.-]+(/|$)|^[A-Za-z]:\\|://|^(arn|env|file|vault|ref|classpath|sha\d+):|^@\w+[/.]|^projects/` +
+		`|^(\.{1,2}|~)/|^/[a-z_.-]+(/|$)|^%2F[a-z]{3}|^[A-Za-z]:\\|://|^(arn|env|file|vault|ref|classpath|sha\d+):|^@\w+[/.]|^projects/` +
 		`|\.(pem|key|crt|json|txt|ya?ml|p12|jks|html?|php|[jt]s|py|md)$|^[~^<>=v]*\d+\.\d+(\.|$)`)
 )
 
 func gradeOf(value []byte) grade {
-	if len(value) < 6 || bytes.ContainsAny(value, " \t") || isPlaceholder(value) {
+	if len(value) < 6 || bytes.ContainsAny(value, " \t") {
+		return harmless
+	}
+	if value = value[:min(len(value), maxLead)]; isPlaceholder(value) {
 		return harmless
 	}
 	var letters, numerals, signs, capitals int
@@ -61,13 +67,13 @@ func gradeOf(value []byte) grade {
 	}
 	var result grade
 	readable := isReadable(value)
-	varied := letters > 0 && numerals+signs > 0
+	varied, anyCase := letters > 0 && numerals+signs > 0, 4*capitals > letters && capitals < letters
 	switch {
-	case !readable && len(value) >= 16 && (letters > 0 && numerals > 0 || 4*capitals > letters && capitals < letters):
+	case !readable && len(value) >= 16 && (letters > 0 && numerals > 0 || anyCase):
 		result = random
 	case isStock(value):
 		return harmless
-	case varied && !readable && len(value) >= 8 && letters >= 4:
+	case !readable && (varied && len(value) >= 8 && letters >= 4 || len(value) >= 10 && anyCase):
 		result = scrambled
 	case varied:
 		result = mixed
@@ -76,10 +82,19 @@ func gradeOf(value []byte) grade {
 	default:
 		result = plain
 	}
-	if notLiteral.Match(value[:min(len(value), maxLead)]) {
+	// A generated password has any signs in any order, so only the plainest marks of a reference count in one.
+	if result >= scrambled && isGeneratedPassword(value) {
+		return result
+	}
+	if notLiteral.Match(value) {
 		return harmless
 	}
 	return result
+}
+
+func isGeneratedPassword(value []byte) bool {
+	return bytes.ContainsAny(value, lowerCase) && bytes.ContainsAny(value, upperCase) && bytes.ContainsAny(value, digits) &&
+		!surelyNotLiteral.Match(value)
 }
 
 func isPlaceholder(value []byte) bool {
@@ -90,8 +105,9 @@ func isPlaceholder(value []byte) bool {
 
 // isStock reports whether a value has only stock words, and no number other than a digit or the likes of 123.
 func isStock(value []byte) bool {
+	const counting = "1234567890"
 	for word := range words(value) {
-		if lower := strings.ToLower(string(word)); !stockWords[lower] && !strings.HasPrefix("1234567890", lower) &&
+		if lower := strings.ToLower(string(word)); !stockWords[lower] && !strings.HasPrefix(counting, lower) &&
 			(len(word) > 1 || !isDigit(word[0])) {
 			return false
 		}
@@ -107,6 +123,13 @@ func namesSecret(value []byte) bool {
 		count, found = count+1, found || known
 	}
 	return found && count > 1 || stockName.Match(value) || bytes.IndexByte(value, '_') > 0 && !bytes.ContainsAny(value, lowerCase)
+}
+
+// isPassphrase tells a password of several words from a sentence about one.
+func isPassphrase(value []byte) bool {
+	lower := bytes.ToLower(value)
+	return bytes.Count(value, []byte(" ")) >= 2 && isLower(value[0]) && isASCII(value) && !isPlaceholder(value) &&
+		!notLiteral.Match(value) && !aboutPassword.Match(lower)
 }
 
 func isASCII(value []byte) bool {

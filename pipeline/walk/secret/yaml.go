@@ -5,18 +5,18 @@ import (
 	"regexp"
 )
 
-// indentAt returns the start of the line that holds a place, and how far that line is indented.
-func (m *masker) indentAt(at int) (start, indent int) {
-	start = m.skipBack(at, inLine)
-	return start, m.skip(start, blanks) - start
+// indentAt returns how far the line that holds a place is indented.
+func (m *masker) indentAt(at int) int {
+	start := m.skipBack(at, inLine)
+	return m.skip(start, blanks) - start
 }
 
 // linesBelow calls visit with the bounds of each line, less its indentation, that is nested in the line at a place.
 func (m *masker) linesBelow(at int, visit func(start, end int)) {
-	_, outer := m.indentAt(at)
+	outer := m.indentAt(at)
 	for end := m.skip(at, inLine); end < at+maxValue; {
 		start := m.skip(end, whitespace)
-		if _, indent := m.indentAt(start); start == end || start >= len(m.text) || indent <= outer {
+		if start == end || start >= len(m.text) || m.indentAt(start) <= outer {
 			return
 		}
 		end = m.skip(start, inLine)
@@ -28,7 +28,10 @@ func (m *masker) linesBelow(at int, visit func(start, end int)) {
 func (m *masker) hideLinesBelow(at int, least grade) {
 	first, secret := true, false
 	m.linesBelow(at, func(start, end int) {
-		if line := m.text[start:end]; first {
+		if m.has(start, "- ") { // each item of a list stands for itself
+			m.hideIf(start+len("- "), end, max(least, scrambled))
+			first = false
+		} else if line := m.text[start:end]; first {
 			first, secret = false, line[0] != '-' && line[0] != '$' && line[len(line)-1] != ':' && gradeOf(line) >= least
 		}
 		if secret {
@@ -78,14 +81,14 @@ func (m *masker) kubernetesSecret(at int) {
 // endsObject reports whether a line is outside the object whose fields are indented by so much.
 func (m *masker) endsObject(line, indent int) bool {
 	text := m.skip(line, blanks)
-	return m.has(text, "---") && text-line <= indent || m.has(text, "```") ||
+	return (m.has(text, "---") || m.has(text, "kind:")) && text-line <= indent || m.has(text, "```") ||
 		text-line < indent && inLine[m.at(text)] && m.at(text) != '#'
 }
 
 func (m *masker) hideEntries(at int) {
 	entryIndent := -1
 	m.linesBelow(at, func(start, end int) {
-		_, indent := m.indentAt(start)
+		indent := m.indentAt(start)
 		if entryIndent < 0 {
 			entryIndent = indent
 		}

@@ -40,6 +40,7 @@ var (
 		}
 		return all
 	}()
+	generatorMarks   = wordSet(".j2 .erb .in .tt")
 	testWords        = wordSet("test tests testing testdata spec specs fixture fixtures mock mocks")
 	translationWords = wordSet("locale locales i18n l10n intl lang langs language languages translation translations messages strings")
 	languageCodes    = wordSet("ar bg cs da de el en es fa fi fr he hi hu it ja ko nb nl pl pt ro ru sk sv th tr uk vi zh")
@@ -48,7 +49,7 @@ var (
 func classify(location string) file {
 	location = strings.ToLower(location)
 	name := trimCopyMarks(path.Base(location))
-	for isTemplate(path.Ext(name)) || path.Ext(name) == ".j2" {
+	for isTemplate(path.Ext(name)) || generatorMarks[path.Ext(name)] {
 		name = strings.TrimSuffix(name, path.Ext(name))
 	}
 	kind, known := syntaxes[path.Ext(name)]
@@ -59,7 +60,7 @@ func classify(location string) file {
 	}
 	f := file{syntax: kind, madeUp: isLanguage(strings.TrimSuffix(name, path.Ext(name)))}
 	for word := range strings.FieldsFuncSeq(location, func(r rune) bool { return r < 'a' && (r < '0' || r > '9') }) {
-		f.madeUp = f.madeUp || translationWords[word] || testWords[word] && !f.isConfig()
+		f.madeUp = f.madeUp || translationWords[word] || testWords[word] && (!f.isConfig() || path.Ext(name) == ".json")
 	}
 	return f
 }
