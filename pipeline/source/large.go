@@ -31,7 +31,7 @@ func (r *Reader) loadPlain(path string) (Text, error) {
 		return Text{}, err
 	}
 	r.buffer = raw
-	if text = decode(path, raw); text.Skip == "" {
+	if text = Decode(path, raw); text.Skip == "" {
 		text.Skip, text.Large, text.Bytes = walk.TooLarge, text.Bytes, nil
 	}
 	return text, nil

@@ -28,7 +28,7 @@ type Text struct {
 	NotUTF8 bool
 	// Extracted says that the text was taken from a document, and that its lines are not the file's.
 	Extracted bool
-	// Large is the text of a file of code that is skipped for its size. It may hold secrets, and is only to be summarized.
+	// Large is the text of a file of code that is skipped for its size. It is only to be summarized.
 	Large []byte
 }
 
