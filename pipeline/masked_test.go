@@ -47,7 +47,7 @@ func TestMaskedValuesAreNeitherShownNorFound(t *testing.T) {
 	f.must(err)
 	sent, _ := service.take()
 	for route, text := range map[string]string{"symbol": fmt.Sprintf("%+v", symbol), "export": string(exported), "service": fmt.Sprint(sent)} {
-		if strings.Contains(text, value[:8]) || !strings.Contains(text, "p_****") {
+		if strings.Contains(text, value[:8]) || !strings.Contains(text, "app:****") {
 			t.Errorf("%s has %s", route, text)
 		}
 	}
