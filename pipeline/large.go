@@ -37,7 +37,7 @@ func (v *view) reach(needs largeTest) (met bool, err error) {
 	for _, at := range needed {
 		file := v.File(at)
 		v.leftOut[file.Path] = true // which counts only if its summary stays in the view
-		if v.reached == 0 || v.reached+int(file.Size) <= live.LargeBudget {
+		if v.reached+int(file.Size) <= live.LargeBudget {
 			v.reached, fitting = v.reached+int(file.Size), append(fitting, at)
 		}
 	}

@@ -13,9 +13,9 @@ import (
 	"sindexer/storage"
 )
 
-// LargeBudget bounds the text of the large files that one call parses, unless that is one file, and of those whose
+// LargeBudget bounds the text of the large files that one call parses, and of those whose
 // segments are kept for the next call.
-const LargeBudget = 32 << 20
+const LargeBudget = 128 << 20
 
 // largeFiles indexes summarized files on demand, each into a segment in memory, and keeps those last used.
 type largeFiles struct {

@@ -11,6 +11,7 @@ import (
 	"sindexer/parse"
 	"sindexer/parse/symbol"
 	"sindexer/pipeline/role"
+	"sindexer/pipeline/source"
 	"sindexer/pipeline/walk"
 	"sindexer/storage"
 )
@@ -67,6 +68,14 @@ type File struct {
 	Summarized bool
 }
 
+// isFlawed reports whether a file has text that the index lacks, other than on purpose.
+func (f *File) isFlawed() bool {
+	if f.Skip == source.Binary {
+		return source.IsNamedAsText(f.Path)
+	}
+	return f.NotUTF8 || f.Skip != "" && f.Skip != walk.Secret
+}
+
 // IsListing reports whether the file's stored text is the listing of a Unity asset.
 func (f *File) IsListing() bool { return f.Extracted && parse.LanguageOf(f.Path) == "unity" }
 
@@ -77,7 +86,7 @@ type Segment struct {
 	Files   []File
 	// Empty lists the files without text, which the keyword index does not know.
 	Empty []int
-	// flawed lists the files that are skipped or not wholly decoded.
+	// flawed lists the files with text that the index lacks.
 	flawed []int
 
 	chunks, details *storage.Section
@@ -96,7 +105,7 @@ func Open(stored *storage.File) (*Segment, error) {
 		for i := range s.Files {
 			if s.Files[i].Chunks == 0 && s.Files[i].Skip == "" {
 				s.Empty = append(s.Empty, i)
-			} else if s.Files[i].Skip != "" || s.Files[i].NotUTF8 {
+			} else if s.Files[i].isFlawed() {
 				s.flawed = append(s.flawed, i)
 			}
 		}

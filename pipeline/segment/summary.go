@@ -12,7 +12,8 @@ import (
 )
 
 // A file of code that is too large to index gets a summary in place of chunks: the sorted hashes of its names, each
-// with its lowest bit set if the file defines it. That tells a query which of these files are worth parsing.
+// with its lowest bit set if the file defines it, and of the starts of the defined names. That tells a query which
+// of these files are worth parsing.
 
 const (
 	definedBit   = 1
@@ -29,7 +30,13 @@ func (b *Builder) AddSummary(file File, text []byte, parser *parse.Parser) {
 			*seen, hashes = hash, append(hashes, hash)
 		}
 	}
-	define := func(name []byte) { hashes = append(hashes, NameHash(name)|definedBit) }
+	starts := map[string]bool{}
+	define := func(name []byte) {
+		hashes = append(hashes, NameHash(name)|definedBit)
+		for start := startOf(lastPart(name)); len(start) > 0 && !starts[string(start)]; start = start[:len(start)-1] {
+			starts[string(start)], hashes = true, append(hashes, startHash(start))
+		}
+	}
 	text = takeMacros(text, define)
 	parsed := parser.Parse(file.Path, text)
 	for i := range parsed.Definitions {
@@ -43,6 +50,22 @@ func (b *Builder) AddSummary(file File, text []byte, parser *parse.Parser) {
 	}
 	file.Summarized = true
 	b.Add(file, nil, &parse.File{Language: parsed.Language, Category: parsed.Category})
+}
+
+// startOf returns as much of a name as a summary keeps for lookups by prefix.
+func startOf(name []byte) []byte {
+	const startBytes = 8
+	return name[:min(len(name), startBytes)]
+}
+
+// startHash ignores case, and differs from the hash of a name with the same letters. Bytes beyond ASCII, which may be
+// part of a letter in either case, all count as one.
+func startHash(start []byte) uint32 {
+	folded := []byte{' '}
+	for _, c := range start {
+		folded = append(folded, min(c|0x20, utf8.RuneSelf))
+	}
+	return NameHash(folded) | definedBit
 }
 
 // takeMacros removes the plain #define lines from a text, in place, and passes their names to define. Generated
@@ -110,6 +133,12 @@ func (s *Segment) Summary(file int) Summary {
 func (s Summary) Defines(name string) bool {
 	hash := NameHash([]byte(name)) | definedBit
 	return s.find(hash) == hash
+}
+
+// DefinesWithPrefix reports whether the file defines a name that starts as a prefix does, in any case.
+func (s Summary) DefinesWithPrefix(prefix string) bool {
+	hash := startHash(startOf([]byte(prefix)))
+	return prefix == "" || s.find(hash) == hash
 }
 
 // Holds reports whether each identifier in a name stands in the file.

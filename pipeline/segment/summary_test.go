@@ -19,6 +19,11 @@ func TestSummary(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	for prefix, want := range map[string]bool{"": true, "p": true, "Plai": true, "run": true, "runs": false, "help": false} {
+		if s.Summary(0).DefinesWithPrefix(prefix) != want {
+			t.Errorf("the prefix %q: want %v", prefix, want)
+		}
+	}
 	type answer struct{ defines, holds bool }
 	for name, want := range map[string]answer{
 		"PLAIN": {true, true}, "NOTED": {true, true}, "LONG": {true, true}, "run": {true, true},
