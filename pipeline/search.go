@@ -167,7 +167,7 @@ func (e *Engine) rank(ctx context.Context, f *filter, q *Query, parsed query.Que
 		results.warn("no match has the kind and tags asked for; widen or drop them")
 	}
 	// A ranking claims no total, so files that are too large matter only when it has found nothing good.
-	c := concern{text: q.Text}
+	c := concern{text: q.Text, large: neededLarge}
 	if ranking.Confidence == "none" || ranking.Confidence == "low" {
 		c.large = allLarge
 	}

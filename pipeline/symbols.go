@@ -90,9 +90,8 @@ func (n *navigation) lookUp(q SymbolQuery, reply *Symbols) (entries []graph.Entr
 			name = graph.Name{Scope: owner}
 		}
 		entries, complete = n.graph.WithPrefix(name)
-		// A summary knows only whole names.
 		n.needs = func(file *segment.File, summary segment.Summary) bool {
-			return f.passesFile(file) && summary.Holds(name.Scope)
+			return f.passesFile(file) && summary.DefinesWithPrefix(name.Base) && (name.Base != "" || summary.Holds(name.Scope))
 		}
 	} else {
 		entries = n.graph.Definitions(name)

@@ -109,6 +109,8 @@ func TestRepliesNameWhatWasNotSearched(t *testing.T) {
 	}
 	search(text("heron"), "b.c", "c.docx")
 	search(text("absent"), "b.c", "c.docx", "d.json")
+	search(exact("heron"), "b.c", "c.docx")
+	search(exact("größe"), "latin.py", "b.c", "c.docx")
 	search(pipeline.Query{Text: "absent", Include: []string{"src"}})
 	search(pipeline.Query{Text: "größe", Extensions: []string{"py"}}, "latin.py")
 	symbols, err := engine.FindSymbol(ctx, f.root, pipeline.SymbolQuery{Name: "heron"})
