@@ -65,6 +65,7 @@ type Item struct {
 
 // Explore returns the map of a folder or the outline of a file. It shows only what is indexed.
 func (e *Engine) Explore(ctx context.Context, path string, q ExploreQuery) (reply Overview, err error) {
+	defer shorten(&err)
 	if err := inRange("depth", q.Depth, math.MaxInt32); err != nil {
 		return reply, err
 	}

@@ -51,6 +51,7 @@ type linePiece struct {
 
 // GetChunk returns the whole text of a chunk. It fails if an edit has outdated the id.
 func (e *Engine) GetChunk(ctx context.Context, path string, q ChunkQuery) (reply Chunk, err error) {
+	defer shorten(&err)
 	if err := inRange("context", q.Context, MaxContextLines); err != nil {
 		return reply, err
 	}

@@ -99,6 +99,7 @@ type referenceSearch struct {
 
 // FindReferences returns what uses, calls, implements or imports a name in a folder, or what it depends on.
 func (e *Engine) FindReferences(ctx context.Context, path string, q ReferenceQuery) (reply References, err error) {
+	defer shorten(&err)
 	if err := cmp.Or(checkName(q.Name), inRange("depth", q.Depth, MaxDepth)); err != nil {
 		return reply, err
 	}

@@ -16,7 +16,8 @@ import (
 )
 
 // Search returns the chunks of a folder's files that best answer a query.
-func (e *Engine) Search(ctx context.Context, path string, q Query) (Results, error) {
+func (e *Engine) Search(ctx context.Context, path string, q Query) (_ Results, err error) {
+	defer shorten(&err)
 	if err := q.validate(); err != nil {
 		return Results{}, err
 	}

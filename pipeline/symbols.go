@@ -56,6 +56,7 @@ type Definition struct {
 
 // FindSymbol returns the definitions of a name in a folder, the likeliest to be meant first.
 func (e *Engine) FindSymbol(ctx context.Context, path string, q SymbolQuery) (reply Symbols, err error) {
+	defer shorten(&err)
 	if err := checkName(q.Name); err != nil {
 		return reply, err
 	}

@@ -105,7 +105,7 @@ func TestAnHTTPClientThatDoesNotReadHoldsUpOnlyItself(t *testing.T) {
 	request.Header = http.Header{
 		"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}, "Authorization": {"Bearer " + deaf},
 	}
-	response := must(s.web.Do(request))
+	response := must(s.web.Do(request)) //nolint:bodyclose // it is, on the next line
 	defer response.Body.Close()
 	if ran := settled(&calls); ran > requests*3/4 {
 		t.Errorf("%d calls ran", ran)
