@@ -44,7 +44,7 @@ func (e *Engine) searchSeveral(ctx context.Context, path string, q *Query) (page
 	if err != nil {
 		return page{}, err
 	}
-	merged := page{Results: Results{Hits: []Hit{}, Confidence: "none", Warnings: []string{}}}
+	merged := page{folder: folders[0], Results: Results{Hits: []Hit{}, Confidence: "none", Warnings: []string{}}}
 	each, seen := *q, map[place]bool{}
 	each.Offset, each.Limit = 0, q.Offset+q.Limit+1
 	var best float32

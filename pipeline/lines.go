@@ -33,7 +33,7 @@ func (e *Engine) searchLines(ctx context.Context, path string, q *Query) (page, 
 	if err != nil {
 		return page{}, err
 	}
-	all := page{Results: Results{Hits: []Hit{}, Confidence: "none", Total: new(int), Warnings: []string{}}}
+	all := page{folder: folders[0], Results: Results{Hits: []Hit{}, Confidence: "none", Total: new(int), Warnings: []string{}}}
 	counted := map[string]bool{} // one folder may lie inside another
 	for _, f := range folders {
 		var found lineSearch
@@ -79,7 +79,9 @@ func (e *Engine) scanOf(v *view, pattern *scan.Pattern) *scan.Search {
 // lineSearch finds the matching lines of one folder: first their number in each file, then those of the page.
 type lineSearch struct {
 	*view
-	page
+	Results
+	drafts []draft
+	order  order
 	query  *Query
 	scan   *scan.Search
 	filter *filter
@@ -160,7 +162,6 @@ func (s *lineSearch) explain(outcome scan.Outcome, unsearched []string) {
 		unsearched = append(unsearched, outcome.Stale...)
 	}
 	s.Warnings = append(s.Warnings, s.filter.unsearched(concern{text: s.query.Text, large: scannedLarge, failed: unsearched})...)
-	s.Warnings = append(s.Warnings, s.filter.excludedNotes()...)
 	if s.total == 0 && s.filter.limitsFiles() && s.filter.matchesNoFile() {
 		s.warn(noFileWarning)
 	}

@@ -109,21 +109,16 @@ func (o order) before(offset int) (sum uint64) {
 }
 
 // fillPage cuts a search's page to its budget, and keeps track of its place among the results.
-func (e *Engine) fillPage(path string, p *page, q *Query) error {
-	f, err := e.resolveFolder(path)
-	if err != nil {
-		return err
-	}
+func (e *Engine) fillPage(p *page, q *Query) {
 	whole := *q
 	whole.Offset, whole.Limit, whole.MaxTokens, whole.Context, whole.Explain = 0, 0, 0, 0, false
-	paged := e.paged(f, whole)
+	paged := e.paged(p.folder, whole)
 	if q.Offset > 0 && paged.hasShifted(q.Offset, p.order.before(q.Offset)) {
 		p.Warnings = append([]string{shiftedWarning}, p.Warnings...) // the last are the first to be cut
 	}
 	if p.fill(p.drafts, q); p.NextOffset > q.Offset {
 		paged.remember(p.NextOffset, p.order.before(p.NextOffset))
 	}
-	return nil
 }
 
 // state identifies the content of a view's files. Navigation works out no results before its page, so it goes by that.

@@ -42,20 +42,22 @@ func (e *Engine) Search(ctx context.Context, path string, q Query) (_ Results, e
 			q.MaxTokens += p.drafts[i].explanationSize() / BytesPerToken
 		}
 	}
-	err = e.fillPage(path, &p, &q)
-	return p.Results, err
+	e.fillPage(&p, &q)
+	return p.Results, nil
 }
 
 // page is a reply whose hits have yet to be cut to the budget.
 type page struct {
 	Results
 	drafts []draft
+	// folder is the first that was searched.
+	folder folder
 	order  order
 }
 
 func (e *Engine) searchOne(ctx context.Context, path string, q *Query) (p page, err error) {
 	err = e.read(ctx, path, func(v *view) error {
-		p = page{Results: Results{Hits: []Hit{}, Partial: v.missing > 0, Warnings: []string{}}}
+		p = page{folder: v.folder, Results: Results{Hits: []Hit{}, Partial: v.missing > 0, Warnings: []string{}}}
 		parsed := query.Parse(q.Text)
 		f, err := newFilter(v, q, &parsed)
 		if err != nil {

@@ -3,6 +3,7 @@ package scan
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"unicode/utf8"
 )
@@ -26,7 +27,7 @@ func (m *Matcher) Stream(ctx context.Context, source io.Reader, context int, yie
 	for goesOn := true; goesOn && c.fill(ctx); {
 		whole := bytes.LastIndexByte(c.buffer, '\n') + 1
 		switch {
-		case c.err == io.EOF:
+		case errors.Is(c.err, io.EOF):
 			c.wholeLines(ctx, len(c.buffer), len(c.buffer))
 			return nil
 		case whole <= c.at:
@@ -66,7 +67,7 @@ func (c *cursor) fill(ctx context.Context) bool {
 }
 
 func (c *cursor) failure() error {
-	if c.err == io.EOF {
+	if errors.Is(c.err, io.EOF) {
 		return nil
 	}
 	return c.err
@@ -112,7 +113,7 @@ func (c *cursor) longLine(ctx context.Context) bool {
 	start, state := c.offset, int32(lineStart)
 	for c.fill(ctx) {
 		held := lineEnd(c.buffer, c.at)
-		end, isLast := held, held < len(c.buffer) || c.err == io.EOF
+		end, isLast := held, held < len(c.buffer) || errors.Is(c.err, io.EOF)
 		if !isLast { // what follows a match is shown with it
 			end = runeStart(c.buffer, held-c.margin)
 		}

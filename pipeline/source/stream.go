@@ -3,6 +3,7 @@ package source
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"io"
 	"os"
 
@@ -63,7 +64,7 @@ func (s *Stream) begin(path string, options StreamOptions) (isText bool, err err
 	}
 	start := make([]byte, size)
 	n, err := s.file.ReadAt(start, 0)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		return false, err
 	}
 	start = start[:n]
