@@ -17,8 +17,8 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"sindexer/bm25"
-	"sindexer/parse"
-	"sindexer/pipeline/source"
+	"sindexer/internal/files/source"
+	"sindexer/internal/parse"
 )
 
 // termNumbers writes each term as a number, which every tokenizer leaves as it is.
@@ -40,7 +40,7 @@ func (n termNumbers) of(text string) (numbers []string) {
 	return numbers
 }
 
-// plainIndex is a bm25 corpus without fields, in which each passage is a document.
+// plainIndex is a bm25 corpus without fields, in which each text is a document.
 type plainIndex struct {
 	bm25.Corpus
 	impacts *bm25.Impacts
@@ -56,21 +56,21 @@ func (*plainIndex) Compare(a, b bm25.Address) int {
 	return cmp.Compare(lineOf(a), lineOf(b))
 }
 
-func lineOf(at bm25.Address) int { return at.Segment*bm25.MaxPassages + at.Passage }
+func lineOf(at bm25.Address) int { return at.Segment*bm25.MaxChunks + at.Chunk }
 
-func newPlainIndex(passages [][]byte) *plainIndex {
+func newPlainIndex(texts [][]byte) *plainIndex {
 	x, words := new(plainIndex), 0
-	for some := range slices.Chunk(passages, bm25.MaxPassages) {
+	for some := range slices.Chunk(texts, bm25.MaxChunks) {
 		builder := bm25.NewBuilder()
-		for _, passage := range some {
-			builder.Text(passage, 0)
-			builder.EndPassage()
+		for _, text := range some {
+			builder.Text(text, 0)
+			builder.EndChunk()
 			builder.EndDocument()
-			words += 1 + bytes.Count(passage, []byte(" "))
+			words += 1 + bytes.Count(text, []byte(" "))
 		}
 		x.Add(bm25.Open(heldBytes(slices.Concat(builder.Encode()...))), roaring.New(), len(some))
 	}
-	x.impacts = bm25.Model{K1: 1.2, B: 0.75, Pivot: float64(words) / float64(len(passages))}.Impacts() // Tantivy's parameters
+	x.impacts = bm25.Model{K1: 1.2, B: 0.75, Pivot: float64(words) / float64(len(texts))}.Impacts() // Tantivy's parameters
 	return x
 }
 
@@ -79,7 +79,7 @@ func (x *plainIndex) top(terms []string) (lines []int) {
 	var clauses []bm25.Clause
 	for _, term := range terms {
 		postings := x.Lookup(term)
-		weight := uint16(weightPerIDF * bm25.IDF(postings.Passages, x.Passages))
+		weight := uint16(weightPerIDF * bm25.IDF(postings.Chunks, x.Chunks))
 		clauses = append(clauses, bm25.Clause{Postings: postings, Impacts: x.impacts, Weight: weight})
 	}
 	for _, match := range x.Top(clauses, 10, x) {
@@ -88,23 +88,23 @@ func (x *plainIndex) top(terms []string) (lines []int) {
 	return lines
 }
 
-func numberedPassages(tb testing.TB, root string, numbers termNumbers) (passages [][]byte) {
+func numberedChunks(tb testing.TB, root string, numbers termNumbers) (texts [][]byte) {
 	parser := parse.NewParser(parse.Options{})
 	for _, path := range listFiles(tb, root) {
 		raw, err := os.ReadFile(filepath.Join(root, path))
 		must(tb, err)
 		text := source.Decode("", raw).Bytes
 		for _, chunk := range parser.Parse(path, text).Chunks {
-			passages = append(passages, []byte(strings.Join(numbers.of(string(chunk.Span.Of(text))), " ")))
+			texts = append(texts, []byte(strings.Join(numbers.of(string(chunk.Span.Of(text))), " ")))
 		}
 	}
-	return passages
+	return texts
 }
 
 // startTantivy returns a function that gives Tantivy's top 10 for some terms, and its time.
-func startTantivy(tb testing.TB, python string, passages [][]byte) func(terms []string) ([]int, time.Duration) {
-	file := filepath.Join(tb.TempDir(), "passages")
-	must(tb, os.WriteFile(file, bytes.Join(passages, []byte("\n")), 0o600))
+func startTantivy(tb testing.TB, python string, texts [][]byte) func(terms []string) ([]int, time.Duration) {
+	file := filepath.Join(tb.TempDir(), "texts")
+	must(tb, os.WriteFile(file, bytes.Join(texts, []byte("\n")), 0o600))
 	cmd := exec.CommandContext(tb.Context(), python, "tantivy_latency.py", file)
 	cmd.Stderr = os.Stderr
 	in, err := cmd.StdinPipe()
@@ -132,13 +132,13 @@ func startTantivy(tb testing.TB, python string, passages [][]byte) func(terms []
 	}
 }
 
-// BenchmarkTopTen times plain BM25 beside Tantivy, on the same passages and terms.
+// BenchmarkTopTen times plain BM25 beside Tantivy, on the same texts and terms.
 func BenchmarkTopTen(b *testing.B) {
 	python := required(b, "BENCH_TANTIVY")
 	eachCorpus(b, func(b *testing.B, root string) {
 		numbers := termNumbers{}
-		passages := numberedPassages(b, root, numbers)
-		ours, theirs := newPlainIndex(passages), startTantivy(b, python, passages)
+		texts := numberedChunks(b, root, numbers)
+		ours, theirs := newPlainIndex(texts), startTantivy(b, python, texts)
 		eachQueryKind(b, root, func(b *testing.B, queries []string) {
 			terms, common, all := map[string][]string{}, 0, 0
 			for _, query := range queries {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"testing"
 
+	"sindexer/internal/export"
 	"sindexer/pipeline"
-	"sindexer/pipeline/export"
 )
 
 // BenchmarkExport writes a zip bundle of each repository in BENCH_REPOS, and sets the size of its outline beside

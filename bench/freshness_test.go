@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"sindexer/pipeline/live"
+	"sindexer/internal/index/live"
 	"sindexer/storage"
 )
 

@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"sindexer/internal/semantic/models"
 	"sindexer/pipeline"
-	"sindexer/pipeline/embed/models"
 )
 
 // latencyPasses is how often each side answers a repository's queries, after one pass that is not timed.

@@ -10,8 +10,8 @@ import (
 	"sync"
 	"testing"
 
+	"sindexer/internal/files/walk"
 	"sindexer/pipeline"
-	"sindexer/pipeline/walk"
 )
 
 // scratch holds the built binary and every index for the length of the run.

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"sindexer/parse"
-	"sindexer/parse/symbol"
+	"sindexer/internal/parse"
+	"sindexer/internal/parse/symbol"
 	"sindexer/pipeline"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"sindexer/parse/unity/unitytest"
+	"sindexer/internal/parse/unity/unitytest"
 )
 
 // renderer is a component of the size that most objects in a level have.

@@ -25,7 +25,7 @@ func (b *bestMatches) compare(x, y Match) int {
 	return b.selector.Compare(x.Address, y.Address)
 }
 
-// offer considers a passage. Those of a document are offered one after another.
+// offer considers a chunk. Those of a document are offered one after another.
 func (b *bestMatches) offer(at Address, score uint32) {
 	var rival *Match
 	if n := len(b.matches); b.onePerDocument && n > 0 {

@@ -4,30 +4,30 @@ import "slices"
 
 // The most that one segment holds.
 const (
-	MaxPassages  = 1<<16 - 1
+	MaxChunks    = 1<<16 - 1
 	MaxDocuments = 1<<16 - 1
 )
 
-// titlePrefix starts the terms of titles, whose postings are documents and not passages. No word holds this byte.
+// titlePrefix starts the terms of titles, whose postings are documents and not chunks. No word holds this byte.
 const titlePrefix = "\x01"
 
-// posting is a term in the passage or document that its place in a list implies.
+// posting is a term in the chunk or document that its place in a list implies.
 type posting struct {
 	term termID
 	mark Mark
 }
 
-// Builder makes a segment. Call Text and Label for a passage and then EndPassage; call Title for a document and,
-// after its passages, EndDocument. The caller keeps within MaxPassages and MaxDocuments.
+// Builder makes a segment. Call Text and Label for a chunk and then EndChunk; call Title for a document and,
+// after its chunks, EndDocument. The caller keeps within MaxChunks and MaxDocuments.
 type Builder struct {
 	vocabulary vocabulary
-	// The postings of all passages, as two lists because a pair would be padded to eight bytes.
+	// The postings of all chunks, as two lists because a pair would be padded to eight bytes.
 	terms []termID
 	marks []Mark
 
-	passageEnds  []uint32 // in terms
+	chunkEnds    []uint32 // in terms
 	lengths      []uint8
-	documentEnds []uint16 // in passages
+	documentEnds []uint16 // in chunks
 	titles       []posting
 	titleEnds    []uint32
 
@@ -56,7 +56,7 @@ func NewBuilder() *Builder {
 func (b *Builder) Reset() {
 	b.vocabulary.reset()
 	b.terms, b.marks, b.titles = b.terms[:0], b.marks[:0], b.titles[:0]
-	b.passageEnds, b.lengths, b.documentEnds, b.titleEnds = b.passageEnds[:0], b.lengths[:0], b.documentEnds[:0], b.titleEnds[:0]
+	b.chunkEnds, b.lengths, b.documentEnds, b.titleEnds = b.chunkEnds[:0], b.lengths[:0], b.documentEnds[:0], b.titleEnds[:0]
 }
 
 // Expect makes room for about so many bytes of text. Growing step by step would copy the postings several times.
@@ -73,14 +73,14 @@ func (b *Builder) Size() int {
 	return perPosting*len(b.terms) + perTerm*len(b.vocabulary.ends) + b.vocabulary.size()
 }
 
-// Text adds text to the open passage, and marks its terms as lying in fields. A passage holds under 16 MB.
+// Text adds text to the open chunk, and marks its terms as lying in fields. A chunk holds under 16 MB.
 func (b *Builder) Text(text []byte, fields Mark) {
 	b.count(b.tokenize(text), 1, fields)
 	b.words += len(b.keys)
 }
 
 // Label marks the terms of a name as lying in fields, and the head of each of its words in headFields as well,
-// without counting them as part of the passage's text.
+// without counting them as part of the chunk's text.
 func (b *Builder) Label(name []byte, fields, headFields Mark) {
 	b.count(b.tokenize(name), 0, fields)
 	if headFields != 0 {
@@ -168,8 +168,8 @@ func (b *Builder) count(terms []termID, each uint32, fields Mark) {
 	b.touched = touched[:n]
 }
 
-// EndPassage closes the open passage.
-func (b *Builder) EndPassage() {
+// EndChunk closes the open chunk.
+func (b *Builder) EndChunk() {
 	b.terms = append(b.terms, b.touched...)
 	first := len(b.marks)
 	b.marks = slices.Grow(b.marks, len(b.touched))[:len(b.terms)]
@@ -179,12 +179,12 @@ func (b *Builder) EndPassage() {
 		marks[i] = classOfFrequency[frequency] | Mark(tally[term]>>tallyFieldShift)
 		tally[term] = 0
 	}
-	b.passageEnds = append(b.passageEnds, uint32(len(b.terms)))
+	b.chunkEnds = append(b.chunkEnds, uint32(len(b.terms)))
 	b.lengths = append(b.lengths, classOfLength(b.words))
 	b.touched, b.words = b.touched[:0], 0
 }
 
-// EndDocument closes the open document. It may have no passages.
+// EndDocument closes the open document. It may have no chunks.
 func (b *Builder) EndDocument() {
 	start := 0
 	if n := len(b.titleEnds); n > 0 {

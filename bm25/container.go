@@ -8,13 +8,13 @@ import (
 // bitmapStride is the size of one word of a dense container with its count of earlier postings.
 const bitmapStride = 10
 
-func bitmapWords(passages int) int { return (passages + 63) / 64 }
+func bitmapWords(chunks int) int { return (chunks + 63) / 64 }
 
-func isDense(count, passages int) bool { return bitmapStride*bitmapWords(passages) < 2*count }
+func isDense(count, chunks int) bool { return bitmapStride*bitmapWords(chunks) < 2*count }
 
-func containerBytes(count, passages int, dense bool) int {
+func containerBytes(count, chunks int, dense bool) int {
 	if dense {
-		return bitmapStride * bitmapWords(passages)
+		return bitmapStride * bitmapWords(chunks)
 	}
 	return 2 * count
 }
@@ -62,7 +62,7 @@ func (c *container) seek(from, id int) (before int, found bool) {
 	return from, from < len(c.marks) && uint16At(c.ids, from) == id
 }
 
-// denseMark returns a passage's mark in a dense container, or zero, without a branch.
+// denseMark returns a chunk's mark in a dense container, or zero, without a branch.
 func (c *container) denseMark(id int) byte {
 	entry := (*[bitmapStride]byte)(c.ids[bitmapStride*(id>>6):])
 	upTo := binary.LittleEndian.Uint64(entry[:]) << (63 - id&63)
@@ -70,7 +70,7 @@ func (c *container) denseMark(id int) byte {
 	return c.marks[max(last, 0)] & byte(int64(upTo)>>63)
 }
 
-// all yields each posting's passage or document, with its mark.
+// all yields each posting's chunk or document, with its mark.
 func (c *container) all(yield func(int, Mark) bool) {
 	if !c.dense {
 		for i, mark := range c.marks {

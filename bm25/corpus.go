@@ -10,8 +10,8 @@ import (
 // of a corpus built afresh from the documents that are left.
 type Corpus struct {
 	parts []part
-	// Passages and Documents count what is not deleted. A document without passages does not count.
-	Passages, Documents int
+	// Chunks and Documents count what is not deleted. A document without chunks does not count.
+	Chunks, Documents int
 }
 
 type part struct {
@@ -26,35 +26,35 @@ func (p *part) isLive(document int) bool { return len(p.gaps) == 0 || !p.deleted
 type gap struct{ document, first, end int }
 
 // Add appends a segment. The set of its deleted documents must not change afterwards.
-// Live is the number of its other documents that have passages.
+// Live is the number of its other documents that have chunks.
 func (c *Corpus) Add(segment *Segment, deleted *roaring.Bitmap, live int) {
 	p := part{Segment: segment, deleted: deleted}
-	c.Passages += segment.passages
+	c.Chunks += segment.chunks
 	c.Documents += live
 	for document := range roaring.Values(deleted) {
-		first, end := segment.PassagesOf(int(document))
+		first, end := segment.ChunksOf(int(document))
 		p.gaps = append(p.gaps, gap{int(document), first, end})
-		c.Passages -= end - first
+		c.Chunks -= end - first
 	}
 	c.parts = append(c.parts, p)
 }
 
-// Address locates a passage in a corpus.
-type Address struct{ Segment, Document, Passage int }
+// Address locates a chunk in a corpus.
+type Address struct{ Segment, Document, Chunk int }
 
 // Postings says where one term occurs in a corpus.
 type Postings struct {
-	// Passages and Documents count where it occurs. For a title, only Documents is set.
-	Passages, Documents int
+	// Chunks and Documents count where it occurs. For a title, only Documents is set.
+	Chunks, Documents int
 
 	containers []container
 	title      bool
 }
 
-// Lookup finds a term in the passages.
+// Lookup finds a term in the chunks.
 func (c *Corpus) Lookup(term string) *Postings { return c.lookup(term, false) }
 
-// LookupTitle finds a term in the documents' titles. It counts as occurring in each passage of such a document.
+// LookupTitle finds a term in the documents' titles. It counts as occurring in each chunk of such a document.
 func (c *Corpus) LookupTitle(term string) *Postings { return c.lookup(titlePrefix+term, true) }
 
 func (c *Corpus) lookup(term string, title bool) *Postings {
@@ -64,7 +64,7 @@ func (c *Corpus) lookup(term string, title bool) *Postings {
 		p.containers[i], documents = c.parts[i].lookup(term)
 		p.Documents += documents
 		if !title {
-			p.Passages += len(p.containers[i].marks)
+			p.Chunks += len(p.containers[i].marks)
 		}
 		p.discount(&p.containers[i], c.parts[i].gaps)
 	}
@@ -83,21 +83,21 @@ func (p *Postings) discount(postings *container, gaps []gap) {
 		if at, _ = postings.seek(from, end); at > from {
 			p.Documents--
 			if !p.title {
-				p.Passages -= at - from
+				p.Chunks -= at - from
 			}
 		}
 	}
 }
 
-// id is the number under which a passage stands in the postings.
+// id is the number under which a chunk stands in the postings.
 func (p *Postings) id(at Address) int {
 	if p.title {
 		return at.Document
 	}
-	return at.Passage
+	return at.Chunk
 }
 
-// MarkAt describes the term in one passage.
+// MarkAt describes the term in one chunk.
 func (p *Postings) MarkAt(at Address) Mark {
 	postings := &p.containers[at.Segment]
 	if i, found := postings.seek(0, p.id(at)); found {
@@ -106,17 +106,17 @@ func (p *Postings) MarkAt(at Address) Mark {
 	return 0
 }
 
-// Within yields the passages from first up to end of a segment that hold the term, each with its mark.
+// Within yields the chunks from first up to end of a segment that hold the term, each with its mark.
 func (p *Postings) Within(segment, first, end int) iter.Seq2[int, Mark] {
 	return func(yield func(int, Mark) bool) { p.containers[segment].within(first, end, yield) }
 }
 
-// Bitmap returns the passages of a segment that hold the term.
+// Bitmap returns the chunks of a segment that hold the term.
 func (p *Postings) Bitmap(segment int) *roaring.Bitmap {
 	postings := &p.containers[segment]
-	passages := make([]uint32, 0, len(postings.marks))
-	for passage := range postings.all {
-		passages = append(passages, uint32(passage))
+	chunks := make([]uint32, 0, len(postings.marks))
+	for chunk := range postings.all {
+		chunks = append(chunks, uint32(chunk))
 	}
-	return roaring.BitmapOf(passages...)
+	return roaring.BitmapOf(chunks...)
 }

@@ -2,8 +2,8 @@ package bm25
 
 import "iter"
 
-// Each yields the passages that hold a term in all the given fields, in order and without the deleted ones.
-// For a title it yields the documents, with addresses whose Passage is not set.
+// Each yields the chunks that hold a term in all the given fields, in order and without the deleted ones.
+// For a title it yields the documents, with addresses whose Chunk is not set.
 func (c *Corpus) Each(p *Postings, fields Mark) iter.Seq[Address] {
 	return func(yield func(Address) bool) {
 		for i, segment := range c.parts {
@@ -13,7 +13,7 @@ func (c *Corpus) Each(p *Postings, fields Mark) iter.Seq[Address] {
 				}
 				at := Address{Segment: i, Document: id}
 				if !p.title {
-					at.Document, at.Passage = segment.DocumentOf(id), id
+					at.Document, at.Chunk = segment.DocumentOf(id), id
 				}
 				if segment.isLive(at.Document) && !yield(at) {
 					return

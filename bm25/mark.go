@@ -19,7 +19,7 @@ var (
 	frequencyOfClass = [...]uint8{0, 1, 2, 3, 4, 6, 10, 20}
 )
 
-// Frequency is about how often the term occurs in the passage's text.
+// Frequency is about how often the term occurs in the chunk's text.
 func (m Mark) Frequency() int { return int(frequencyOfClass[m&frequencyMask]) }
 
 // Lengths are kept on a logarithmic scale, each class about a quarter above the one before.
@@ -37,7 +37,7 @@ func classOfLength(words int) uint8 {
 // MaxImpact is the impact of a term that could not be more present.
 const MaxImpact = 255
 
-// Impacts gives, for each passage length and mark, how present a term is, from 0 to MaxImpact.
+// Impacts gives, for each chunk length and mark, how present a term is, from 0 to MaxImpact.
 type Impacts struct {
 	table [lengthClasses][256]uint8
 	most  uint8
@@ -57,14 +57,14 @@ func NewImpacts(impact func(mark Mark, words float64) float64) *Impacts {
 	return impacts
 }
 
-// Of returns how present a mark makes a term in a passage of a length class.
+// Of returns how present a mark makes a term in a chunk of a length class.
 func (i *Impacts) Of(length uint8, mark Mark) uint8 { return i.table[length%lengthClasses][mark] }
 
 // Model holds the parameters of BM25F.
 type Model struct {
 	K1, B float64
-	// Pivot is the length, in words, of a passage that is neither short nor long. It stands in for BM25's mean
-	// length, which varies little between corpora because passages are cut to size.
+	// Pivot is the length, in words, of a chunk that is neither short nor long. It stands in for BM25's mean
+	// length, which varies little between corpora because chunks are cut to size.
 	Pivot float64
 	// Fields says how many occurrences each field is worth.
 	Fields map[Mark]float64

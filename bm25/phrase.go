@@ -9,7 +9,7 @@ import (
 // Phrase is a sequence of words that must stand together. Case does not matter, nor what separates the words
 // (space, punctuation or underscores), and a phrase may start or end at a part of an identifier. Nothing is stemmed.
 //
-// The index holds no positions: it narrows the passages to [Corpus.Candidates], and [Phrase.In] decides on the text.
+// The index holds no positions: it narrows the chunks to [Corpus.Candidates], and [Phrase.In] decides on the text.
 type Phrase struct {
 	pieces  [][]rune // folded
 	words   []Word
@@ -78,7 +78,7 @@ func isBoundary(text []letter, at int) bool {
 		startsPart(before, class, text, at)
 }
 
-// Candidates returns, for each segment, the passages that have all the phrase's words; nil stands for all passages.
+// Candidates returns, for each segment, the chunks that have all the phrase's words; nil stands for all chunks.
 func (c *Corpus) Candidates(p *Phrase) []*roaring.Bitmap {
 	const enoughWords = 16 // more hardly narrow the search
 	candidates := make([]*roaring.Bitmap, len(c.parts))

@@ -26,7 +26,7 @@ func TestPhrases(t *testing.T) {
 		{"café", "un CAFE\u0301", true},
 	} {
 		phrase := NewPhrase(c.phrase)
-		candidates := corpusOf([]document{{passages: []string{c.text}}}).Candidates(phrase)[0]
+		candidates := corpusOf([]document{{chunks: []string{c.text}}}).Candidates(phrase)[0]
 		if got := (candidates == nil || candidates.Contains(0)) && phrase.In([]byte(c.text)); got != c.want {
 			t.Errorf("%q in %q: got %v", c.phrase, c.text, got)
 		}

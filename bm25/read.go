@@ -19,8 +19,8 @@ type Source interface {
 
 // Segment is an immutable index. It reads from its source only what a query needs.
 type Segment struct {
-	source                      Source
-	passages, documents, blocks int
+	source                    Source
+	chunks, documents, blocks int
 	// Where each part starts in the source.
 	owners, lengths, blockTable, signatures, dictionary, postings int
 }
@@ -28,10 +28,10 @@ type Segment struct {
 // Open reads a segment that [Builder.Encode] wrote. It trusts the source to vouch for the bytes.
 // Numbers are little-endian:
 //
-//	header      uint32 each: passages, documents, blocks, dictionary bytes
-//	starts      uint16 per document, its first passage, and one more for the end
-//	owners      uint16 per passage, its document
-//	lengths     byte per passage, its length class
+//	header      uint32 each: chunks, documents, blocks, dictionary bytes
+//	starts      uint16 per document, its first chunk, and one more for the end
+//	owners      uint16 per chunk, its document
+//	lengths     byte per chunk, its length class
 //	block table per 16 terms: uint64 of the first term's first 8 bytes, uint32 dictionary offset, uint32 postings offset
 //	signatures  per block: 256 bits, a Bloom filter of its terms' three-byte sequences
 //	dictionary  per term, in byte order: bytes shared with the term before in its block (plus 128 if it has one
@@ -39,36 +39,36 @@ type Segment struct {
 //	            title term, uvarint documents
 //	postings    per term: a container, then a mark per posting
 //
-// A container is an array of uint16 or, where that is smaller, a bitmap: per 64 passages a uint64, and a uint16
+// A container is an array of uint16 or, where that is smaller, a bitmap: per 64 chunks a uint64, and a uint16
 // that counts the postings before it. A title term starts with the byte 1 and has an array of documents.
 func Open(source Source) *Segment {
 	header := source.Bytes(0, headerBytes)
 	field := func(i int) int { return int(binary.LittleEndian.Uint32(header[4*i:])) }
-	s := &Segment{source: source, passages: field(0), documents: field(1), blocks: field(2)}
+	s := &Segment{source: source, chunks: field(0), documents: field(1), blocks: field(2)}
 	s.owners = headerBytes + 2*(s.documents+1)
-	s.lengths = s.owners + 2*s.passages
-	s.blockTable = s.lengths + s.passages
+	s.lengths = s.owners + 2*s.chunks
+	s.blockTable = s.lengths + s.chunks
 	s.signatures = s.blockTable + blockEntryBytes*s.blocks
 	s.dictionary = s.signatures + signatureBytes*s.blocks
 	s.postings = s.dictionary + field(3)
 	return s
 }
 
-// Passages returns the number of passages.
-func (s *Segment) Passages() int { return s.passages }
+// Chunks returns the number of chunks.
+func (s *Segment) Chunks() int { return s.chunks }
 
-// PassagesOf returns the range of a document's passages.
-func (s *Segment) PassagesOf(document int) (first, end int) {
+// ChunksOf returns the range of a document's chunks.
+func (s *Segment) ChunksOf(document int) (first, end int) {
 	starts := s.source.Bytes(headerBytes+2*document, 4)
 	return uint16At(starts, 0), uint16At(starts, 1)
 }
 
-// Lengths returns the length classes of the passages from first up to end, for [Impacts.Of].
+// Lengths returns the length classes of the chunks from first up to end, for [Impacts.Of].
 func (s *Segment) Lengths(first, end int) []byte { return s.source.Bytes(s.lengths+first, end-first) }
 
-// DocumentOf returns the document that a passage belongs to.
-func (s *Segment) DocumentOf(passage int) int {
-	return uint16At(s.source.Bytes(s.owners+2*passage, 2), 0)
+// DocumentOf returns the document that a chunk belongs to.
+func (s *Segment) DocumentOf(chunk int) int {
+	return uint16At(s.source.Bytes(s.owners+2*chunk, 2), 0)
 }
 
 func uint16At(values []byte, i int) int { return int(binary.LittleEndian.Uint16(values[2*i:])) }
@@ -140,8 +140,8 @@ func (e *entryReader) next() bool {
 	if e.documents = e.count; several && !e.isTitle() {
 		e.documents = takeUvarint(&e.rest)
 	}
-	e.dense = !e.isTitle() && isDense(e.count, e.segment.passages)
-	e.size = containerBytes(e.count, e.segment.passages, e.dense)
+	e.dense = !e.isTitle() && isDense(e.count, e.segment.chunks)
+	e.size = containerBytes(e.count, e.segment.chunks, e.dense)
 	return true
 }
 

@@ -144,7 +144,7 @@ func (s *Segment) documentsWith(f fragment) *roaring.Bitmap {
 	var wanted signature
 	wanted.add(f.body)
 	signatures := s.source.Bytes(s.signatures, signatureBytes*s.blocks)
-	owners, found := s.source.Bytes(s.owners, 2*s.passages), make([]uint64, bitmapWords(s.documents))
+	owners, found := s.source.Bytes(s.owners, 2*s.chunks), make([]uint64, bitmapWords(s.documents))
 	for block := range s.blocks {
 		if !wanted.isWithin(signatures[signatureBytes*block:][:signatureBytes]) {
 			continue
@@ -155,8 +155,8 @@ func (s *Segment) documentsWith(f fragment) *roaring.Bitmap {
 				continue
 			}
 			postings := e.postings()
-			for passage := range postings.all {
-				document := uint16At(owners, passage)
+			for chunk := range postings.all {
+				document := uint16At(owners, chunk)
 				found[document>>6] |= 1 << (document & 63)
 			}
 		}

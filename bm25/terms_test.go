@@ -15,7 +15,7 @@ func TestMayContainMissesNoSubstring(t *testing.T) {
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		text := []rune(strings.Join(rapid.SliceOfN(pieces, 1, 12).Draw(t, "text"), ""))
-		corpus := corpusOf([]document{{passages: []string{string(text)}}})
+		corpus := corpusOf([]document{{chunks: []string{string(text)}}})
 		for start := range text {
 			for end := start + 1; end <= min(start+12, len(text)); end++ {
 				if documents := corpus.MayContain(string(text[start:end])); documents != nil && documents[0].IsEmpty() {
@@ -27,7 +27,7 @@ func TestMayContainMissesNoSubstring(t *testing.T) {
 }
 
 func TestMayContainNarrows(t *testing.T) {
-	corpus := corpusOf([]document{{passages: []string{"purge token cache"}}, {passages: []string{"x", "purgeTokenCache()"}}})
+	corpus := corpusOf([]document{{chunks: []string{"purge token cache"}}, {chunks: []string{"x", "purgeTokenCache()"}}})
 	if got := corpus.MayContain("geTokenCa")[0].ToArray(); !slices.Equal(got, []uint32{1}) {
 		t.Errorf("got %v", got)
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// Clause adds Weight times the term's impact to the score of each passage that holds the term.
+// Clause adds Weight times the term's impact to the score of each chunk that holds the term.
 // Scores are integers, so that they do not depend on the order of addition.
 type Clause struct {
 	*Postings
@@ -21,37 +21,37 @@ func (c *Clause) bound() uint32 { return uint32(c.Weight) * uint32(c.Impacts.mos
 // FullPrior leaves a score as it is.
 const FullPrior = 256
 
-// Selector says which passages may match. It is asked only about those that score well enough.
+// Selector says which chunks may match. It is asked only about those that score well enough.
 type Selector interface {
-	// Prior scales a passage's score: 0 rules it out and FullPrior, the most, leaves it.
+	// Prior scales a chunk's score: 0 rules it out and FullPrior, the most, leaves it.
 	Prior(Address) uint32
-	// Accept has the last word on a passage that is about to enter the top. It may be slow.
+	// Accept has the last word on a chunk that is about to enter the top. It may be slow.
 	Accept(Address) bool
-	// Compare orders passages of equal score.
+	// Compare orders chunks of equal score.
 	Compare(a, b Address) int
 }
 
-// Match is a passage and its score.
+// Match is a chunk and its score.
 type Match struct {
 	Address
 	Score uint32
 }
 
-// Top returns the k best passages with a score above zero, best first.
+// Top returns the k best chunks with a score above zero, best first.
 //
-// It prunes as MaxScore does. Once k passages are known, the weakest clauses, which together cannot lift a passage
-// above the k-th, are no longer read in full: they are only probed for passages that the others put within reach.
+// It prunes as MaxScore does. Once k chunks are known, the weakest clauses, which together cannot lift a chunk
+// above the k-th, are no longer read in full: they are only probed for chunks that the others put within reach.
 func (c *Corpus) Top(clauses []Clause, k int, selector Selector) []Match {
 	return c.top(clauses, bestMatches{k: k, selector: selector, threshold: 1})
 }
 
-// TopDocuments is [Corpus.Top] with only the best passage of each document.
+// TopDocuments is [Corpus.Top] with only the best chunk of each document.
 func (c *Corpus) TopDocuments(clauses []Clause, k int, selector Selector) []Match {
 	return c.top(clauses, bestMatches{k: k, selector: selector, threshold: 1, onePerDocument: true})
 }
 
 func (c *Corpus) top(clauses []Clause, best bestMatches) []Match {
-	best.matches = make([]Match, 0, min(2*best.k, c.Passages))
+	best.matches = make([]Match, 0, min(2*best.k, c.Chunks))
 	clauses = slices.Clone(clauses)
 	slices.SortFunc(clauses, func(a, b Clause) int { return cmp.Compare(a.bound(), b.bound()) })
 	// The first windows are small, so that there is a threshold before much has been read in full.
@@ -81,16 +81,16 @@ type search struct {
 
 func (s *search) searchSegment(index int, segment *part) {
 	weak, weakBound := 0, uint32(0)
-	for start := 0; start < segment.passages; start = s.end {
+	for start := 0; start < segment.chunks; start = s.end {
 		for ; weak < len(s.cursors) && weakBound+s.cursors[weak].bound < s.best.threshold; weak++ {
 			weakBound += s.cursors[weak].bound
 		}
 		if weak == len(s.cursors) {
 			return
 		}
-		s.segment, s.start, s.end = segment.Segment, start, min(start+s.stride, segment.passages)
+		s.segment, s.start, s.end = segment.Segment, start, min(start+s.stride, segment.chunks)
 		s.lengths, s.owners = segment.Lengths(start, s.end), segment.source.Bytes(segment.owners+2*start, 2*(s.end-start))
-		s.stride = min(2*s.stride, windowPassages)
+		s.stride = min(2*s.stride, windowChunks)
 		for i := weak; i < len(s.cursors); i++ {
 			s.accumulate(&s.cursors[i])
 		}

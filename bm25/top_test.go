@@ -18,9 +18,9 @@ type memory []byte
 func (m memory) Bytes(offset, length int) []byte { return m[offset : offset+length] }
 
 type document struct {
-	title    string
-	passages []string
-	deleted  bool
+	title   string
+	chunks  []string
+	deleted bool
 }
 
 func corpusOf(segments ...[]document) *Corpus {
@@ -29,17 +29,17 @@ func corpusOf(segments ...[]document) *Corpus {
 		builder.Reset()
 		deleted, live := roaring.New(), 0
 		for number, d := range documents {
-			if len(d.passages) > 0 {
+			if len(d.chunks) > 0 {
 				builder.Title([]byte(d.title), FirstField, 0)
 			}
-			for _, passage := range d.passages {
-				builder.Text([]byte(passage), 0)
-				builder.EndPassage()
+			for _, chunk := range d.chunks {
+				builder.Text([]byte(chunk), 0)
+				builder.EndChunk()
 			}
 			builder.EndDocument()
 			if d.deleted {
 				deleted.AddInt(number)
-			} else if len(d.passages) > 0 {
+			} else if len(d.chunks) > 0 {
 				live++
 			}
 		}
@@ -48,7 +48,7 @@ func corpusOf(segments ...[]document) *Corpus {
 	return corpus
 }
 
-// randomSegments draws words so that a few are in most passages and most are rare, which gives both containers.
+// randomSegments draws words so that a few are in most chunks and most are rare, which gives both containers.
 func randomSegments(t *rapid.T) [][]document {
 	random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 	words := func(most int) string {
@@ -63,7 +63,7 @@ func randomSegments(t *rapid.T) [][]document {
 		for range rapid.IntRange(0, 120).Draw(t, "documents") {
 			d := document{title: words(2), deleted: random.IntN(5) == 0}
 			for range random.IntN(6) {
-				d.passages = append(d.passages, words(1<<random.IntN(6)))
+				d.chunks = append(d.chunks, words(1<<random.IntN(6)))
 			}
 			segments[i] = append(segments[i], d)
 		}
@@ -71,15 +71,15 @@ func randomSegments(t *rapid.T) [][]document {
 	return segments
 }
 
-// byNumber scales and refuses passages by their numbers.
+// byNumber scales and refuses chunks by their numbers.
 type byNumber struct{}
 
 func (byNumber) Prior(at Address) uint32 {
 	return []uint32{FullPrior, 0, 100, FullPrior}[at.Document%4]
 }
-func (byNumber) Accept(at Address) bool { return at.Passage%7 != 3 }
+func (byNumber) Accept(at Address) bool { return at.Chunk%7 != 3 }
 func (byNumber) Compare(a, b Address) int {
-	return cmp.Or(cmp.Compare(b.Segment, a.Segment), cmp.Compare(b.Passage, a.Passage))
+	return cmp.Or(cmp.Compare(b.Segment, a.Segment), cmp.Compare(b.Chunk, a.Chunk))
 }
 
 type textClause struct {
@@ -88,14 +88,14 @@ type textClause struct {
 	weight uint16
 }
 
-// exhaustive scores every passage from its text, without the index.
+// exhaustive scores every chunk from its text, without the index.
 func exhaustive(segments [][]document, clauses []textClause, impacts *Impacts) (matches []Match) {
 	for s, documents := range segments {
-		passage := -1
+		chunk := -1
 		for number, d := range documents {
-			for _, text := range d.passages {
-				passage++
-				at, words, score := Address{s, number, passage}, strings.Fields(text), uint64(0)
+			for _, text := range d.chunks {
+				chunk++
+				at, words, score := Address{s, number, chunk}, strings.Fields(text), uint64(0)
 				for _, clause := range clauses {
 					mark := classOfFrequency[min(strings.Count(" "+strings.Join(words, "  ")+" ", " "+clause.term+" "), 14)]
 					if clause.title {
@@ -152,11 +152,11 @@ func TestWithinAgreesWithMarkAt(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		corpus := corpusOf(randomSegments(t)[0])
 		postings := corpus.Lookup(fmt.Sprint("w", rapid.IntRange(0, 70).Draw(t, "word")))
-		end := rapid.IntRange(0, corpus.parts[0].Passages()).Draw(t, "end")
+		end := rapid.IntRange(0, corpus.parts[0].Chunks()).Draw(t, "end")
 		first, want := rapid.IntRange(0, end).Draw(t, "first"), map[int]Mark{}
-		for passage := first; passage < end; passage++ {
-			if mark := postings.MarkAt(Address{Passage: passage}); mark != 0 {
-				want[passage] = mark
+		for chunk := first; chunk < end; chunk++ {
+			if mark := postings.MarkAt(Address{Chunk: chunk}); mark != 0 {
+				want[chunk] = mark
 			}
 		}
 		if got := maps.Collect(postings.Within(0, first, end)); !maps.Equal(got, want) {
@@ -170,7 +170,7 @@ func TestStatisticsIgnoreDeletedDocuments(t *testing.T) {
 		segments := randomSegments(t)
 		kept := slices.DeleteFunc(slices.Concat(segments...), func(d document) bool { return d.deleted })
 		counts := func(c *Corpus, term string) [5]int {
-			return [5]int{c.Passages, c.Documents, c.Lookup(term).Passages, c.Lookup(term).Documents, c.LookupTitle(term).Documents}
+			return [5]int{c.Chunks, c.Documents, c.Lookup(term).Chunks, c.Lookup(term).Documents, c.LookupTitle(term).Documents}
 		}
 		used, fresh := corpusOf(segments...), corpusOf(kept)
 		for word := range 64 {
@@ -185,10 +185,10 @@ func TestEveryWordOfAnyTextIsFound(t *testing.T) {
 	pieces := rapid.OneOf(rapid.String(), rapid.StringMatching(`(same_long_prefix_)?[a-cA-C_1 ]{0,120}`))
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(pieces, 0, 200).Draw(t, "text"), " ")
-		corpus := corpusOf([]document{{passages: []string{text}}})
+		corpus := corpusOf([]document{{chunks: []string{text}}})
 		for field := range strings.FieldsFuncSeq(text, func(r rune) bool { return r < 0x80 && classify(r) == separator }) {
 			for _, word := range Words(field) {
-				if corpus.Lookup(word.Head()).Passages != 1 || corpus.Lookup(word.Head()+"~").Passages != 0 {
+				if corpus.Lookup(word.Head()).Chunks != 1 || corpus.Lookup(word.Head()+"~").Chunks != 0 {
 					t.Fatalf("wrong postings for %q", word)
 				}
 			}
@@ -197,16 +197,16 @@ func TestEveryWordOfAnyTextIsFound(t *testing.T) {
 }
 
 func TestAFullSegment(t *testing.T) {
-	passages := slices.Repeat([]string{"common"}, MaxPassages)
-	passages[MaxPassages-1] = "common rare"
-	corpus := corpusOf([]document{{passages: passages}})
-	if got := corpus.Lookup("common").Passages; got != MaxPassages {
-		t.Errorf("common is in %d passages", got)
+	chunks := slices.Repeat([]string{"common"}, MaxChunks)
+	chunks[MaxChunks-1] = "common rare"
+	corpus := corpusOf([]document{{chunks: chunks}})
+	if got := corpus.Lookup("common").Chunks; got != MaxChunks {
+		t.Errorf("common is in %d chunks", got)
 	}
-	if got := len(maps.Collect(corpus.Lookup("common").Within(0, 1, MaxPassages))); got != MaxPassages-1 {
-		t.Errorf("Within yields %d passages", got)
+	if got := len(maps.Collect(corpus.Lookup("common").Within(0, 1, MaxChunks))); got != MaxChunks-1 {
+		t.Errorf("Within yields %d chunks", got)
 	}
-	if corpus.Lookup("rare").MarkAt(Address{Passage: MaxPassages - 1}).Frequency() != 1 {
-		t.Error("the last passage lost its word")
+	if corpus.Lookup("rare").MarkAt(Address{Chunk: MaxChunks - 1}).Frequency() != 1 {
+		t.Error("the last chunk lost its word")
 	}
 }

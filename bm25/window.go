@@ -5,26 +5,26 @@ import (
 	"sync"
 )
 
-// windowPassages keeps a window's scores in the processor's first cache.
-const windowPassages = 4096
+// windowChunks keeps a window's scores in the processor's first cache.
+const windowChunks = 4096
 
-// window scores a run of a segment's passages. It starts at a multiple of 64.
+// window scores a run of a segment's chunks. It starts at a multiple of 64.
 type window struct {
 	segment         *Segment
 	start, end      int
 	lengths, owners []byte
 
 	// These two are all zero between uses.
-	scores  [windowPassages]uint32
-	touched [windowPassages / 64]uint64
+	scores  [windowChunks]uint32
+	touched [windowChunks / 64]uint64
 
-	candidates [windowPassages]candidate
-	marks      [windowPassages]byte
+	candidates [windowChunks]candidate
+	marks      [windowChunks]byte
 }
 
 var windows = sync.Pool{New: func() any { return new(window) }}
 
-// candidate is a passage, by its offset in the window, with its score so far.
+// candidate is a chunk, by its offset in the window, with its score so far.
 type candidate struct{ offset, score uint32 }
 
 // cursor is a clause's place in one segment.
@@ -37,19 +37,19 @@ type cursor struct {
 	next int
 }
 
-// accumulate adds a clause to the score of every passage that it occurs in.
+// accumulate adds a clause to the score of every chunk that it occurs in.
 func (w *window) accumulate(c *cursor) {
 	table, weight, lengths, marks := &c.impacts.table, c.weight, w.lengths, c.marks
 	add := func(offset int, mark byte) {
-		w.scores[offset%windowPassages] += weight * uint32(table[lengths[offset]%lengthClasses][mark])
+		w.scores[offset%windowChunks] += weight * uint32(table[lengths[offset]%lengthClasses][mark])
 	}
-	touch := func(offset int) { w.touched[uint(offset)%windowPassages/64] |= 1 << (offset & 63) }
+	touch := func(offset int) { w.touched[uint(offset)%windowChunks/64] |= 1 << (offset & 63) }
 	switch {
 	case c.title:
 		last := uint16At(w.owners, len(lengths)-1)
 		c.next, _ = c.seek(c.next, uint16At(w.owners, 0))
 		for i := c.next; i < len(marks) && uint16At(c.ids, i) <= last; i++ {
-			first, end := w.segment.PassagesOf(uint16At(c.ids, i))
+			first, end := w.segment.ChunksOf(uint16At(c.ids, i))
 			for offset := max(first-w.start, 0); offset < min(end, w.end)-w.start; offset++ {
 				add(offset, marks[i])
 				touch(offset)
@@ -79,12 +79,12 @@ func (w *window) accumulate(c *cursor) {
 	}
 }
 
-// gather returns the passages that have at least a score, and clears the scores.
+// gather returns the chunks that have at least a score, and clears the scores.
 func (w *window) gather(least uint32) []candidate {
 	n := 0
 	for i, word := range w.touched[:bitmapWords(len(w.lengths))] {
 		for ; word != 0; word &= word - 1 {
-			offset := uint32(i<<6|bits.TrailingZeros64(word)) % windowPassages
+			offset := uint32(i<<6|bits.TrailingZeros64(word)) % windowChunks
 			score := w.scores[offset]
 			w.scores[offset], w.candidates[n] = 0, candidate{offset, score}
 			n += reaches(score, least)
@@ -121,13 +121,13 @@ func (w *window) probe(c *cursor, candidates []candidate, least uint32) []candid
 	c.next, _ = c.seek(c.next, first)
 	// Laying out a few postings for each candidate costs less than a search for it.
 	const postingsPerSearch = 8
-	if end, _ := c.seek(c.next, last+1); end-c.next <= postingsPerSearch*len(candidates) && last-first < windowPassages {
+	if end, _ := c.seek(c.next, last+1); end-c.next <= postingsPerSearch*len(candidates) && last-first < windowChunks {
 		clear(w.marks[:last-first+1])
 		for i := c.next; i < end; i++ {
-			w.marks[uint(uint16At(c.ids, i)-first)%windowPassages] = c.marks[i]
+			w.marks[uint(uint16At(c.ids, i)-first)%windowChunks] = c.marks[i]
 		}
 		for _, p := range candidates {
-			keep(p, w.marks[uint(idOf(p)-first)%windowPassages])
+			keep(p, w.marks[uint(idOf(p)-first)%windowChunks])
 		}
 		return candidates[:n]
 	}

@@ -62,9 +62,9 @@ func (e *encoder) invert(b *Builder) {
 		ids[at], marks[at], next[term] = uint16(id), byte(mark), at+1
 	}
 	at := uint32(0)
-	for passage, end := range b.passageEnds {
+	for chunk, end := range b.chunkEnds {
 		for ; at < end; at++ {
-			place(b.terms[at], passage, b.marks[at])
+			place(b.terms[at], chunk, b.marks[at])
 		}
 	}
 	at = 0
@@ -116,10 +116,10 @@ func (e *encoder) writeEntry(shared int, suffix []byte, ids []uint16, title bool
 	}
 }
 
-func (e *encoder) countDocuments(passages []uint16) int {
+func (e *encoder) countDocuments(chunks []uint16) int {
 	count, last := 0, -1
-	for _, passage := range passages {
-		document := int(e.documentOf[passage])
+	for _, chunk := range chunks {
+		document := int(e.documentOf[chunk])
 		if document != last {
 			count++
 		}

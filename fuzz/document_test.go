@@ -6,11 +6,11 @@ import (
 	"strings"
 	"testing"
 
-	"sindexer/parse"
-	"sindexer/parse/document"
-	"sindexer/parse/document/documenttest"
-	"sindexer/parse/outline"
-	"sindexer/parse/symbol"
+	"sindexer/internal/parse"
+	"sindexer/internal/parse/document"
+	"sindexer/internal/parse/document/documenttest"
+	"sindexer/internal/parse/outline"
+	"sindexer/internal/parse/symbol"
 )
 
 // FuzzFormats calls the readers of data and markup themselves, since Parse would hide a panic.

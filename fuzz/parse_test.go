@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"sindexer/parse"
-	"sindexer/parse/outline"
-	"sindexer/parse/symbol"
+	"sindexer/internal/parse"
+	"sindexer/internal/parse/outline"
+	"sindexer/internal/parse/symbol"
 )
 
 // FuzzParse checks that the chunks of any file hold all of its text, once, under the right line numbers.

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"sindexer/pipeline/scan"
+	"sindexer/internal/search/scan"
 )
 
 // isPlain reports whether a line is ASCII, without the vertical tab that package regexp does not take for a space.

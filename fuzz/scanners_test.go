@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"testing"
 
-	"sindexer/parse/grammars/scanners"
-	"sindexer/parse/treesitter"
+	"sindexer/internal/parse/grammars/scanners"
+	"sindexer/internal/parse/treesitter"
 )
 
 // FuzzScanners asks every external scanner for tokens at every position of a text, and checks its contract.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"testing"
 
-	"sindexer/pipeline/embed/static"
-	"sindexer/pipeline/embed/static/statictest"
-	"sindexer/pipeline/embed/static/wordpiece"
+	"sindexer/internal/semantic/static"
+	"sindexer/internal/semantic/static/statictest"
+	"sindexer/internal/semantic/wordpiece"
 	"sindexer/storage"
 )
 

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"sindexer/parse/symbol"
-	"sindexer/parse/syntax"
+	"sindexer/internal/parse/symbol"
+	"sindexer/internal/parse/syntax"
 )
 
 // FuzzExtract checks that any text, in any language, gives a well-formed table.

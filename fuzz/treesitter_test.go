@@ -5,8 +5,8 @@ import (
 	"errors"
 	"testing"
 
-	"sindexer/parse/grammars"
-	"sindexer/parse/treesitter"
+	"sindexer/internal/parse/grammars"
+	"sindexer/internal/parse/treesitter"
 )
 
 // FuzzTreeSitter checks that any text, in any grammar, gives a well-formed tree or meets the work limit.

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"sindexer/parse"
-	"sindexer/parse/unity"
-	"sindexer/parse/unity/unitytest"
+	"sindexer/internal/parse"
+	"sindexer/internal/parse/unity"
+	"sindexer/internal/parse/unity/unitytest"
 )
 
 func FuzzUnityAsset(f *testing.F) {

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"sindexer/pipeline/walk/gitconfig"
-	"sindexer/pipeline/walk/gitindex"
-	"sindexer/pipeline/walk/ignore"
-	"sindexer/pipeline/walk/secret"
+	"sindexer/internal/files/gitconfig"
+	"sindexer/internal/files/gitindex"
+	"sindexer/internal/files/ignore"
+	"sindexer/internal/files/secret"
 )
 
 func FuzzIgnoreFile(f *testing.F) {

@@ -6,12 +6,12 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"sindexer/pipeline/embed"
-	"sindexer/pipeline/embed/service"
-	"sindexer/pipeline/vectors"
+	"sindexer/internal/semantic/embed"
+	"sindexer/internal/semantic/milvus"
+	"sindexer/internal/semantic/remote"
+	"sindexer/internal/semantic/service"
+	"sindexer/internal/semantic/vectors"
 	"sindexer/storage"
-	"sindexer/storage/milvus"
-	"sindexer/storage/remote"
 )
 
 // backend is the model and the vectors of one root.

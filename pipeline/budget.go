@@ -11,11 +11,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"sindexer/parse/symbol"
-	"sindexer/pipeline/graph"
-	"sindexer/pipeline/rank"
-	"sindexer/pipeline/segment"
-	"sindexer/pipeline/snippet"
+	"sindexer/internal/index/segment"
+	"sindexer/internal/navigate/graph"
+	"sindexer/internal/parse/symbol"
+	"sindexer/internal/render/snippet"
+	"sindexer/internal/search/rank"
 )
 
 // draft is a hit before it is cut to the budget. Its StartLine is that of text.

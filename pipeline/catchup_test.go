@@ -38,7 +38,7 @@ func oneByOne(url string) pipeline.Config {
 	return config
 }
 
-// stallAfter lets so many requests for passages through, and holds the others until they are given up.
+// stallAfter lets so many requests for chunks through, and holds the others until they are given up.
 func (s *mockService) stallAfter(count int32) (stalled *atomic.Int32) {
 	stalled = new(atomic.Int32)
 	var seen atomic.Int32

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"sindexer/bm25"
-	"sindexer/pipeline/segment"
+	"sindexer/internal/index/segment"
 )
 
 // chunkID joins a hash of the path and one of the content, so that an outdated id still tells its file.
@@ -32,7 +32,7 @@ func (v *view) findChunk(id string) (bm25.Address, error) {
 			continue
 		}
 		var end int
-		for at.Passage, end = v.Segments[at.Segment].Index.PassagesOf(at.Document); at.Passage < end; at.Passage++ {
+		for at.Chunk, end = v.Segments[at.Segment].Index.ChunksOf(at.Document); at.Chunk < end; at.Chunk++ {
 			if uint32(v.Chunk(at).Hash) == uint32(hashes) {
 				return at, nil
 			}

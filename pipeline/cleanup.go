@@ -6,7 +6,7 @@ import (
 	"io/fs"
 	"os"
 
-	"sindexer/pipeline/live"
+	"sindexer/internal/index/live"
 	"sindexer/storage"
 )
 

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"sindexer/pipeline/live"
+	"sindexer/internal/index/live"
+	"sindexer/internal/semantic/milvus"
 	"sindexer/storage"
-	"sindexer/storage/milvus"
 )
 
 // Collections lists the stored indexes by name, and then this program's collections on the engine's Milvus server.

@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"sindexer/pipeline/embed/service"
-	"sindexer/pipeline/live"
-	"sindexer/storage/remote"
+	"sindexer/internal/index/live"
+	"sindexer/internal/semantic/remote"
+	"sindexer/internal/semantic/service"
 )
 
 // Limits on what one call or one root may hold.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"sindexer/pipeline/live"
-	"sindexer/pipeline/walk"
+	"sindexer/internal/files/walk"
+	"sindexer/internal/index/live"
 )
 
 // Within returns an engine for callers who may see only some roots. It shares e's indexes, and closes with e.

@@ -12,10 +12,10 @@ import (
 	"slices"
 	"time"
 
-	"sindexer/pipeline/origin"
-	"sindexer/pipeline/walk"
+	"sindexer/internal/files/origin"
+	"sindexer/internal/files/walk"
+	"sindexer/internal/semantic/remote"
 	"sindexer/storage"
-	"sindexer/storage/remote"
 )
 
 // consent is the stored record of where a root's text may go. It holds no key.

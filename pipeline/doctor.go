@@ -10,13 +10,13 @@ import (
 	"strings"
 	"time"
 
-	"sindexer/pipeline/embed/models"
-	"sindexer/pipeline/live"
-	"sindexer/pipeline/vectors"
-	"sindexer/pipeline/walk"
+	"sindexer/internal/files/walk"
+	"sindexer/internal/index/live"
+	"sindexer/internal/semantic/milvus"
+	"sindexer/internal/semantic/models"
+	"sindexer/internal/semantic/remote"
+	"sindexer/internal/semantic/vectors"
 	"sindexer/storage"
-	"sindexer/storage/milvus"
-	"sindexer/storage/remote"
 )
 
 // Verdict is the outcome of a [Check].

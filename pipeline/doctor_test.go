@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"sindexer/internal/semantic/models"
+	"sindexer/internal/semantic/static/statictest"
 	"sindexer/pipeline"
-	"sindexer/pipeline/embed/models"
-	"sindexer/pipeline/embed/static/statictest"
 )
 
 func expectFailedChecks(t *testing.T, engine *pipeline.Engine, want ...string) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"sindexer/parse/document/documenttest"
+	"sindexer/internal/parse/document/documenttest"
 	"sindexer/pipeline"
 )
 

@@ -18,10 +18,10 @@ import (
 	"sync"
 	"time"
 
-	"sindexer/pipeline/embed/models"
-	"sindexer/pipeline/graph"
-	"sindexer/pipeline/live"
-	"sindexer/pipeline/rank"
+	"sindexer/internal/index/live"
+	"sindexer/internal/navigate/graph"
+	"sindexer/internal/search/rank"
+	"sindexer/internal/semantic/models"
 )
 
 // Errors that callers may want to tell apart.

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"sindexer/hnsw"
-	"sindexer/parse/document"
-	"sindexer/pipeline/embed/service"
+	"sindexer/internal/parse/document"
+	"sindexer/internal/semantic/service"
 )
 
 // ConfigFromEnv reads the documented environment variables through getenv, which is usually [os.Getenv].

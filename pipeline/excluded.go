@@ -10,7 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/unicode/norm"
 
-	"sindexer/pipeline/walk"
+	"sindexer/internal/files/walk"
 )
 
 // skipWords describe the skips that are made on purpose. Files that are too large or unreadable have notices of their own.

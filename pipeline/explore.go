@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"sindexer/bm25"
-	"sindexer/pipeline/segment"
-	"sindexer/pipeline/sheet"
+	"sindexer/internal/index/segment"
+	"sindexer/internal/render"
 )
 
 // ExploreQuery asks what a folder or a file holds.
@@ -125,18 +125,18 @@ func (v *view) noSuchTarget(target string) error {
 		}
 	}
 	if slices.Sort(namesakes); len(namesakes) > 0 {
-		return fmt.Errorf("nothing is indexed at %q; did you mean %s?", target, sheet.Names(namesakes, 400))
+		return fmt.Errorf("nothing is indexed at %q; did you mean %s?", target, render.Names(namesakes, 400))
 	}
 	return fmt.Errorf("nothing is indexed at %q in %s; explore the folder above it, or see in the index's status whether it was skipped", target, v.given)
 }
 
 // Text returns the reply as compact text.
 func (r Overview) Text() string {
-	var s sheet.Sheet
+	var s render.Text
 	write := writeFile
 	if r.IsFile {
 		write = writeOutlineItem
-		s.Line("%s: %s, %s; %s%s", sheet.Name(r.Target), commonest(r.Languages, 1)[0], sheet.Size(r.Bytes), r.count("item"), r.position(len(r.Results)))
+		s.Line("%s: %s, %s; %s%s", render.Name(r.Target), commonest(r.Languages, 1)[0], render.Size(r.Bytes), r.count("item"), r.position(len(r.Results)))
 	} else {
 		r.writeMap(&s)
 	}

@@ -12,11 +12,11 @@ import (
 	"strings"
 
 	"sindexer/bm25"
-	"sindexer/parse"
-	"sindexer/pipeline/export"
-	"sindexer/pipeline/segment"
-	"sindexer/pipeline/source"
-	"sindexer/pipeline/walk"
+	"sindexer/internal/export"
+	"sindexer/internal/files/source"
+	"sindexer/internal/files/walk"
+	"sindexer/internal/index/segment"
+	"sindexer/internal/parse"
 	"sindexer/storage"
 )
 
@@ -118,8 +118,8 @@ func (v *view) exportFile(ctx context.Context, at bm25.Address, parser *parse.Pa
 	file := &held.Files[document]
 	name, _ := v.relative(file.Path)
 	exported := &export.File{Path: name, Language: file.Language}
-	for passage, end := held.Index.PassagesOf(document); passage < end; passage++ {
-		chunk := held.Chunk(passage)
+	for number, end := held.Index.ChunksOf(document); number < end; number++ {
+		chunk := held.Chunk(number)
 		content := v.unity().Shown(file, chunk.Span.Of(text))
 		exported.Chunks = append(exported.Chunks, export.Chunk{
 			ID: chunkID(name, &chunk), StartLine: chunk.StartLine, EndLine: chunk.StartLine + bytes.Count(content, []byte("\n")),

@@ -15,8 +15,8 @@ import (
 	"testing"
 	"time"
 
+	"sindexer/internal/export"
 	"sindexer/pipeline"
-	"sindexer/pipeline/export"
 )
 
 func (f *fixture) contentsOf(tree fs.FS) map[string]string {

@@ -11,11 +11,11 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"sindexer/bm25"
-	"sindexer/parse"
-	"sindexer/parse/symbol"
-	"sindexer/pipeline/query"
-	"sindexer/pipeline/role"
-	"sindexer/pipeline/segment"
+	"sindexer/internal/files/role"
+	"sindexer/internal/index/segment"
+	"sindexer/internal/parse"
+	"sindexer/internal/parse/symbol"
+	"sindexer/internal/search/query"
 )
 
 // fileSorts are the kinds that describe a whole file.

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"sindexer/bm25"
-	"sindexer/pipeline/graph"
-	"sindexer/pipeline/graph/imports"
-	"sindexer/pipeline/sheet"
+	"sindexer/internal/navigate/graph"
+	"sindexer/internal/navigate/graph/imports"
+	"sindexer/internal/render"
 )
 
 // Subfolder sums up all that lies below a folder.
@@ -103,7 +103,7 @@ func chiefFolders(all []*Subfolder, room int, asked bool) (chief []Subfolder, mo
 	slices.SortStableFunc(all, func(a, b *Subfolder) int {
 		return cmp.Or(min(a.level, 1)-min(b.level, 1), cmp.Compare(b.weight, a.weight))
 	})
-	var s sheet.Sheet
+	var s render.Text
 	for _, f := range all {
 		if !asked && f.level > 0 && f.weight < all[0].weight/100 {
 			break
@@ -124,18 +124,18 @@ func commonest(counts map[string]int, most int) []string {
 	return keys[:min(len(keys), most)]
 }
 
-func (r *Overview) writeMap(s *sheet.Sheet) {
-	head := fmt.Sprintf("%s: %s, %s", sheet.Name(r.Target+"/"), sheet.Count(r.Files, "file"), sheet.Size(r.Bytes))
+func (r *Overview) writeMap(s *render.Text) {
+	head := fmt.Sprintf("%s: %s, %s", render.Name(r.Target+"/"), render.Count(r.Files, "file"), render.Size(r.Bytes))
 	languages := commonest(r.Languages, min(8, r.paging.lineBytes()/20))
 	for _, language := range languages {
 		head += fmt.Sprintf("; %s %d", language, r.Languages[language])
 	}
 	if more := len(r.Languages) - len(languages); more > 0 {
-		head += "; " + sheet.Count(more, "more language")
+		head += "; " + render.Count(more, "more language")
 	}
 	s.Line("%s", head)
 	for _, fact := range r.Facts {
-		s.Line("%s: %s", fact.Title, sheet.Names(fact.Items, r.paging.bytes()/16))
+		s.Line("%s: %s", fact.Title, render.Names(fact.Items, r.paging.bytes()/16))
 	}
 	if len(r.Folders) > 0 {
 		s.Line("Folders, with their files, size and main language:")
@@ -144,21 +144,21 @@ func (r *Overview) writeMap(s *sheet.Sheet) {
 		writeSubfolder(s, &r.Folders[i])
 	}
 	if r.MoreFolders > 0 {
-		s.Line(" (%s)", sheet.Count(r.MoreFolders, "more folder"))
+		s.Line(" (%s)", render.Count(r.MoreFolders, "more folder"))
 	}
 	if r.Total > 0 {
 		s.Line("%s, the most central first, with their most used names%s:", r.count("file"), r.position(len(r.Results)))
 	}
 }
 
-func writeSubfolder(s *sheet.Sheet, f *Subfolder) {
-	s.Line(" %s %d, %s, %s", sheet.Name(f.RelativePath), f.Files, sheet.Size(f.Bytes), f.Language)
+func writeSubfolder(s *render.Text, f *Subfolder) {
+	s.Line(" %s %d, %s, %s", render.Name(f.RelativePath), f.Files, render.Size(f.Bytes), f.Language)
 }
 
-func writeFile(s *sheet.Sheet, file, _ *Item) {
+func writeFile(s *render.Text, file, _ *Item) {
 	const nameBytes = 80
-	if label := sheet.Name(file.RelativePath) + " " + sheet.Size(file.Bytes); len(file.Names) > 0 {
-		s.Quote(label, sheet.Names(file.Names, nameBytes))
+	if label := render.Name(file.RelativePath) + " " + render.Size(file.Bytes); len(file.Names) > 0 {
+		s.Quote(label, render.Names(file.Names, nameBytes))
 	} else {
 		s.Line(" %s", label)
 	}

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"sindexer/bm25"
-	"sindexer/pipeline/sheet"
+	"sindexer/internal/render"
 )
 
 // ChunkQuery asks for the text of a chunk.
@@ -82,11 +82,11 @@ func (v *view) describeChunk(at bm25.Address) Chunk {
 		ID: v.idOf(at), RelativePath: v.shown(file.Path), Language: file.Language,
 		Symbol: string(chunk.Symbol), Kind: chunk.Kind.String(), Tags: traitNames(chunk.Traits),
 	}
-	first, end := v.Segments[at.Segment].Index.PassagesOf(at.Document)
-	if at.Passage--; at.Passage >= first {
+	first, end := v.Segments[at.Segment].Index.ChunksOf(at.Document)
+	if at.Chunk--; at.Chunk >= first {
 		c.PreviousID = v.idOf(at)
 	}
-	if at.Passage += 2; at.Passage < end {
+	if at.Chunk += 2; at.Chunk < end {
 		next := string(v.Chunk(at).Symbol) + "."
 		c.NextID, c.GoesOn = v.idOf(at), c.Symbol != "" && strings.HasPrefix(next, c.Symbol+".") && (chunk.Kind.IsCallable() || chunk.Kind.IsType())
 	}
@@ -102,7 +102,7 @@ func (c *Chunk) fill(text string, line int) {
 	most := max(c.paging.bytes()-len(first.Text())-2*positionBytes, 16)
 	for rest := range strings.Lines(text) {
 		for rest != "" {
-			size := sheet.Fitting(rest, most)
+			size := render.Fitting(rest, most)
 			pieces, rest = append(pieces, linePiece{line, rest[:size]}), rest[size:]
 		}
 		line++
@@ -118,16 +118,16 @@ func (c *Chunk) fill(text string, line int) {
 	}
 }
 
-func writePiece(s *sheet.Sheet, piece, _ *linePiece) {
+func writePiece(s *render.Text, piece, _ *linePiece) {
 	s.Quote(strconv.Itoa(piece.line), strings.TrimSuffix(piece.text, "\n"))
 }
 
 // Text returns the reply as compact text.
 func (c Chunk) Text() string {
-	var s sheet.Sheet
-	head := fmt.Sprintf("%s:%s %s", sheet.Name(c.RelativePath), lineRange(c.StartLine, c.EndLine), c.Language)
+	var s render.Text
+	head := fmt.Sprintf("%s:%s %s", render.Name(c.RelativePath), lineRange(c.StartLine, c.EndLine), c.Language)
 	if c.Symbol != "" {
-		head += " " + c.Kind + " " + sheet.Name(sheet.Clip(c.Symbol, 0, c.paging.lineBytes())) + tagList(c.Tags)
+		head += " " + c.Kind + " " + render.Name(render.Clip(c.Symbol, 0, c.paging.lineBytes())) + tagList(c.Tags)
 	}
 	switch {
 	case c.NextOffset > 0:

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"time"
 
-	"sindexer/pipeline/live"
-	"sindexer/pipeline/vectors"
+	"sindexer/internal/index/live"
+	"sindexer/internal/semantic/vectors"
 )
 
 // Index builds or updates the index of exactly that folder, stores it, and gives it the settings that the engine has.

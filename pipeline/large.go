@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"sindexer/bm25"
-	"sindexer/pipeline/graph"
-	"sindexer/pipeline/live"
-	"sindexer/pipeline/segment"
+	"sindexer/internal/index/live"
+	"sindexer/internal/index/segment"
+	"sindexer/internal/navigate/graph"
 )
 
 // largeTest tells whether a call needs a file of code that is too large for the index.

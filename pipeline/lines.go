@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"sindexer/bm25"
-	"sindexer/parse/symbol"
-	"sindexer/pipeline/graph"
-	"sindexer/pipeline/query"
-	"sindexer/pipeline/scan"
+	"sindexer/internal/navigate/graph"
+	"sindexer/internal/parse/symbol"
+	"sindexer/internal/search/query"
+	"sindexer/internal/search/scan"
 )
 
 // scanTime bounds an exact or regex search of one folder, and a navigation call.
@@ -178,9 +178,9 @@ func (v *view) chunkAt(t *scan.Target, start, end int) (at bm25.Address, ok bool
 	if at = t.Address; !t.Indexed {
 		return at, false
 	}
-	first, last := v.Segments[at.Segment].Index.PassagesOf(at.Document)
-	at.Passage = first + sort.Search(last-first, func(i int) bool { return int(v.Segments[at.Segment].Chunk(first+i).Span.End) > start })
-	return at, at.Passage < last && int(v.Chunk(at).Span.Start) <= end
+	first, last := v.Segments[at.Segment].Index.ChunksOf(at.Document)
+	at.Chunk = first + sort.Search(last-first, func(i int) bool { return int(v.Segments[at.Segment].Chunk(first+i).Span.End) > start })
+	return at, at.Chunk < last && int(v.Chunk(at).Span.Start) <= end
 }
 
 func (s *lineSearch) draftOf(t *scan.Target, line scan.Excerpt) draft {

@@ -12,9 +12,9 @@ import (
 	"testing"
 	"time"
 
+	"sindexer/internal/semantic/milvus"
+	"sindexer/internal/semantic/milvus/milvustest"
 	"sindexer/pipeline"
-	"sindexer/storage/milvus"
-	"sindexer/storage/milvus/milvustest"
 )
 
 // cluster is an embedding service and a Milvus server.

@@ -10,12 +10,12 @@ import (
 	"strings"
 
 	"sindexer/bm25"
-	"sindexer/parse/symbol"
-	"sindexer/pipeline/graph"
-	"sindexer/pipeline/live"
-	"sindexer/pipeline/scan"
-	"sindexer/pipeline/segment"
-	"sindexer/pipeline/sheet"
+	"sindexer/internal/index/live"
+	"sindexer/internal/index/segment"
+	"sindexer/internal/navigate/graph"
+	"sindexer/internal/parse/symbol"
+	"sindexer/internal/render"
+	"sindexer/internal/search/scan"
 )
 
 // Paging chooses the part of a long answer to return.
@@ -59,9 +59,9 @@ func (p *Page) warn(format string, arguments ...any) {
 // count gives the total with its noun.
 func (p *Page) count(noun string) string {
 	if p.AtLeast {
-		return "At least " + sheet.Count(p.Total, noun)
+		return "At least " + render.Count(p.Total, noun)
 	}
-	return sheet.Count(p.Total, noun)
+	return render.Count(p.Total, noun)
 }
 
 // positionBytes is what a page keeps free for its position.
@@ -82,7 +82,7 @@ func (p *Page) position(shown int) (position string) {
 }
 
 // finish adds the warnings to a reply's text.
-func (p *Page) finish(s *sheet.Sheet) string {
+func (p *Page) finish(s *render.Text) string {
 	for _, warning := range p.Warnings {
 		s.Line("note: %s", warning)
 	}
@@ -91,9 +91,9 @@ func (p *Page) finish(s *sheet.Sheet) string {
 
 // pageOf returns the items from the page's offset on that fit its budget beside a frame, but at least one.
 // It asks for them in order, and passes over those that cannot be had. Write shows an item after the one before it.
-func pageOf[T any](p *Page, frame string, item func(int) (T, bool), write func(s *sheet.Sheet, item, before *T)) []T {
+func pageOf[T any](p *Page, frame string, item func(int) (T, bool), write func(s *render.Text, item, before *T)) []T {
 	items, room := []T{}, p.paging.bytes()-len(frame)-positionBytes
-	var s sheet.Sheet
+	var s render.Text
 	var before T
 	next := p.paging.Offset
 	for ; next < p.Total; next++ {
@@ -112,7 +112,7 @@ func pageOf[T any](p *Page, frame string, item func(int) (T, bool), write func(s
 	return items
 }
 
-func writeAll[T any](s *sheet.Sheet, items []T, write func(s *sheet.Sheet, item, before *T)) {
+func writeAll[T any](s *render.Text, items []T, write func(s *render.Text, item, before *T)) {
 	before := new(T)
 	for i := range items {
 		write(s, &items[i], before)
@@ -202,7 +202,7 @@ var tightBrackets = strings.NewReplacer("( ", "(", ", )", ")", " )", ")")
 func oneLine(text []byte, most int) string {
 	const enough = 4096
 	joined := strings.Join(strings.Fields(strings.ToValidUTF8(string(text[:min(len(text), enough)]), "")), " ")
-	return sheet.Clip(tightBrackets.Replace(joined), 0, most)
+	return render.Clip(tightBrackets.Replace(joined), 0, most)
 }
 
 func lineRange(first, last int) string {

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"sindexer/bm25"
-	"sindexer/parse/symbol"
-	"sindexer/pipeline/graph"
-	"sindexer/pipeline/sheet"
+	"sindexer/internal/navigate/graph"
+	"sindexer/internal/parse/symbol"
+	"sindexer/internal/render"
 )
 
 // outlined is a definition, or symbol.NoParent for a chunk that holds the name of none that is shown.
@@ -68,7 +68,7 @@ func levelsOf(f *graph.File) []int {
 // outlined lists each chunk of a file, as the definitions to show whose names it holds, or else as itself.
 func (v *view) outlined(at bm25.Address, f *graph.File, shows func(definition int32) bool) (all []outlined) {
 	next, end := int32(0), 0
-	for at.Passage, end = v.Segments[at.Segment].Index.PassagesOf(at.Document); at.Passage < end; at.Passage++ {
+	for at.Chunk, end = v.Segments[at.Segment].Index.ChunksOf(at.Document); at.Chunk < end; at.Chunk++ {
 		before, span := len(all), v.Chunk(at).Span
 		for ; int(next) < len(f.Definitions) && f.Definitions[next].Name.Start < span.End; next++ {
 			d := &f.Definitions[next]
@@ -92,12 +92,12 @@ func (v *view) outlineItem(f *graph.File, o outlined, levels []int, lineBytes in
 	}
 	d := &f.Definitions[o.definition]
 	item.StartLine, item.EndLine, item.Level = f.Line(d.Name.Start), f.LastLine(d.Span), levels[o.definition]
-	item.Name, item.Kind = sheet.Clip(f.Name(o.definition), 0, lineBytes), d.Kind.String()
+	item.Name, item.Kind = render.Clip(f.Name(o.definition), 0, lineBytes), d.Kind.String()
 	item.Signature = oneLine(f.Signature(o.definition), lineBytes*3/5)
 	return item
 }
 
-func writeOutlineItem(s *sheet.Sheet, item, before *Item) {
+func writeOutlineItem(s *render.Text, item, before *Item) {
 	lines := lineRange(item.StartLine, item.EndLine)
 	if item.Signature == "" {
 		s.Line("id %s, lines %s", item.ID, lines)

@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"sindexer/pipeline/graph/imports"
-	"sindexer/pipeline/segment"
-	"sindexer/pipeline/sheet"
+	"sindexer/internal/index/segment"
+	"sindexer/internal/navigate/graph/imports"
+	"sindexer/internal/render"
 )
 
 // MaxDepth is the greatest ReferenceQuery.Depth.
@@ -127,28 +127,28 @@ func (e *Engine) FindReferences(ctx context.Context, path string, q ReferenceQue
 
 // Text returns the reply as compact text.
 func (r References) Text() string {
-	var s sheet.Sheet
+	var s render.Text
 	room := r.paging.lineBytes()
-	s.Line("%s of %s: %s%s", strings.ToUpper(r.Relation[:1])+r.Relation[1:], sheet.Name(sheet.Clip(r.Name, 0, room)),
+	s.Line("%s of %s: %s%s", strings.ToUpper(r.Relation[:1])+r.Relation[1:], render.Name(render.Clip(r.Name, 0, room)),
 		strings.ToLower(r.count(r.noun)), r.position(len(r.Results)))
 	writeAll(&s, r.Results, writeReference)
 	if len(r.Unresolved) > 0 {
-		s.Line("Not resolved to anything in this folder: %s", sheet.Names(r.Unresolved, 2*room))
+		s.Line("Not resolved to anything in this folder: %s", render.Names(r.Unresolved, 2*room))
 	}
 	if len(r.Suggestions) > 0 {
-		s.Line("Close names: %s", sheet.Names(r.Suggestions, room))
+		s.Line("Close names: %s", render.Names(r.Suggestions, room))
 	}
 	s.Line("%s", r.Matching)
 	return r.finish(&s)
 }
 
 // writeReference leaves out what the reference before has said.
-func writeReference(s *sheet.Sheet, r, before *Reference) {
+func writeReference(s *render.Text, r, before *Reference) {
 	newStep := r.Via != before.Via || r.Depth != before.Depth
 	if newStep && r.Depth > 1 {
-		s.Line("Depth %d, of %s:", r.Depth, sheet.Name(r.Via))
+		s.Line("Depth %d, of %s:", r.Depth, render.Name(r.Via))
 	} else if newStep && r.Via != "" {
-		s.Line("Of %s:", sheet.Name(r.Via))
+		s.Line("Of %s:", render.Name(r.Via))
 	}
 	label := strconv.Itoa(r.StartLine)
 	if r.NameOnly {
@@ -160,28 +160,28 @@ func writeReference(s *sheet.Sheet, r, before *Reference) {
 	}
 	newFile := newStep || r.RelativePath != before.RelativePath
 	if newFile {
-		s.Line("%s", sheet.Name(r.RelativePath))
+		s.Line("%s", render.Name(r.RelativePath))
 	}
 	if newFile && r.Symbol != "" || !newFile && r.Symbol != before.Symbol {
 		if r.Symbol == "" {
 			s.Line(" at the top level")
 		} else {
-			s.Line("%s", strings.TrimSuffix(" in "+sheet.Name(r.Symbol)+" id "+r.ID, " id "))
+			s.Line("%s", strings.TrimSuffix(" in "+render.Name(r.Symbol)+" id "+r.ID, " id "))
 		}
 	}
 	s.Quote(strings.TrimSpace(label+" "+r.Context), r.Content)
 }
 
 // writeDestination shows the definition or file that a reference leads to.
-func writeDestination(s *sheet.Sheet, r *Reference, label string) {
+func writeDestination(s *render.Text, r *Reference, label string) {
 	remarks := fmt.Sprintf("from line %d", r.From)
 	if r.Rivals > 0 {
-		remarks += ", or " + sheet.Count(r.Rivals, "namesake")
+		remarks += ", or " + render.Count(r.Rivals, "namesake")
 	}
 	if r.Symbol == "" {
-		s.Line("%s (%s)", sheet.Name(r.RelativePath), remarks)
+		s.Line("%s (%s)", render.Name(r.RelativePath), remarks)
 		return
 	}
-	s.Line("%s %s id %s (%s)", sheet.Name(r.RelativePath), sheet.Name(r.Symbol), r.ID, remarks)
+	s.Line("%s %s id %s (%s)", render.Name(r.RelativePath), render.Name(r.Symbol), r.ID, remarks)
 	s.Quote(label, r.Content)
 }

@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"sindexer/bm25"
-	"sindexer/parse"
-	"sindexer/parse/symbol"
-	"sindexer/pipeline/graph"
-	"sindexer/pipeline/graph/dialect"
-	"sindexer/pipeline/graph/imports"
-	"sindexer/pipeline/sheet"
+	"sindexer/internal/navigate/graph"
+	"sindexer/internal/navigate/graph/dialect"
+	"sindexer/internal/navigate/graph/imports"
+	"sindexer/internal/parse"
+	"sindexer/internal/parse/symbol"
+	"sindexer/internal/render"
 )
 
 // codeRelations lists the relations that every language has.
@@ -85,23 +85,23 @@ func (s *referenceSearch) explain(sum graph.Found, stepsLeft int) {
 	case s.ctx.Err() != nil:
 		r.warn("stopped after %v; qualify the name, lower the depth or ask in a smaller folder", s.engine.scanTime)
 	case r.AtLeast:
-		r.warn("there is more than was read for this page (%s not read, %d not followed); a later offset reads on", sheet.Count(sum.Unread, "file"), stepsLeft)
+		r.warn("there is more than was read for this page (%s not read, %d not followed); a later offset reads on", render.Count(sum.Unread, "file"), stepsLeft)
 	}
 	if sum.Elsewhere > 0 {
-		r.warn("left out: %s to another definition, or to a type or package from elsewhere", sheet.Count(sum.Elsewhere, "reference"))
+		r.warn("left out: %s to another definition, or to a type or package from elsewhere", render.Count(sum.Elsewhere, "reference"))
 	}
 	var places []string
 	for _, site := range sum.Mentions {
 		places = append(places, fmt.Sprintf("%s:%d", s.shown(site.File.Path), site.File.Line(site.Name.Start)))
 	}
 	if len(places) > 0 {
-		r.warn("it is also named without a call, perhaps as a callback, as at %s; relation uses shows all", sheet.Names(slices.Compact(places), s.query.lineBytes()))
+		r.warn("it is also named without a call, perhaps as a callback, as at %s; relation uses shows all", render.Names(slices.Compact(places), s.query.lineBytes()))
 	}
 }
 
 func (s *referenceSearch) referenceOf(l reached) Reference {
 	site, most := l.Site, s.query.lineBytes()
-	r := Reference{NameOnly: l.Match == graph.NameOnly, Rivals: l.Rivals, Depth: l.depth, Via: sheet.Clip(l.via, 0, most)}
+	r := Reference{NameOnly: l.Match == graph.NameOnly, Rivals: l.Rivals, Depth: l.depth, Via: render.Clip(l.via, 0, most)}
 	if l.Match == graph.Indirect {
 		r.Context = "indirect"
 	}
@@ -118,7 +118,7 @@ func (s *referenceSearch) referenceOf(l reached) Reference {
 	}
 	f := site.File
 	r.RelativePath, r.StartLine = s.shown(f.Path), f.Line(site.Name.Start)
-	r.Symbol = sheet.Clip(f.Title(f.Enclosing(site.Name.Start)), 0, most)
+	r.Symbol = render.Clip(f.Title(f.Enclosing(site.Name.Start)), 0, most)
 	if r.Content = excerpt(f.Text, f.LineSpan(site.Name.Start), site.Name.Start, most); leadsOn {
 		r.Content = oneLine(f.Signature(l.Symbol.Index), most)
 	}
@@ -132,7 +132,7 @@ func (s *referenceSearch) referenceOf(l reached) Reference {
 func excerpt(text []byte, line symbol.Span, around uint32, most int) string {
 	start, end := max(int(line.Start), int(around)-2*most), min(int(line.End), int(around)+2*most)
 	trimmed := bytes.TrimLeft(text[start:end], " \t")
-	return strings.ToValidUTF8(sheet.Clip(string(bytes.TrimRight(trimmed, " \t")), int(around)-(end-len(trimmed)), most), "")
+	return strings.ToValidUTF8(render.Clip(string(bytes.TrimRight(trimmed, " \t")), int(around)-(end-len(trimmed)), most), "")
 }
 
 // subject looks the query's name up among the definitions in code.
@@ -293,7 +293,7 @@ func (s *referenceSearch) filesNamed() (files []bm25.Address) {
 		}
 	}
 	if entries := s.subject().Entries; len(entries) > 0 && entries[0].Kind != symbol.Variable && entries[0].Kind != symbol.Constant {
-		s.reply.warn("the name was taken for its file, %s", sheet.Name(s.shown(entries[0].File.Path)))
+		s.reply.warn("the name was taken for its file, %s", render.Name(s.shown(entries[0].File.Path)))
 		return []bm25.Address{entries[0].At}
 	}
 	return nil

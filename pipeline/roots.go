@@ -9,9 +9,9 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"sindexer/pipeline/live"
-	"sindexer/pipeline/scan"
-	"sindexer/pipeline/walk"
+	"sindexer/internal/files/walk"
+	"sindexer/internal/index/live"
+	"sindexer/internal/search/scan"
 	"sindexer/storage"
 )
 

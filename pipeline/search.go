@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"sindexer/bm25"
-	"sindexer/pipeline/query"
-	"sindexer/pipeline/rank"
-	"sindexer/pipeline/segment"
+	"sindexer/internal/index/segment"
+	"sindexer/internal/search/query"
+	"sindexer/internal/search/rank"
 )
 
 // Search returns the chunks of a folder's files that best answer a query.
@@ -191,7 +191,7 @@ func (r *Results) warn(format string, arguments ...any) {
 func (f *filter) firstChunks(count int) (hits []rank.Hit) {
 	for _, at := range f.filesInOrder() {
 		var end int
-		for at.Passage, end = f.Segments[at.Segment].Index.PassagesOf(at.Document); at.Passage < end; at.Passage++ {
+		for at.Chunk, end = f.Segments[at.Segment].Index.ChunksOf(at.Document); at.Chunk < end; at.Chunk++ {
 			if f.passes(at) {
 				hits = append(hits, rank.Hit{Address: at, Score: 1 / float64(len(hits)+1)})
 			}

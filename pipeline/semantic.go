@@ -9,8 +9,8 @@ import (
 
 	"sindexer/bm25"
 	"sindexer/hnsw"
-	"sindexer/pipeline/rank"
-	"sindexer/pipeline/vectors"
+	"sindexer/internal/search/rank"
+	"sindexer/internal/semantic/vectors"
 )
 
 const (

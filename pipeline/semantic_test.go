@@ -12,9 +12,9 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"sindexer/internal/semantic/models"
+	"sindexer/internal/semantic/static/statictest"
 	"sindexer/pipeline"
-	"sindexer/pipeline/embed/models"
-	"sindexer/pipeline/embed/static/statictest"
 )
 
 func notes() map[string]string {
@@ -44,8 +44,8 @@ func TestSearchByMeaning(t *testing.T) {
 	if got := f.index(engine, pipeline.IndexOptions{}); got.Model != "m" || got.VectorsCreated != 4 || len(got.Warnings) > 0 {
 		t.Fatalf("got %+v", got)
 	}
-	if passages, _ := service.take(); !slices.Contains(passages, "garage.txt\ncar car engine") {
-		t.Errorf("embedded %q", passages)
+	if chunks, _ := service.take(); !slices.Contains(chunks, "garage.txt\ncar car engine") {
+		t.Errorf("embedded %q", chunks)
 	}
 	f.expect(engine, pipeline.Query{Text: "automobile", Mode: pipeline.ModeKeyword})
 	f.expectFirst(engine, text("automobile"), "garage.txt")
@@ -78,9 +78,9 @@ func TestCodeLeavesOnlyOnPurpose(t *testing.T) {
 	elsewhere.Embedding.Key = "other-key"
 	f.write("later.txt", "edit")
 	f.expectFirst(f.open(elsewhere), byMeaning("automobile"), "garage.txt")
-	passages, keys := service.take()
-	if _, requests := other.take(); len(requests) > 0 || len(passages) != 1 || strings.Join(keys, "") != "" {
-		t.Errorf("%d requests to the other service; embedded %q with keys %q", len(requests), passages, keys)
+	chunks, keys := service.take()
+	if _, requests := other.take(); len(requests) > 0 || len(chunks) != 1 || strings.Join(keys, "") != "" {
+		t.Errorf("%d requests to the other service; embedded %q with keys %q", len(requests), chunks, keys)
 	}
 	stored, _ := f.stored()
 	for path := range stored {

@@ -18,7 +18,7 @@ import (
 type mockService struct {
 	*httptest.Server
 	mu         sync.Mutex
-	passages   []string
+	chunks     []string
 	keys       []string
 	fault      fault
 	dimensions uint64
@@ -62,8 +62,8 @@ func (s *mockService) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer s.mu.Unlock()
 	var data []map[string]any
 	for i, input := range slices.Backward(request.Input) { // the order of a reply means nothing
-		if passage, ok := strings.CutPrefix(input, "passage: "); ok && passage != "test" && !isWitness {
-			s.passages = append(s.passages, passage)
+		if chunk, ok := strings.CutPrefix(input, "passage: "); ok && chunk != "test" && !isWitness {
+			s.chunks = append(s.chunks, chunk)
 		}
 		vector := make([]float32, s.dimensions)
 		for word := range strings.FieldsSeq(strings.ReplaceAll(input, "automobile", "car")) {
@@ -82,17 +82,17 @@ func (s *mockService) change(change func()) {
 
 func (s *mockService) fail(fault fault) { s.change(func() { s.fault = fault }) }
 
-// take returns the passages embedded, and the keys of all requests, since the last call.
-func (s *mockService) take() (passages, keys []string) {
+// take returns the chunks embedded, and the keys of all requests, since the last call.
+func (s *mockService) take() (chunks, keys []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	passages, keys, s.passages, s.keys = s.passages, s.keys, nil, nil
-	return passages, keys
+	chunks, keys, s.chunks, s.keys = s.chunks, s.keys, nil, nil
+	return chunks, keys
 }
 
 func (s *mockService) expectEmbedded(t *testing.T, want int) {
 	t.Helper()
-	if passages, _ := s.take(); len(passages) != want {
-		t.Fatalf("embedded %d passages, want %d: %.60q", len(passages), want, passages)
+	if chunks, _ := s.take(); len(chunks) != want {
+		t.Fatalf("embedded %d chunks, want %d: %.60q", len(chunks), want, chunks)
 	}
 }

@@ -3,9 +3,9 @@ package pipeline
 import (
 	"cmp"
 
-	"sindexer/pipeline/live"
-	"sindexer/pipeline/walk"
-	"sindexer/storage/remote"
+	"sindexer/internal/files/walk"
+	"sindexer/internal/index/live"
+	"sindexer/internal/semantic/remote"
 )
 
 // Reset names what [Engine.Index] is to put back to its default. A zero value in a [Config] cannot say that, since it

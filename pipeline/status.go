@@ -5,9 +5,9 @@ import (
 	"errors"
 	"slices"
 
-	"sindexer/pipeline/live"
-	"sindexer/pipeline/vectors"
-	"sindexer/storage/remote"
+	"sindexer/internal/index/live"
+	"sindexer/internal/semantic/remote"
+	"sindexer/internal/semantic/vectors"
 )
 
 // listedPaths is how many paths of each list a status shows unless it is asked for all.

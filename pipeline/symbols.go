@@ -7,11 +7,11 @@ import (
 	"strconv"
 	"strings"
 
-	"sindexer/parse/symbol"
-	"sindexer/pipeline/graph"
-	"sindexer/pipeline/query"
-	"sindexer/pipeline/segment"
-	"sindexer/pipeline/sheet"
+	"sindexer/internal/index/segment"
+	"sindexer/internal/navigate/graph"
+	"sindexer/internal/parse/symbol"
+	"sindexer/internal/render"
+	"sindexer/internal/search/query"
 )
 
 // SymbolQuery asks where a name is defined.
@@ -126,7 +126,7 @@ func (v *view) definitionOf(s graph.Symbol, id string, lineBytes int) Definition
 	d := s.Definition()
 	return Definition{
 		RelativePath: v.shown(s.Path), StartLine: s.Line(d.Name.Start), EndLine: s.LastLine(d.Span),
-		Name: sheet.Clip(s.Name(s.Index), 0, lineBytes), Scope: sheet.Clip(s.Scope(s.Index), 0, lineBytes),
+		Name: render.Clip(s.Name(s.Index), 0, lineBytes), Scope: render.Clip(s.Scope(s.Index), 0, lineBytes),
 		Kind: d.Kind.String(), Tags: traitNames(d.Traits), ID: id,
 		Signature: oneLine(s.Signature(s.Index), 2*lineBytes), Doc: oneLine(summaryOf(d.Doc.Of(s.Text)), 2*lineBytes),
 	}
@@ -157,25 +157,25 @@ func summaryOf(doc []byte) (text []byte) {
 
 // Text returns the reply as compact text.
 func (r Symbols) Text() string {
-	var s sheet.Sheet
-	if name := sheet.Name(sheet.Clip(r.Name, 0, r.paging.lineBytes())); r.Total > 0 {
+	var s render.Text
+	if name := render.Name(render.Clip(r.Name, 0, r.paging.lineBytes())); r.Total > 0 {
 		s.Line("%s of %s%s", r.count("definition"), name, r.position(len(r.Results)))
 	} else {
 		s.Line("No definition of %s. If it is local, generated or from a dependency, find_references shows its uses.", name)
 	}
 	if len(r.Suggestions) > 0 {
-		s.Line("Close names: %s", sheet.Names(r.Suggestions, r.paging.lineBytes()))
+		s.Line("Close names: %s", render.Names(r.Suggestions, r.paging.lineBytes()))
 	}
 	writeAll(&s, r.Results, writeDefinition)
 	return r.finish(&s)
 }
 
-func writeDefinition(s *sheet.Sheet, d, _ *Definition) {
+func writeDefinition(s *render.Text, d, _ *Definition) {
 	name := d.Name
 	if d.Scope != "" {
 		name = d.Scope + "." + name
 	}
-	s.Line("%s:%s %s %s%s id %s", sheet.Name(d.RelativePath), lineRange(d.StartLine, d.EndLine), d.Kind, sheet.Name(name), tagList(d.Tags), d.ID)
+	s.Line("%s:%s %s %s%s id %s", render.Name(d.RelativePath), lineRange(d.StartLine, d.EndLine), d.Kind, render.Name(name), tagList(d.Tags), d.ID)
 	s.Quote(strconv.Itoa(d.StartLine), d.Signature)
 	if d.Doc != "" {
 		s.Quote("doc", d.Doc)

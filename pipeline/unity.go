@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"sindexer/bm25"
-	"sindexer/parse/symbol"
-	"sindexer/parse/unity"
-	"sindexer/pipeline/segment"
-	"sindexer/pipeline/sheet"
-	"sindexer/pipeline/unityproject"
+	"sindexer/internal/index/segment"
+	"sindexer/internal/parse/symbol"
+	"sindexer/internal/parse/unity"
+	"sindexer/internal/render"
+	"sindexer/internal/unityproject"
 )
 
 // unity returns the Unity projects of a view, of which there may be none.
@@ -46,8 +46,8 @@ func (s *referenceSearch) unityReference(line unityproject.Line) Reference {
 	file, most, offset := s.File(line.File), s.query.lineBytes(), uint32(line.Offset)
 	return Reference{
 		RelativePath: s.shown(file.Path), StartLine: line.Number, Content: oneLine(s.unity().Shown(file, []byte(line.Text)), most),
-		Symbol: sheet.Clip(line.Symbol, len(line.Symbol), most), ID: s.idAt(line.File, symbol.Span{Start: offset, End: offset}),
-		Depth: line.Depth, Via: sheet.Clip(line.Via, len(line.Via), most),
+		Symbol: render.Clip(line.Symbol, len(line.Symbol), most), ID: s.idAt(line.File, symbol.Span{Start: offset, End: offset}),
+		Depth: line.Depth, Via: render.Clip(line.Via, len(line.Via), most),
 	}
 }
 

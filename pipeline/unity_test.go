@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	u "sindexer/parse/unity/unitytest"
+	u "sindexer/internal/parse/unity/unitytest"
 	"sindexer/pipeline"
 )
 

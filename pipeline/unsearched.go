@@ -15,12 +15,12 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/unicode/norm"
 
-	"sindexer/parse"
-	"sindexer/pipeline/role"
-	"sindexer/pipeline/segment"
-	"sindexer/pipeline/sheet"
-	"sindexer/pipeline/source"
-	"sindexer/pipeline/walk"
+	"sindexer/internal/files/role"
+	"sindexer/internal/files/source"
+	"sindexer/internal/files/walk"
+	"sindexer/internal/index/segment"
+	"sindexer/internal/parse"
+	"sindexer/internal/render"
 )
 
 // This file holds the one rule for every tool: a reply names the files that could have changed it and were not searched.
@@ -176,16 +176,16 @@ func describeUnsearched(byCause map[string][]string) []string {
 			} else {
 				files++
 			}
-			names[i] = sheet.Clip(name, len(name), nameBytes)
+			names[i] = render.Clip(name, len(name), nameBytes)
 		}
-		parts = append(parts, cause+": "+sheet.Names(names, listBytes))
+		parts = append(parts, cause+": "+render.Names(names, listBytes))
 	}
 	var counts []string
 	if files > 0 {
-		counts = append(counts, sheet.Count(files, "file"))
+		counts = append(counts, render.Count(files, "file"))
 	}
 	if folders > 0 {
-		counts = append(counts, sheet.Count(folders, "folder"))
+		counts = append(counts, render.Count(folders, "folder"))
 	}
 	if len(counts) == 0 {
 		return nil

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"sort"
 
-	"sindexer/parse/symbol"
-	"sindexer/pipeline/graph"
-	"sindexer/pipeline/scan"
-	"sindexer/pipeline/segment"
-	"sindexer/pipeline/sheet"
+	"sindexer/internal/index/segment"
+	"sindexer/internal/navigate/graph"
+	"sindexer/internal/parse/symbol"
+	"sindexer/internal/render"
+	"sindexer/internal/search/scan"
 )
 
 // leastUseBytes is the least that a use takes of a page.
@@ -20,7 +20,7 @@ func (s *referenceSearch) uses() (result, error) {
 	word, subject := s.query.Name, s.subject()
 	if len(subject.Entries) > 0 {
 		if word = subject.Name.Base; subject.Name.Scope != "" {
-			s.reply.warn("this is every use of %s; relation callers goes by the qualifier too", sheet.Name(word))
+			s.reply.warn("this is every use of %s; relation callers goes by the qualifier too", render.Name(word))
 		}
 	}
 	pattern, err := scan.Word(word)
@@ -105,7 +105,7 @@ func (s *referenceSearch) usesIn(reader *scan.Reader, t *scan.Target, word strin
 			}
 		}
 		if use.Content = excerpt(text, span, name.Start, s.query.lineBytes()); isParsed {
-			use.Symbol = sheet.Clip(f.Title(f.Enclosing(name.Start)), 0, s.query.lineBytes())
+			use.Symbol = render.Clip(f.Title(f.Enclosing(name.Start)), 0, s.query.lineBytes())
 		}
 		if t.Indexed && isParsed {
 			use.ID = s.idAt(t.Address, name)

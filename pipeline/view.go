@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"sindexer/pipeline/live"
-	"sindexer/pipeline/unityproject"
+	"sindexer/internal/index/live"
+	"sindexer/internal/unityproject"
 	"sindexer/storage"
 )
 

@@ -4,7 +4,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"sindexer/pipeline/walk"
+	"sindexer/internal/files/walk"
 )
 
 // mayBuildUnasked reports whether an agent's query may index root, which nobody has asked to be indexed.

@@ -6,14 +6,14 @@ import (
 	"slices"
 	"testing"
 
-	"sindexer/pipeline/vectors"
+	"sindexer/internal/semantic/vectors"
 )
 
 // TestWriteVectors makes the data set of bench/vectors.
 func TestWriteVectors(t *testing.T) {
 	const wanted = 201_000 // 1,000 are held out as queries
 	path, model := variable(t, "BENCH_WRITE_VECTORS"), open(t, install(t))
-	all, err := model.EmbedPassages(t.Context(), corpusPassages(t, 2*wanted))
+	all, err := model.EmbedChunks(t.Context(), corpusChunks(t, 2*wanted))
 	check(t, err)
 	if all = slices.DeleteFunc(all, vectors.IsBlank); len(all) < wanted {
 		t.Fatalf("the corpus gives %d vectors, want %d", len(all), wanted)

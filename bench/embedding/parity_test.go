@@ -18,21 +18,21 @@ const (
 	halfTolerance  = 1e-3
 )
 
-func TestCorpusEqualsPython(t *testing.T) { compare(t, corpusPassages(t, maxPassages)) }
+func TestCorpusEqualsPython(t *testing.T) { compare(t, corpusChunks(t, maxChunks)) }
 
 // Each character is tried within a word and alone, which shows whether it is dropped, folded or split off.
 func TestEveryCharacterEqualsPython(t *testing.T) {
-	var passages [][]byte
-	var passage []byte
+	var chunks [][]byte
+	var chunk []byte
 	for r := range rune(unicode.MaxRune + 1) {
 		if utf8.ValidRune(r) {
-			passage = fmt.Appendf(passage, "a%cb %c c ", r, r)
+			chunk = fmt.Appendf(chunk, "a%cb %c c ", r, r)
 		}
 		if r%32 == 31 {
-			passages, passage = append(passages, passage), nil
+			chunks, chunk = append(chunks, chunk), nil
 		}
 	}
-	compare(t, passages)
+	compare(t, chunks)
 }
 
 func TestAwkwardTextsEqualPython(t *testing.T) {
@@ -44,30 +44,30 @@ func TestAwkwardTextsEqualPython(t *testing.T) {
 		strings.Repeat("long", 12), strings.Repeat("é", 51), strings.Repeat(" ", 500), strings.Repeat("a,", 100),
 	}
 	random := rand.New(rand.NewPCG(1, 2))
-	passages := make([][]byte, 10_000)
-	for i := range passages {
+	chunks := make([][]byte, 10_000)
+	for i := range chunks {
 		for range random.IntN(2 << (i % 8)) {
-			passages[i] = append(passages[i], parts[random.IntN(len(parts))]...)
+			chunks[i] = append(chunks[i], parts[random.IntN(len(parts))]...)
 		}
 	}
-	compare(t, passages)
+	compare(t, chunks)
 }
 
-func compare(t *testing.T, passages [][]byte) {
-	model, python := open(t, install(t)), startPython(t, passages)
+func compare(t *testing.T, chunks [][]byte) {
+	model, python := open(t, install(t)), startPython(t, chunks)
 	python.send(t, "dump")
-	vectors, err := model.EmbedPassages(t.Context(), passages)
+	vectors, err := model.EmbedChunks(t.Context(), chunks)
 	check(t, err)
 	var tokens, foreign, different int
 	var worst float64
-	for i, passage := range passages {
+	for i, chunk := range chunks {
 		var want struct {
 			Tokens []uint32
 			Vector []float64
 			Half   bool
 		}
 		check(t, python.answers.Decode(&want))
-		ids, err := model.Tokens(passage)
+		ids, err := model.Tokens(chunk)
 		check(t, err)
 		tolerance, distance := floatTolerance, relativeDistance(vectors[i], want.Vector)
 		if want.Half {
@@ -75,15 +75,15 @@ func compare(t *testing.T, passages [][]byte) {
 		}
 		if same := slices.Equal(ids, want.Tokens); !same || !(distance <= tolerance) {
 			if different++; different <= 5 {
-				t.Errorf("%+.200q: equal tokens: %t, distance: %g", passage, same, distance)
+				t.Errorf("%+.200q: equal tokens: %t, distance: %g", chunk, same, distance)
 			}
 		}
-		if tokens, worst = tokens+len(ids), max(worst, distance); utf8.RuneCount(passage) < len(passage) {
+		if tokens, worst = tokens+len(ids), max(worst, distance); utf8.RuneCount(chunk) < len(chunk) {
 			foreign++
 		}
 	}
 	t.Logf("%d texts (%d beyond ASCII), %d tokens: %d texts differ, and the largest relative distance is %.1g",
-		len(passages), foreign, tokens, different, worst)
+		len(chunks), foreign, tokens, different, worst)
 }
 
 func relativeDistance(got []float32, want []float64) float64 {

@@ -14,13 +14,13 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"sindexer/pipeline/embed/models"
-	"sindexer/pipeline/embed/static"
+	"sindexer/internal/semantic/models"
+	"sindexer/internal/semantic/static"
 )
 
 const (
-	passageBytes = 1200
-	maxPassages  = 40_000
+	chunkBytes = 1200
+	maxChunks  = 40_000
 )
 
 func check(tb testing.TB, err error) {
@@ -50,9 +50,9 @@ func open(tb testing.TB, home string) *static.Model {
 	return model.(*static.Model)
 }
 
-// corpusPassages cuts the text files of BENCH_CORPUS at line ends, and starts each part with its path. From a large
-// corpus it takes whole files, spread evenly, for roughly so many passages.
-func corpusPassages(tb testing.TB, most int64) (passages [][]byte) {
+// corpusChunks cuts the text files of BENCH_CORPUS at line ends, and starts each part with its path. From a large
+// corpus it takes whole files, spread evenly, for roughly so many chunks.
+func corpusChunks(tb testing.TB, most int64) (chunks [][]byte) {
 	corpus := os.DirFS(variable(tb, "BENCH_CORPUS"))
 	var paths []string
 	var size int64
@@ -69,19 +69,19 @@ func corpusPassages(tb testing.TB, most int64) (passages [][]byte) {
 		}
 		return err
 	}))
-	for i := 0; i < len(paths); i += 1 + int(size/(passageBytes*most)) {
+	for i := 0; i < len(paths); i += 1 + int(size/(chunkBytes*most)) {
 		text, err := fs.ReadFile(corpus, paths[i])
 		check(tb, err)
 		if !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
 			continue
 		}
 		for len(text) > 0 {
-			rest, _, _ := bytes.Cut(text[min(passageBytes, len(text)):], []byte("\n"))
-			end := min(passageBytes+len(rest)+1, len(text))
-			passages, text = append(passages, slices.Concat([]byte(paths[i]+"\n"), text[:end])), text[end:]
+			rest, _, _ := bytes.Cut(text[min(chunkBytes, len(text)):], []byte("\n"))
+			end := min(chunkBytes+len(rest)+1, len(text))
+			chunks, text = append(chunks, slices.Concat([]byte(paths[i]+"\n"), text[:end])), text[end:]
 		}
 	}
-	return passages
+	return chunks
 }
 
 // python is a running driver.py.
@@ -90,10 +90,10 @@ type python struct {
 	answers  *json.Decoder
 }
 
-func startPython(tb testing.TB, passages [][]byte) python {
-	interpreter, texts := variable(tb, "BENCH_PYTHON"), make([]string, len(passages))
-	for i, passage := range passages {
-		texts[i] = string(passage)
+func startPython(tb testing.TB, chunks [][]byte) python {
+	interpreter, texts := variable(tb, "BENCH_PYTHON"), make([]string, len(chunks))
+	for i, chunk := range chunks {
+		texts[i] = string(chunk)
 	}
 	encoded, err := json.Marshal(texts)
 	path := filepath.Join(tb.TempDir(), "texts.json")

@@ -8,21 +8,21 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"sindexer/pipeline/embed"
-	"sindexer/pipeline/embed/models"
+	"sindexer/internal/semantic/embed"
+	"sindexer/internal/semantic/models"
 )
 
-// BenchmarkPassages embeds the corpus on all cores, with each side in turn, and reports the medians.
-func BenchmarkPassages(b *testing.B) {
-	model, passages := open(b, install(b)), corpusPassages(b, maxPassages)
-	megabytes := float64(len(slices.Concat(passages...))) / 1e6
+// BenchmarkChunks embeds the corpus on all cores, with each side in turn, and reports the medians.
+func BenchmarkChunks(b *testing.B) {
+	model, chunks := open(b, install(b)), corpusChunks(b, maxChunks)
+	megabytes := float64(len(slices.Concat(chunks...))) / 1e6
 	sides := map[string]func() float64{"sindexer": func() float64 {
 		start := time.Now()
-		embedAll(b, model, passages)
+		embedAll(b, model, chunks)
 		return time.Since(start).Seconds()
 	}}
 	if os.Getenv("BENCH_PYTHON") != "" {
-		python := startPython(b, passages)
+		python := startPython(b, chunks)
 		sides["model2vec"] = func() (seconds float64) {
 			python.send(b, "time")
 			check(b, python.answers.Decode(&seconds))
@@ -45,17 +45,17 @@ func BenchmarkPassages(b *testing.B) {
 	if len(sides) > 1 {
 		b.ReportMetric(median("model2vec")/median("sindexer"), "model2vec/sindexer")
 	}
-	b.ReportMetric(float64(len(passages)), "passages")
+	b.ReportMetric(float64(len(chunks)), "chunks")
 	b.ReportMetric(0, "ns/op")
 }
 
-func embedAll(b *testing.B, model embed.Model, passages [][]byte) {
+func embedAll(b *testing.B, model embed.Model, chunks [][]byte) {
 	size, concurrency := model.Batch()
 	var calls errgroup.Group
 	calls.SetLimit(concurrency)
-	for batch := range slices.Chunk(passages, size) {
+	for batch := range slices.Chunk(chunks, size) {
 		calls.Go(func() error {
-			_, err := model.EmbedPassages(b.Context(), batch)
+			_, err := model.EmbedChunks(b.Context(), batch)
 			return err
 		})
 	}

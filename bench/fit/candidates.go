@@ -7,9 +7,9 @@ import (
 	"math"
 	"slices"
 
+	"sindexer/internal/search/query"
+	"sindexer/internal/search/rank"
 	"sindexer/pipeline"
-	"sindexer/pipeline/query"
-	"sindexer/pipeline/rank"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"sindexer/internal/search/rank"
 	"sindexer/pipeline"
-	"sindexer/pipeline/rank"
 )
 
 // ofSearch are the signals that describe a whole search, and whose sum gives its confidence.

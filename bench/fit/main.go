@@ -1,5 +1,5 @@
 // Fit refits the ranker's weights to labelled queries, and reports scores cross-validated by repository.
-// The weights that it prints belong in pipeline/rank/weights.go. See docs/ranking.md.
+// The weights that it prints belong in internal/search/rank/weights.go. See docs/ranking.md.
 package main
 
 import (
@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"sindexer/internal/search/rank"
 	"sindexer/pipeline"
-	"sindexer/pipeline/rank"
 )
 
 const (

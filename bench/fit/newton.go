@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"sindexer/pipeline/rank"
+	"sindexer/internal/search/rank"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"sindexer/internal/search/rank"
 	"sindexer/pipeline"
-	"sindexer/pipeline/rank"
 )
 
 // set is a collection of queries, and its say in the fit.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sindexer/cmd/sindexer/setup"
+	"sindexer/internal/setup"
 	"sindexer/pipeline"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sindexer/internal/export"
+	"sindexer/internal/render"
 	"sindexer/pipeline"
-	"sindexer/pipeline/export"
-	"sindexer/pipeline/sheet"
 )
 
 func exportVerb() *cobra.Command {
@@ -26,7 +26,7 @@ func exportVerb() *cobra.Command {
 			return in.engine.Export(ctx, in.path, output)
 		},
 		show: func(p *page, result pipeline.ExportResult) {
-			p.line(fmt.Sprintf("Exported %s of %s to %s.", sheet.Count(result.Chunks, "chunk"), sheet.Count(result.Files, "file"), result.Output))
+			p.line(fmt.Sprintf("Exported %s of %s to %s.", render.Count(result.Chunks, "chunk"), render.Count(result.Files, "file"), result.Output))
 			p.warnings(result.Warnings)
 		},
 	}.command()

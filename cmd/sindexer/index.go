@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sindexer/internal/render"
 	"sindexer/pipeline"
-	"sindexer/pipeline/sheet"
 	"sindexer/server"
 )
 
@@ -45,9 +45,9 @@ func indexingCommand(done string, options *pipeline.IndexOptions, v verb[indexRe
 	}
 	v.show = func(p *page, reply indexReply) {
 		p.line(fmt.Sprintf("%s %s: %s read, %d removed, %s.", done, reply.Path,
-			sheet.Count(reply.FilesIndexed, "file"), reply.FilesRemoved, sheet.Count(reply.ChunksCreated, "chunk")))
+			render.Count(reply.FilesIndexed, "file"), reply.FilesRemoved, render.Count(reply.ChunksCreated, "chunk")))
 		if reply.VectorsCreated > 0 {
-			p.line(fmt.Sprintf("Added %s of %s.", sheet.Count(reply.VectorsCreated, "vector"), reply.Model))
+			p.line(fmt.Sprintf("Added %s of %s.", render.Count(reply.VectorsCreated, "vector"), reply.Model))
 		}
 		p.warnings(reply.Warnings)
 	}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sindexer/internal/semantic/models"
 	"sindexer/pipeline"
-	"sindexer/pipeline/embed/models"
 )
 
 // modelReply describes the local model as it is after the verb.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"sindexer/pipeline/embed/models"
-	"sindexer/pipeline/embed/static/statictest"
+	"sindexer/internal/semantic/models"
+	"sindexer/internal/semantic/static/statictest"
 )
 
 func startHub(t *testing.T) string {

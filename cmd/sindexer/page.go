@@ -6,7 +6,7 @@ import (
 	"io"
 	"strings"
 
-	"sindexer/pipeline/sheet"
+	"sindexer/internal/render"
 )
 
 // style is the parameter of a terminal's escape sequence for colour.
@@ -19,7 +19,7 @@ const (
 	location style = "1;35"
 )
 
-// page writes text for a person. Everything passes through [sheet.Harmless], so no caller can forget to.
+// page writes text for a person. Everything passes through [render.Harmless], so no caller can forget to.
 type page struct {
 	out    *bufio.Writer
 	colour bool
@@ -29,14 +29,14 @@ func newPage(out io.Writer, colour bool) *page { return &page{bufio.NewWriter(ou
 
 func (p *page) write(s style, text string) {
 	if p.colour {
-		fmt.Fprintf(p.out, "\x1b[%sm%s\x1b[0m", s, sheet.Harmless(text))
+		fmt.Fprintf(p.out, "\x1b[%sm%s\x1b[0m", s, render.Harmless(text))
 	} else {
-		fmt.Fprint(p.out, sheet.Harmless(text))
+		fmt.Fprint(p.out, render.Harmless(text))
 	}
 }
 
 // line ends the line with plain text.
-func (p *page) line(text string) { fmt.Fprintln(p.out, sheet.Harmless(text)) }
+func (p *page) line(text string) { fmt.Fprintln(p.out, render.Harmless(text)) }
 
 // note adds a remark on the lines above.
 func (p *page) note(text string) {
@@ -59,12 +59,12 @@ func (p *page) warnings(warnings []string) {
 	}
 }
 
-// harmlessLines is [sheet.Harmless] for a message of several lines. Those after the first are indented,
+// harmlessLines is [render.Harmless] for a message of several lines. Those after the first are indented,
 // since a line break may come from a file's name.
 func harmlessLines(message string) string {
 	lines := strings.Split(strings.TrimSpace(message), "\n")
 	for i, line := range lines {
-		lines[i] = sheet.Harmless(line)
+		lines[i] = render.Harmless(line)
 	}
 	return strings.Join(lines, "\n  ")
 }

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"sindexer/internal/render"
 	"sindexer/pipeline"
-	"sindexer/pipeline/sheet"
 )
 
 func TestHarmless(t *testing.T) {
@@ -16,13 +16,13 @@ func TestHarmless(t *testing.T) {
 		"\x9b2J \u009b2J":        `\x9b2J \u009b2J`,
 		"a\u202eb\u2066c\u2028d": `a\u202eb\u2066c\u2028d`,
 	} {
-		if got := sheet.Harmless(text); got != want {
+		if got := render.Harmless(text); got != want {
 			t.Errorf("harmless(%q) = %q, want %q", text, got, want)
 		}
 	}
 }
 
-func render(t *testing.T, colour bool, results pipeline.Results) string {
+func rendered(t *testing.T, colour bool, results pipeline.Results) string {
 	var out strings.Builder
 	p := newPage(&out, colour)
 	showResults(p, results)
@@ -33,7 +33,7 @@ func render(t *testing.T, colour bool, results pipeline.Results) string {
 }
 
 func TestFileCannotPoseAsOurWords(t *testing.T) {
-	got := render(t, false, pipeline.Results{
+	got := rendered(t, false, pipeline.Results{
 		Count: 1, Confidence: "low", NextOffset: 1, Warnings: []string{"skipped a\nNo results."},
 		Hits: []pipeline.Hit{{
 			FilePath: "a\nnote: b.md", StartLine: 9, EndLine: 11, ID: "f00d", Kind: "section", Symbol: "x\" \x1b[2J",
@@ -57,7 +57,7 @@ note: skipped a\x0aNo results.
 }
 
 func TestColour(t *testing.T) {
-	got := render(t, true, pipeline.Results{Warnings: []string{"\x1b[31m"}})
+	got := rendered(t, true, pipeline.Results{Warnings: []string{"\x1b[31m"}})
 	if want := "No results.\n\x1b[33mnote: \x1b[0m\\x1b[31m\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

@@ -13,8 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sindexer/internal/render"
 	"sindexer/pipeline"
-	"sindexer/pipeline/sheet"
 )
 
 func searchVerb() *cobra.Command {
@@ -88,10 +88,10 @@ func showResults(p *page, results pipeline.Results) {
 	}
 	summary := "No results."
 	if results.Count > 0 {
-		summary = fmt.Sprintf("%s, confidence %s.", sheet.Count(results.Count, "result"), results.Confidence)
+		summary = fmt.Sprintf("%s, confidence %s.", render.Count(results.Count, "result"), results.Confidence)
 	}
 	if results.Total != nil && *results.Total > 0 {
-		summary = fmt.Sprintf("%d of %s.", results.Count, sheet.Count(*results.Total, "matching line"))
+		summary = fmt.Sprintf("%d of %s.", results.Count, render.Count(*results.Total, "matching line"))
 	}
 	if results.NextOffset > 0 {
 		summary += fmt.Sprintf(" For more, add --offset %d.", results.NextOffset)

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sindexer/internal/render"
 	"sindexer/pipeline"
-	"sindexer/pipeline/sheet"
 	"sindexer/server"
 )
 
@@ -74,6 +74,6 @@ func serveStdio(ctx context.Context) error {
 func serveTeam(ctx context.Context, team server.TeamOptions) error {
 	defer runtime.KeepAlive(make([]byte, heapFloor))
 	team.Options = serverOptions()
-	team.Listening = func(url string) { team.Log.Printf("serving %s at %s", sheet.Count(len(team.Roots), "root"), url) }
+	team.Listening = func(url string) { team.Log.Printf("serving %s at %s", render.Count(len(team.Roots), "root"), url) }
 	return server.ServeTeam(ctx, team)
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sindexer/cmd/sindexer/setup"
+	"sindexer/internal/setup"
 )
 
 // setupReply is what setup did to a client's files, or without a client, the state of each.

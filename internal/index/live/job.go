@@ -1,0 +1,190 @@
+package live
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"sindexer/internal/files/source"
+	"sindexer/internal/parse/document"
+)
+
+// purpose is why a job runs.
+type purpose uint8
+
+const (
+	catchUp purpose = iota // files are new or changed, so queries wait
+	rebuild                // the user asked for it, and the old entries answer meanwhile
+	tidy                   // segments are merged
+)
+
+const (
+	// heavyWeight is the size from which jobs take turns, and are not doubled by a second process.
+	heavyWeight = 16 << 20
+	// workerWeight is the least work that is worth a goroutine and a segment of its own.
+	workerWeight = 96 << 10
+	maxWorkers   = 16
+	// builderMemory is shared by the workers of a job. Each writes a segment when it has used its share.
+	builderMemory = 192 << 20
+)
+
+// job reads files into segments.
+type job struct {
+	serial   int
+	tasks    []task
+	purpose  purpose
+	weight   int64
+	heavy    bool
+	workers  int
+	settings Settings
+	reader   source.Reader
+	// writes says that the lock is held for the job, so that it can put its segments straight on disk.
+	writes bool
+
+	ctx    context.Context
+	cancel context.CancelFunc
+	done   chan struct{}
+
+	next, processed, indexed, chunks atomic.Int64
+
+	// Under the index's mutex: on how many paths the job still has the last word, how many it has handed over,
+	// and whether it ended before it had handed over all.
+	claimed, delivered int
+	stopped            bool
+	// failure may be read once done is closed.
+	failure error
+}
+
+func (ix *Index) start(p plan, why purpose) *job {
+	ix.started++
+	j := &job{
+		serial: ix.started, tasks: p.tasks, purpose: why, weight: p.weight, heavy: p.weight > heavyWeight, settings: ix.settings, reader: ix.reader(),
+		workers: min(ix.shared.Workers, maxWorkers, len(p.tasks), int(p.weight/workerWeight)+1),
+		writes:  ix.lock != nil, done: make(chan struct{}), claimed: len(p.tasks),
+	}
+	j.ctx, j.cancel = context.WithCancel(context.Background())
+	if len(ix.claims) == 0 {
+		ix.claims = make(map[string]claim, len(p.tasks))
+	}
+	for _, t := range p.tasks {
+		next := claim{job: j, stamp: t.Stamp, oldest: j.serial}
+		if earlier, ok := ix.claims[t.Path]; ok {
+			earlier.job.claimed--
+			next.oldest = earlier.oldest
+		}
+		ix.claims[t.Path] = next
+	}
+	ix.jobs[j] = struct{}{}
+	go ix.run(j)
+	return j
+}
+
+func (ix *Index) run(j *job) {
+	j.failure = ix.runWorkers(j)
+	ix.finish(j)
+	if j.heavy {
+		debug.FreeOSMemory() // an idle server would otherwise keep the builders' memory for minutes
+	}
+}
+
+func (ix *Index) runWorkers(j *job) error {
+	if j.heavy {
+		select {
+		case ix.shared.Heavy <- struct{}{}:
+			defer func() { <-ix.shared.Heavy }()
+		case <-j.ctx.Done():
+			return nil
+		}
+	}
+	// PDFs and large scenes come last: the code can be searched sooner, and their memory is not added to the builders'.
+	isSlow := func(t task) bool { return j.purpose != tidy && source.IsSlow(t.Path, t.Size) }
+	if !slices.ContainsFunc(j.tasks, isSlow) {
+		return ix.share(j, j.tasks, j.workers)
+	}
+	if err := ix.share(j, slices.DeleteFunc(slices.Clone(j.tasks), isSlow), j.workers); err != nil {
+		return err
+	}
+	if j.heavy {
+		debug.FreeOSMemory()
+	}
+	slow := slices.DeleteFunc(slices.Clone(j.tasks), func(t task) bool { return !isSlow(t) })
+	return ix.share(j, slow, min(j.workers, document.MaxPDFs))
+}
+
+// share has some workers do some of a job's tasks.
+func (ix *Index) share(j *job, tasks []task, workers int) error {
+	j.next.Store(0)
+	var group errgroup.Group
+	for range min(workers, len(tasks)) {
+		group.Go(func() (err error) {
+			defer func() {
+				if cause := recover(); cause != nil {
+					err = fmt.Errorf("indexing failed unexpectedly: %v", cause)
+				}
+			}()
+			return ix.work(j, tasks)
+		})
+	}
+	return group.Wait()
+}
+
+func (ix *Index) finish(j *job) {
+	ix.mu.Lock()
+	defer ix.mu.Unlock()
+	j.stopped = j.delivered < len(j.tasks)
+	if j.claimed > 0 {
+		if j.purpose == catchUp {
+			ix.missing += j.claimed
+			ix.settled = false
+		}
+		for _, t := range j.tasks {
+			if ix.claims[t.Path].job == j {
+				ix.unclaim(t.Path)
+			}
+		}
+	}
+	if j.failure != nil {
+		ix.failure = j.failure
+	}
+	delete(ix.jobs, j)
+	if len(ix.claims) == 0 {
+		ix.claims = map[string]claim{} // a map never shrinks
+	}
+	ix.commit()
+	ix.unlock()
+	j.cancel()
+	close(j.done)
+}
+
+func (ix *Index) runningJobs(wanted func(*job) bool) (jobs []*job) {
+	for j := range ix.jobs {
+		if wanted(j) {
+			jobs = append(jobs, j)
+		}
+	}
+	return jobs
+}
+
+// outstanding counts the files that are known to need indexing.
+func (ix *Index) outstanding() int {
+	count := ix.missing
+	for j := range ix.jobs {
+		if j.purpose == catchUp {
+			count += j.claimed
+		}
+	}
+	return count
+}
+
+func progressOf(jobs []*job) (p Progress) {
+	for _, j := range jobs {
+		p.Files += int(j.processed.Load())
+		p.TotalFiles += len(j.tasks)
+		p.Chunks += int(j.chunks.Load())
+	}
+	return p
+}

@@ -1,0 +1,62 @@
+package graph
+
+import (
+	"slices"
+	"strings"
+
+	"sindexer/internal/navigate/graph/dialect"
+	"sindexer/internal/parse/symbol"
+)
+
+// ancestorsOf returns the owner hashes of what the types of a name extend, implement or embed, directly or not.
+func (g *Graph) ancestorsOf(name string, d *dialect.Dialect) []uint16 {
+	const mostAncestors, mostNamesakes = 32, 8
+	key := d.Family + " " + name
+	found, ok := g.ancestors[key]
+	if ok || d.Name == "c" && len(g.named(name)) > mostNamesakes {
+		return found
+	}
+	for queue := []string{name}; len(queue) > 0 && len(found) < mostAncestors; queue = queue[1:] {
+		types := g.typesNamed(queue[0], d)
+		for _, e := range types[:min(len(types), mostNamesakes)] {
+			s, ok := g.Load(e)
+			if !ok {
+				continue
+			}
+			for _, ref := range s.bases() {
+				if base := string(ref.Name.Of(s.Text)); !slices.Contains(found, hashOf(base)) {
+					found, queue = append(found, hashOf(base)), append(queue, base)
+				}
+			}
+		}
+	}
+	g.ancestors[key] = found
+	return found
+}
+
+// typesNamed returns the types of a name in a family of languages, and their extensions.
+func (g *Graph) typesNamed(name string, d *dialect.Dialect) (types []Entry) {
+	for _, e := range g.named(name) {
+		isType := e.Kind.IsType() || e.Kind == symbol.Extension || e.Kind == symbol.Module && d.Name == "ruby"
+		if isType && e.Traits&symbol.Declaration == 0 && e.Dialect.Family == d.Family {
+			types = append(types, e)
+		}
+	}
+	return types
+}
+
+// bases returns the references to what a type extends, implements or embeds.
+// An alias, or a new name for a type, has that type for its base.
+func (s Symbol) bases() (bases []symbol.Reference) {
+	d := s.Definition()
+	all := s.referencesIn(d.Span)
+	if d.Kind == symbol.Type && len(all) > 0 && startOf(all[0]) > d.Name.End && strings.Trim(string(s.Text[d.Name.End:startOf(all[0])]), " \t=") == "" {
+		return all[:1]
+	}
+	for _, ref := range all {
+		if ref.Relation == symbol.Base && ref.From == s.Index {
+			bases = append(bases, ref)
+		}
+	}
+	return bases
+}

@@ -1,0 +1,149 @@
+package document
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/klippa-app/go-pdfium"
+	pdfiumerrors "github.com/klippa-app/go-pdfium/errors"
+	"github.com/klippa-app/go-pdfium/references"
+	"github.com/klippa-app/go-pdfium/requests"
+
+	"sindexer/internal/parse/symbol"
+)
+
+// The time that one PDF may take.
+const (
+	pdfTime = 2 * time.Minute
+	ocrTime = 30 * time.Minute
+)
+
+// PDFOptions adjust [PDF].
+type PDFOptions struct {
+	// OCR has tesseract read the pages that have next to no text.
+	OCR bool
+	// Cache, if set, is the folder where the compiled engine is kept, which spares later processes seconds.
+	Cache string
+}
+
+// PDF returns the text of each page. Pages count from 1, blank ones included.
+func PDF(ctx context.Context, file File, options PDFOptions) (text []byte, err error) {
+	if err := screen(file, options.OCR); err != nil {
+		return nil, err
+	}
+	limit := pdfTime
+	if options.OCR {
+		limit = ocrTime
+	}
+	err = sandboxes.run(ctx, options.Cache, limit, func(ctx context.Context, engine pdfium.Pdfium) error {
+		r := pdfReader{engine: engine, ocr: options.OCR}
+		text, err = r.read(ctx, file)
+		return err
+	})
+	return text, err
+}
+
+// screen returns the faults that show without the engine, so that logos and placeholders do not start it.
+func screen(file File, ocr bool) error {
+	const headerBytes, smallBytes = 1028, 4 << 20 // the engine looks no further for the header
+	start, err := io.ReadAll(io.NewSectionReader(file, 0, smallBytes))
+	if err != nil {
+		return err
+	}
+	if !bytes.Contains(start[:min(len(start), headerBytes)], []byte("%PDF")) {
+		return fmt.Errorf("%w: no PDF header", ErrDamaged)
+	}
+	// Text needs a font, whose name only a stream of objects can hide.
+	has := func(word string) bool { return bytes.Contains(start, []byte(word)) }
+	if file.Size() <= smallBytes && has("/Page") && has("%%EOF") &&
+		!has("/Font") && !has("/ObjStm") && !has("/Encrypt") && !ocr {
+		return ErrNoText
+	}
+	return nil
+}
+
+type pdfReader struct {
+	engine   pdfium.Pdfium
+	document references.FPDF_DOCUMENT
+	ocr      bool
+}
+
+func (r *pdfReader) read(ctx context.Context, file File) (text []byte, err error) {
+	opened, err := r.engine.OpenDocument(&requests.OpenDocument{FileReader: file, FileReaderSize: file.Size()})
+	if err != nil {
+		return nil, pdfFault(err)
+	}
+	r.document = opened.Document
+	pages, err := r.engine.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: r.document})
+	if err != nil {
+		return nil, pdfFault(err)
+	}
+	ifBlank := ErrNoText
+	for i := range pages.PageCount {
+		content, err := r.readPage(ctx, requests.Page{ByIndex: &requests.PageByIndex{Document: r.document, Index: i}})
+		if errors.Is(err, ErrDamaged) { // the other pages may be sound
+			ifBlank = err
+			continue
+		}
+		if err == nil {
+			text, err = appendDivision(text, symbol.Page, i+1, "", content)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if len(text) == 0 {
+		return nil, ifBlank
+	}
+	return text, nil
+}
+
+func (r *pdfReader) readPage(ctx context.Context, page requests.Page) (string, error) {
+	const stampBytes = 40 // a scanner may add a page number or its own name
+	content, err := r.pageText(page)
+	if err != nil {
+		return "", pdfFault(err)
+	}
+	if r.ocr && len(strings.TrimSpace(content)) < stampBytes {
+		if seen, err := r.recognize(ctx, page); err != nil || len(seen) > len(content) {
+			return seen, err
+		}
+	}
+	return content, nil
+}
+
+// pageText fetches a page's text in one call, where the library's GetPageText makes one for each character.
+func (r *pdfReader) pageText(page requests.Page) (string, error) {
+	loaded, err := r.engine.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: page})
+	if err != nil {
+		return "", err
+	}
+	defer func() { _, _ = r.engine.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: loaded.TextPage}) }()
+	length, err := r.engine.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: loaded.TextPage})
+	if err != nil || length.Count <= 0 {
+		return "", err
+	}
+	content, err := r.engine.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: loaded.TextPage, Count: length.Count})
+	if err != nil {
+		return "", err
+	}
+	return content.Text, nil
+}
+
+// pdfFault names the fault behind an error of a running engine.
+func pdfFault(err error) error {
+	fault := ErrTooLarge // the engine aborts when its memory runs out
+	switch {
+	case errors.Is(err, pdfiumerrors.ErrPassword), errors.Is(err, pdfiumerrors.ErrSecurity):
+		fault = ErrEncrypted
+	case errors.Is(err, pdfiumerrors.ErrFormat), errors.Is(err, pdfiumerrors.ErrPage),
+		errors.Is(err, pdfiumerrors.ErrFile), errors.Is(err, pdfiumerrors.ErrUnknown):
+		fault = ErrDamaged
+	}
+	return fmt.Errorf("%w: %w", fault, err)
+}

@@ -1,0 +1,72 @@
+// Package grammars holds the parse tables of the supported languages, compressed until first use.
+// The generator in internal/parse/native writes them; NOTICE has their sources and licences.
+package grammars
+
+import (
+	"embed"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
+
+	"sindexer/internal/parse/grammars/scanners"
+	"sindexer/internal/parse/treesitter"
+	"sindexer/internal/parse/treesitter/tables"
+)
+
+const (
+	dataDir = "data"
+	dataExt = ".zst"
+)
+
+//go:embed data
+var data embed.FS
+
+// loaders maps a grammar's name to a function that inflates it once.
+var loaders sync.Map
+
+type loader = func() (*treesitter.Language, error)
+
+// Names returns the names of all grammars, sorted.
+func Names() []string {
+	entries, _ := data.ReadDir(dataDir) // embedded, so it is there
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = strings.TrimSuffix(entry.Name(), dataExt)
+	}
+	return names
+}
+
+// Load returns the grammar with the given name. It is safe for concurrent use, and cheap after the first call.
+func Load(name string) (*treesitter.Language, error) {
+	load, ok := loaders.Load(name)
+	if !ok {
+		load, _ = loaders.LoadOrStore(name, sync.OnceValues(func() (*treesitter.Language, error) {
+			g, err := Tables(name)
+			if err != nil {
+				return nil, err
+			}
+			return treesitter.NewLanguage(g, scanners.For(name)), nil
+		}))
+	}
+	return load.(loader)()
+}
+
+// Tables inflates the tables of a grammar. To parse with it, use Load.
+func Tables(name string) (*tables.Grammar, error) {
+	packed, err := data.ReadFile(dataDir + "/" + name + dataExt)
+	if err != nil {
+		return nil, fmt.Errorf("no grammar is named %q; there are %s", name, strings.Join(Names(), ", "))
+	}
+	decoder, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1))
+	if err != nil {
+		return nil, err
+	}
+	defer decoder.Close()
+	plain, err := decoder.DecodeAll(packed, nil)
+	if err != nil {
+		return nil, fmt.Errorf("inflate grammar %s: %w", name, err)
+	}
+	return tables.Decode(plain)
+}

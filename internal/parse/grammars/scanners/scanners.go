@@ -1,0 +1,105 @@
+// Package scanners recognises the tokens that tree-sitter grammars leave to code: indentation, heredocs, raw
+// strings, implied semicolons and the like. A scanner's token constants follow its grammar's externals list.
+//
+// The aim is the tree that the grammar's own scanner gives, so a token sometimes ends where that scanner ends it
+// rather than where the language's specification would. Letters and white space are ASCII only for the same reason.
+package scanners
+
+import "sindexer/internal/parse/treesitter"
+
+type (
+	token    = treesitter.Token
+	tokenSet = treesitter.TokenSet
+)
+
+// language is one grammar's share of a scanner. Its scan changes state only when it returns a valid token.
+type language interface {
+	scan(in *input, pos int, valid tokenSet) token
+	AppendState(dst []byte) []byte
+	SetState(state []byte)
+}
+
+// For returns the constructor of a grammar's scanner, or nil if the grammar has none.
+func For(grammar string) func() treesitter.Scanner {
+	switch grammar {
+	case "bash":
+		return newScanner[bash]
+	case "cpp":
+		return newScanner[cpp]
+	case "csharp":
+		return newScanner[csharp]
+	case "javascript":
+		return newScanner[javascript]
+	case "kotlin":
+		return newScanner[kotlin]
+	case "lua":
+		return newScanner[lua]
+	case "php":
+		return newScanner[php]
+	case "python":
+		return newScanner[python]
+	case "ruby":
+		return newScanner[ruby]
+	case "rust":
+		return newScanner[rust]
+	case "scala":
+		return newScanner[scala]
+	case "swift":
+		return newScanner[swift]
+	case "typescript", "tsx":
+		return newScanner[typescript]
+	}
+	return nil
+}
+
+func newScanner[L any, P interface {
+	*L
+	language
+}]() treesitter.Scanner {
+	return &scanner{language: P(new(L))}
+}
+
+// Some tokens depend on unbounded lookahead, such as the search for a string's end, and a text can ask for it at
+// every position. A scanner that has spent its budget of reads finds no more tokens, which keeps its work linear.
+const (
+	readsPerByte = 64
+	readsPerText = 1 << 16
+)
+
+// scanner runs a language within the read budget of one text.
+type scanner struct {
+	language
+	in input
+}
+
+func (s *scanner) Scan(src []byte, pos int, valid tokenSet) (token, bool) {
+	if s.in.reads > readsPerText+readsPerByte*len(src) {
+		return token{}, false
+	}
+	s.in.src = src
+	tok := s.scan(&s.in, pos, valid)
+	return tok, tok.Kind != noKind && valid.Has(tok.Kind)
+}
+
+func (s *scanner) Reset() {
+	s.in = input{}
+	s.SetState(nil)
+}
+
+const noKind = -1
+
+// none is the result of a scan that finds nothing.
+func none() token { return token{Kind: noKind} }
+
+func emit(kind, start, end int) token { return token{Kind: kind, Start: start, End: end} }
+
+// emitIf is emit on a condition.
+func emitIf(found bool, kind, start, end int) token {
+	if !found {
+		return none()
+	}
+	return emit(kind, start, end)
+}
+
+// emitText is emit for a token that may not be empty.
+func emitText(kind, start, end int) token { return emitIf(end > start, kind, start, end) }

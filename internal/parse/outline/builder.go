@@ -1,0 +1,186 @@
+package outline
+
+import (
+	"math"
+
+	"sindexer/internal/parse/symbol"
+)
+
+// maxDepth bounds the nesting of definitions.
+const maxDepth = 32
+
+// builder reads the lines of a text in order, and opens and closes definitions as their indentation says.
+type builder struct {
+	cursor
+	definitions []symbol.Definition
+	open        []scope // the file, then the definitions that are open
+	preamble    preamble
+	lastCode    int // the index of the last line of code that was read
+}
+
+// scope is the file or an open definition.
+type scope struct {
+	*matcher
+	definition int32
+	kind       symbol.Kind
+	row        int // the index of its first line
+	indent     int
+	// bodyIndent is the least indentation inside it so far. Lines with more are in some unnamed block.
+	bodyIndent int
+	// previous is the member that the last statement was, if more clauses may follow.
+	previous int32
+}
+
+func (b *builder) build(d *dialect, text []byte, start int, definitions []symbol.Definition) []symbol.Definition {
+	s := lexer{lexicon: &d.lexicon, text: text}
+	b.cursor = cursor{dialect: d, text: text, lines: s.appendLines(b.lines[:0], start)}
+	b.definitions, b.preamble, b.lastCode = definitions, preamble{}, 0
+	b.open = append(b.open[:0], scope{
+		definition: symbol.NoParent, kind: symbol.Module, indent: -1, bodyIndent: math.MaxInt, previous: symbol.NoParent,
+	})
+	for row := 0; row < len(b.lines); row++ {
+		if !b.lines[row].isComment() {
+			row = b.read(row)
+			b.lastCode = row
+		}
+	}
+	for len(b.open) > 1 {
+		b.close(b.lastCode)
+	}
+	return b.definitions
+}
+
+func (b *builder) top() *scope { return &b.open[len(b.open)-1] }
+
+// read reads a line of code. It returns the last line that it took, a later one if the name of a definition is there.
+func (b *builder) read(row int) int {
+	l := &b.lines[row]
+	b.moveTo(row)
+	if b.extendPreamble(l) {
+		return row
+	}
+	if b.closeScopes(l) {
+		b.preamble = preamble{}
+		return row
+	}
+	if b.readPreamble(l) {
+		return row
+	}
+	depth := len(b.open) - 1
+	if b.top().yieldsTo(l) {
+		depth--
+	}
+	parent := &b.open[depth]
+	parent.bodyIndent = min(parent.bodyIndent, l.indent)
+	traits := b.skipModifiers()
+	if m := b.findRule(parent, l); m != nil {
+		if depth < len(b.open)-1 || b.top().matcher == m && l.indent <= b.top().indent {
+			b.close(b.lastCode)
+		}
+		first := row
+		row = b.nameRow()
+		b.define(m, traits, first)
+	} else {
+		parent.previous = symbol.NoParent
+	}
+	b.preamble = preamble{}
+	return row
+}
+
+// closeScopes closes the definitions that end before or with a line, and reports whether the line is part of an end.
+func (b *builder) closeScopes(l *line) bool {
+	for len(b.open) > 1 {
+		switch s := b.top(); {
+		case s.extent == flat && b.startsWith(b.rest(), &s.until) > 0:
+			b.close(b.row)
+			return true
+		case l.indent > s.indent, s.extent == flat:
+			return false
+		case l.indent == s.indent && b.startsWith(b.rest(), &b.closers) > 0 && !b.startsMember(s):
+			return true
+		case s.extent == statement && b.text[b.lines[b.lastCode].end-1] != ';':
+			return false
+		}
+		b.close(b.lastCode)
+	}
+	return false
+}
+
+// startsMember reports whether a line that starts like the end of a scope is its sibling, such as the next | Case.
+func (b *builder) startsMember(s *scope) bool {
+	return s.steps[0].op == matchWords && b.startsWith(b.rest(), &s.steps[0].words) > 0
+}
+
+// yieldsTo reports whether a scope holds a line only as long as that line defines nothing.
+func (s *scope) yieldsTo(l *line) bool {
+	return l.indent <= s.indent && (s.extent == statement || len(s.until.words) == 0 && !holdsMembers(s.kind))
+}
+
+func holdsMembers(kind symbol.Kind) bool {
+	return kind.IsType() || kind == symbol.Module || kind == symbol.Extension
+}
+
+// close ends the innermost definition with a line and the further indented comments after it.
+func (b *builder) close(row int) {
+	s := b.top()
+	for ; row+1 < len(b.lines); row++ {
+		if next := &b.lines[row+1]; !next.isComment() || next.afterBlank || next.indent <= s.indent && !next.remark {
+			break
+		}
+	}
+	d := &b.definitions[s.definition]
+	d.Span.End = max(d.Span.End, uint32(b.lines[row].stop))
+	d.Signature.End = min(d.Signature.End, d.Span.End)
+	if d.Parent != symbol.NoParent {
+		parent := &b.definitions[d.Parent]
+		parent.Span.End = max(parent.Span.End, d.Span.End)
+	}
+	b.open = b.open[:len(b.open)-1]
+}
+
+// skipModifiers moves past the modifiers at the cursor and returns their traits.
+func (b *builder) skipModifiers() (traits symbol.Traits) {
+	for {
+		length := b.startsWith(b.rest(), &b.modifiers)
+		next := skipSpace(b.text, b.at+length, b.end)
+		if length == 0 || next == b.at+length || next == b.end || b.text[next] == '=' || b.text[next] == ':' {
+			return traits
+		}
+		traits |= modifierTrait(b.rest()[:length])
+		b.at = next
+	}
+}
+
+// findRule returns the rule by which the line at the cursor starts a definition, or nil.
+func (b *builder) findRule(parent *scope, l *line) *matcher {
+	direct := l.indent == parent.bodyIndent && holdsMembers(parent.kind)
+	start, first := b.position, b.text[b.at]
+	if !direct && !b.nestable[first] || len(b.open) > maxDepth {
+		return nil
+	}
+	for _, m := range b.candidates[first] {
+		if b.position = start; b.applies(m.place, parent.kind, direct) && b.match(m.steps) {
+			if m.kind == nothing {
+				break
+			}
+			return m
+		}
+	}
+	return nil
+}
+
+func (b *builder) applies(p place, parent symbol.Kind, direct bool) bool {
+	switch p {
+	case anywhere:
+		return true
+	case inType:
+		return direct && parent != symbol.Module
+	case inStruct:
+		return direct && parent == symbol.Struct
+	case inEnum:
+		return direct && parent == symbol.Enum
+	case topLevel:
+		return direct && len(b.open) == 1
+	}
+	return direct
+}

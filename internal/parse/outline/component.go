@@ -1,0 +1,62 @@
+package outline
+
+import (
+	"unicode/utf8"
+
+	"sindexer/internal/parse/symbol"
+)
+
+// astro reads the script between the fences at the top, and the rest like any component.
+func (b *sectionBuilder) astro() {
+	start := skipSpace(b.text, b.end+1, len(b.text))
+	if hasPrefix(b.text[start:], "---") {
+		end := endOf(b.text, start, "\n---")
+		b.embed("typescript", span(start+len("---"), max(start+len("---"), end-len("---"))))
+		start = end
+	}
+	b.componentFrom(start, "typescript")
+}
+
+func (b *sectionBuilder) component() { b.componentFrom(b.end+1, "javascript") }
+
+// componentFrom divides a Vue, Svelte or Astro file into scripts, style sheets and the markup between them.
+// What a script defines stands at the top level, as it would in a file of its own.
+func (b *sectionBuilder) componentFrom(markup int, script string) {
+	for at := markup; ; {
+		t, ok := nextTag(b.text, at)
+		if !ok {
+			b.addTemplate(markup, len(b.text))
+			return
+		}
+		at = t.end
+		language, body, end, ok := embeddedCode(b.text, t, script)
+		if !ok {
+			continue
+		}
+		b.addTemplate(markup, t.start)
+		known := len(b.table.Definitions)
+		if language == "css" {
+			b.add(1, t.start, int(t.name.Start), int(t.name.End))
+		}
+		if b.embed(language, body); len(b.table.Definitions) == known {
+			b.add(1, t.start, int(t.name.Start), int(t.name.End))
+		}
+		b.closeFrom(0, end)
+		markup, at = end, end
+	}
+}
+
+// addTemplate adds a run of markup, whose use of other components counts as calls.
+func (b *sectionBuilder) addTemplate(start, end int) {
+	if start = skipSpace(b.text, start, end); start == end {
+		return
+	}
+	_, width := utf8.DecodeRune(b.text[start:end])
+	b.addDivision(symbol.Template, 1, start, span(start, start+width)).Signature = symbol.Span{}
+	for t, ok := nextTag(b.text[:end], start); ok && b.References; t, ok = nextTag(b.text[:end], t.end) {
+		if name := t.name.Of(b.text); !t.closes && len(name) > 0 && name[0] >= 'A' && name[0] <= 'Z' {
+			b.table.References = append(b.table.References, symbol.Reference{Name: t.name, From: b.parent(), Relation: symbol.Call})
+		}
+	}
+	b.closeFrom(0, end)
+}

@@ -1,0 +1,87 @@
+// Package parse turns the text of a file into chunks, definitions and references. Definitions come from a syntax tree
+// (package syntax) where there is a grammar, and from the layout of lines (package outline) elsewhere.
+package parse
+
+import (
+	"cmp"
+	"math"
+
+	"sindexer/internal/parse/outline"
+	"sindexer/internal/parse/symbol"
+	"sindexer/internal/parse/syntax"
+)
+
+// Parser parses one file after another and reuses its buffers. It is not safe for concurrent use.
+type Parser struct {
+	references bool
+	// newExtractor makes the extractor at first need, and again after a panic has left it in an unknown state.
+	newExtractor func() extractor
+	extractor    extractor
+	outliner     outline.Finder
+	chunker      chunker
+	file         File
+
+	// The finder and the table for code inside a document.
+	partOutliner outline.Finder
+	part         symbol.Table
+}
+
+// extractor finds definitions with a grammar.
+type extractor interface {
+	Extract(grammar string, text []byte, references bool, into *symbol.Table) error
+}
+
+// minChunkBytes leaves room for a few runes of any length.
+const minChunkBytes = 16
+
+// NewParser returns a parser with the given options.
+func NewParser(opts Options) *Parser {
+	if opts.ChunkBytes <= 0 {
+		opts.ChunkBytes = DefaultChunkBytes
+	}
+	p := &Parser{
+		references:   opts.References,
+		newExtractor: func() extractor { return new(syntax.Extractor) },
+		chunker:      chunker{limit: min(max(opts.ChunkBytes, minChunkBytes), math.MaxInt32), overlap: opts.OverlapLines},
+	}
+	p.outliner.Options = outline.Options{ChunkBytes: p.chunker.limit, References: opts.References, Embedded: p.parsePart}
+	return p
+}
+
+// Parse never fails: a file whose definitions cannot be found is chunked as plain text. The path has forward slashes,
+// and the text is UTF-8 with LF line ends, under 4 GB. The result is valid until the next call.
+func (p *Parser) Parse(path string, text []byte) *File {
+	t := detect(path, text)
+	p.file.Language, p.file.Category = t.label, t.category
+	if p.parseUnity(path, text) {
+		return &p.file
+	}
+	p.findDefinitions(t.language, text, &p.outliner, &p.file.Table)
+	p.file.Chunks = p.chunker.chunk(text, p.file.Definitions)
+	return &p.file
+}
+
+// parsePart parses a script, style sheet or cell.
+func (p *Parser) parsePart(name string, text []byte) *symbol.Table {
+	p.findDefinitions(cmp.Or(knownLanguages().byName[name], &unknownLanguage), text, &p.partOutliner, &p.part)
+	return &p.part
+}
+
+func (p *Parser) findDefinitions(l *language, text []byte, outliner *outline.Finder, table *symbol.Table) {
+	defer func() {
+		if recover() != nil { // one odd file must not end a build
+			table.Reset()
+			p.extractor = nil
+		}
+	}()
+	if !l.grammar {
+		outliner.Find(l.name, text, table)
+		return
+	}
+	if p.extractor == nil {
+		p.extractor = p.newExtractor()
+	}
+	if p.extractor.Extract(l.name, text, p.references, table) != nil {
+		table.Reset()
+	}
+}

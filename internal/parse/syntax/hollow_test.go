@@ -1,0 +1,63 @@
+package syntax
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"sindexer/internal/parse/symbol"
+)
+
+// In each text, the word "idle" must be blanked and the word "kept" must stay.
+func TestHollow(t *testing.T) {
+	for name, c := range map[string]struct{ grammar, text string }{
+		"function and data": {"go", "func kept() {\n\tif a {\n\t\tidle()\n\t}\n}\nvar kept = T{\n\tidle,\n}\ntype T struct {\n\tkept int\n}\n"},
+		"local type":        {"go", "func f() {\n\ttype kept int\n\tfor {\n\t\tidle()\n\t}\n}\n"},
+		"raw string":        {"go", "func f() {\n\tidle(`\n}\n{`, '{', \"}\") // }\n}\nfunc kept() {}\n"},
+		"unclosed":          {"go", "func f() {\n\tif a {\n\t\tidle()\n\t}\n\t{kept()\n}\nfunc kept() {\n\tidle()\n}\n}\n"},
+		"label":             {"c", "static struct s *kept(int a,\n\t\tint b)\n{\n\tidle();\nout:\n#if A\n\treturn;\n#endif\n}\n"},
+		"inner macro":       {"c", "void f(void)\n{\n\ta();\n#define kept 1\n}\n"},
+		"inner enum":        {"c", "void f(void)\n{\n\tenum { kept };\n}\n"},
+		"attribute":         {"c", "struct __attribute__((packed)) {\n\tint kept;\n} a;\nint f(struct {\n\tint kept;\n} b);\n"},
+		"two headers":       {"c", "#if A\nint f(void) {\n#else\nint kept(void) {\n#endif\n\tkept();\n}\n"},
+		"class":             {"cpp", "namespace n API(x) {\n  class A : B<C> {\n    int kept;\n    A() : a{1} {\n      kept();\n    }\n    void f() const {\n      idle(R\"x(\n})x\", 1'000);\n    }\n  };\n}\n"},
+		"anonymous class":   {"java", "class A {\n  void f() {\n    g(new B() {\n      int kept;\n    });\n  }\n  void g()\n      throws E {\n    idle(\"\"\"\n}\\\"\"\"\"\"\");\n  }\n}\n"},
+		"open method":       {"java", "class A {\n  void f() {\n    if (a) {\n  }\n  int kept;\n}\n}\n"},
+		"docstring":         {"python", "class A:\n    kept = 1\n    def f(self):\n        'kept'\n        idle('''\ndef g():\n''')\n        type(self).a = idle\n\n    def kept(self):\n        yield kept\n"},
+		"inner function":    {"python", "def f():\n    kept()\n    def kept(): pass\n    def g():\n        idle()\n    kept = lambda: 1\n"},
+		"open bracket":      {"python", "def f():\n    kept(\ndef kept():\n    idle()\n"},
+		"callback":          {"typescript", "class A {\n  kept(): B<C> {\n    idle(/[{'`]/, async (a) => {\n      idle(`\n}`, '}')\n    })\n  }\n}\nif (a) {\n  const kept = 1\n}\n"},
+		"named arrows":      {"javascript", "function f() {\n  const kept = a => a\n}\nfunction g() {\n  h({ kept: () => {\n    idle()\n  } })\n}\nfunction i() {\n  const kept = memo(() => 1)\n}\nfunction* j() {\n  yield kept\n}\n"},
+		"nested template":   {"javascript", "function f() {\n  idle(`${a ? `${b}/*` : s.replace(/`/g, '')}`)\n}\nfunction kept() {\n  idle() /* c */\n}\n"},
+		"returned pattern":  {"javascript", "function f() {\n  return /`/.test(idle)\n}\nfunction kept() {\n  return /`/.test(idle)\n}\n"},
+		"catch method":      {"javascript", "function f() {\n  return {\n    catch(kept) {\n      g()\n    }\n  }\n}\nfunction g() {\n  var a = exports.kept = 1\n}\n"},
+		"wrapped headers":   {"typescript", "class A\n  extends mix(B) {\n  kept = 1\n}\nfunction f() {\n  interface kept<\n    T,\n  > {\n    a: T\n  }\n}\nfunction g() {\n  function kept(): Promise<\n    A\n  > {\n    h()\n  }\n}\nfunction i() {\n  return {\n    kept():void {\n      idle()\n    }\n  }\n}\n"},
+		"wrapped bases":     {"cpp", "class A\n    : public B<void(int)> {\n  int kept;\n};\nstruct C\n// see f()\n{\n  int kept;\n};\nALIGN(8) struct D {\n  int kept;\n};\nvoid f() {\n  struct E\n      : F {\n    int kept;\n  };\n}\n"},
+		"annotated type":    {"java", "@A(1) enum B {\n  kept\n}\nclass C {\n  void f() {\n    record kept(int a)\n        implements D {\n    }\n  }\n}\n"},
+		"tight lambda":      {"python", "def f():\n    kept=lambda: 1\ndef g():\n    idle(key=lambda a: a)\n"},
+		"qualified items":   {"rust", "fn f() {\n    async fn kept(\n    ) -> u8 {\n        1\n    }\n}\nfn g() {\n    unsafe impl Send for kept {}\n}\nfn h() {\n    #[derive(A)] struct kept;\n}\n"},
+		"mid-line":          {"go", "func f() {\n\tq(); type kept int\n}\n"},
+		"tab after def":     {"python", "def f():\n    q()\n    def\tkept(): pass\n"},
+		"function type":     {"rust", "struct A<F = fn (u8)> {\n    kept: F,\n}\n"},
+		"lifetime":          {"rust", "impl<'a> A<'a> {\n    fn kept(&'a self) {\n        idle(r#\"\"\n}\"#, '}');\n    }\n}\nfn g() {\n    const kept: u8 = 1;\n}\n"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p, err := load(c.grammar)
+			if err != nil {
+				t.Fatal(err)
+			}
+			got := string(new(hollower).hollow(p, []byte(c.text)))
+			if len(got) != len(c.text) || strings.Contains(got, "idle") || strings.Count(got, "kept") != strings.Count(c.text, "kept") {
+				t.Errorf("got\n%s", got)
+			}
+			var e Extractor
+			var without symbol.Table
+			if err := e.Extract(c.grammar, []byte(c.text), false, &without); err != nil {
+				t.Fatal(err)
+			}
+			if with := extract(t, &e, c.grammar, []byte(c.text)); !slices.Equal(with.Definitions, without.Definitions) {
+				t.Errorf("got\n%swant\n%s", outline([]byte(c.text), &without), outline([]byte(c.text), with))
+			}
+		})
+	}
+}

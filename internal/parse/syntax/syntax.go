@@ -1,0 +1,83 @@
+// Package syntax finds the definitions and references of a source file in its syntax tree.
+//
+// One engine serves every language, and a language is a table of rules (rules.go, lang_*.go). A file goes through
+// four phases:
+//
+//  1. hollow, unless references are wanted, blanks the function bodies and data that define nothing.
+//  2. collect walks the tree once and notes a candidate wherever a rule applies.
+//  3. repair, if the tree has errors, cuts the damaged parts into blocks by their indentation and parses each alone.
+//  4. link puts the candidates in order, nests them, and reads their comments and modifiers from the text.
+package syntax
+
+import (
+	"fmt"
+
+	"sindexer/internal/parse/symbol"
+	"sindexer/internal/parse/treesitter"
+)
+
+type (
+	node = treesitter.Node
+	span = symbol.Span
+)
+
+// Extractor finds definitions and references. The zero value is ready for use. It keeps its buffers from file to
+// file, so each goroutine needs its own.
+type Extractor struct {
+	hollower  hollower
+	parser    treesitter.Parser
+	collector collector
+	repairer  repairer
+	linker    linker
+}
+
+// Extract replaces the contents of into with the definitions of text and, if asked, its references. The text is
+// UTF-8 with LF line ends, in the language of the named grammar. Syntax errors are not errors here: Extract fails
+// only if the grammar is unknown or the parser gives up.
+func (e *Extractor) Extract(grammar string, text []byte, references bool, into *symbol.Table) error {
+	into.Reset()
+	p, err := load(grammar)
+	if err != nil {
+		return err
+	}
+	if err := e.findAll(p, text, references); err != nil {
+		return fmt.Errorf("parsing %s: %w", grammar, err)
+	}
+	e.linker.link(p, text, &e.collector.findings, into)
+	return nil
+}
+
+func (e *Extractor) findAll(p *program, text []byte, references bool) error {
+	if !references {
+		_, err := e.find(p, e.hollower.hollow(p, text), false)
+		return err
+	}
+	if clean, err := e.find(p, text, true); clean || p.blocks == nil && !p.suites {
+		return err
+	}
+	// Recovery may go another way in the hollow text, and the definitions must not depend on who asks.
+	refs := e.collector.refs
+	e.collector.refs = nil
+	_, err := e.find(p, e.hollower.hollow(p, text), false)
+	e.collector.refs = refs
+	return err
+}
+
+// find replaces the collector's findings with those of text, and reports whether it was read without error.
+func (e *Extractor) find(p *program, text []byte, references bool) (clean bool, err error) {
+	e.collector.reset(p, references)
+	tree, err := e.parser.Parse(p.grammar, text)
+	if err != nil {
+		return false, err
+	}
+	e.collector.collect(tree, text)
+	clean = !tree.HasError() && len(e.collector.misread) == 0
+	e.repairer.run(&e.parser, &e.collector, tree, text)
+	return clean, nil
+}
+
+func spanOf(n node) span { return span{Start: n.StartByte(), End: n.EndByte()} }
+
+func contains(outer span, offset uint32) bool { return outer.Start <= offset && offset < outer.End }
+
+func overlap(a, b span) span { return span{Start: max(a.Start, b.Start), End: min(a.End, b.End)} }

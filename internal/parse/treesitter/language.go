@@ -1,0 +1,91 @@
+// Package treesitter parses source code with the tables of tree-sitter grammars, in pure Go.
+//
+// A plain LR parser does nearly all the work, and writes visible nodes straight into one flat array. Where the tables
+// offer several actions, a short look ahead usually rules out all but one; otherwise a GLR parser takes over until one
+// reading is left. Syntax errors are mended by overwriting a private copy of the text and parsing that part again.
+package treesitter
+
+import (
+	"slices"
+
+	"sindexer/internal/parse/treesitter/tables"
+)
+
+// Symbol is the type of a node.
+type Symbol uint16
+
+// FieldID names the role that a node has in its parent. Zero means none.
+type FieldID uint16
+
+// Language is a grammar, ready for parsing. It is safe for concurrent use.
+type Language struct {
+	g          tables.Grammar
+	rowWidth   int
+	errorNode  Symbol
+	newScanner func() Scanner
+
+	// What recovery needs to know of the syntax.
+	closer          string // what ends a function
+	hasClosingWords bool   // blocks can end with a keyword, so balanced braces prove nothing
+	hasDirectives   bool   // such as #if
+}
+
+// NewLanguage joins a grammar's tables with its external scanner, which is nil for a grammar without external tokens.
+func NewLanguage(g *tables.Grammar, newScanner func() Scanner) *Language {
+	l := &Language{g: *g, rowWidth: int(g.TokenCount) + 1, errorNode: Symbol(len(g.Symbols)), newScanner: newScanner}
+	l.g.Symbols = append(slices.Clip(g.Symbols), tables.Symbol{Public: uint16(l.errorNode), Visible: true, Named: true})
+	l.g.SymbolNames = append(slices.Clip(g.SymbolNames), "ERROR")
+	has := func(name string) bool { return slices.Contains(g.SymbolNames, name) }
+	l.closer, l.hasClosingWords, l.hasDirectives = "}", has("until"), has("#endif")
+	if l.hasClosingWords && !has("fi") { // "until" marks Bash, Lua and Ruby; Bash's functions end with a brace
+		l.closer = " end"
+	}
+	return l
+}
+
+// SymbolCount returns a number above every symbol, the one of error nodes included.
+func (l *Language) SymbolCount() int { return len(l.g.Symbols) }
+
+// Symbol returns the symbol that nodes of the given type have.
+func (l *Language) Symbol(name string, named bool) (Symbol, bool) {
+	for i, s := range l.g.Symbols {
+		if s.Visible && s.Named == named && l.g.SymbolNames[i] == name {
+			return Symbol(s.Public), true
+		}
+	}
+	return 0, false
+}
+
+// SymbolName returns the name of a symbol.
+func (l *Language) SymbolName(s Symbol) string { return l.g.SymbolNames[s] }
+
+// Field returns the field with the given name.
+func (l *Language) Field(name string) (FieldID, bool) {
+	if i := slices.Index(l.g.FieldNames, name); i > 0 {
+		return FieldID(i), true
+	}
+	return 0, false
+}
+
+// FieldName returns the name of a field, which is empty for field zero.
+func (l *Language) FieldName(f FieldID) string { return l.g.FieldNames[f] }
+
+func (l *Language) action(state, token uint16) tables.Action {
+	return l.g.Actions[int(state)*l.rowWidth+int(token)]
+}
+
+// after returns the state that follows a nonterminal.
+func (l *Language) after(state, symbol uint16) uint16 {
+	return l.g.Gotos[int(l.g.States[state].Gotos)+int(symbol)]
+}
+
+func (l *Language) rule(a tables.Action) *tables.Rule { return &l.g.Rules[a-tables.FirstRule] }
+
+func (l *Language) choices(a tables.Action) []tables.Action {
+	conflict := &l.g.Conflicts[a-tables.FirstConflict]
+	return conflict.Choices[:conflict.Count]
+}
+
+func (l *Language) isReserved(state, keyword uint16) bool {
+	return l.g.ReservedSets[l.g.States[state].Reserved].Has(keyword)
+}

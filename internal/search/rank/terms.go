@@ -1,0 +1,226 @@
+package rank
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"sindexer/bm25"
+)
+
+// These bound the work for a pasted page of text.
+const (
+	maxWordsRead     = 1024
+	maxWordsLookedUp = 192
+	maxConcepts      = 40
+	maxTerms         = 64
+	// A query of more concepts has enough to go by without other spellings of them.
+	maxConceptsVaried = 16
+	// A longer text mentions tests, examples and versions without asking for them.
+	maxWordsAsking = 20
+)
+
+// concept is a plain word of the query, or a part of an identifier.
+type concept struct {
+	word, stem string
+	// emphasis is how much the query makes of it, whatever the index holds. Weight adds its rarity.
+	emphasis, weight float64
+	body             *bm25.Postings
+}
+
+// conceptSet has bit i set for concept i.
+type conceptSet uint64
+
+// form is how a term comes from the query.
+type form uint8
+
+const (
+	stemmed   form = iota
+	inflected      // the word as written
+	respelled      // an abbreviation or a close relative
+	compound       // an identifier of several parts, as written
+	related        // a synonym
+	joined         // neighbouring words as one identifier
+)
+
+// term is an index term that stands for some of the query's concepts.
+type term struct {
+	text        string
+	form        form
+	concepts    conceptSet
+	body, title *bm25.Postings
+	// Its weight among chunks, among files and among paths.
+	weight, fileWeight, titleWeight float64
+}
+
+// wording is a query's words in the terms of one index.
+type wording struct {
+	corpus   *bm25.Corpus
+	concepts []concept
+	terms    []term
+	// How many identifiers of several parts it has, and how many of those the index lacks.
+	compounds, unknownCompounds int
+	uses                        usage // of all its words
+	// opening is the sort of file that its first words ask for, if any.
+	opening usage
+}
+
+func newWording(corpus *bm25.Corpus, text string, words []bm25.Word, mentions []mention) wording {
+	w := wording{corpus: corpus, opening: openingOf(words)}
+	telling := tellingWords(text, words, mentions)
+	w.findConcepts(telling)
+	w.terms = make([]term, 0, 4*len(w.concepts))
+	for i, c := range w.concepts {
+		w.add(c.stem, stemmed, 1<<i, c.emphasis, c.body)
+	}
+	w.addCompounds(telling)
+	if len(w.concepts) <= maxConceptsVaried {
+		w.addVariants()
+		w.addJoined(telling)
+		w.addSynonyms()
+	}
+	return w
+}
+
+func (w *wording) findConcepts(words []tellingWord) {
+	w.concepts = make([]concept, 0, min(2*len(words), maxWordsLookedUp))
+	for _, word := range words {
+		if len(words) <= maxWordsAsking {
+			w.uses |= word.use
+		}
+		if len(word.Parts) == 0 {
+			w.addConcept(word.Whole, word.emphasis)
+		}
+		for _, part := range word.Parts {
+			if bm25.IsIndexedPart(part) {
+				w.addConcept(part, word.emphasis*partShare)
+			}
+		}
+	}
+	if len(w.concepts) > maxConcepts {
+		telling := func(c concept) float64 { return c.weight * has(c.body.Chunks > 0) }
+		slices.SortStableFunc(w.concepts, func(a, b concept) int { return cmp.Compare(telling(b), telling(a)) })
+		w.concepts = w.concepts[:maxConcepts]
+	}
+}
+
+func (w *wording) addConcept(word string, emphasis float64) {
+	if len(w.concepts) == maxWordsLookedUp {
+		return
+	}
+	stem := bm25.Stem(word)
+	i := slices.IndexFunc(w.concepts, func(c concept) bool { return c.stem == stem })
+	if i < 0 {
+		i, w.concepts = len(w.concepts), append(w.concepts, concept{word: word, stem: stem, body: w.corpus.Lookup(stem)})
+	}
+	c := &w.concepts[i]
+	// A word that recurs within the files that have it is a subject, and not just English.
+	emphasis *= math.Pow(float64(c.body.Chunks+1)/float64(c.body.Documents+1), recurrencePower)
+	c.emphasis = max(c.emphasis, emphasis) + repeatGain*min(c.emphasis, emphasis)*has(c.emphasis < 2*emphasis)
+	c.weight = c.emphasis * bm25.IDF(c.body.Chunks, w.corpus.Chunks)
+}
+
+// conceptsOf returns the concepts that a word is made of.
+func (w *wording) conceptsOf(word tellingWord) (set conceptSet) {
+	for i := range w.concepts {
+		if c := &w.concepts[i]; c.word == word.Whole || slices.Contains(word.Parts, c.word) {
+			set |= 1 << i
+		}
+	}
+	return set
+}
+
+// addCompounds adds the identifiers of several parts, also stemmed for where the code has them as one word.
+func (w *wording) addCompounds(words []tellingWord) {
+	for _, word := range words[:min(len(words), maxWordsLookedUp)] {
+		if len(word.Parts) > 0 {
+			body := w.corpus.Lookup(word.Whole)
+			w.compounds, w.unknownCompounds = w.compounds+1, w.unknownCompounds+int(has(body.Chunks == 0))
+			w.add(word.Whole, compound, w.conceptsOf(word), 1, body)
+			w.add(bm25.Stem(word.Whole), joined, w.conceptsOf(word), joinedShare, nil)
+		}
+	}
+}
+
+func (w *wording) addVariants() {
+	for i, c := range w.concepts {
+		w.add(c.word, inflected, 1<<i, c.emphasis*inflectedShare, nil)
+		if usages()[c.word]&fillerWord != 0 {
+			continue
+		}
+		w.add(doerOrDeed(c.word, c.stem), respelled, 1<<i, c.emphasis*relativeShare, nil)
+		for _, spelling := range spellingsByStem()[c.stem] {
+			w.add(spelling, respelled, 1<<i, c.emphasis*spellingShare, nil)
+		}
+	}
+}
+
+func (w *wording) addSynonyms() {
+	for i, c := range w.concepts {
+		for _, synonym := range synonymsByStem()[c.stem] {
+			w.add(synonym, related, 1<<i, c.emphasis*synonymShare, nil)
+		}
+	}
+}
+
+func (w *wording) addJoined(words []tellingWord) {
+	for i := 1; i < min(len(words), maxConceptsVaried); i++ {
+		pair, set := words[i-1].Whole+words[i].Whole, w.conceptsOf(words[i-1])|w.conceptsOf(words[i])
+		w.add(pair, joined, set, joinedShare, nil)
+		w.add(strings.TrimSuffix(pair, "s"), joined, set, joinedShare, nil)
+	}
+}
+
+// add adds a term, unless it is known or the index lacks it. Its postings are looked up if they are nil.
+func (w *wording) add(text string, f form, concepts conceptSet, share float64, body *bm25.Postings) {
+	if text == "" || len(w.terms) == maxTerms || slices.ContainsFunc(w.terms, func(t term) bool { return t.text == text }) {
+		return
+	}
+	if body == nil {
+		body = w.corpus.Lookup(text)
+	}
+	if body.Chunks == 0 && (f == inflected || f == related) { // too slight to be sought in paths alone
+		return
+	}
+	t := term{text: text, form: f, concepts: concepts, body: body, title: w.corpus.LookupTitle(text)}
+	if body.Chunks+t.title.Documents == 0 {
+		return
+	}
+	chunks, documents := body.Chunks, body.Documents
+	if f == respelled || f == related { // a rare spelling of a common word is no rarer a subject
+		own := w.concepts[bits.TrailingZeros64(uint64(concepts))].body
+		chunks, documents = max(chunks, own.Chunks), max(documents, own.Documents)
+	}
+	t.weight = share * bm25.IDF(chunks, w.corpus.Chunks)
+	t.fileWeight = share * bm25.IDF(documents, w.corpus.Documents)
+	t.titleWeight = share * bm25.IDF(t.title.Documents, w.corpus.Documents)
+	w.terms = append(w.terms, t)
+}
+
+// weightOf sums the weights of a set of concepts.
+func (w *wording) weightOf(set conceptSet) (weight float64) {
+	for ; set != 0; set &= set - 1 {
+		weight += w.concepts[bits.TrailingZeros64(uint64(set))].weight
+	}
+	return weight
+}
+
+// root is the start that a term shares with the words it stands for: the stem of "query" is "queri".
+func (t *term) root() string {
+	if len(t.text) > 3 && t.form != compound {
+		return strings.TrimSuffix(t.text, "i")
+	}
+	return t.text
+}
+
+func (w *wording) needles() []Needle {
+	needles := make([]Needle, 0, len(w.terms))
+	for i := range w.terms {
+		if t := &w.terms[i]; t.body.Chunks > 0 && t.form != inflected {
+			needles = append(needles, Needle{t.root(), t.weight})
+		}
+	}
+	return needles
+}

@@ -1,0 +1,153 @@
+package vectors
+
+import (
+	"context"
+	"errors"
+
+	"github.com/cespare/xxhash/v2"
+	"golang.org/x/sync/errgroup"
+
+	"sindexer/bm25"
+	"sindexer/internal/index/segment"
+)
+
+// batch is the chunks of one call of the model, and then their vectors.
+type batch struct {
+	chunks  []bm25.Address
+	keys    []Key
+	vectors [][]float32
+	done    chan struct{}
+}
+
+// fill computes and stores the vectors that a view lacks.
+func (r *run) fill(ctx context.Context, v *View) error {
+	if v.Missing == 0 {
+		return r.CheckModel(ctx)
+	}
+	var donors []*pack
+	if r.Costly {
+		given, err := r.vouch(ctx, v)
+		if err != nil {
+			return err
+		}
+		donors = r.otherPacks(given)
+		defer release(donors)
+	}
+	size, concurrency := r.Model.Batch()
+	if !r.Costly {
+		concurrency = r.Workers
+	}
+	// Batches are collected in the order that they were made, which keeps rows in the order of their chunks.
+	ordered := make(chan *batch, concurrency-1)
+	collector := &collector{run: r, dimensions: v.Dimensions()}
+	// After a failure no batch is begun, but those under way may finish: they are being paid for.
+	group, sound := errgroup.WithContext(ctx)
+	group.Go(func() error { return guarded(func() error { return collector.collect(ordered) }) })
+	err := guarded(func() error {
+		for b := range r.missingBatches(v, size) {
+			select {
+			case ordered <- b:
+			case <-sound.Done():
+				return nil
+			}
+			if sound.Err() != nil {
+				close(b.done)
+				return nil
+			}
+			group.Go(func() error {
+				defer close(b.done)
+				return guarded(func() error { return r.compute(ctx, b, donors) })
+			})
+		}
+		return nil
+	})
+	close(ordered)
+	return errors.Join(err, group.Wait())
+}
+
+// missingBatches yields the chunks without a vector, each distinct text once.
+func (r *run) missingBatches(v *View, size int) func(func(*batch) bool) {
+	return func(yield func(*batch) bool) {
+		b := &batch{done: make(chan struct{})}
+		inFile := map[Key]bool{} // keys hold the path, so only chunks of one file can share one
+		for at, file := range v.set.Files {
+			if r.Takes != nil && !r.Takes(file.Path) {
+				continue
+			}
+			clear(inFile)
+			first, end := v.set.Segments[at.Segment].Index.ChunksOf(at.Document)
+			for at.Chunk = first; at.Chunk < end; at.Chunk++ {
+				if v.rows[at.Segment][at.Chunk].pack != 0 {
+					continue
+				}
+				chunk := v.set.Chunk(at)
+				if key := keyOf(xxhash.Sum64String(file.Path), &chunk); !inFile[key] {
+					inFile[key], b.chunks, b.keys = true, append(b.chunks, at), append(b.keys, key)
+				}
+				if len(b.chunks) == size {
+					if !yield(b) {
+						return
+					}
+					b = &batch{done: make(chan struct{})}
+				}
+			}
+		}
+		if len(b.chunks) > 0 {
+			yield(b)
+		}
+	}
+}
+
+// otherPacks opens the packs of other roots, such as worktrees of this one, whose model gave the witness that vector.
+func (r *run) otherPacks(given []float32) (packs []*pack) {
+	for _, store := range r.Others() {
+		if witnessOf(store).check(given) == nil {
+			more, _, _ := load(store, nil, "") // what cannot be read is computed instead
+			packs = append(packs, more...)
+		}
+	}
+	return packs
+}
+
+// compute finds a batch's vectors: in another root, in a shared collection, or else from the model.
+// That of a chunk whose file has changed stays nil.
+func (r *run) compute(ctx context.Context, b *batch, donors []*pack) error {
+	b.vectors = make([][]float32, len(b.keys))
+	var last rowRef
+	for i, key := range b.keys {
+		_ = guarded(func() error { // damage to another root's pack is that root's to mend
+			if last = find(donors, key, last); last.pack != nil {
+				b.vectors[i] = last.pack.index().Vector(uint32(last.row), nil)
+			}
+			return nil
+		})
+	}
+	if r.Costly {
+		r.Mirror.fetch(ctx, b)
+	}
+
+	var places []int
+	var inputs [][]byte
+	texts := r.snapshot.Texts()
+	for i, at := range b.chunks {
+		if b.vectors[i] != nil {
+			continue
+		}
+		if content := texts.InOrder(at); content != nil {
+			places, inputs = append(places, i), append(inputs, embeddedText(&r.snapshot.Set, at, content))
+		}
+	}
+	if len(inputs) == 0 || !r.mayGoOn(ctx) {
+		return ctx.Err()
+	}
+	vectors, err := r.Model.EmbedChunks(ctx, inputs)
+	for n, vector := range vectors {
+		b.vectors[places[n]] = vector
+	}
+	return err
+}
+
+func embeddedText(set *segment.Set, at bm25.Address, content []byte) []byte {
+	path, symbol := set.File(at).Path, set.Chunk(at).Symbol
+	return appendChunk(make([]byte, 0, len(path)+len(symbol)+len(content)+2), path, symbol, content)
+}

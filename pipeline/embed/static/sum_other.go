@@ -1,9 +1,0 @@
-//go:build !(amd64 || arm64) || purego
-
-package static
-
-import "sindexer/pipeline/embed/static/safetensors"
-
-func sumRows(elements safetensors.Type, sum []float32, terms []term) {
-	sumPortable(elements, sum, terms)
-}
