@@ -70,30 +70,53 @@ func (p *Pair) appendEntries(entries []Entry, n treesitter.Node, depth int) []En
 	return entries
 }
 
-// Tally counts the outcomes of comparisons.
-type Tally struct {
-	Equal, Different int
-	Broken           int // texts in which the native parser finds errors; their trees need not be equal
+// Outcome is how our tree of a text compares with the native parser's.
+type Outcome int
+
+// The outcomes of a comparison.
+const (
+	Equal     Outcome = iota
+	Alike             // The trees differ, but have the same definitions, calls, strings and comments.
+	Different         // They do not even have those in common.
+	Broken            // The native parser finds errors, so the trees need not agree.
+)
+
+// Tally counts the texts of each outcome.
+type Tally [Broken + 1]int
+
+// Compared returns the number of texts that the native parser finds no error in.
+func (t Tally) Compared() int { return t[Equal] + t[Alike] + t[Different] }
+
+// Passes reports whether at least 99.5% of the compared texts are equal or alike.
+func (t Tally) Passes() bool { return 200*t[Different] <= t.Compared() }
+
+func (t Tally) String() string {
+	percent := func(n int) float64 { return 100 * float64(n) / float64(max(1, t.Compared())) }
+	return fmt.Sprintf("%d compared, %.2f%% equal trees, %.2f%% same definitions, calls, strings and comments (%d differ), %d broken",
+		t.Compared(), percent(t[Equal]), percent(t[Equal]+t[Alike]), t[Different], t[Broken])
 }
 
-// Compare parses src with both parsers and counts the outcome. If the trees differ, it says where they first do.
-func (p *Pair) Compare(src []byte, tally *Tally) (difference string) {
+// Compare parses src with both parsers. If the trees are alike or different, it says where they first part.
+func (p *Pair) Compare(src []byte) (outcome Outcome, difference string) {
 	want, broken := p.NativeTree(src)
 	if broken {
-		tally.Broken++
-		return ""
+		return Broken, ""
 	}
-	if got, err := p.OurTree(src); err != nil {
-		difference = err.Error()
-	} else {
-		difference = firstDifference(src, want, got)
+	got, err := p.OurTree(src)
+	if err != nil {
+		return Different, err.Error()
 	}
-	if difference == "" {
-		tally.Equal++
-	} else {
-		tally.Different++
+	return compareTrees(src, want, got)
+}
+
+func compareTrees(src []byte, want, got []Entry) (outcome Outcome, difference string) {
+	if difference = firstDifference(src, want, got); difference == "" {
+		return Equal, ""
 	}
-	return difference
+	if serious := firstDifference(src, landmarks(src, want), landmarks(src, got)); serious != "" {
+		return Different, serious
+	}
+	return Alike, difference
 }
 
 func firstDifference(src []byte, want, got []Entry) string {

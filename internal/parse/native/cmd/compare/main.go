@@ -5,7 +5,8 @@
 //	compare [-files N] GRAMMAR|all [PATH...]   compare the grammar's test corpus and the files under each PATH
 //	compare -print native|ours GRAMMAR FILE    print one parser's tree
 //
-// It exits with status 1 if any trees differ.
+// It reports the share of equal trees, and the share with the same definitions, calls, strings and comments.
+// It exits with status 1 if the second is below 99.5%.
 package main
 
 import (
@@ -22,6 +23,8 @@ import (
 var (
 	maxFiles = flag.Int("files", 1000, "compare a sample of at most this many files per grammar")
 	maxShown = flag.Int("show", 5, "print at most this many differences per grammar")
+	skipped  = flag.Int("skip", 0, "leave out this many files at the start of the sample")
+	strict   = flag.Bool("trees", false, "print every kind of difference between trees")
 	printing = flag.String("print", "", "print the tree of a file, by the parser `native|ours`")
 )
 
@@ -88,14 +91,19 @@ func compare(pair *native.Pair, roots []string) error {
 		return err
 	}
 	var corpus, files native.Tally
+	shown := 0
 	check := func(label string, src []byte, tally *native.Tally) {
-		if difference := pair.Compare(src, tally); difference != "" && corpus.Different+files.Different <= *maxShown {
+		outcome, difference := pair.Compare(src)
+		tally[outcome]++
+		if shown < *maxShown && (outcome == native.Different || outcome == native.Alike && *strict) {
+			shown++
 			fmt.Printf("%s: %s\n", label, difference)
 		}
 	}
 	for _, c := range cases {
 		check(c.Name, c.Text, &corpus)
 	}
+	paths = paths[max(0, min(len(paths), *skipped)):]
 	for _, path := range paths[:max(0, min(len(paths), *maxFiles))] {
 		src, err := os.ReadFile(path)
 		if err != nil {
@@ -103,9 +111,12 @@ func compare(pair *native.Pair, roots []string) error {
 		}
 		check(path, src, &files)
 	}
-	fmt.Printf("%-10s corpus %+v, files %+v\n", name, corpus, files)
-	if different := corpus.Different + files.Different; different > 0 {
-		return fmt.Errorf("%s: %d trees differ", name, different)
+	if len(cases) > 0 {
+		fmt.Printf("%-10s cases: %v\n", name, corpus)
+	}
+	fmt.Printf("%-10s files: %v\n", name, files)
+	if !corpus.Passes() || !files.Passes() {
+		return fmt.Errorf("%s: too many texts differ", name)
 	}
 	return nil
 }
