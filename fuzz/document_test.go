@@ -9,6 +9,7 @@ import (
 	"sindexer/internal/parse"
 	"sindexer/internal/parse/document"
 	"sindexer/internal/parse/document/documenttest"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/outline"
 	"sindexer/internal/parse/symbol"
 )
@@ -25,14 +26,14 @@ func FuzzFormats(f *testing.F) {
 	var table, part symbol.Table
 	finder.References = true
 	finder.Embedded = func(_ string, text []byte) *symbol.Table {
-		inner.Find("css", text, &part)
+		inner.Find(lang.Named("css").Reader(), text, &part)
 		return &part
 	}
 	f.Fuzz(func(t *testing.T, source string, chunkBytes uint8) {
 		text := []byte(source)
 		for language := range strings.FieldsSeq("json yaml toml xml html vue astro notebook pdf docx") {
 			finder.ChunkBytes = int(chunkBytes)
-			finder.Find(language, text, &table)
+			finder.Find(lang.Named(language).Reader(), text, &table)
 			if err := table.Check(text); err != nil {
 				t.Fatalf("%s: %v", language, err)
 			}

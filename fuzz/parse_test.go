@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"sindexer/internal/parse"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/outline"
 	"sindexer/internal/parse/symbol"
 )
@@ -48,7 +49,7 @@ func FuzzOutline(f *testing.F) {
 	var table symbol.Table
 	f.Fuzz(func(t *testing.T, source string) {
 		for _, language := range languages {
-			finder.Find(language, []byte(source), &table)
+			finder.Find(lang.Named(language).Reader(), []byte(source), &table)
 			if err := table.Check([]byte(source)); err != nil {
 				t.Fatalf("%s: %v", language, err)
 			}

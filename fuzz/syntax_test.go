@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/symbol"
 	"sindexer/internal/parse/syntax"
 )
@@ -36,8 +37,12 @@ func FuzzExtract(f *testing.F) {
 	var table symbol.Table
 	f.Fuzz(func(t *testing.T, language uint8, source string) {
 		text := []byte(strings.ToValidUTF8(source, "?"))
+		program, err := lang.Named(seeds[int(language)%len(seeds)].grammar).Program()
+		if err != nil {
+			t.Fatal(err)
+		}
 		for _, references := range []bool{false, true} {
-			if extractor.Extract(seeds[int(language)%len(seeds)].grammar, text, references, &table) != nil {
+			if extractor.Extract(program, text, references, &table) != nil {
 				return
 			}
 			if err := table.Check(text); err != nil {

@@ -1,6 +1,9 @@
 package parse
 
-import "sindexer/internal/parse/symbol"
+import (
+	"sindexer/internal/parse/lang"
+	"sindexer/internal/parse/symbol"
+)
 
 // File is what parsing one file gives.
 type File struct {
@@ -15,13 +18,13 @@ type File struct {
 }
 
 // Category is the broad sort of a file's content.
-type Category uint8
+type Category = lang.Category
 
 // The categories.
 const (
-	Code Category = iota
-	Docs
-	Config // settings and data
+	Code   = lang.Code
+	Docs   = lang.Docs
+	Config = lang.Config
 )
 
 // Chunk is a run of lines. Only a line that is about as long as a chunk may be, or longer, is cut between chunks.

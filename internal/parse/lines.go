@@ -131,3 +131,7 @@ func isComment(line []byte) bool {
 	}
 	return false
 }
+
+func hasPrefix(text []byte, prefix string) bool {
+	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix
+}

@@ -3,9 +3,9 @@
 package parse
 
 import (
-	"cmp"
 	"math"
 
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/outline"
 	"sindexer/internal/parse/symbol"
 	"sindexer/internal/parse/syntax"
@@ -28,7 +28,7 @@ type Parser struct {
 
 // extractor finds definitions with a grammar.
 type extractor interface {
-	Extract(grammar string, text []byte, references bool, into *symbol.Table) error
+	Extract(p *syntax.Program, text []byte, references bool, into *symbol.Table) error
 }
 
 // minChunkBytes leaves room for a few runes of any length.
@@ -51,37 +51,37 @@ func NewParser(opts Options) *Parser {
 // Parse never fails: a file whose definitions cannot be found is chunked as plain text. The path has forward slashes,
 // and the text is UTF-8 with LF line ends, under 4 GB. The result is valid until the next call.
 func (p *Parser) Parse(path string, text []byte) *File {
-	t := detect(path, text)
-	p.file.Language, p.file.Category = t.label, t.category
+	language, label := lang.Detect(path, text)
+	p.file.Language, p.file.Category = label, language.Category
 	if p.parseUnity(path, text) {
 		return &p.file
 	}
-	p.findDefinitions(t.language, text, &p.outliner, &p.file.Table)
+	p.findDefinitions(language, text, &p.outliner, &p.file.Table)
 	p.file.Chunks = p.chunker.chunk(text, p.file.Definitions)
 	return &p.file
 }
 
 // parsePart parses a script, style sheet or cell.
 func (p *Parser) parsePart(name string, text []byte) *symbol.Table {
-	p.findDefinitions(cmp.Or(knownLanguages().byName[name], &unknownLanguage), text, &p.partOutliner, &p.part)
+	p.findDefinitions(lang.Named(name), text, &p.partOutliner, &p.part)
 	return &p.part
 }
 
-func (p *Parser) findDefinitions(l *language, text []byte, outliner *outline.Finder, table *symbol.Table) {
+func (p *Parser) findDefinitions(l *lang.Language, text []byte, outliner *outline.Finder, table *symbol.Table) {
 	defer func() {
 		if recover() != nil { // one odd file must not end a build
 			table.Reset()
 			p.extractor = nil
 		}
 	}()
-	if !l.grammar {
-		outliner.Find(l.name, text, table)
+	if !l.HasGrammar() {
+		outliner.Find(l.Reader(), text, table)
 		return
 	}
 	if p.extractor == nil {
 		p.extractor = p.newExtractor()
 	}
-	if p.extractor.Extract(l.name, text, p.references, table) != nil {
+	if program, err := l.Program(); err != nil || p.extractor.Extract(program, text, p.references, table) != nil {
 		table.Reset()
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"sindexer/internal/parse/symbol"
+	"sindexer/internal/parse/syntax"
 )
 
 func TestParseFindsDefinitionsInEveryGrammar(t *testing.T) {
@@ -38,7 +39,7 @@ func TestReferencesComeOnlyOnRequest(t *testing.T) {
 // failingExtractor leaves a definition behind and then fails.
 type failingExtractor func() error
 
-func (fail failingExtractor) Extract(_ string, _ []byte, _ bool, into *symbol.Table) error {
+func (fail failingExtractor) Extract(_ *syntax.Program, _ []byte, _ bool, into *symbol.Table) error {
 	into.Definitions = append(into.Definitions, symbol.Definition{Span: symbol.Span{End: 1}})
 	return fail()
 }

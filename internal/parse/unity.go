@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strings"
 
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/symbol"
 	"sindexer/internal/parse/unity"
 )
@@ -28,7 +29,7 @@ func (p *Parser) parseUnity(path string, text []byte) bool {
 		}
 		return ok
 	}
-	if !unity.IsListing(text) || LanguageOf(path) != "unity" {
+	if !unity.IsListing(text) || lang.OfPath(path) != lang.Unity {
 		return false
 	}
 	f.Definitions = unity.AppendEntities(f.Definitions, text)

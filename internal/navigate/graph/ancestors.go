@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"sindexer/internal/navigate/graph/dialect"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/symbol"
 )
 
 // ancestorsOf returns the owner hashes of what the types of a name extend, implement or embed, directly or not.
-func (g *Graph) ancestorsOf(name string, d *dialect.Dialect) []uint16 {
+func (g *Graph) ancestorsOf(name string, d *lang.Language) []uint16 {
 	const mostAncestors, mostNamesakes = 32, 8
 	key := d.Family + " " + name
 	found, ok := g.ancestors[key]
@@ -35,7 +35,7 @@ func (g *Graph) ancestorsOf(name string, d *dialect.Dialect) []uint16 {
 }
 
 // typesNamed returns the types of a name in a family of languages, and their extensions.
-func (g *Graph) typesNamed(name string, d *dialect.Dialect) (types []Entry) {
+func (g *Graph) typesNamed(name string, d *lang.Language) (types []Entry) {
 	for _, e := range g.named(name) {
 		isType := e.Kind.IsType() || e.Kind == symbol.Extension || e.Kind == symbol.Module && d.Name == "ruby"
 		if isType && e.Traits&symbol.Declaration == 0 && e.Dialect.Family == d.Family {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"sindexer/internal/files/role"
-	"sindexer/internal/navigate/graph/dialect"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -45,7 +45,7 @@ func (m *matcher) addCalls(found *Found, f *File) {
 			return
 		}
 		call, ok := f.callAt(name)
-		if f.Dialect.Has(dialect.BareCalls) && isWordByte(f.Text[name.End-1]) && int(name.End) < len(f.Text) && strings.IndexByte("?!", f.Text[name.End]) >= 0 {
+		if f.Dialect.Has(lang.BareCalls) && isWordByte(f.Text[name.End-1]) && int(name.End) < len(f.Text) && strings.IndexByte("?!", f.Text[name.End]) >= 0 {
 			continue // save! is another name than save
 		} else if !ok {
 			if len(found.Mentions) < mostMentions && m.isMention(f, call) {
@@ -69,7 +69,7 @@ func (m *matcher) isMention(f *File, ref symbol.Reference) bool {
 	if len(m.Entries) == 0 || m.Entries[0].Kind.IsType() || len(f.referencesIn(ref.Name)) > 0 || f.ContextOf(ref.Name) != InCode || f.importsOnLineOf(ref.Name) {
 		return false
 	}
-	if f.Dialect.Has(dialect.Embeds) { // as in a table that C includes
+	if f.Dialect.Has(lang.EmbedsCode) { // as in a table that C includes
 		return bytes.ContainsAny(f.Text[ref.Name.End:min(int(ref.Name.End)+1, len(f.Text))], ",)") && (f.follows(ref.Name, ",") || f.follows(ref.Name, ", "))
 	} else if !ref.Qualifier.Empty() {
 		match := m.match(f, ref)

@@ -12,9 +12,9 @@ import (
 
 	"sindexer/bm25"
 	"sindexer/internal/index/segment"
-	"sindexer/internal/navigate/graph/dialect"
 	"sindexer/internal/navigate/graph/imports"
 	"sindexer/internal/parse"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -33,7 +33,7 @@ const MostWeighed = 1000
 
 // IsOwnCode reports whether a file is part of the project's implementation, and no test, page, build script or the like.
 func IsOwnCode(file *segment.File) bool {
-	return file.Category == parse.Code && file.Role == 0 && !dialect.Of(file.Language).Has(dialect.Accessory) &&
+	return file.Category == parse.Code && file.Role == 0 && !lang.Named(file.Language).Has(lang.Auxiliary) &&
 		!strings.HasPrefix(file.Path, "docs/") && !strings.HasPrefix(file.Path, "doc/")
 }
 
@@ -70,7 +70,7 @@ func (g *Graph) weigh(w *Weight, reach map[string]float64) {
 	const mostChunks, mostNames = 64, 4
 	at := w.at
 	scores, stem := map[string]float64{}, path.Base(imports.Stem(g.File(at).Path))
-	extends := slices.Contains([]string{"rust", "swift", "kotlin"}, dialect.Of(w.File.Language).Name) // other people's types
+	extends := slices.Contains([]string{"rust", "swift", "kotlin"}, lang.Named(w.File.Language).Name) // other people's types
 	first, end := g.Segments[at.Segment].Index.ChunksOf(at.Document)
 	for at.Chunk = first; at.Chunk < min(end, first+mostChunks); at.Chunk++ {
 		chunk := g.Chunk(at)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"sindexer/internal/navigate/graph/dialect"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -21,7 +21,7 @@ func (f *File) declarationOf(use symbol.Span) (declared symbol.Span, ok bool) {
 			start, headers = max(d.Span.Start, d.Signature.Start), append(headers, d.Signature)
 		}
 	}
-	if start == 0 && f.Dialect.Has(dialect.Packages) || f.isMinifiedAt(use) {
+	if start == 0 && f.Dialect.Has(lang.FolderPackages) || f.isMinifiedAt(use) {
 		return declared, false
 	}
 	const mostTried = 64
@@ -135,10 +135,10 @@ func (f *File) valueOf(name symbol.Span) (value symbol.Span, ok bool) {
 	end, isHeader := start, blockHeader().Match(f.LineSpan(name.Start).Of(f.Text))
 	for ; end < min(len(f.Text), start+4*longestGap*longestGap); end++ {
 		c, sort := f.Text[end], f.regions().At(end)
-		if sort == dialect.String {
+		if sort == lang.InString {
 			continue
 		}
-		if sort == dialect.Comment || strings.IndexByte(";,)]}", c) >= 0 || c == '{' && isHeader && f.Text[end-1] == ' ' ||
+		if sort == lang.InComment || strings.IndexByte(";,)]}", c) >= 0 || c == '{' && isHeader && f.Text[end-1] == ' ' ||
 			c == '\n' && f.Text[end-1] != '.' && !bytes.HasPrefix(bytes.TrimLeft(f.Text[end:], " \t\n"), []byte(".")) {
 			break
 		}

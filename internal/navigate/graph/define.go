@@ -9,9 +9,9 @@ import (
 
 	"sindexer/bm25"
 	"sindexer/internal/index/segment"
-	"sindexer/internal/navigate/graph/dialect"
 	"sindexer/internal/navigate/graph/imports"
 	"sindexer/internal/parse"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -21,7 +21,7 @@ type Entry struct {
 	// At is the chunk that holds its name.
 	At      bm25.Address
 	File    *segment.File
-	Dialect *dialect.Dialect
+	Dialect *lang.Language
 	// Local says that it lies in a function, where no other file can name it.
 	Local bool
 }
@@ -29,7 +29,7 @@ type Entry struct {
 // isOneWith reports whether two definitions of a name are overloads, parts or variants of one thing.
 func (e *Entry) isOneWith(other *Entry) bool {
 	return e.Owner == other.Owner && (e.File == other.File || e.Traits&other.Traits&symbol.Partial != 0 ||
-		sameFolder(e.File.Path, other.File.Path) && e.Dialect.Has(dialect.Packages))
+		sameFolder(e.File.Path, other.File.Path) && e.Dialect.Has(lang.FolderPackages))
 }
 
 // Symbol is a definition in a parsed file.
@@ -44,7 +44,7 @@ func (s Symbol) Definition() *symbol.Definition { return &s.Definitions[s.Index]
 func (g *Graph) entriesAt(at bm25.Address) iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
 		file, chunk := g.File(at), g.Chunk(at)
-		d := dialect.Of(file.Language)
+		d := lang.Named(file.Language)
 		for definition := range chunk.Definitions() {
 			isLocal := (chunk.Kind == symbol.Function || chunk.Kind == symbol.Method) && !isMember(definition.Kind) &&
 				definition.Owner == segment.OwnerHash(chunk.Symbol) && definition.Name != segment.NameHash(chunk.Symbol)
@@ -195,7 +195,7 @@ var namespaceLine = lazily(`(?m)^(?:<\?php +)?(?:package|namespace|module|defmod
 // namespaceOf returns the package, namespace or module that a file declares at its top.
 func (g *Graph) namespaceOf(at bm25.Address) string {
 	const top = 16 << 10
-	if d := dialect.Of(g.File(at).Language); d.Has(dialect.Packages|dialect.RootNamespace) || !d.Has(dialect.Grammar) {
+	if d := lang.Named(g.File(at).Language); d.Has(lang.FolderPackages|lang.RootNamespace) || !d.HasGrammar() {
 		text := g.texts.Whole(at)
 		if parts := namespaceLine().FindSubmatch(text[:min(len(text), top)]); parts != nil {
 			return string(parts[1])

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"sync"
 
-	"sindexer/internal/navigate/graph/dialect"
 	"sindexer/internal/parse"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -17,12 +17,12 @@ type File struct {
 	Path string
 	Text []byte
 	symbol.Table
-	Dialect *dialect.Dialect
+	Dialect *lang.Language
 
 	// firstLine is above 1 if Text is an excerpt.
 	firstLine  int
 	lineStarts []uint32
-	regions    func() dialect.Regions
+	regions    func() lang.Regions
 }
 
 var parsers = sync.Pool{New: func() any { return parse.NewParser(parse.Options{References: true}) }}
@@ -34,14 +34,14 @@ func Parse(path string, text []byte) *File {
 	f := &File{Path: strings.Clone(path), Text: slices.Clone(text), firstLine: 1}
 	parsed := parser.Parse(path, f.Text)
 	f.Definitions, f.References = slices.Clone(parsed.Definitions), slices.Clone(parsed.References)
-	f.Dialect = dialect.Of(parsed.Language)
-	f.regions = sync.OnceValue(func() dialect.Regions { return f.Dialect.Regions(f.Text) })
+	f.Dialect = lang.Named(parsed.Language)
+	f.regions = sync.OnceValue(func() lang.Regions { return f.Dialect.Regions(f.Text) })
 	f.lineStarts = make([]uint32, 0, bytes.Count(text, []byte("\n"))+1)
 	start := 0
 	for line := range bytes.Lines(text) {
 		f.lineStarts, start = append(f.lineStarts, uint32(start)), start+len(line)
 	}
-	if !f.Dialect.Has(dialect.Grammar) && parsed.Category == parse.Code {
+	if !f.Dialect.HasGrammar() && parsed.Category == parse.Code {
 		f.addImportLines()
 	}
 	return f
@@ -158,5 +158,5 @@ func (f *File) ContextOf(name symbol.Span) Context {
 	if len(f.referencesIn(name)) > 0 {
 		return InCode
 	}
-	return [...]Context{dialect.Code: InCode, dialect.Comment: InComment, dialect.String: InString}[f.regions().At(int(name.Start))]
+	return [...]Context{lang.InCode: InCode, lang.InComment: InComment, lang.InString: InString}[f.regions().At(int(name.Start))]
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"sindexer/bm25"
-	"sindexer/internal/navigate/graph/dialect"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -52,11 +51,11 @@ func (m *matcher) addSubtypes(found *Found, f *File) {
 // of a type, or after a word such as "use".
 func (f *File) baseAt(name symbol.Span) (symbol.Reference, bool) {
 	ref, known := f.referenceAt(name)
-	if known && f.Dialect.Has(dialect.Grammar) {
+	if known && f.Dialect.HasGrammar() {
 		return ref, ref.Relation == symbol.Base
 	}
 	ref.Name, ref.Relation = name, symbol.Base
-	if f.Dialect.Has(dialect.Grammar) || f.ContextOf(name) != InCode {
+	if f.Dialect.HasGrammar() || f.ContextOf(name) != InCode {
 		return ref, false
 	}
 	if ref.From != symbol.NoParent {
@@ -137,7 +136,7 @@ func (g *Graph) Dependencies(s Symbol) (found Found) {
 		inner, outer := l.Symbol.Definition(), s.Definition().Span
 		return l.Symbol.Title(l.Symbol.Index) == s.Title(s.Index) && sameFolder(l.Symbol.Path, s.Path) ||
 			l.Symbol.Path == s.Path && outer.Start <= inner.Span.Start && inner.Span.End <= outer.End ||
-			inner.Kind == symbol.Module && l.Symbol.Dialect.Name != "ruby" && l.Symbol.Dialect.Has(dialect.Grammar)
+			inner.Kind == symbol.Module && l.Symbol.Dialect.Name != "ruby" && l.Symbol.Dialect.HasGrammar()
 	})
 	surestFirst(found.Links)
 	return found

@@ -7,8 +7,8 @@ import (
 
 	"sindexer/bm25"
 	"sindexer/internal/index/segment"
-	"sindexer/internal/navigate/graph/dialect"
 	"sindexer/internal/navigate/graph/imports"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -24,7 +24,7 @@ func (g *Graph) Imports(f *File) (found Found) {
 		if len(files) == 0 {
 			found.addUnresolved(i.Module)
 		}
-		if f.Dialect.Has(dialect.Packages) {
+		if f.Dialect.Has(lang.FolderPackages) {
 			if used := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !g.definesAny(file, held) }); len(used) > 0 {
 				files = used
 			}
@@ -85,22 +85,22 @@ func (g *Graph) mayImport(files []bm25.Address, module string) (candidates []bm2
 		names = append(names, module)
 	}
 	for _, at := range files {
-		file := imports.File{Path: g.File(at).Path, Dialect: dialect.Of(g.File(at).Language)}
+		file := imports.File{Path: g.File(at).Path, Dialect: lang.Named(g.File(at).Language)}
 		if file.Dialect.Name != "go" {
 			names = append(names, path.Base(imports.Stem(file.Path)))
 		}
-		if imports.IsIndex(file) || file.Dialect.Has(dialect.Packages) {
+		if imports.IsIndex(file) || file.Dialect.Has(lang.FolderPackages) {
 			names = append(append(names, path.Base(path.Dir(file.Path))), g.resolver.PackageNames(file)...)
 		}
 		if imports.IsIndex(file) { // as by "..", which names nothing
 			below = append(below, strings.TrimSuffix(file.Path, path.Base(file.Path)))
 		}
-		if f := g.Open(at); f != nil && (file.Dialect.Has(dialect.RootNamespace|dialect.Packages) || !file.Dialect.Has(dialect.Grammar)) && file.Dialect.Name != "go" {
+		if f := g.Open(at); f != nil && (file.Dialect.Has(lang.RootNamespace|lang.FolderPackages) || !file.Dialect.HasGrammar()) && file.Dialect.Name != "go" {
 			if namespace := g.namespaceOf(at); namespace != "" {
 				names = append(names, namespace)
 			}
 			for i, d := range f.Definitions {
-				if d.Parent == symbol.NoParent && (d.Kind == symbol.Module || file.Dialect.Has(dialect.Grammar)) {
+				if d.Parent == symbol.NoParent && (d.Kind == symbol.Module || file.Dialect.HasGrammar()) {
 					names = append(names, ParseName(f.Name(int32(i))).Base)
 				}
 			}

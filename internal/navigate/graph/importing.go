@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"sindexer/bm25"
-	"sindexer/internal/navigate/graph/dialect"
 	"sindexer/internal/navigate/graph/imports"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -18,7 +18,7 @@ func (t tree) Named(name string) (files []imports.File) {
 	add := func(at bm25.Address) {
 		file := t.File(at)
 		t.addresses[file.Path] = at
-		files = append(files, imports.File{Path: file.Path, Dialect: dialect.Of(file.Language)})
+		files = append(files, imports.File{Path: file.Path, Dialect: lang.Named(file.Language)})
 	}
 	if postings := rarest(name, t.Corpus.LookupTitle); postings != nil {
 		for at := range t.Corpus.Each(postings, 0) {
@@ -81,7 +81,7 @@ func (f *File) addImportLines() {
 			continue
 		}
 		at := importLine().FindSubmatchIndex(text)
-		if at == nil || at[2] < 0 && bytes.HasPrefix(text[at[0]:], []byte("from")) || f.regions().At(int(start)+at[0]) != dialect.Code {
+		if at == nil || at[2] < 0 && bytes.HasPrefix(text[at[0]:], []byte("from")) || f.regions().At(int(start)+at[0]) != lang.InCode {
 			continue
 		}
 		name := spanOf(int(start)+max(at[2], at[4]), int(start)+max(at[3], at[5]))
@@ -137,7 +137,7 @@ func (f *File) importAt(name symbol.Span) *Import {
 		}
 		i.Local = true
 	default:
-		i.Local = !f.Dialect.Has(dialect.Grammar) && f.Dialect.Separator == ""
+		i.Local = !f.Dialect.HasGrammar() && f.Dialect.Separator == ""
 	}
 	return i
 }
@@ -181,10 +181,10 @@ func (g *Graph) filesOf(f *File, i *Import) []string {
 		}
 		i.files = append(i.files, listed...)
 	}
-	if len(i.files) == 0 && (f.Dialect.Has(dialect.Packages|dialect.RootNamespace) || !f.Dialect.Has(dialect.Grammar)) && separator != "" {
+	if len(i.files) == 0 && (f.Dialect.Has(lang.FolderPackages|lang.RootNamespace) || !f.Dialect.HasGrammar()) && separator != "" {
 		i.files = g.declaring(f, i.Module)
 		for _, item := range i.items { // Elixir's alias A.{B, C}
-			if !f.Dialect.Has(dialect.Grammar) && bytes.HasPrefix(f.Text[i.Name.End:], []byte(".{")) {
+			if !f.Dialect.HasGrammar() && bytes.HasPrefix(f.Text[i.Name.End:], []byte(".{")) {
 				i.files = append(i.files, g.declaring(f, i.Module+separator+item)...)
 			}
 		}

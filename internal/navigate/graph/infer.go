@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"sindexer/internal/navigate/graph/dialect"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -251,7 +250,7 @@ func (g *Graph) binding(f *File, name string) (through []*Import) {
 
 // goType returns the definition of a Go type, if it is in the repository and at the top level.
 func (g *Graph) goType(t typed) (s Symbol, ok bool) {
-	if t.file == nil || t.foreign || t.items || !t.file.Dialect.Has(dialect.Grammar) {
+	if t.file == nil || t.foreign || t.items || !t.file.Dialect.HasGrammar() {
 		return s, false
 	}
 	q := question{Graph: g, file: t.file}

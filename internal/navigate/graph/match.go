@@ -8,9 +8,9 @@ import (
 
 	"sindexer/bm25"
 	"sindexer/internal/index/segment"
-	"sindexer/internal/navigate/graph/dialect"
 	"sindexer/internal/navigate/graph/imports"
 	"sindexer/internal/parse"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -144,7 +144,7 @@ func (m *matcher) match(f *File, ref symbol.Reference) Match {
 	case hit >= 0:
 		return sureIf(r.level > byName && f.isCertain(ref) &&
 			!slices.ContainsFunc(r.best, func(e Entry) bool { return !m.targets[e] && Rivals([]Entry{r.best[hit], e}) > 0 }))
-	case r.level == impossible && f.Dialect.Has(dialect.Embeds):
+	case r.level == impossible && f.Dialect.Has(lang.EmbedsCode):
 		return NameOnly
 	case r.level > byName && q.form != super && isMember(r.best[0].Kind) && m.standsIn(r.best[0]),
 		q.is.foreign && f.Dialect.Name != "go" && m.standsIn(Entry{Definition: segment.Definition{Owner: hashOf(q.is.name)}}):
@@ -163,8 +163,8 @@ func (m *matcher) search(inChunk func(bm25.Address) bool, forCalls bool, wanted 
 		forCalls = forCalls && !e.Kind.IsType()
 	}
 	files := slices.DeleteFunc(m.holders(m.Name.Base, inChunk), func(at bm25.Address) bool {
-		d := dialect.Of(m.File(at).Language)
-		return !families[d.Family] && !d.Has(dialect.Embeds) && (len(families) > 0 || d.Name == "html")
+		d := lang.Named(m.File(at).Language)
+		return !families[d.Family] && !d.Has(lang.EmbedsCode) && (len(families) > 0 || d.Name == "html")
 	})
 	m.sortNear(files, m.near())
 	if len(files) > few {
@@ -172,7 +172,7 @@ func (m *matcher) search(inChunk func(bm25.Address) bool, forCalls bool, wanted 
 	}
 	worthParsing := func(file *segment.File, text []byte) bool {
 		// Of a common word, most occurrences are variables.
-		brackets := dialect.Of(file.Language).Brackets
+		brackets := lang.Named(file.Language).CallBrackets
 		for at := range Occurrences(text, spanOf(0, len(text)), m.Name.Base) {
 			if rest := bytes.TrimLeft(text[at.End:], " \t\n"); !forCalls || len(files) <= few || brackets == "" || len(rest) > 0 && strings.IndexByte(brackets, rest[0]) >= 0 {
 				return true

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"sindexer/internal/files/role"
-	"sindexer/internal/navigate/graph/dialect"
 	"sindexer/internal/navigate/graph/imports"
 	"sindexer/internal/parse"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -69,7 +69,7 @@ func (g *Graph) ask(f *File, ref symbol.Reference) *question {
 
 func (q *question) isShadowed() bool {
 	f, name := q.file, q.ref.Name
-	if f.Dialect.Has(dialect.BareMembers|dialect.Global) || q.form != bare && q.form != self {
+	if f.Dialect.Has(lang.ImplicitReceiver|lang.GlobalNames) || q.form != bare && q.form != self {
 		return false
 	}
 	declared, ok := f.declarationOf(name)
@@ -143,7 +143,7 @@ func (q *question) nearest(entries []Entry) (near []Entry) {
 }
 
 func (q *question) isPackageOf(e *Entry) bool {
-	return q.file.Dialect.Has(dialect.Packages) && sameFolder(e.File.Path, q.file.Path)
+	return q.file.Dialect.Has(lang.FolderPackages) && sameFolder(e.File.Path, q.file.Path)
 }
 
 func (q *question) imports(e *Entry) bool { return q.leadsTo(q.importsOf(q.file), e) }
@@ -276,7 +276,7 @@ func (q *question) levelOfMember(e *Entry) level {
 func (q *question) levelOfBare(e *Entry) level {
 	d := q.file.Dialect
 	switch {
-	case isMember(e.Kind) && !d.Has(dialect.BareMembers):
+	case isMember(e.Kind) && !d.Has(lang.ImplicitReceiver):
 		return impossible
 	case isMember(e.Kind) && d.Family == "c" && q.is.name == "":
 		return impossible
@@ -300,7 +300,7 @@ func (q *question) levelOfBare(e *Entry) level {
 		return byName
 	case d.Name == "csharp" && strings.HasPrefix(q.file.Path, path.Dir(e.File.Path)+"/"): // of a namespace around this one
 		return visible
-	case d.Has(dialect.Global) && len(q.through) == 0 && (d.Name != "lua" || e.Owner == noOwner), q.imports(e):
+	case d.Has(lang.GlobalNames) && len(q.through) == 0 && (d.Name != "lua" || e.Owner == noOwner), q.imports(e):
 		return visible
 	}
 	return byName

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"strings"
 
-	"sindexer/internal/navigate/graph/dialect"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -29,7 +29,7 @@ func (f *File) callAt(name symbol.Span) (call symbol.Reference, ok bool) {
 	if known {
 		ok = call.Relation == symbol.Call && call.Name.End <= name.End+1 || // Ruby's valid? is a word and a byte
 			call.Relation == symbol.TypeUse && f.opensBracket(name.End) // a conversion or a generic call can look like a type
-	} else if f.opensBracket(name.End) || f.Dialect.Family == "javascript" && f.isApplied(name.End) || f.Dialect.Has(dialect.BareCalls) && f.mayBeBareCall(name) {
+	} else if f.opensBracket(name.End) || f.Dialect.Family == "javascript" && f.isApplied(name.End) || f.Dialect.Has(lang.BareCalls) && f.mayBeBareCall(name) {
 		ok = f.ContextOf(name) == InCode && !f.isFurtherClause(name) && !f.isInGoInterface(name)
 	}
 	call.Relation = symbol.Call
@@ -38,7 +38,7 @@ func (f *File) callAt(name symbol.Span) (call symbol.Reference, ok bool) {
 
 // isCertain reports whether a reference is known to be one, and is not just a word in a language without a grammar.
 func (f *File) isCertain(ref symbol.Reference) bool {
-	return f.Dialect.Has(dialect.Grammar) || ref.Relation == symbol.Call && f.opensBracket(ref.Name.End)
+	return f.Dialect.HasGrammar() || ref.Relation == symbol.Call && f.opensBracket(ref.Name.End)
 }
 
 func (f *File) opensBracket(at uint32) bool {
@@ -56,7 +56,7 @@ func (f *File) isApplied(at uint32) bool {
 // isFurtherClause reports whether a line only goes on with the definition of a name, as in Elixir and Haskell.
 func (f *File) isFurtherClause(name symbol.Span) bool {
 	lead := func(name symbol.Span) string { return string(f.Text[f.LineSpan(name.Start).Start:name.Start]) }
-	if f.Dialect.Has(dialect.Grammar) || name.Start-f.LineSpan(name.Start).Start > longestGap {
+	if f.Dialect.HasGrammar() || name.Start-f.LineSpan(name.Start).Start > longestGap {
 		return false
 	}
 	switch strings.TrimSpace(lead(name)) {
@@ -81,7 +81,7 @@ func (f *File) mayBeBareCall(name symbol.Span) bool {
 		return false
 	}
 	from := f.Enclosing(name.Start)
-	if from == symbol.NoParent || !f.Dialect.Has(dialect.Grammar) {
+	if from == symbol.NoParent || !f.Dialect.HasGrammar() {
 		return true
 	}
 	d := &f.Definitions[from]
@@ -121,7 +121,7 @@ func (f *File) partner(at int) int {
 	const pairs, farthest = "()[]{}", 4 << 10
 	kind, depth := strings.IndexByte(pairs, f.Text[at]), 0
 	for i := at; kind >= 0 && i >= max(0, at-farthest) && i < min(len(f.Text), at+farthest); i += 1 - 2*(kind&1) {
-		if c := f.Text[i]; c != pairs[kind] && c != pairs[kind^1] || f.regions().At(i) != dialect.Code {
+		if c := f.Text[i]; c != pairs[kind] && c != pairs[kind^1] || f.regions().At(i) != lang.InCode {
 			continue
 		} else if c == pairs[kind] {
 			depth++
@@ -137,7 +137,7 @@ func (f *File) typeAround(definition int32) string {
 	for i, depth := definition, 0; i != symbol.NoParent && depth < maxNesting; i, depth = f.Definitions[i].Parent, depth+1 {
 		if d := &f.Definitions[i]; !d.Owner.Empty() && !d.Kind.IsType() && d.Kind != symbol.Extension {
 			return f.Owner(i)
-		} else if d.Kind.IsType() || d.Kind == symbol.Extension || d.Kind == symbol.Module && f.Dialect.Has(dialect.BareCalls) {
+		} else if d.Kind.IsType() || d.Kind == symbol.Extension || d.Kind == symbol.Module && f.Dialect.Has(lang.BareCalls) {
 			return ParseName(f.Name(i)).Base
 		}
 	}

@@ -91,14 +91,14 @@ func (b *builder) read(row int) int {
 func (b *builder) closeScopes(l *line) bool {
 	for len(b.open) > 1 {
 		switch s := b.top(); {
-		case s.extent == flat && b.startsWith(b.rest(), &s.until) > 0:
+		case s.Extent == Flat && b.startsWith(b.rest(), &s.until) > 0:
 			b.close(b.row)
 			return true
-		case l.indent > s.indent, s.extent == flat:
+		case l.indent > s.indent, s.Extent == Flat:
 			return false
 		case l.indent == s.indent && b.startsWith(b.rest(), &b.closers) > 0 && !b.startsMember(s):
 			return true
-		case s.extent == statement && b.text[b.lines[b.lastCode].end-1] != ';':
+		case s.Extent == Statement && b.text[b.lines[b.lastCode].end-1] != ';':
 			return false
 		}
 		b.close(b.lastCode)
@@ -113,7 +113,7 @@ func (b *builder) startsMember(s *scope) bool {
 
 // yieldsTo reports whether a scope holds a line only as long as that line defines nothing.
 func (s *scope) yieldsTo(l *line) bool {
-	return l.indent <= s.indent && (s.extent == statement || len(s.until.words) == 0 && !holdsMembers(s.kind))
+	return l.indent <= s.indent && (s.Extent == Statement || len(s.until.words) == 0 && !holdsMembers(s.kind))
 }
 
 func holdsMembers(kind symbol.Kind) bool {
@@ -159,8 +159,8 @@ func (b *builder) findRule(parent *scope, l *line) *matcher {
 		return nil
 	}
 	for _, m := range b.candidates[first] {
-		if b.position = start; b.applies(m.place, parent.kind, direct) && b.match(m.steps) {
-			if m.kind == nothing {
+		if b.position = start; b.applies(m.Place, parent.kind, direct) && b.match(m.steps) {
+			if m.Kind == Nothing {
 				break
 			}
 			return m
@@ -169,17 +169,17 @@ func (b *builder) findRule(parent *scope, l *line) *matcher {
 	return nil
 }
 
-func (b *builder) applies(p place, parent symbol.Kind, direct bool) bool {
+func (b *builder) applies(p Place, parent symbol.Kind, direct bool) bool {
 	switch p {
-	case anywhere:
+	case Anywhere:
 		return true
-	case inType:
+	case InType:
 		return direct && parent != symbol.Module
-	case inStruct:
+	case InStruct:
 		return direct && parent == symbol.Struct
-	case inEnum:
+	case InEnum:
 		return direct && parent == symbol.Enum
-	case topLevel:
+	case TopLevel:
 		return direct && len(b.open) == 1
 	}
 	return direct

@@ -6,22 +6,22 @@ import (
 	"sindexer/internal/parse/symbol"
 )
 
-// astro reads the script between the fences at the top, and the rest like any component.
-func (b *sectionBuilder) astro() {
+// fencedComponent reads the script between the fences at the top, and the rest like any component.
+func (b *sectionBuilder) fencedComponent() {
 	start := skipSpace(b.text, b.end+1, len(b.text))
-	if hasPrefix(b.text[start:], "---") {
+	if HasPrefix(b.text[start:], "---") {
 		end := endOf(b.text, start, "\n---")
-		b.embed("typescript", span(start+len("---"), max(start+len("---"), end-len("---"))))
+		b.embed(b.Script, span(start+len("---"), max(start+len("---"), end-len("---"))))
 		start = end
 	}
-	b.componentFrom(start, "typescript")
+	b.componentFrom(start)
 }
 
-func (b *sectionBuilder) component() { b.componentFrom(b.end+1, "javascript") }
+func (b *sectionBuilder) component() { b.componentFrom(b.end + 1) }
 
 // componentFrom divides a Vue, Svelte or Astro file into scripts, style sheets and the markup between them.
 // What a script defines stands at the top level, as it would in a file of its own.
-func (b *sectionBuilder) componentFrom(markup int, script string) {
+func (b *sectionBuilder) componentFrom(markup int) {
 	for at := markup; ; {
 		t, ok := nextTag(b.text, at)
 		if !ok {
@@ -29,13 +29,13 @@ func (b *sectionBuilder) componentFrom(markup int, script string) {
 			return
 		}
 		at = t.end
-		language, body, end, ok := embeddedCode(b.text, t, script)
+		language, body, end, ok := b.embeddedCode(t)
 		if !ok {
 			continue
 		}
 		b.addTemplate(markup, t.start)
 		known := len(b.table.Definitions)
-		if language == "css" {
+		if language == b.Style {
 			b.add(1, t.start, int(t.name.Start), int(t.name.End))
 		}
 		if b.embed(language, body); len(b.table.Definitions) == known {

@@ -44,7 +44,7 @@ func (c *cursor) advance() bool {
 			return c.nextLine()
 		}
 		d, length := c.delimited()
-		if d == nil || d.role == literal {
+		if d == nil || d.Role == literal {
 			return true
 		}
 		c.at += length
@@ -52,7 +52,7 @@ func (c *cursor) advance() bool {
 }
 
 // delimited returns the delimiter and length of the comment or literal at the cursor, if there is one.
-func (c *cursor) delimited() (*delimiter, int) {
+func (c *cursor) delimited() (*Delimiter, int) {
 	opens := c.opensInline[c.text[c.at]]
 	if opens == 0 {
 		return nil, 0
@@ -82,7 +82,7 @@ func (c *cursor) carriesOn(l *line) bool {
 		return c.text[c.end-1] != ';'
 	}
 	indent, first := c.lines[c.first].indent, c.text[l.code]
-	return l.indent > indent || l.indent == indent && (first == '{' || bracket(first) < 0)
+	return l.indent > indent || l.indent == indent && (first == '{' || Bracket(first) < 0)
 }
 
 func (c *cursor) skipWord() {
@@ -139,11 +139,11 @@ func (c *cursor) skipToken() int {
 			c.at++
 		}
 	}
-	return bracket(first)
+	return Bracket(first)
 }
 
-// bracket returns 1 for an opening bracket and -1 for a closing one.
-func bracket(c byte) int {
+// Bracket returns 1 for an opening bracket and -1 for a closing one.
+func Bracket(c byte) int {
 	switch c {
 	case '(', '[', '{':
 		return 1
@@ -166,7 +166,7 @@ func (c *cursor) signatureEnd() int {
 			return end
 		}
 		joined = joiner
-		row, lineEnd, closing := c.row, c.end, bracket(c.text[c.at]) < 0
+		row, lineEnd, closing := c.row, c.end, Bracket(c.text[c.at]) < 0
 		if !c.skipAtom() && !closing {
 			return lineEnd
 		}

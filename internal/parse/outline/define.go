@@ -11,24 +11,24 @@ import (
 // define opens the definition whose name the cursor has matched, or reopens the one of which it is a further clause.
 func (b *builder) define(m *matcher, traits symbol.Traits, row int) {
 	parent, l := b.top(), &b.lines[row]
-	d := symbol.Definition{Parent: parent.definition, Kind: m.kind, Traits: m.traits | traits}
+	d := symbol.Definition{Parent: parent.definition, Kind: m.Kind, Traits: m.Traits | traits}
 	d.Owner, d.Name = b.splitName()
 	index := parent.previous
-	if !m.clauses || index == symbol.NoParent || !b.preamble.doc.Empty() || !b.sameName(&d, &b.definitions[index]) {
+	if !m.Clauses || index == symbol.NoParent || !b.preamble.doc.Empty() || !b.sameName(&d, &b.definitions[index]) {
 		d.Kind = b.refineKind(&d, parent)
 		d.Signature = b.signature(row)
 		b.attachPreamble(&d, row)
 		index = int32(len(b.definitions))
 		b.definitions = append(b.definitions, d)
 	}
-	if parent.previous = symbol.NoParent; m.clauses {
+	if parent.previous = symbol.NoParent; m.Clauses {
 		parent.previous = index
 	}
 	b.open = append(b.open, scope{
 		matcher: m, definition: index, kind: d.Kind, row: row,
 		indent: l.indent, bodyIndent: math.MaxInt, previous: symbol.NoParent,
 	})
-	if m.extent == leaf {
+	if m.Extent == Leaf {
 		b.top().bodyIndent = -1
 	}
 	if len(b.inHeader) > 0 && (d.Kind == symbol.Struct || d.Kind == symbol.EnumMember) {
@@ -46,8 +46,8 @@ func (b *builder) defineInHeader(parent int32, row int) {
 			if b.position = start; !b.match(m.steps) || b.row != row {
 				continue
 			}
-			d := symbol.Definition{Span: b.name, Name: b.name, Signature: b.name, Parent: parent, Kind: m.kind}
-			if m.kind != nothing && !b.sameName(&d, &b.definitions[parent]) {
+			d := symbol.Definition{Span: b.name, Name: b.name, Signature: b.name, Parent: parent, Kind: m.Kind}
+			if m.Kind != Nothing && !b.sameName(&d, &b.definitions[parent]) {
 				b.definitions = append(b.definitions, d)
 			}
 			break

@@ -5,75 +5,75 @@ import (
 	"strings"
 )
 
-// delimiter describes a kind of comment or literal, inside which keywords mean nothing.
-type delimiter struct {
-	open  string
-	close string // empty for the end of the line
-	role  role
-	// leading says that it opens only at the start of a line.
-	leading                   bool
-	multiline, escapes, nests bool
-	// interpolation opens code inside a string, up to the matching brace.
-	interpolation string
+// Delimiter describes a kind of comment or literal, inside which keywords mean nothing.
+type Delimiter struct {
+	Open  string
+	Close string // empty for the end of the line
+	Role  Role
+	// Leading says that it opens only at the start of a line.
+	Leading                   bool
+	Multiline, Escapes, Nests bool
+	// Interpolation opens code inside a string, up to the matching brace.
+	Interpolation string
 	// measure, if set, replaces close. It is given the text from open on, and returns what length does.
-	measure func(text []byte) int
+	Measure func(text []byte) int
 }
 
-type role uint8
+type Role uint8
 
 const (
-	literal   role = iota
+	literal   Role = iota
 	comment        // may document the next definition
-	remark         // a comment that does not
-	directive      // a line that is passed over, such as #if
+	Remark         // a comment that does not
+	Directive      // a line that is passed over, such as #if
 )
 
-// unclosed is the length of a token that may span lines and never ends.
-const unclosed = -1
+// Unclosed is the length of a token that may span lines and never ends.
+const Unclosed = -1
 
-func lineComment(open string) delimiter { return delimiter{open: open, role: comment} }
+func LineComment(open string) Delimiter { return Delimiter{Open: open, Role: comment} }
 
-func leadingComment(open string) delimiter {
-	return delimiter{open: open, role: comment, leading: true}
+func LeadingComment(open string) Delimiter {
+	return Delimiter{Open: open, Role: comment, Leading: true}
 }
 
-func blockComment(open, end string) delimiter {
-	return delimiter{open: open, close: end, role: comment, multiline: true}
+func BlockComment(open, end string) Delimiter {
+	return Delimiter{Open: open, Close: end, Role: comment, Multiline: true}
 }
 
-func nestedComment(open, end string) delimiter {
-	return delimiter{open: open, close: end, role: comment, multiline: true, nests: true}
+func NestedComment(open, end string) Delimiter {
+	return Delimiter{Open: open, Close: end, Role: comment, Multiline: true, Nests: true}
 }
 
-func directives(list string) (all []delimiter) {
+func Directives(list string) (all []Delimiter) {
 	for open := range strings.FieldsSeq(list) {
-		all = append(all, delimiter{open: open, role: directive, leading: true})
+		all = append(all, Delimiter{Open: open, Role: Directive, Leading: true})
 	}
 	return all
 }
 
-// quote is a string that ends with its line at the latest, so that a stray one does little harm.
-func quote(mark string) delimiter { return delimiter{open: mark, close: mark, escapes: true} }
+// Quote is a string that ends with its line at the latest, so that a stray one does little harm.
+func Quote(mark string) Delimiter { return Delimiter{Open: mark, Close: mark, Escapes: true} }
 
-func longQuote(mark string) delimiter {
-	return delimiter{open: mark, close: mark, escapes: true, multiline: true}
+func LongQuote(mark string) Delimiter {
+	return Delimiter{Open: mark, Close: mark, Escapes: true, Multiline: true}
 }
 
-func rawQuote(open, end string) delimiter { return delimiter{open: open, close: end, multiline: true} }
+func RawQuote(open, end string) Delimiter { return Delimiter{Open: open, Close: end, Multiline: true} }
 
-func (d delimiter) interpolating(open string) delimiter {
-	d.interpolation = open
+func (d Delimiter) Interpolating(open string) Delimiter {
+	d.Interpolation = open
 	return d
 }
 
-// verbatim is a fixed token that would otherwise be taken for something else.
-func verbatim(token string) delimiter {
-	return delimiter{open: token, measure: func([]byte) int { return len(token) }}
+// Verbatim is a fixed token that would otherwise be taken for something else.
+func Verbatim(token string) Delimiter {
+	return Delimiter{Open: token, Measure: func([]byte) int { return len(token) }}
 }
 
-// escaped is a prefix that takes the meaning from a quote or comment mark after it, as in Erlang's $".
-func escaped(prefix string) delimiter {
-	return delimiter{open: prefix, measure: func(text []byte) int {
+// Escaped is a prefix that takes the meaning from a quote or comment mark after it, as in Erlang's $".
+func Escaped(prefix string) Delimiter {
+	return Delimiter{Open: prefix, Measure: func(text []byte) int {
 		n := len(prefix)
 		if n < len(text) && text[n] == '\\' && prefix[n-1] != '\\' {
 			n++
@@ -85,9 +85,9 @@ func escaped(prefix string) delimiter {
 	}}
 }
 
-// character is a literal such as 'x' or '\"' in a language that has other uses for the apostrophe.
-func character() delimiter {
-	return delimiter{open: "'", measure: func(text []byte) int {
+// Character is a literal such as 'x' or '\"' in a language that has other uses for the apostrophe.
+func Character() Delimiter {
+	return Delimiter{Open: "'", Measure: func(text []byte) int {
 		switch {
 		case len(text) >= 4 && text[1] == '\\' && text[3] == '\'':
 			return 4
@@ -98,9 +98,9 @@ func character() delimiter {
 	}}
 }
 
-// heredoc runs from <<WORD to a line that holds only WORD.
-func heredoc() delimiter {
-	return delimiter{open: "<<", measure: func(text []byte) int {
+// Heredoc runs from <<WORD to a line that holds only WORD.
+func Heredoc() Delimiter {
+	return Delimiter{Open: "<<", Measure: func(text []byte) int {
 		rest := bytes.TrimLeft(text[2:min(len(text), 64)], `-~'" \`)
 		n := 0
 		for n < len(rest) && (rest[n] >= 'A' && rest[n] <= 'Z' || n > 0 && (rest[n] == '_' || isAlphanumeric(rest[n]))) {
@@ -115,76 +115,76 @@ func heredoc() delimiter {
 				return end
 			}
 		}
-		return unclosed
+		return Unclosed
 	}}
 }
 
-// sigil is an Elixir literal such as ~r/"/ or ~w(a b). One in quotes is left to the rules for strings.
-func sigil() delimiter {
+// Sigil is an Elixir literal such as ~r/"/ or ~w(a b). One in quotes is left to the rules for strings.
+func Sigil() Delimiter {
 	const opens, closes = `/|([{<`, `/|)]}>`
-	return delimiter{open: "~", measure: func(text []byte) int {
-		if len(text) < 3 || !isLetter(text[1]) {
+	return Delimiter{Open: "~", Measure: func(text []byte) int {
+		if len(text) < 3 || !IsLetter(text[1]) {
 			return 0
 		}
 		i := strings.IndexByte(opens, text[2])
 		if i < 0 {
 			return 0
 		}
-		body := delimiter{open: "~s(", close: closes[i : i+1], escapes: true, multiline: true}
+		body := Delimiter{Open: "~s(", Close: closes[i : i+1], Escapes: true, Multiline: true}
 		if text[1] >= 'a' {
-			body.interpolation = "#{"
+			body.Interpolation = "#{"
 		}
 		return body.enclosedLength(text)
 	}}
 }
 
-// length returns the length of the token at the start of a text: 0 if there is none, or unclosed.
-func (d *delimiter) length(text []byte) int {
+// Length returns the length of the token at the start of a text: 0 if there is none, or unclosed.
+func (d *Delimiter) Length(text []byte) int {
 	switch {
-	case !hasPrefix(text, d.open):
+	case !HasPrefix(text, d.Open):
 		return 0
-	case d.measure != nil:
-		return d.measure(text)
-	case d.close == "":
+	case d.Measure != nil:
+		return d.Measure(text)
+	case d.Close == "":
 		return lineEnd(text, 0)
 	}
 	return d.enclosedLength(text)
 }
 
-func (d *delimiter) enclosedLength(text []byte) int {
-	stops := [4]byte{d.close[0], d.close[0], d.close[0], d.close[0]}
-	if !d.multiline {
+func (d *Delimiter) enclosedLength(text []byte) int {
+	stops := [4]byte{d.Close[0], d.Close[0], d.Close[0], d.Close[0]}
+	if !d.Multiline {
 		stops[1] = '\n'
 	}
-	if d.escapes {
+	if d.Escapes {
 		stops[2] = '\\'
 	}
-	if d.nests {
-		stops[3] = d.open[0]
-	} else if d.interpolation != "" {
-		stops[3] = d.interpolation[0]
+	if d.Nests {
+		stops[3] = d.Open[0]
+	} else if d.Interpolation != "" {
+		stops[3] = d.Interpolation[0]
 	}
 	depth := 1
-	for at := indexAny(text, len(d.open), stops); at < len(text); at = indexAny(text, at+1, stops) {
+	for at := indexAny(text, len(d.Open), stops); at < len(text); at = indexAny(text, at+1, stops) {
 		switch rest := text[at:]; {
-		case hasPrefix(rest, d.close):
-			if at += len(d.close) - 1; depth == 1 {
+		case HasPrefix(rest, d.Close):
+			if at += len(d.Close) - 1; depth == 1 {
 				return at + 1
 			}
 			depth--
-		case rest[0] == '\n' && !d.multiline:
+		case rest[0] == '\n' && !d.Multiline:
 			return at
-		case rest[0] == '\\' && d.escapes:
+		case rest[0] == '\\' && d.Escapes:
 			at++
-		case d.nests && hasPrefix(rest, d.open):
-			at += len(d.open) - 1
+		case d.Nests && HasPrefix(rest, d.Open):
+			at += len(d.Open) - 1
 			depth++
-		case d.interpolation != "" && hasPrefix(rest, d.interpolation):
+		case d.Interpolation != "" && HasPrefix(rest, d.Interpolation):
 			at += closingBrace(rest)
 		}
 	}
-	if d.multiline {
-		return unclosed
+	if d.Multiline {
+		return Unclosed
 	}
 	return len(text)
 }
@@ -218,7 +218,7 @@ func indexAny(text []byte, at int, of [4]byte) int {
 	return at
 }
 
-func hasPrefix(text []byte, prefix string) bool {
+func HasPrefix(text []byte, prefix string) bool {
 	if len(text) < len(prefix) {
 		return false
 	}

@@ -27,7 +27,7 @@ func isRule(line []byte) bool { return len(line) > 0 && run(line, line[0]) == le
 
 // markedLevel returns the level of a heading such as "## Title", or 0.
 func markedLevel(line []byte, mark byte) int {
-	if n := run(line, mark); n <= maxLevel && n < len(line) && isSpace(line[n]) {
+	if n := run(line, mark); n <= maxLevel && n < len(line) && IsSpace(line[n]) {
 		return n
 	}
 	return 0
@@ -63,7 +63,7 @@ func (b *sectionBuilder) markdown() {
 }
 
 func startsMarkdownItem(line []byte) bool {
-	return line[0] == '>' || line[0] == '|' || line[0] == '<' || hasPrefix(line, "- ") || hasPrefix(line, "* ")
+	return line[0] == '>' || line[0] == '|' || line[0] == '<' || HasPrefix(line, "- ") || HasPrefix(line, "* ")
 }
 
 // markdownTitleEnd leaves out the closing marks of "# Title #" and the anchor of "# Title {#anchor}".
@@ -71,7 +71,7 @@ func markdownTitleEnd(line []byte) int {
 	if anchor := bytes.LastIndex(line, []byte(" {#")); anchor >= 0 && line[len(line)-1] == '}' {
 		return anchor
 	}
-	if bare := bytes.TrimRight(line, "#"); isSpace(bare[len(bare)-1]) {
+	if bare := bytes.TrimRight(line, "#"); IsSpace(bare[len(bare)-1]) {
 		return len(bare)
 	}
 	return len(line)
@@ -101,7 +101,7 @@ func AppendTitle(dst, title []byte) []byte {
 func (b *sectionBuilder) skipFrontMatter() {
 	rest := b.text[b.end+1:]
 	for _, fence := range [...]string{"\n---\n", "\n+++\n"} {
-		if hasPrefix(rest, fence[1:]) && !hasPrefix(rest[len(fence)-1:], "\n") {
+		if HasPrefix(rest, fence[1:]) && !HasPrefix(rest[len(fence)-1:], "\n") {
 			if n := bytes.Index(rest, []byte(fence)); n >= 0 {
 				b.end += n + len(fence)
 			}
@@ -111,7 +111,7 @@ func (b *sectionBuilder) skipFrontMatter() {
 
 // skipMarkdownBlock moves to the end of the code fence or comment that a line opens, if it opens one.
 func (b *sectionBuilder) skipMarkdownBlock(line []byte) bool {
-	if hasPrefix(line, "- ") || hasPrefix(line, "* ") {
+	if HasPrefix(line, "- ") || HasPrefix(line, "* ") {
 		line = line[2:]
 	} else if len(line) > 3 && line[1] == '.' && line[2] == ' ' {
 		line = line[3:]
@@ -127,7 +127,7 @@ func (b *sectionBuilder) skipMarkdownBlock(line []byte) bool {
 			return len(line) >= width && run(line, mark) == len(line)
 		})
 		return true
-	case hasPrefix(line, "<!--"):
+	case HasPrefix(line, "<!--"):
 		if ends := func(line []byte) bool { return bytes.Contains(line, []byte("-->")) }; !ends(line) {
 			b.skipThrough(ends)
 		}
@@ -165,13 +165,13 @@ func (b *sectionBuilder) restructuredText() {
 				target = noLine
 			}
 			title, overline, mayStart = noLine, noLine, true
-		case mayStart && hasPrefix(line, ".. _") && line[len(line)-1] == ':':
+		case mayStart && HasPrefix(line, ".. _") && line[len(line)-1] == ':':
 			if target == noLine {
 				target = b.start
 			}
 		case mayStart && adorns && overline == noLine:
 			overline = b.start
-		case mayStart && (overline != noLine || !isSpace(line[0])):
+		case mayStart && (overline != noLine || !IsSpace(line[0])):
 			title, mayStart = b.start, false
 		default:
 			title, overline, target, mayStart = noLine, noLine, noLine, false
@@ -186,19 +186,19 @@ func (b *sectionBuilder) tex() {
 	for b.next() {
 		from := skipSpace(b.text, b.start, b.end)
 		line := b.text[from:b.end]
-		if !hasPrefix(line, `\`) {
+		if !HasPrefix(line, `\`) {
 			continue
 		}
 		for _, name := range [...]string{"{verbatim}", "{lstlisting}", "{minted}", "{comment}"} {
 			ends := func(line []byte) bool {
 				return bytes.Contains(line, []byte(`\end{`)) && bytes.Contains(line, []byte(name))
 			}
-			if hasPrefix(line, `\begin`) && hasPrefix(line[len(`\begin`):], name) && !ends(line) {
+			if HasPrefix(line, `\begin`) && HasPrefix(line[len(`\begin`):], name) && !ends(line) {
 				b.skipThrough(ends)
 			}
 		}
 		for i, command := range commands {
-			if n := len(command); hasPrefix(line, command) && n < len(line) && !isLetter(line[n]) {
+			if n := len(command); HasPrefix(line, command) && n < len(line) && !IsLetter(line[n]) {
 				b.addTeXHeading(i+1, from, line)
 			}
 		}

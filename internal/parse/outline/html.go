@@ -18,7 +18,7 @@ func (b *sectionBuilder) html() {
 		}
 		at = t.end
 		name := t.name.Of(b.text)
-		if language, body, end, ok := embeddedCode(b.text, t, "javascript"); ok {
+		if language, body, end, ok := b.embeddedCode(t); ok {
 			b.embed(language, body)
 			at = end
 		} else if !t.closes && len(name) == 2 && name[0]|0x20 == 'h' && name[1] >= '1' && name[1] <= '0'+maxLevel {
@@ -84,7 +84,8 @@ func AppendHeading(dst, markup []byte) []byte {
 
 // embeddedCode returns the language and the body of the script or style element that a tag starts, if it starts one,
 // and the end of the element. The language is empty if the body is data or a template.
-func embeddedCode(text []byte, t tag, script string) (language string, body symbol.Span, end int, ok bool) {
+func (b *sectionBuilder) embeddedCode(t tag) (language string, body symbol.Span, end int, ok bool) {
+	text := b.text
 	name := t.name.Of(text)
 	switch string(name) { // Script and Style are components
 	case "script", "style", "SCRIPT", "STYLE":
@@ -101,21 +102,15 @@ func embeddedCode(text []byte, t tag, script string) (language string, body symb
 		}
 	}
 	if equalFold(name, "style") {
-		return "css", body, end, true
+		return b.Style, body, end, true
 	}
 	kind := t.attribute(text, "lang")
 	if kind.Empty() {
 		kind = t.attribute(text, "type")
 	}
-	switch string(bytes.TrimPrefix(bytes.TrimPrefix(kind.Of(text), []byte("text/")), []byte("application/"))) {
-	case "", "module":
-		language = script
-	case "js", "jsx", "javascript", "JavaScript", "babel":
-		language = "javascript"
-	case "ts", "typescript":
-		language = "typescript"
-	case "tsx":
-		language = "tsx"
+	kindName := bytes.TrimPrefix(bytes.TrimPrefix(kind.Of(text), []byte("text/")), []byte("application/"))
+	if len(kindName) == 0 || string(kindName) == "module" {
+		return b.Script, body, end, true
 	}
-	return language, body, end, true
+	return b.ScriptOfType(kindName), body, end, true
 }

@@ -38,9 +38,9 @@ func (t *tree) skipBlank(at, end int, mark byte) int {
 		switch {
 		case at == end || text[at] != mark:
 			return at
-		case mark == '#' || hasPrefix(text[at:], "//"):
+		case mark == '#' || HasPrefix(text[at:], "//"):
 			at = lineEnd(text, at)
-		case hasPrefix(text[at:], "/*"):
+		case HasPrefix(text[at:], "/*"):
 			at = endOf(text, at+len("/*"), "*/")
 		default:
 			return at

@@ -6,75 +6,74 @@ import (
 	"sindexer/internal/parse/symbol"
 )
 
-// language describes a family of languages. Its lists are separated by spaces.
-type language struct {
-	names      string
-	delimiters []delimiter
-	// nameBytes may be part of a name, beside letters, digits and the underscore.
-	nameBytes string
-	// separator parts a name from its owner.
-	separator  string
-	ignoreCase bool
-	// generics says that a < which touches a word opens a bracket.
-	generics bool
-	// freeForm says that a statement goes on until a semicolon, however its lines are indented.
-	freeForm bool
+// Rules describe a language by the patterns of its lines. Their lists are separated by spaces.
+type Rules struct {
+	Delimiters []Delimiter
+	// NameBytes may be part of a name, beside letters, digits and the underscore.
+	NameBytes string
+	// Separator parts a name from its owner.
+	Separator  string
+	IgnoreCase bool
+	// Generics says that a < which touches a word opens a bracket.
+	Generics bool
+	// FreeForm says that a statement goes on until a semicolon, however its lines are indented.
+	FreeForm bool
 
-	// modifiers may stand before any definition. Some give it a trait: see modifierTrait.
-	modifiers string
-	// closers start a line that belongs to the definition above although it is not indented. Brackets always do.
-	closers string
-	// bodyStarts end a signature, and a search by a pattern.
-	bodyStarts string
-	// joiners tie two lines of a signature together when they end the first or start the second.
-	joiners string
+	// Modifiers may stand before any definition. Some give it a trait: see modifierTrait.
+	Modifiers string
+	// Closers start a line that belongs to the definition above although it is not indented. Brackets always do.
+	Closers string
+	// BodyStarts end a signature, and a search by a pattern.
+	BodyStarts string
+	// Joiners tie two lines of a signature together when they end the first or start the second.
+	Joiners string
 
-	// docs start a statement that documents the next definition, and innerDocs one that documents the enclosing one.
-	docs, innerDocs string
-	// decorators start a statement that belongs to the next definition.
-	decorators string
+	// Docs start a statement that documents the next definition, and InnerDocs one that documents the enclosing one.
+	Docs, InnerDocs string
+	// Decorators start a statement that belongs to the next definition.
+	Decorators string
 
-	// rules are tried in order, and the first that matches a line decides.
-	rules []rule
+	// Rules are tried in order, and the first that matches a line decides.
+	Rules []Rule
 }
 
-// rule says that a line which starts with a pattern (see step) starts a definition.
-type rule struct {
-	pattern string
-	kind    symbol.Kind
-	traits  symbol.Traits
-	place   place
-	extent  extent
-	// until lists the words that start the last line of a flat definition.
-	until string
-	// clauses makes neighbours of the same name one definition.
-	clauses bool
+// Rule says that a line which starts with a pattern (see step) starts a definition.
+type Rule struct {
+	Pattern string
+	Kind    symbol.Kind
+	Traits  symbol.Traits
+	Place   Place
+	Extent  Extent
+	// Until lists the words that start the last line of a flat definition.
+	Until string
+	// Clauses makes neighbours of the same name one definition.
+	Clauses bool
 }
 
-// nothing is the kind of a rule that keeps later rules from matching.
-const nothing = symbol.Block
+// Nothing is the kind of a rule that keeps later rules from matching.
+const Nothing = symbol.Block
 
-// place says where a rule applies.
-type place uint8
+// Place says where a rule applies.
+type Place uint8
 
 const (
-	outer    place = iota // at the top level, or directly in a module or type
-	anywhere              // in functions and unnamed blocks too
-	inType                // directly in a type or extension
-	inStruct
-	inEnum
-	topLevel // outside every definition
-	inHeader // anywhere in the rest of the first line of a struct or enum member
+	outer    Place = iota // at the top level, or directly in a module or type
+	Anywhere              // in functions and unnamed blocks too
+	InType                // directly in a type or extension
+	InStruct
+	InEnum
+	TopLevel // outside every definition
+	InHeader // anywhere in the rest of the first line of a struct or enum member
 )
 
-// extent says where a definition ends.
-type extent uint8
+// Extent says where a definition ends.
+type Extent uint8
 
 const (
-	indented  extent = iota // before the next line that is not indented further
-	flat                    // at a word of rule.until, or before the next definition that cannot be a member
-	leaf                    // as indented, and nothing inside is a member
-	statement               // as indented, but not before a semicolon
+	indented  Extent = iota // before the next line that is not indented further
+	Flat                    // at a word of rule.until, or before the next definition that cannot be a member
+	Leaf                    // as indented, and nothing inside is a member
+	Statement               // as indented, but not before a semicolon
 )
 
 // dialect is a language made ready for matching.
@@ -95,28 +94,28 @@ type dialect struct {
 
 // matcher is a rule made ready for matching.
 type matcher struct {
-	rule
+	Rule
 	steps []step
 	until wordSet
 }
 
-func compile(l language) *dialect {
+func compile(l Rules) *dialect {
 	d := &dialect{
-		lexicon: newLexicon(l), separator: l.separator, generics: l.generics, freeForm: l.freeForm,
-		modifiers: newWordSet(l.modifiers), closers: newWordSet(l.closers + " } ) ] {"),
-		bodyStarts: newWordSet(l.bodyStarts), joiners: newWordSet(l.joiners),
-		docs: newWordSet(l.docs), innerDocs: newWordSet(l.innerDocs), decorators: newWordSet(l.decorators),
+		lexicon: newLexicon(l), separator: l.Separator, generics: l.Generics, freeForm: l.FreeForm,
+		modifiers: newWordSet(l.Modifiers), closers: newWordSet(l.Closers + " } ) ] {"),
+		bodyStarts: newWordSet(l.BodyStarts), joiners: newWordSet(l.Joiners),
+		docs: newWordSet(l.Docs), innerDocs: newWordSet(l.InnerDocs), decorators: newWordSet(l.Decorators),
 	}
-	for _, r := range l.rules {
-		m := &matcher{rule: r, steps: compilePattern(r.pattern), until: newWordSet(r.until)}
-		if r.place == inHeader {
+	for _, r := range l.Rules {
+		m := &matcher{Rule: r, steps: compilePattern(r.Pattern), until: newWordSet(r.Until)}
+		if r.Place == InHeader {
 			d.inHeader = append(d.inHeader, m)
 			continue
 		}
 		for b := range d.candidates {
 			if d.mayStart(m.steps, byte(b)) {
 				d.candidates[b] = append(d.candidates[b], m)
-				d.nestable[b] = d.nestable[b] || r.place == anywhere
+				d.nestable[b] = d.nestable[b] || r.Place == Anywhere
 			}
 		}
 	}
@@ -155,7 +154,7 @@ func newWordSet(list string) wordSet {
 	set := wordSet{words: strings.Fields(list)}
 	for _, word := range set.words {
 		set.initial[word[0]] = true
-		if isLetter(word[0]) {
+		if IsLetter(word[0]) {
 			set.initial[word[0]^0x20] = true
 		}
 	}
@@ -181,7 +180,7 @@ func (x *lexicon) findWord(text []byte, set *wordSet) int {
 
 func (x *lexicon) equal(text []byte, word string) bool {
 	for i, c := range text {
-		if c != word[i] && (!x.ignoreCase || !isLetter(c) || c|0x20 != word[i]) {
+		if c != word[i] && (!x.ignoreCase || !IsLetter(c) || c|0x20 != word[i]) {
 			return false
 		}
 	}
@@ -193,11 +192,11 @@ func (x *lexicon) fuses(word string, next byte) bool {
 	if word == "=" || word == ":" || word == "|" {
 		return next == '=' || next == '>' || next == word[0]
 	}
-	return isLetter(word[len(word)-1]) && x.nameByte[next]
+	return IsLetter(word[len(word)-1]) && x.nameByte[next]
 }
 
-func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
+func IsLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
 
-func isAlphanumeric(c byte) bool { return isLetter(c) || c >= '0' && c <= '9' }
+func isAlphanumeric(c byte) bool { return IsLetter(c) || c >= '0' && c <= '9' }
 
-func isSpace(c byte) bool { return c <= ' ' }
+func IsSpace(c byte) bool { return c <= ' ' }

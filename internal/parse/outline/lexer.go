@@ -7,7 +7,7 @@ import (
 
 // lexicon tells code from comments and literals.
 type lexicon struct {
-	delimiters []delimiter
+	delimiters []Delimiter
 	// opensLeading and opensInline hold the set of delimiters that start with a byte, a bit each.
 	opensLeading, opensInline [256]uint32
 	nameByte                  [256]bool
@@ -17,18 +17,18 @@ type lexicon struct {
 // newline is a bit of opensInline that no delimiter has, so that one look-up finds all that stops a scan.
 const newline = 1 << 31
 
-func newLexicon(l language) lexicon {
-	x := lexicon{delimiters: l.delimiters, ignoreCase: l.ignoreCase}
-	for i, d := range l.delimiters {
-		x.opensLeading[d.open[0]] |= 1 << i
-		if !d.leading {
-			x.opensInline[d.open[0]] |= 1 << i
+func newLexicon(l Rules) lexicon {
+	x := lexicon{delimiters: l.Delimiters, ignoreCase: l.IgnoreCase}
+	for i, d := range l.Delimiters {
+		x.opensLeading[d.Open[0]] |= 1 << i
+		if !d.Leading {
+			x.opensInline[d.Open[0]] |= 1 << i
 		}
 	}
 	x.opensInline['\n'] = newline
 	for b := range x.nameByte {
 		c := byte(b)
-		x.nameByte[b] = isAlphanumeric(c) || c == '_' || c >= utf8.RuneSelf || strings.IndexByte(l.nameBytes, c) >= 0
+		x.nameByte[b] = isAlphanumeric(c) || c == '_' || c >= utf8.RuneSelf || strings.IndexByte(l.NameBytes, c) >= 0
 	}
 	return x
 }
@@ -57,7 +57,7 @@ func (s *lexer) appendLines(lines []line, at int) []line {
 	text, afterBlank := s.text, false
 	for ; at < len(text); at++ {
 		indent := 0
-		for ; at < len(text) && isSpace(text[at]) && text[at] != '\n'; at++ {
+		for ; at < len(text) && IsSpace(text[at]) && text[at] != '\n'; at++ {
 			if indent++; text[at] == '\t' {
 				indent = (indent + 7) &^ 7
 			}
@@ -83,12 +83,12 @@ func (s *lexer) scanLine(l *line) (int, bool) {
 	at, run := l.start, l.start // run is where the code after the last comment starts
 	for opens := s.opensLeading[text[at]]; opens != newline; {
 		d, length := s.token(text[at:], opens)
-		if d != nil && d.role == directive {
+		if d != nil && d.Role == Directive {
 			return at + length, false
 		}
-		if d != nil && d.role != literal {
+		if d != nil && d.Role != literal {
 			l.addCode(text, run, at)
-			run, l.remark = at+length, d.role == remark
+			run, l.remark = at+length, d.Role == Remark
 		}
 		at += max(length, 1)
 		for at < len(text) && inline[text[at]] == 0 {
@@ -115,14 +115,14 @@ func (l *line) addCode(text []byte, start, end int) {
 }
 
 // token returns the first of a set of delimiters that opens a token at the start of a text, and the token's length.
-func (s *lexer) token(text []byte, opens uint32) (*delimiter, int) {
+func (s *lexer) token(text []byte, opens uint32) (*Delimiter, int) {
 	for i, rest := 0, opens&^(s.broken|newline); rest != 0; i, rest = i+1, rest>>1 {
 		if rest&1 == 0 {
 			continue
 		}
-		if length := s.delimiters[i].length(text); length > 0 {
+		if length := s.delimiters[i].Length(text); length > 0 {
 			return &s.delimiters[i], length
-		} else if length == unclosed {
+		} else if length == Unclosed {
 			s.broken |= 1 << i
 		}
 	}
@@ -130,14 +130,14 @@ func (s *lexer) token(text []byte, opens uint32) (*delimiter, int) {
 }
 
 func skipSpace(text []byte, start, end int) int {
-	for start < end && isSpace(text[start]) {
+	for start < end && IsSpace(text[start]) {
 		start++
 	}
 	return start
 }
 
 func trimEnd(text []byte, start, end int) int {
-	for end > start && isSpace(text[end-1]) {
+	for end > start && IsSpace(text[end-1]) {
 		end--
 	}
 	return end

@@ -1,5 +1,5 @@
 // Package outline finds definitions in files that have no grammar, from what their lines start with and how they are
-// indented. A programming language is a table (see language), a document format is a way to spot headings, and a
+// indented. A programming language is a value of Rules, a document format is a way to spot headings, and a
 // data format is a reader that opens and closes keys (see tree).
 package outline
 
@@ -7,7 +7,6 @@ import (
 	"bytes"
 	"cmp"
 	"math"
-	"sync"
 
 	"sindexer/internal/parse/symbol"
 )
@@ -30,40 +29,69 @@ type Options struct {
 	Embedded func(language string, text []byte) *symbol.Table
 }
 
+// A Reader is one way to find definitions: by a language's line patterns, by headings, or by keys.
+type Reader struct {
+	lines     *dialect
+	headings  func(*sectionBuilder)
+	keys      func(t *tree, start int)
+	embedding *Embedding
+}
+
+// The readers of document and data formats.
+var (
+	Markdown         = &Reader{headings: (*sectionBuilder).markdown}
+	RestructuredText = &Reader{headings: (*sectionBuilder).restructuredText}
+	TeX              = &Reader{headings: (*sectionBuilder).tex}
+	AsciiDoc         = &Reader{headings: (*sectionBuilder).asciidoc}
+	Org              = &Reader{headings: (*sectionBuilder).org}
+	MarkedHeadings   = &Reader{headings: (*sectionBuilder).docx}
+	Pages            = &Reader{headings: (*sectionBuilder).pages}
+	Cells            = &Reader{headings: (*sectionBuilder).cells}
+	JSON             = &Reader{keys: (*tree).json}
+	YAML             = &Reader{keys: (*tree).yaml}
+	TOML             = &Reader{keys: (*tree).toml}
+	XML              = &Reader{keys: (*tree).xml}
+)
+
+// Embedding names the languages of the code inside markup.
+type Embedding struct {
+	// Script is the language of a script that names none, and Style that of style sheets.
+	Script, Style string
+	// ScriptOfType returns the language that a script's lang or type attribute stands for, or "".
+	ScriptOfType func(attribute []byte) string
+}
+
+// Page returns a reader of markup that finds headings, scripts and style sheets.
+func Page(e Embedding) *Reader { return &Reader{headings: (*sectionBuilder).html, embedding: &e} }
+
+// Component returns a reader that divides markup into scripts, style sheets and templates.
+func Component(e Embedding) *Reader {
+	return &Reader{headings: (*sectionBuilder).component, embedding: &e}
+}
+
+// FencedComponent is Component for a file that may start with a script between two lines of "---".
+func FencedComponent(e Embedding) *Reader {
+	return &Reader{headings: (*sectionBuilder).fencedComponent, embedding: &e}
+}
+
+// Compile returns the reader of a language that is described by line patterns.
+func Compile(rules Rules) *Reader { return &Reader{lines: compile(rules)} }
+
 // Find replaces the contents of a table with the definitions of a text, in order and properly nested.
-// It finds none in a language that it does not know.
-func (f *Finder) Find(language string, text []byte, into *symbol.Table) {
+// A nil reader finds none.
+func (f *Finder) Find(r *Reader, text []byte, into *symbol.Table) {
 	into.Reset()
 	start := len(text) - len(bytes.TrimPrefix(text, []byte("\uFEFF")))
-	if findHeadings := documentFormat(language); findHeadings != nil {
-		f.document.Options = &f.Options
-		f.document.build(findHeadings, text, start, into)
-	} else if read := dataFormat(language); read != nil {
-		f.data.build(read, text, start, cmp.Or(f.ChunkBytes, math.MaxInt32), into)
-	} else if compiled := dialects()[language]; compiled != nil {
-		into.Definitions = f.code.build(compiled(), text, start, into.Definitions)
+	switch {
+	case r == nil:
+	case r.headings != nil:
+		f.document.Options, f.document.Embedding = &f.Options, r.embedding
+		f.document.build(r.headings, text, start, into)
+	case r.keys != nil:
+		f.data.build(r.keys, text, start, cmp.Or(f.ChunkBytes, math.MaxInt32), into)
+	default:
+		into.Definitions = f.code.build(r.lines, text, start, into.Definitions)
 	}
 }
-
-// Knows reports whether Find can find definitions in a language.
-func Knows(language string) bool {
-	return documentFormat(language) != nil || dataFormat(language) != nil || dialects()[language] != nil
-}
-
-// dialects compiles each language when it is first met.
-var dialects = sync.OnceValue(func() map[string]func() *dialect {
-	byName := map[string]func() *dialect{}
-	for _, family := range [][]language{
-		functionalLanguages(), lispLanguages(), bracedLanguages(), scriptLanguages(), buildLanguages(), dataLanguages(),
-	} {
-		for _, l := range family {
-			compiled := sync.OnceValue(func() *dialect { return compile(l) })
-			for _, name := range newWordSet(l.names).words {
-				byName[name] = compiled
-			}
-		}
-	}
-	return byName
-})
 
 func span(start, end int) symbol.Span { return symbol.Span{Start: uint32(start), End: uint32(end)} }

@@ -40,9 +40,12 @@ func samples(t testing.TB) (all []sample) {
 	return all
 }
 
+// ReaderOf is set by languages_test.go, since this package cannot import package lang.
+var ReaderOf func(language string) *Reader
+
 func find(language string, text []byte) []symbol.Definition {
 	var table symbol.Table
-	new(Finder).Find(language, text, &table)
+	new(Finder).Find(ReaderOf(language), text, &table)
 	return table.Definitions
 }
 
@@ -92,7 +95,7 @@ func TestSamples(t *testing.T) {
 
 func TestUnknownLanguageEmptiesTheTable(t *testing.T) {
 	table := symbol.Table{Definitions: make([]symbol.Definition, 1)}
-	new(Finder).Find("klingon", []byte("def x do\nend\n"), &table)
+	new(Finder).Find(nil, []byte("def x do\nend\n"), &table)
 	if len(table.Definitions) != 0 {
 		t.Errorf("found %v", table.Definitions)
 	}
@@ -122,7 +125,7 @@ func TestDefinitionsNestInDamagedSamples(t *testing.T) {
 			for _, start := range rapid.SliceOfN(rapid.IntRange(0, len(s.source())), 1, 6).Draw(t, "starts") {
 				text = append(text, s.source()[start:min(start+7+start*31%120, len(s.source()))]...)
 			}
-			finder.Find(s.language, text, &table)
+			finder.Find(ReaderOf(s.language), text, &table)
 			if err := table.Check(text); err != nil {
 				t.Fatalf("%s: %v in\n%s", s.language, err, text)
 			}
@@ -134,7 +137,7 @@ func TestFindDoesNotAllocate(t *testing.T) {
 	var finder Finder
 	var table symbol.Table
 	for _, s := range samples(t) {
-		if n := testing.AllocsPerRun(3, func() { finder.Find(s.language, s.source(), &table) }); n != 0 {
+		if n := testing.AllocsPerRun(3, func() { finder.Find(ReaderOf(s.language), s.source(), &table) }); n != 0 {
 			t.Errorf("%s: %v allocations", s.language, n)
 		}
 	}
@@ -147,7 +150,7 @@ func BenchmarkFind(b *testing.B) {
 		b.Run(s.language, func(b *testing.B) {
 			b.SetBytes(int64(len(s.source())))
 			for b.Loop() {
-				finder.Find(s.language, s.source(), &table)
+				finder.Find(ReaderOf(s.language), s.source(), &table)
 			}
 		})
 	}

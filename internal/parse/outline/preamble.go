@@ -19,7 +19,7 @@ const docstringReach = 3
 // extendPreamble takes a line that carries on the last statement of the preamble.
 func (b *builder) extendPreamble(l *line) bool {
 	p := &b.preamble
-	if !p.waiting || l.indent < p.indent || l.indent == p.indent && bracket(b.text[l.code]) >= 0 {
+	if !p.waiting || l.indent < p.indent || l.indent == p.indent && Bracket(b.text[l.code]) >= 0 {
 		p.waiting = p.waiting && l.indent == p.indent
 		return false
 	}
@@ -118,7 +118,7 @@ func (b *builder) commentsAbove(row int) int {
 	indent := b.lines[row].indent
 	for ; row > 0 && !b.lines[row].afterBlank; row-- {
 		above := &b.lines[row-1]
-		if !above.isComment() || above.remark || above.indent > indent || hasPrefix(b.text[above.start:], "#!") {
+		if !above.isComment() || above.remark || above.indent > indent || HasPrefix(b.text[above.start:], "#!") {
 			break
 		}
 	}

@@ -5,6 +5,7 @@ import "sindexer/internal/parse/symbol"
 // sectionBuilder nests the sections of a document by the levels of their headings.
 type sectionBuilder struct {
 	*Options
+	*Embedding
 	text  []byte
 	table *symbol.Table
 	open  []section
@@ -15,35 +16,6 @@ type sectionBuilder struct {
 type section struct {
 	definition int32
 	level      int
-}
-
-// documentFormat returns the function that adds the headings of a document, or nil for any other language.
-func documentFormat(language string) func(*sectionBuilder) {
-	switch language {
-	case "markdown":
-		return (*sectionBuilder).markdown
-	case "rst":
-		return (*sectionBuilder).restructuredText
-	case "tex":
-		return (*sectionBuilder).tex
-	case "asciidoc":
-		return (*sectionBuilder).asciidoc
-	case "org":
-		return (*sectionBuilder).org
-	case "html":
-		return (*sectionBuilder).html
-	case "vue", "svelte":
-		return (*sectionBuilder).component
-	case "astro":
-		return (*sectionBuilder).astro
-	case "docx":
-		return (*sectionBuilder).docx
-	case "pdf":
-		return (*sectionBuilder).pages
-	case "notebook":
-		return (*sectionBuilder).cells
-	}
-	return nil
 }
 
 func (b *sectionBuilder) build(findHeadings func(*sectionBuilder), text []byte, start int, into *symbol.Table) {

@@ -24,9 +24,9 @@ func nextTag(text []byte, at int) (found tag, ok bool) {
 		}
 		at += n
 		switch rest := text[at:]; {
-		case hasPrefix(rest, "<!--"):
+		case HasPrefix(rest, "<!--"):
 			return tag{start: at, end: endOf(text, at+len("<!"), "-->")}, true
-		case hasPrefix(rest, "<![CDATA["):
+		case HasPrefix(rest, "<![CDATA["):
 			at = endOf(text, at, "]]>")
 		default:
 			if found, ok = readTag(text, at); ok {
@@ -39,16 +39,16 @@ func nextTag(text []byte, at int) (found tag, ok bool) {
 
 // readTag reads the tag at an offset. If there is none, its end says where to look on.
 func readTag(text []byte, start int) (t tag, ok bool) {
-	t = tag{start: start, end: start + 1, closes: hasPrefix(text[start:], "</")}
+	t = tag{start: start, end: start + 1, closes: HasPrefix(text[start:], "</")}
 	first := start + 1
 	if t.closes {
 		first++
 	}
-	if first == len(text) || !isLetter(text[first]) && text[first] != '_' && text[first] < 0x80 {
+	if first == len(text) || !IsLetter(text[first]) && text[first] != '_' && text[first] < 0x80 {
 		return t, false
 	}
 	at := first
-	for at < len(text) && !isSpace(text[at]) && text[at] != '>' && text[at] != '/' && text[at] != '<' {
+	for at < len(text) && !IsSpace(text[at]) && text[at] != '>' && text[at] != '/' && text[at] != '<' {
 		at++
 	}
 	for t.name = span(first, at); at < len(text) && text[at] != '<'; {
@@ -73,7 +73,7 @@ func attributeValue(text []byte, at int) (value symbol.Span, end int) {
 			return span(at+1, at+1+n), at + n + 2
 		}
 	}
-	for end = at; end < len(text) && !isSpace(text[end]) && text[end] != '>' && text[end] != '<'; {
+	for end = at; end < len(text) && !IsSpace(text[end]) && text[end] != '>' && text[end] != '<'; {
 		end++
 	}
 	return span(at, end), end

@@ -45,21 +45,6 @@ type node struct {
 	items      uint32 // how many elements it has had
 }
 
-// dataFormat returns the function that reads a data format from an offset on, or nil for any other language.
-func dataFormat(language string) func(*tree, int) {
-	switch language {
-	case "json":
-		return (*tree).json
-	case "yaml":
-		return (*tree).yaml
-	case "toml":
-		return (*tree).toml
-	case "xml":
-		return (*tree).xml
-	}
-	return nil
-}
-
 func (t *tree) build(read func(*tree, int), text []byte, start, chunkBytes int, into *symbol.Table) {
 	t.text, t.definitions, t.chunkBytes = text, into.Definitions, uint32(chunkBytes)
 	t.restart()

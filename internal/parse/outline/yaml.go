@@ -21,7 +21,7 @@ func (t *tree) yaml(start int) {
 		case first == at && (hasWord(line, "---") || hasWord(line, "...")):
 			t.closeBlocks(0, false)
 			t.end, t.nodes[0].items = end, 0
-		case hasPrefix(line, "{{"): // a template's directive, indented at will
+		case HasPrefix(line, "{{"): // a template's directive, indented at will
 			t.end = trimEnd(t.text, first, end)
 		default:
 			end = t.yamlLine(at, first, end)
@@ -32,7 +32,7 @@ func (t *tree) yaml(start int) {
 
 // hasWord reports whether a line starts with a word that a space or the end follows.
 func hasWord(line []byte, word string) bool {
-	return hasPrefix(line, word) && (len(line) == len(word) || isSpace(line[len(word)]))
+	return HasPrefix(line, word) && (len(line) == len(word) || IsSpace(line[len(word)]))
 }
 
 // closeBlocks closes what cannot hold a key or element in a column. A list may stand in the column of its key.
@@ -62,7 +62,7 @@ func (t *tree) yamlLine(start, at, end int) int {
 	}
 	if at = t.skipProperties(at, end); at < end && t.text[at] != '#' && len(t.blocks) > 0 {
 		end = t.indentedEnd(end, t.blocks[len(t.blocks)-1].column)
-		if c := t.text[at]; (c == '[' || c == '{') && !hasPrefix(t.text[at:], "{{") {
+		if c := t.text[at]; (c == '[' || c == '{') && !HasPrefix(t.text[at:], "{{") {
 			t.value(at, end, '#')
 		}
 	}
@@ -73,7 +73,7 @@ func (t *tree) yamlLine(start, at, end int) int {
 // skipProperties moves past anchors and tags.
 func (t *tree) skipProperties(at, end int) int {
 	for at < end && (t.text[at] == '&' || t.text[at] == '!') {
-		for at < end && !isSpace(t.text[at]) {
+		for at < end && !IsSpace(t.text[at]) {
 			at++
 		}
 		at = skipSpace(t.text, at, end)
@@ -86,7 +86,7 @@ func (t *tree) skipProperties(at, end int) int {
 func (t *tree) indentedEnd(end, column int) int {
 	for at := end + 1; at < len(t.text); {
 		first := at + run(t.text[at:], ' ')
-		if first < len(t.text) && !isSpace(t.text[first]) && first-at <= column {
+		if first < len(t.text) && !IsSpace(t.text[first]) && first-at <= column {
 			break
 		}
 		stop := lineEnd(t.text, first)
@@ -106,12 +106,12 @@ func yamlKey(line []byte, at int) (name symbol.Span, value int) {
 	switch line[at] {
 	case '"', '\'':
 		quoted, end := scalar(line, at)
-		if colon := skipSpace(line, end, len(line)); hasPrefix(line[colon:], ":") {
+		if colon := skipSpace(line, end, len(line)); HasPrefix(line[colon:], ":") {
 			return quoted, colon + 1
 		}
 	case '[', '{', '#', '|', '>':
 	default:
-		for i := at; i < len(line) && (line[i] != '#' || !isSpace(line[i-1])); i++ {
+		for i := at; i < len(line) && (line[i] != '#' || !IsSpace(line[i-1])); i++ {
 			if line[i] == ':' && hasWord(line[i:], ":") {
 				return span(at, trimEnd(line, at, i)), i + 1
 			}

@@ -1,25 +1,26 @@
 package syntax
 
 import (
+	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/symbol"
 	"sindexer/internal/parse/treesitter"
 )
 
-// A candidate is a definition as the tree shows it. Its Span lacks the comments and decorators in front, and its
+// A Candidate is a definition as the tree shows it. Its Span lacks the comments and decorators in front, and its
 // Signature may be too long.
-type candidate struct {
+type Candidate struct {
 	symbol.Definition
-	// lead is the text before the first name of the declaration, where its modifiers are.
-	lead  span
-	flags flags
-	place place
+	// Lead is the text before the first name of the declaration, where its modifiers are.
+	Lead  span
+	Flags Flags
+	Place Place
 	// pass counts the parses before the one that found the candidate.
 	pass uint32
 }
 
 // findings is what the walks over a file's trees have found.
 type findings struct {
-	candidates []candidate
+	candidates []Candidate
 	refs       []symbol.Reference
 	// attributes holds the decorators, annotations and attributes.
 	attributes []span
@@ -34,22 +35,22 @@ type findings struct {
 // A scope is a node that encloses the walk's position.
 type scope struct {
 	end   uint32
-	place place
+	place Place
 	// definition is the index of the scope's candidate, or symbol.NoParent for a closure.
 	definition int32
 	// access is the visibility that a label such as "private:" has set.
-	access flags
+	access Flags
 }
 
-// A collector walks trees and applies a program's rules.
-type collector struct {
-	*program
+// A Collector walks trees and applies a program's rules.
+type Collector struct {
+	*Program
 	findings
 	withReferences bool
 	pass           uint32
 
-	// source is the text of the tree being walked.
-	source []byte
+	// Source is the text of the tree being walked.
+	Source []byte
 	// firstOfPass is the index of the first candidate from that tree.
 	firstOfPass int
 	scopes      []scope
@@ -58,21 +59,21 @@ type collector struct {
 	wrapperSpan span
 	// matches is a stack of the nodes that selectors have found.
 	matches []node
-	draft   candidate
+	draft   Candidate
 }
 
-func (c *collector) reset(p *program, withReferences bool) {
-	c.program, c.withReferences, c.pass = p, withReferences, 0
+func (c *Collector) reset(p *Program, withReferences bool) {
+	c.Program, c.withReferences, c.pass = p, withReferences, 0
 	c.candidates, c.refs = c.candidates[:0], c.refs[:0]
 	c.attributes, c.exports = c.attributes[:0], c.exports[:0]
 	c.quoted, c.misread = c.quoted[:0], c.misread[:0]
 }
 
 // collect adds what the tree of source holds to the findings.
-func (c *collector) collect(tree *treesitter.Tree, source []byte) {
-	c.source, c.firstOfPass = source, len(c.candidates)
+func (c *Collector) collect(tree *treesitter.Tree, source []byte) {
+	c.Source, c.firstOfPass = source, len(c.candidates)
 	c.wrapper, c.wrapperSpan = node{}, span{}
-	c.scopes = append(c.scopes[:0], scope{end: ^uint32(0), place: topLevel, definition: symbol.NoParent})
+	c.scopes = append(c.scopes[:0], scope{end: ^uint32(0), place: TopLevel, definition: symbol.NoParent})
 	wanted := c.forDefinitions
 	if c.withReferences {
 		wanted = c.forReferences
@@ -86,28 +87,28 @@ func (c *collector) collect(tree *treesitter.Tree, source []byte) {
 	c.pass++
 }
 
-func (c *collector) scope() *scope { return &c.scopes[len(c.scopes)-1] }
+func (c *Collector) scope() *scope { return &c.scopes[len(c.scopes)-1] }
 
-func (c *collector) visit(n node, r *role) {
+func (c *Collector) visit(n node, r *role) {
 	here := c.scope()
 	if r.wraps {
 		c.wrapper, c.wrapperSpan = n, c.withWrappers(n)
 	}
 	if r.decorator {
-		c.attributes = append(c.attributes, spanOf(n))
+		c.attributes = append(c.attributes, SpanOf(n))
 	}
 	if r.yields && here.definition != symbol.NoParent {
-		c.candidates[here.definition].flags |= generator
+		c.candidates[here.definition].Flags |= Generator
 	}
 	place, depth := here.place, len(c.scopes)
 	for i := range r.rules {
-		if rule := &r.rules[i]; (rule.in == 0 || rule.in&place != 0) && c.holds(&rule.guard, n) {
+		if rule := &r.rules[i]; (rule.In == 0 || rule.In&place != 0) && c.holds(&rule.guard, n) {
 			c.define(n, rule)
 			break
 		}
 	}
 	if r.closure && len(c.scopes) == depth {
-		c.scopes = append(c.scopes, scope{end: n.EndByte(), place: local, definition: symbol.NoParent})
+		c.scopes = append(c.scopes, scope{end: n.EndByte(), place: Local, definition: symbol.NoParent})
 	}
 	if c.withReferences {
 		for i := range r.uses {
@@ -119,19 +120,19 @@ func (c *collector) visit(n node, r *role) {
 	}
 }
 
-func (c *collector) holds(g *guard, n node) bool {
-	if g.test != nil && !g.test(c.source, n) || g.unless != nil && !c.last(g.unless, n).IsZero() {
+func (c *Collector) holds(g *guard, n node) bool {
+	if g.test != nil && !g.test(c.Source, n) || g.unless != nil && !c.last(g.unless, n).IsZero() {
 		return false
 	}
 	if g.when == nil {
 		return true
 	}
 	match := c.last(g.when, n)
-	return !match.IsZero() && (g.is == nil || g.is[string(c.textOf(match))])
+	return !match.IsZero() && (g.is == nil || g.is[string(c.TextOf(match))])
 }
 
 // last returns the last node that s selects from n, or the zero node. A lone field is taken to hold one node.
-func (c *collector) last(s selector, n node) node {
+func (c *Collector) last(s selector, n node) node {
 	if len(s) == 1 && len(s[0]) == 1 && s[0][0].test == inField {
 		return n.ChildByField(s[0][0].field)
 	}
@@ -145,21 +146,21 @@ func (c *collector) last(s selector, n node) node {
 	return match
 }
 
-func (c *collector) textOf(n node) []byte {
+func (c *Collector) TextOf(n node) []byte {
 	if n.IsZero() {
 		return nil
 	}
-	return spanOf(n).Of(c.source)
+	return SpanOf(n).Of(c.Source)
 }
 
 // maxNames bounds the names of one declaration, since a hook may look through the declaration for each.
 const maxNames = 256
 
 // define adds a candidate for each name that the rule finds in n. Several names share out the node's span.
-func (c *collector) define(n node, r *compiledRule) {
+func (c *Collector) define(n node, r *compiledRule) {
 	c.matches = r.names.appendMatches(c.matches[:0], n)
 	count, first := len(c.matches), len(c.candidates)
-	if !r.list {
+	if !r.List {
 		count = min(count, maxNames)
 	}
 	if count == 0 {
@@ -172,8 +173,8 @@ func (c *collector) define(n node, r *compiledRule) {
 		item := c.matches[i]
 		c.describe(n, r, d)
 		var qualifier span
-		if d.Name, qualifier = c.resolve(item); d.Owner.Empty() {
-			d.Owner = withoutTypeArguments(c.source, qualifier)
+		if d.Name, qualifier = c.Resolve(item); d.Owner.Empty() {
+			d.Owner = WithoutTypeArguments(c.Source, qualifier)
 		}
 		if i == 0 {
 			lead = span{Start: d.Span.Start, End: max(d.Name.Start, item.StartByte())}
@@ -183,91 +184,91 @@ func (c *collector) define(n node, r *compiledRule) {
 		if i < count-1 {
 			d.Span.End = item.EndByte()
 		}
-		if d.lead = lead; r.list {
-			d.Span, d.lead = spanOf(item), span{}
+		if d.Lead = lead; r.List {
+			d.Span, d.Lead = SpanOf(item), span{}
 		}
-		if (r.refine == nil || r.refine(c, n, item, d)) && !d.Name.Empty() {
+		if (r.Refine == nil || r.Refine(c, n, item, d)) && !d.Name.Empty() {
 			c.candidates = append(c.candidates, *d)
 		}
 	}
 	if len(c.candidates) > first {
-		c.enter(n, r.members)
+		c.enter(n, r.Members)
 	}
 }
 
 // describe sets d to what all the names of a declaration have in common.
-func (c *collector) describe(n node, r *compiledRule, d *candidate) {
+func (c *Collector) describe(n node, r *compiledRule, d *Candidate) {
 	here, whole := c.scope(), c.withWrappers(n)
-	*d = candidate{}
-	d.Kind, d.Span, d.Signature = r.kind, whole, whole
-	d.flags, d.place, d.pass = r.flags|here.access, here.place, c.pass
+	*d = Candidate{}
+	d.Kind, d.Span, d.Signature = r.Kind, whole, whole
+	d.Flags, d.Place, d.pass = r.Flags|here.access, here.place, c.pass
 	if r.bodies != nil {
 		if body := c.last(r.bodies, n); !body.IsZero() {
 			d.Signature.End = body.StartByte()
 		}
 	}
 	if r.owners != nil {
-		d.Owner, _ = c.resolve(c.last(r.owners, n))
+		d.Owner, _ = c.Resolve(c.last(r.owners, n))
 	}
-	if c.genericsPath != nil && hasBody(d.Kind) && !c.last(c.genericsPath, n).IsZero() {
-		d.flags |= generic
+	if c.genericsPath != nil && HasBody(d.Kind) && !c.last(c.genericsPath, n).IsZero() {
+		d.Flags |= Generic
 	}
 }
 
-// hasBody reports whether a definition of the kind is a header followed by members or statements.
-func hasBody(k symbol.Kind) bool { return k >= symbol.Function && k <= symbol.Extension }
+// HasBody reports whether a definition of the kind is a header followed by members or statements.
+func HasBody(k symbol.Kind) bool { return k >= symbol.Function && k <= symbol.Extension }
 
 // withWrappers returns the span of n with that of the wrappers that end with it.
-func (c *collector) withWrappers(n node) span {
+func (c *Collector) withWrappers(n node) span {
 	if end := c.wrapperSpan.End; end >= n.EndByte() {
 		// The text is asked first, because a distant parent is slow to find.
-		if rest := skipSpace(c.source, n.EndByte(), end); (rest == end || c.source[rest] == ';') && n.Parent() == c.wrapper {
+		if rest := chars.SkipSpace(c.Source, n.EndByte(), end); (rest == end || c.Source[rest] == ';') && n.Parent() == c.wrapper {
 			return c.wrapperSpan
 		}
 	}
-	return spanOf(n)
+	return SpanOf(n)
 }
 
 // enter opens the scope of the newest candidate, which n defines.
-func (c *collector) enter(n node, access flags) {
+func (c *Collector) enter(n node, access Flags) {
 	index := len(c.candidates) - 1
 	inner := scope{end: n.EndByte(), definition: int32(index), access: access}
 	switch kind := c.candidates[index].Kind; {
 	case kind.IsCallable():
-		inner.place = local
+		inner.place = Local
 	case kind.IsType() || kind == symbol.Extension:
-		inner.place = member
+		inner.place = Member
 	case kind == symbol.Module:
-		inner.place = topLevel
+		inner.place = TopLevel
 	default:
 		return
 	}
 	c.scopes = append(c.scopes, inner)
 }
 
-func (c *collector) refer(n node, u *compiledUse) {
+func (c *Collector) refer(n node, u *compiledUse) {
 	c.matches = u.names.appendMatches(c.matches[:0], n)
-	if last := len(c.matches) - 1; u.joined && last >= 0 {
+	if last := len(c.matches) - 1; u.Joined && last >= 0 {
 		name := span{Start: c.matches[0].StartByte(), End: c.matches[last].EndByte()}
-		c.refs = append(c.refs, symbol.Reference{Name: name, Relation: u.relation})
+		c.refs = append(c.refs, symbol.Reference{Name: name, Relation: u.Relation})
 		return
 	}
 	for i := range len(c.matches) {
-		ref, match := symbol.Reference{Relation: u.relation}, c.matches[i]
-		if u.relation == symbol.Import {
+		ref, match := symbol.Reference{Relation: u.Relation}, c.matches[i]
+		if u.Relation == symbol.Import {
 			if r := c.roleOf(match); r.inner != nil && !r.qualifies {
 				match = c.last(r.inner, match)
 			}
 			if !match.IsZero() {
-				ref.Name = unquote(c.source, spanOf(match))
+				ref.Name = chars.Unquote(c.Source, SpanOf(match))
 			}
-		} else if ref.Name, ref.Qualifier = c.resolve(match); !c.isWorthReferring(ref.Name.Of(c.source), u) {
+		} else if ref.Name, ref.Qualifier = c.Resolve(match); !c.isWorthReferring(ref.Name.Of(c.Source), u) {
 			continue
 		}
 		c.refs = append(c.refs, ref)
 	}
 }
 
-func (c *collector) isWorthReferring(name []byte, u *compiledUse) bool {
-	return len(name) > 0 && !c.builtinSet[string(name)] && (!u.capitalized || !isLower(name[0]))
+func (c *Collector) isWorthReferring(name []byte, u *compiledUse) bool {
+	return len(name) > 0 && !c.builtinSet[string(name)] && (!u.Capitalized || !chars.IsLower(name[0]))
 }

@@ -1,58 +1,14 @@
 package syntax
 
 import (
-	"fmt"
 	"strings"
-	"sync"
 
-	"sindexer/internal/parse/grammars"
 	"sindexer/internal/parse/treesitter"
 )
 
-// languageOf returns the function that builds a grammar's rule table, or nil.
-func languageOf(grammar string) func() language {
-	switch grammar {
-	case "bash":
-		return bashRules
-	case "c":
-		return cRules
-	case "cpp":
-		return cppRules
-	case "csharp":
-		return csharpRules
-	case "go":
-		return goRules
-	case "java":
-		return javaRules
-	case "javascript":
-		return javascriptRules
-	case "kotlin":
-		return kotlinRules
-	case "lua":
-		return luaRules
-	case "php":
-		return phpRules
-	case "python":
-		return pythonRules
-	case "ruby":
-		return rubyRules
-	case "rust":
-		return rustRules
-	case "scala":
-		return scalaRules
-	case "swift":
-		return swiftRules
-	case "tsx":
-		return tsxRules
-	case "typescript":
-		return typescriptRules
-	}
-	return nil
-}
-
-// A program is a language's table with every name replaced by its number in the grammar.
-type program struct {
-	language
+// A Program is a language's rules with every name replaced by its number in the grammar.
+type Program struct {
+	Rules
 	grammar *treesitter.Language
 	// roles is indexed by symbol, as are the sets of nodes that a walk visits.
 	roles                                     []role
@@ -77,13 +33,13 @@ type role struct {
 }
 
 type compiledRule struct {
-	*rule
+	*Rule
 	names, owners, bodies selector
 	guard                 guard
 }
 
 type compiledUse struct {
-	*use
+	*Use
 	names selector
 	guard guard
 }
@@ -108,37 +64,17 @@ func newWordSet(words string) wordSet {
 	return set
 }
 
-// programs maps a grammar's name to a function that compiles its program once.
-var programs sync.Map
-
-func load(grammar string) (*program, error) {
-	once, ok := programs.Load(grammar)
-	if !ok {
-		table := languageOf(grammar)
-		if table == nil {
-			return nil, fmt.Errorf("no rules for the grammar %q", grammar)
-		}
-		once, _ = programs.LoadOrStore(grammar, sync.OnceValues(func() (*program, error) {
-			loaded, err := grammars.Load(grammar)
-			if err != nil {
-				return nil, err
-			}
-			return compile(table(), loaded), nil
-		}))
-	}
-	return once.(func() (*program, error))()
-}
-
-func compile(table language, grammar *treesitter.Language) *program {
-	p := &program{
-		language:         table,
+// Compile prepares a language's rules for its grammar.
+func Compile(table Rules, grammar *treesitter.Language) *Program {
+	p := &Program{
+		Rules:            table,
 		grammar:          grammar,
 		roles:            make([]role, grammar.SymbolCount()),
-		builtinSet:       newWordSet(table.builtins),
-		constructorNames: newWordSet(table.constructors),
-		testNames:        strings.Fields(table.testPrefixes),
+		builtinSet:       newWordSet(table.Builtins),
+		constructorNames: newWordSet(table.Constructors),
+		testNames:        strings.Fields(table.TestPrefixes),
 	}
-	p.genericsPath = p.compilePath(table.generics)
+	p.genericsPath = p.compilePath(table.Generics)
 	p.fields = map[string]treesitter.FieldID{}
 	for name := range strings.FieldsSeq(hookFields) {
 		p.fields[name], _ = grammar.Field(name)
@@ -163,49 +99,49 @@ func isStringType(nodeType string) bool {
 		nodeType == "heredoc_body" || nodeType == "heredoc" || nodeType == "nowdoc"
 }
 
-func (p *program) compileRules() {
-	for i := range p.definitions {
-		r := &p.definitions[i]
+func (p *Program) compileRules() {
+	for i := range p.Definitions {
+		r := &p.Definitions[i]
 		compiled := compiledRule{
-			rule:   r,
-			names:  p.compilePathOrField(r.name, "name"),
-			owners: p.compilePath(r.owner),
-			bodies: p.compilePathOrField(r.body, "body"),
-			guard:  p.compileCondition(r.only),
+			Rule:   r,
+			names:  p.compilePathOrField(r.Name, "name"),
+			owners: p.compilePath(r.Owner),
+			bodies: p.compilePathOrField(r.Body, "body"),
+			guard:  p.compileCondition(r.Only),
 		}
-		if r.body == "" && !hasBody(r.kind) {
+		if r.Body == "" && !HasBody(r.Kind) {
 			compiled.bodies = nil
 		}
-		p.each(r.nodes, func(to *role) { to.rules = append(to.rules, compiled) })
+		p.each(r.Nodes, func(to *role) { to.rules = append(to.rules, compiled) })
 	}
-	for i := range p.references {
-		u := &p.references[i]
-		compiled := compiledUse{use: u, names: p.compilePath(u.name), guard: p.compileCondition(u.only)}
-		p.each(u.nodes, func(to *role) { to.uses = append(to.uses, compiled) })
+	for i := range p.References {
+		u := &p.References[i]
+		compiled := compiledUse{Use: u, names: p.compilePath(u.Name), guard: p.compileCondition(u.Only)}
+		p.each(u.Nodes, func(to *role) { to.uses = append(to.uses, compiled) })
 	}
 }
 
-func (p *program) compileRoles() {
-	for nodes, inner := range p.wrapped {
+func (p *Program) compileRoles() {
+	for nodes, inner := range p.Wrapped {
 		p.each(nodes, func(r *role) { r.inner = p.compilePath(inner) })
 	}
-	for nodes, inner := range p.qualified {
+	for nodes, inner := range p.Qualified {
 		p.each(nodes, func(r *role) { r.inner, r.qualifies = p.compilePath(inner), true })
 	}
-	p.each(p.names, func(r *role) { r.isName = true })
-	p.each(p.wrappers, func(r *role) { r.wraps = true })
-	p.each(p.closures, func(r *role) { r.closure = true })
-	p.each(p.decorators, func(r *role) { r.decorator = true })
-	p.each(p.yields, func(r *role) { r.yields = true })
-	p.each(p.transparent, func(r *role) { r.transparent = true })
+	p.each(p.Names, func(r *role) { r.isName = true })
+	p.each(p.Wrappers, func(r *role) { r.wraps = true })
+	p.each(p.Closures, func(r *role) { r.closure = true })
+	p.each(p.Decorators, func(r *role) { r.decorator = true })
+	p.each(p.Yields, func(r *role) { r.yields = true })
+	p.each(p.Transparent, func(r *role) { r.transparent = true })
 }
 
-func (p *program) compileCondition(c condition) guard {
-	return guard{when: p.compilePath(c.when), unless: p.compilePath(c.unless), is: newWordSet(c.is), test: c.test}
+func (p *Program) compileCondition(c Condition) guard {
+	return guard{when: p.compilePath(c.When), unless: p.compilePath(c.Unless), is: newWordSet(c.Is), test: c.Test}
 }
 
 // each applies set to the role of every node type in a list.
-func (p *program) each(nodes string, set func(*role)) {
+func (p *Program) each(nodes string, set func(*role)) {
 	for name := range strings.FieldsSeq(nodes) {
 		if id, ok := p.grammar.Symbol(name, true); ok {
 			set(&p.roles[id])
@@ -215,10 +151,10 @@ func (p *program) each(nodes string, set func(*role)) {
 	}
 }
 
-func (p *program) roleOf(n node) *role { return &p.roles[n.Symbol()] }
+func (p *Program) roleOf(n node) *role { return &p.roles[n.Symbol()] }
 
-// typeOf returns a node's type as the grammar names it, or "" for the zero node.
-func (p *program) typeOf(n node) string {
+// TypeOf returns a node's type as the grammar names it, or "" for the zero node.
+func (p *Program) TypeOf(n node) string {
 	if n.IsZero() {
 		return ""
 	}
@@ -228,15 +164,15 @@ func (p *program) typeOf(n node) string {
 // hookFields lists the fields that hooks ask for by name.
 const hookFields = "arguments body declarator default_value function method name object operator parameters right type value"
 
-// field returns the first child of n in the named field, or the zero node.
-func (p *program) field(n node, name string) node {
+// Field returns the first child of n in the named field, or the zero node.
+func (p *Program) Field(n node, name string) node {
 	return n.ChildByField(p.fields[name])
 }
 
-// child returns the first child of n that has the given type, or the zero node.
-func (p *program) child(n node, nodeType string) node {
+// Child returns the first child of n that has the given type, or the zero node.
+func (p *Program) Child(n node, nodeType string) node {
 	for child := range n.Children() {
-		if p.typeOf(child) == nodeType {
+		if p.TypeOf(child) == nodeType {
 			return child
 		}
 	}

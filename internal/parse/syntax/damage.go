@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 
+	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/treesitter"
 )
 
@@ -18,8 +19,8 @@ func (r *repairer) findDamage(tree *treesitter.Tree) {
 			r.inspectChildren(n)
 		}
 		// In the second case the missing token is a hidden one.
-		if root.IsError() || len(r.damage) == 0 && !r.flatFunctions {
-			r.damage = append(r.damage, span{End: size(r.text)})
+		if root.IsError() || len(r.damage) == 0 && !r.FlatFunctions {
+			r.damage = append(r.damage, span{End: chars.Size(r.text)})
 		}
 	}
 	r.damage = mergeSpans(r.damage)
@@ -32,15 +33,15 @@ func (r *repairer) inspectChildren(n node) {
 		role, start := r.roleOf(child), child.StartByte()
 		isSuspect := child.HasError()
 		if role.comment { // it may lack its end, and have run past that of a function
-			isSuspect = !inFirstColumn(r.text, start) && bytes.Contains(spanOf(child).Of(r.text), []byte("\n}"))
-		} else if afterError && child.IsNamed() && isLeaf(child) { // code may have been read as text, as PHP is as HTML
+			isSuspect = !chars.InFirstColumn(r.text, start) && bytes.Contains(SpanOf(child).Of(r.text), []byte("\n}"))
+		} else if afterError && child.IsNamed() && IsLeaf(child) { // code may have been read as text, as PHP is as HTML
 			isSuspect = true
 		}
 		afterError = child.IsError()
 		switch {
 		case !isSuspect, r.isContained(child):
-		case child.IsMissing() && r.typeOf(child) == "}": // any node may have taken the brace
-			r.damage = append(r.damage, span{End: size(r.text)})
+		case child.IsMissing() && r.TypeOf(child) == "}": // any node may have taken the brace
+			r.damage = append(r.damage, span{End: chars.Size(r.text)})
 		case role.transparent:
 			r.nodes = append(r.nodes, child)
 			if len(role.rules) > 0 { // a namespace, whose end is in doubt
@@ -68,10 +69,10 @@ func mergeSpans(spans []span) []span {
 // isContained reports whether n is a C or C++ function whose errors lie in its body and have not moved its end.
 // Macros make that common, and parsing it again would find nothing more.
 func (r *repairer) isContained(n node) bool {
-	if !r.flatFunctions || r.typeOf(n) != "function_definition" {
+	if !r.FlatFunctions || r.TypeOf(n) != "function_definition" {
 		return false
 	}
-	body := r.field(n, "body")
+	body := r.Field(n, "body")
 	for child := range n.Children() {
 		if child != body && child.HasError() {
 			return false
@@ -80,15 +81,15 @@ func (r *repairer) isContained(n node) bool {
 	if body.IsZero() {
 		return false
 	}
-	closing := skipPast(r.text, body.StartByte(), body.EndByte(), "\n}")
-	return closing == body.EndByte() && hasSuffix(r.text[:closing], "\n}") && !hasOuterLine(r.text, spanOf(body))
+	closing := chars.SkipPast(r.text, body.StartByte(), body.EndByte(), "\n}")
+	return closing == body.EndByte() && chars.HasSuffix(r.text[:closing], "\n}") && !hasOuterLine(r.text, SpanOf(body))
 }
 
 // hasOuterLine reports whether a line of s starts with a word that is not a label.
 func hasOuterLine(text []byte, s span) bool {
-	for start := lineEnd(text, s.Start, s.End) + 1; start < s.End; {
-		end := lineEnd(text, start, s.End)
-		if isWordByte(text[start]) && !isLabel(text[start:end]) {
+	for start := chars.LineEnd(text, s.Start, s.End) + 1; start < s.End; {
+		end := chars.LineEnd(text, start, s.End)
+		if chars.IsWordByte(text[start]) && !isLabel(text[start:end]) {
 			return true
 		}
 		start = end + 1

@@ -4,17 +4,18 @@ import (
 	"bytes"
 	"unicode/utf8"
 
+	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/symbol"
 )
 
 const (
-	// maxSignature bounds a signature, and maxLead the text that is searched for modifiers.
-	maxSignature = 1000
-	maxLead      = 256
+	// MaxSignature bounds a signature, and maxLead the text that is searched for modifiers.
+	MaxSignature = 1000
+	MaxLead      = 256
 )
 
 // readHeader gives d its decorators, doc comment, signature and modifiers. Nothing before floor is d's.
-func (l *linker) readHeader(d *candidate, floor uint32) {
+func (l *linker) readHeader(d *Candidate, floor uint32) {
 	for l.nextAttribute < len(l.attributes) && l.attributes[l.nextAttribute].Start < d.Span.Start {
 		l.nextAttribute++
 	}
@@ -22,16 +23,16 @@ func (l *linker) readHeader(d *candidate, floor uint32) {
 	l.takeFront(d, floor)
 	l.trimSignature(d, start)
 
-	if len(l.modifiers) > 0 && d.Kind != symbol.Macro {
-		if d.lead.End >= start {
-			d.lead.Start = start
+	if len(l.Modifiers) > 0 && d.Kind != symbol.Macro {
+		if d.Lead.End >= start {
+			d.Lead.Start = start
 		}
-		if !d.lead.Empty() {
-			d.lead.Start = max(d.lead.Start, d.lead.End-min(d.lead.End, maxLead))
-			d.apply(readWords(l.text, d.lead, l.modifiers))
+		if !d.Lead.Empty() {
+			d.Lead.Start = max(d.Lead.Start, d.Lead.End-min(d.Lead.End, MaxLead))
+			d.Apply(readWords(l.text, d.Lead, l.Modifiers))
 		}
 		if d.Kind.IsCallable() { // some follow the name, as in "f = async () =>" and "void f() override"
-			d.flags |= readWords(l.text, span{Start: d.Name.End, End: d.Signature.End}, l.modifiers) & (async | override)
+			d.Flags |= readWords(l.text, span{Start: d.Name.End, End: d.Signature.End}, l.Modifiers) & (Async | Override)
 		}
 	}
 	if !d.Decorators.Empty() {
@@ -45,16 +46,16 @@ func (l *linker) readHeader(d *candidate, floor uint32) {
 	}
 }
 
-// apply adds modifiers. A visibility among them replaces the one that d had from its surroundings.
-func (d *candidate) apply(modifiers flags) {
-	if modifiers&visibility != 0 {
-		d.flags &^= visibility
+// Apply adds modifiers. A visibility among them replaces the one that d had from its surroundings.
+func (d *Candidate) Apply(modifiers Flags) {
+	if modifiers&Visibility != 0 {
+		d.Flags &^= Visibility
 	}
-	d.flags |= modifiers
+	d.Flags |= modifiers
 }
 
 // takeInnerDecorators takes the decorators between d's start and its name. It returns where the header proper starts.
-func (l *linker) takeInnerDecorators(d *candidate) uint32 {
+func (l *linker) takeInnerDecorators(d *Candidate) uint32 {
 	start := d.Span.Start
 	for ; l.nextAttribute < len(l.attributes); l.nextAttribute++ {
 		a := l.attributes[l.nextAttribute]
@@ -71,14 +72,14 @@ func (l *linker) takeInnerDecorators(d *candidate) uint32 {
 
 // skipComments returns the first offset from start that is neither white space nor in a line comment, or end.
 func (l *linker) skipComments(start, end uint32) uint32 {
-	for start = skipSpace(l.text, start, end); start < end && hasPrefix(l.text[start:end], l.comments.line); {
-		start = skipSpace(l.text, lineEnd(l.text, start, end), end)
+	for start = chars.SkipSpace(l.text, start, end); start < end && chars.HasPrefix(l.text[start:end], l.Comments.Line); {
+		start = chars.SkipSpace(l.text, chars.LineEnd(l.text, start, end), end)
 	}
 	return start
 }
 
 // takeFront extends d over the comments and decorators in front of it, in whatever order they come.
-func (l *linker) takeFront(d *candidate, floor uint32) {
+func (l *linker) takeFront(d *Candidate, floor uint32) {
 	previous := l.nextAttribute - 1
 	for previous >= 0 && l.attributes[previous].Start >= d.Span.Start {
 		previous--
@@ -92,9 +93,9 @@ func (l *linker) takeFront(d *candidate, floor uint32) {
 			previous--
 			continue
 		}
-		comment := l.comments.above(l.text, floor, d.Span.Start)
+		comment := l.Comments.above(l.text, floor, d.Span.Start)
 		// Only line comments may stand between a doc block and its definition.
-		if comment.Empty() || afterComment && (!hasPrefix(comment.Of(l.text), "/**") || !hasPrefix(l.text[d.Span.Start:], "//")) {
+		if comment.Empty() || afterComment && (!chars.HasPrefix(comment.Of(l.text), "/**") || !chars.HasPrefix(l.text[d.Span.Start:], "//")) {
 			return
 		}
 		if d.Doc.Empty() || d.Doc.End <= d.Name.Start && comment.End-comment.Start > d.Doc.End-d.Doc.Start {
@@ -109,12 +110,12 @@ func (l *linker) endsLineAt(a span, end uint32) bool {
 	if a.End >= end {
 		return a.End == end
 	}
-	rest := skipSpace(l.text, a.End, end)
-	return hasPrefix(l.text[rest:end], l.comments.line) && lineEnd(l.text, a.End, end) == end
+	rest := chars.SkipSpace(l.text, a.End, end)
+	return chars.HasPrefix(l.text[rest:end], l.Comments.Line) && chars.LineEnd(l.text, a.End, end) == end
 }
 
-func (l *linker) decorate(d *candidate, decorator span) {
-	d.flags |= readWords(l.text, decorator, l.marks)
+func (l *linker) decorate(d *Candidate, decorator span) {
+	d.Flags |= readWords(l.text, decorator, l.Marks)
 	if !d.Decorators.Empty() {
 		decorator = span{Start: min(d.Decorators.Start, decorator.Start), End: max(d.Decorators.End, decorator.End)}
 	}
@@ -122,31 +123,31 @@ func (l *linker) decorate(d *candidate, decorator span) {
 }
 
 // trimSignature makes the signature run from start to the body. That of a value ends with the line of its name.
-func (l *linker) trimSignature(d *candidate, start uint32) {
-	end := max(start, min(d.Signature.End, d.Span.End, start+maxSignature))
-	if (!hasBody(d.Kind) || d.Kind == symbol.Type) && d.Name.End < end {
-		end = lineEnd(l.text, d.Name.End, end)
+func (l *linker) trimSignature(d *Candidate, start uint32) {
+	end := max(start, min(d.Signature.End, d.Span.End, start+MaxSignature))
+	if (!HasBody(d.Kind) || d.Kind == symbol.Type) && d.Name.End < end {
+		end = chars.LineEnd(l.text, d.Name.End, end)
 	}
-	for end > start && end < size(l.text) && !utf8.RuneStart(l.text[end]) {
+	for end > start && end < chars.Size(l.text) && !utf8.RuneStart(l.text[end]) {
 		end--
 	}
 	keep := start
 	if d.Name.End <= end {
 		keep = max(start, d.Name.End)
 	}
-	for hasBody(d.Kind) { // comments between a header and its body are part of neither
-		comment := l.comments.above(l.text, keep, end)
+	for HasBody(d.Kind) { // comments between a header and its body are part of neither
+		comment := l.Comments.above(l.text, keep, end)
 		if comment.Empty() {
 			break
 		}
 		end = comment.Start
 	}
-	d.Signature = span{Start: start, End: trimRight(l.text, keep, end, " \t\n;:,={(\\")}
+	d.Signature = span{Start: start, End: chars.TrimRight(l.text, keep, end, " \t\n;:,={(\\")}
 }
 
 // readWords returns the meanings of the words of s that stand outside parentheses and strings.
-func readWords(text []byte, s span, meanings map[string]flags) flags {
-	var found flags
+func readWords(text []byte, s span, meanings map[string]Flags) Flags {
+	var found Flags
 	depth := 0
 	for i := s.Start; i < s.End; i++ {
 		switch b := text[i]; {
@@ -155,10 +156,10 @@ func readWords(text []byte, s span, meanings map[string]flags) flags {
 		case b == ')':
 			depth = max(depth-1, 0)
 		case b == '"':
-			i = skipString(text, i, s.End) - 1
-		case depth == 0 && isWordByte(b):
-			end := skipWord(text, i, s.End)
-			if !hasPrefix(text[end:s.End], "(set)") { // Swift's private(set) leaves the getter alone
+			i = chars.SkipString(text, i, s.End) - 1
+		case depth == 0 && chars.IsWordByte(b):
+			end := chars.SkipWord(text, i, s.End)
+			if !chars.HasPrefix(text[end:s.End], "(set)") { // Swift's private(set) leaves the getter alone
 				found |= meanings[string(text[i:end])]
 			}
 			i = end - 1

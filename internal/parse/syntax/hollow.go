@@ -12,11 +12,11 @@ type hollower struct {
 }
 
 // hollow returns text, or a copy of the same length, that has the same definitions.
-func (h *hollower) hollow(p *program, text []byte) []byte {
+func (h *hollower) hollow(p *Program, text []byte) []byte {
 	switch {
-	case p.blocks != nil:
+	case p.Blocks != nil:
 		return h.overwrite(text, h.braces.idleBlocks(p, text), ' ')
-	case p.suites: // one long name keeps the function's end where it was
+	case p.Suites: // one long name keeps the function's end where it was
 		return h.overwrite(text, h.suites.idleSuites(text), 'x')
 	}
 	return text

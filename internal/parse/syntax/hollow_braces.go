@@ -4,39 +4,41 @@ import (
 	"math"
 	"slices"
 	"unicode/utf8"
+
+	"sindexer/internal/parse/chars"
 )
 
-// A blockKind says what lies between two braces.
-type blockKind uint8
+// A BlockKind says what lies between two braces.
+type BlockKind uint8
 
 const (
 	// A block of statements or data may be blanked, alone or with the block around it.
-	statements blockKind = iota
+	Statements BlockKind = iota
 	// The body of a function may be blanked, but not the block around it.
-	functionBody
+	FunctionBody
 	// The members of a type or module stay, and so does the block around them.
-	members
+	Members
 	// A block that may be either stays, unless the block around it is blanked.
-	unknownBlock
+	UnknownBlock
 )
 
-// blockRules describe a language whose blocks lie between braces.
-type blockRules struct {
-	// kindOf judges a block by its header, which has no white space at either end.
-	kindOf func(header []byte) blockKind
-	// defines reports whether a statement that starts with a word may be a definition.
-	defines func(word []byte) bool
-	// mentions lists texts that a block must not hold if it is to be blanked.
-	mentions []string
-	// skipString returns the offset after the string whose first quote is at i.
-	skipString func(text []byte, i uint32) uint32
+// BlockRules describe a language whose blocks lie between braces.
+type BlockRules struct {
+	// KindOf judges a block by its header, which has no white space at either end.
+	KindOf func(header []byte) BlockKind
+	// Defines reports whether a statement that starts with a word may be a definition.
+	Defines func(word []byte) bool
+	// Mentions lists texts that a block must not hold if it is to be blanked.
+	Mentions []string
+	// SkipString returns the offset after the string whose first quote is at i.
+	SkipString func(text []byte, i uint32) uint32
 
 	// The rest is for JavaScript, where expressions define too.
 
-	// namesArrow reports whether the "=>" at i may belong to a definition.
-	namesArrow func(text []byte, i uint32) bool
-	// skipPattern is skipString for a slash. With it, single quotes make strings and backticks templates.
-	skipPattern func(text []byte, i uint32) uint32
+	// NamesArrow reports whether the "=>" at i may belong to a definition.
+	NamesArrow func(text []byte, i uint32) bool
+	// SkipPattern is skipString for a slash. With it, single quotes make strings and backticks templates.
+	SkipPattern func(text []byte, i uint32) uint32
 }
 
 // An openBlock is one whose closing brace is still to come.
@@ -46,7 +48,7 @@ type openBlock struct {
 	firstIndent, leastIndent uint32
 	// conditionals is the number of #if directives around it.
 	conditionals int
-	kind         blockKind
+	kind         BlockKind
 	needed       bool
 	// inTemplate marks the "${ }" of a template, whose text goes on after it.
 	inTemplate bool
@@ -56,7 +58,7 @@ const noIndent = math.MaxUint32
 
 // A braceScanner finds the blocks that define nothing.
 type braceScanner struct {
-	*program
+	*Program
 	text         []byte
 	open         []openBlock
 	idle         []span
@@ -67,11 +69,11 @@ type braceScanner struct {
 
 var isLandmark = [256]bool{'\n': true, '{': true, '}': true, '"': true, '`': true, '\'': true, '/': true, '>': true, ';': true}
 
-func (h *braceScanner) idleBlocks(p *program, text []byte) []span {
-	h.program, h.text, h.idle, h.conditionals = p, text, h.idle[:0], 0
-	h.open = append(h.open[:0], openBlock{kind: members})
+func (h *braceScanner) idleBlocks(p *Program, text []byte) []span {
+	h.Program, h.text, h.idle, h.conditionals = p, text, h.idle[:0], 0
+	h.open = append(h.open[:0], openBlock{kind: Members})
 	h.findMentions()
-	for i := h.startLine(0); i < size(text); {
+	for i := h.startLine(0); i < chars.Size(text); {
 		if isLandmark[text[i]] {
 			i = h.pass(i)
 		} else {
@@ -87,10 +89,10 @@ func (h *braceScanner) pass(i uint32) uint32 {
 	case '\n':
 		return h.startLine(i + 1)
 	case '{':
-		h.begin(i+1, h.blocks.kindOf(headerBefore(text, i)))
-		h.startStatement(trimLeft(text[:min(i+2, size(text))], i+1))
+		h.begin(i+1, h.Blocks.KindOf(headerBefore(text, i)))
+		h.startStatement(chars.TrimLeft(text[:min(i+2, chars.Size(text))], i+1))
 	case ';':
-		if hasPrefix(text[i+1:], " ") {
+		if chars.HasPrefix(text[i+1:], " ") {
 			h.startStatement(i + 2)
 		}
 	case '}':
@@ -99,50 +101,50 @@ func (h *braceScanner) pass(i uint32) uint32 {
 			return h.passTemplate(i + 1)
 		}
 	case '`':
-		if h.blocks.skipPattern != nil {
+		if h.Blocks.SkipPattern != nil {
 			return h.passTemplate(i + 1)
 		}
-		return h.blocks.skipString(text, i)
+		return h.Blocks.SkipString(text, i)
 	case '>':
-		if h.blocks.namesArrow != nil && hasSuffix(text[:i], "=") && h.blocks.namesArrow(text, i-1) {
+		if h.Blocks.NamesArrow != nil && chars.HasSuffix(text[:i], "=") && h.Blocks.NamesArrow(text, i-1) {
 			h.innermost().needed = true
 		}
 	case '\'':
-		if h.blocks.skipPattern != nil {
-			return skipQuoted(text, i)
+		if h.Blocks.SkipPattern != nil {
+			return chars.SkipQuoted(text, i)
 		}
 		return skipCharacter(text, i)
 	case '/':
-		end := skipSlashComment(text, i)
-		if end == i && h.blocks.skipPattern != nil {
-			return h.blocks.skipPattern(text, i)
+		end := chars.SkipSlashComment(text, i)
+		if end == i && h.Blocks.SkipPattern != nil {
+			return h.Blocks.SkipPattern(text, i)
 		}
 		return max(i+1, end)
 	default:
-		return h.blocks.skipString(text, i)
+		return h.Blocks.SkipString(text, i)
 	}
 	return i + 1
 }
 
-func (h *braceScanner) begin(start uint32, kind blockKind) {
+func (h *braceScanner) begin(start uint32, kind BlockKind) {
 	h.open = append(h.open, openBlock{start: start, firstIndent: noIndent, leastIndent: noIndent, conditionals: h.conditionals, kind: kind})
 }
 
 // passTemplate returns the offset after the backtick or the "${" that ends the text of a template from start.
 func (h *braceScanner) passTemplate(start uint32) uint32 {
-	for i := start; i < size(h.text); i++ {
+	for i := start; i < chars.Size(h.text); i++ {
 		switch c := h.text[i]; {
 		case c == '\\':
 			i++
 		case c == '`':
 			return i + 1
-		case c == '$' && hasPrefix(h.text[i:], "${"):
-			h.begin(i+2, unknownBlock)
+		case c == '$' && chars.HasPrefix(h.text[i:], "${"):
+			h.begin(i+2, UnknownBlock)
 			h.innermost().inTemplate = true
 			return i + 2
 		}
 	}
-	return size(h.text)
+	return chars.Size(h.text)
 }
 
 func (h *braceScanner) innermost() *openBlock { return &h.open[len(h.open)-1] }
@@ -150,17 +152,17 @@ func (h *braceScanner) innermost() *openBlock { return &h.open[len(h.open)-1] }
 // startLine reads the indentation and the first word of the line at start, and returns where to go on.
 func (h *braceScanner) startLine(start uint32) uint32 {
 	text, i := h.text, start
-	for i < size(text) && (text[i] == '\t' || text[i] == ' ') {
+	for i < chars.Size(text) && (text[i] == '\t' || text[i] == ' ') {
 		i++
 	}
 	switch {
-	case i == size(text) || text[i] == '\n' || text[i] == '}' || text[i] == '/':
+	case i == chars.Size(text) || text[i] == '\n' || text[i] == '}' || text[i] == '/':
 		return i
-	case text[i] == '#' && h.directives:
+	case text[i] == '#' && h.Directives:
 		return h.passDirective(i)
 	}
 	end := h.startStatement(i)
-	if b, indent := h.innermost(), i-start; indent < b.leastIndent && !isLabel(text[i:lineEnd(text, end, size(text))]) {
+	if b, indent := h.innermost(), i-start; indent < b.leastIndent && !isLabel(text[i:chars.LineEnd(text, end, chars.Size(text))]) {
 		if b.leastIndent = indent; b.firstIndent == noIndent {
 			b.firstIndent = indent
 		}
@@ -170,8 +172,8 @@ func (h *braceScanner) startLine(start uint32) uint32 {
 
 // startStatement returns the end of the word at i.
 func (h *braceScanner) startStatement(i uint32) uint32 {
-	end := skipWord(h.text, i, size(h.text))
-	if len(h.open) > 1 && h.blocks.defines(h.text[i:end]) {
+	end := chars.SkipWord(h.text, i, chars.Size(h.text))
+	if len(h.open) > 1 && h.Blocks.Defines(h.text[i:end]) {
 		h.innermost().needed = true
 	}
 	return end
@@ -179,10 +181,10 @@ func (h *braceScanner) startStatement(i uint32) uint32 {
 
 func (h *braceScanner) passDirective(i uint32) uint32 {
 	b := h.innermost()
-	switch name := wordAt(h.text, i+1, size(h.text)).Of(h.text); {
-	case hasPrefix(name, "if"):
+	switch name := chars.WordAt(h.text, i+1, chars.Size(h.text)).Of(h.text); {
+	case chars.HasPrefix(name, "if"):
 		h.conditionals++
-	case hasPrefix(name, "el"), string(name) == "endif":
+	case chars.HasPrefix(name, "el"), string(name) == "endif":
 		b.needed = b.needed || h.conditionals <= b.conditionals // its #if lies outside
 		if name[1] == 'n' {
 			h.conditionals--
@@ -190,7 +192,7 @@ func (h *braceScanner) passDirective(i uint32) uint32 {
 	case string(name) == "define":
 		b.needed = true
 	}
-	return directiveEnd(h.text, i)
+	return chars.DirectiveEnd(h.text, i)
 }
 
 // close ends the innermost block at its brace.
@@ -202,14 +204,14 @@ func (h *braceScanner) close(brace uint32) {
 	h.open = h.open[:len(h.open)-1]
 	b.needed = b.needed || b.conditionals != h.conditionals || h.lastMention(brace) >= b.start
 	outer := h.innermost()
-	outer.needed = outer.needed || b.needed || b.kind == functionBody || b.kind == members
-	indent := indentBefore(h.text, brace)
-	if !inFirstColumn(h.text, brace-indent) {
+	outer.needed = outer.needed || b.needed || b.kind == FunctionBody || b.kind == Members
+	indent := chars.IndentBefore(h.text, brace)
+	if !chars.InFirstColumn(h.text, brace-indent) {
 		indent = noIndent
 	}
 	outer.leastIndent = min(outer.leastIndent, b.leastIndent, indent)
 	wellIndented := indent < b.firstIndent && b.firstIndent != noIndent && b.leastIndent == b.firstIndent
-	if wellIndented && !b.needed && b.kind <= functionBody {
+	if wellIndented && !b.needed && b.kind <= FunctionBody {
 		for len(h.idle) > 0 && h.idle[len(h.idle)-1].Start > b.start {
 			h.idle = h.idle[:len(h.idle)-1]
 		}
@@ -219,8 +221,8 @@ func (h *braceScanner) close(brace uint32) {
 
 func (h *braceScanner) findMentions() {
 	h.mentioned = append(h.mentioned[:0], 0)
-	for _, mention := range h.blocks.mentions {
-		for at := skipPast(h.text, 0, size(h.text), mention); at < size(h.text); at = skipPast(h.text, at, size(h.text), mention) {
+	for _, mention := range h.Blocks.Mentions {
+		for at := chars.SkipPast(h.text, 0, chars.Size(h.text), mention); at < chars.Size(h.text); at = chars.SkipPast(h.text, at, chars.Size(h.text), mention) {
 			h.mentioned = append(h.mentioned, at-1)
 		}
 	}
@@ -240,7 +242,7 @@ func (h *braceScanner) lastMention(end uint32) uint32 {
 func headerBefore(text []byte, brace uint32) []byte {
 	const longest = 600
 	floor := brace - min(brace, longest)
-	end := trimSpace(text, floor, brace)
+	end := chars.TrimSpace(text, floor, brace)
 	start, depth := end, 0
 	for ; start > floor; start-- {
 		switch text[start-1] {
@@ -248,7 +250,7 @@ func headerBefore(text []byte, brace uint32) []byte {
 			depth++
 		case '(':
 			if depth--; depth < 0 {
-				return text[skipSpace(text, start, end):end]
+				return text[chars.SkipSpace(text, start, end):end]
 			}
 		case '{', '}':
 			if depth <= 0 {
@@ -256,24 +258,19 @@ func headerBefore(text []byte, brace uint32) []byte {
 			}
 		case '\n':
 			if depth <= 0 {
-				return text[skipSpace(text, start, end):end]
+				return text[chars.SkipSpace(text, start, end):end]
 			}
 		}
 	}
 	return text[start:end]
 }
 
-// skipQuoted is skipString, but leaves the newline that ends an unclosed string.
-func skipQuoted(text []byte, i uint32) uint32 {
-	return trimRight(text, i+1, skipString(text, i, size(text)), "\n")
-}
-
 // skipCharacter returns the offset after the character literal at i, or after its quote if that starts none.
 func skipCharacter(text []byte, i uint32) uint32 {
-	if hasPrefix(text[i+1:], `\`) {
-		return skipQuoted(text, i)
+	if chars.HasPrefix(text[i+1:], `\`) {
+		return chars.SkipQuoted(text, i)
 	}
-	if _, width := utf8.DecodeRune(text[i+1:]); hasPrefix(text[i+1+uint32(width):], "'") {
+	if _, width := utf8.DecodeRune(text[i+1:]); chars.HasPrefix(text[i+1+uint32(width):], "'") {
 		return i + uint32(width) + 2
 	}
 	return i + 1

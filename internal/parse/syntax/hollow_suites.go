@@ -1,6 +1,10 @@
 package syntax
 
-import "bytes"
+import (
+	"bytes"
+
+	"sindexer/internal/parse/chars"
+)
 
 // A suiteScanner finds the bodies of Python functions that define nothing, less their docstrings.
 type suiteScanner struct {
@@ -22,9 +26,9 @@ var isPythonLandmark = [256]bool{
 
 func (s *suiteScanner) idleSuites(text []byte) []span {
 	s.text, s.idle, s.open.active = text, s.idle[:0], false
-	for line := uint32(0); line < size(text); {
+	for line := uint32(0); line < chars.Size(text); {
 		start := line
-		for start < size(text) && (text[start] == ' ' || text[start] == '\t') {
+		for start < chars.Size(text) && (text[start] == ' ' || text[start] == '\t') {
 			start++
 		}
 		end, next, whole := s.statementAt(start, start-line)
@@ -32,7 +36,7 @@ func (s *suiteScanner) idleSuites(text []byte) []span {
 		case end > start:
 			s.take(span{Start: start, End: end}, start-line)
 			f.active = f.active && whole
-		case hasPrefix(text[start:], "#") && start-line > f.bodyIndent:
+		case chars.HasPrefix(text[start:], "#") && start-line > f.bodyIndent:
 			f.rest.End = 0 // unless a statement follows: the one above decides whether the function holds this comment
 		}
 		line = next
@@ -46,10 +50,10 @@ func (s *suiteScanner) take(statement span, indent uint32) {
 	if indent <= f.indent {
 		s.finish()
 	}
-	switch keyword := code[:skipWord(code, 0, size(code))]; {
-	case string(keyword) == "def", hasPrefix(code, "async def"):
-		f.active, f.indent, f.bodyIndent, f.rest = hasSuffix(code, ":"), indent, 0, span{}
-	case string(keyword) == "class", hasPrefix(code, "type "), namesLambda(code), indent < f.bodyIndent:
+	switch keyword := code[:chars.SkipWord(code, 0, chars.Size(code))]; {
+	case string(keyword) == "def", chars.HasPrefix(code, "async def"):
+		f.active, f.indent, f.bodyIndent, f.rest = chars.HasSuffix(code, ":"), indent, 0, span{}
+	case string(keyword) == "class", chars.HasPrefix(code, "type "), namesLambda(code), indent < f.bodyIndent:
 		f.active = false
 	case f.bodyIndent == 0 && bytes.ContainsAny(code[:min(len(code), 3)], `"'`):
 		f.bodyIndent = indent
@@ -80,7 +84,7 @@ func namesLambda(code []byte) bool {
 // whole if a line inside its brackets is indented less than it, which may mean that a bracket is missing.
 func (s *suiteScanner) statementAt(start, indent uint32) (end, next uint32, whole bool) {
 	text, depth := s.text, 0
-	for i := start; i < size(text); i++ {
+	for i := start; i < chars.Size(text); i++ {
 		if !isPythonLandmark[text[i]] {
 			continue
 		}
@@ -92,20 +96,20 @@ func (s *suiteScanner) statementAt(start, indent uint32) (end, next uint32, whol
 		case '\\':
 			i++
 		case '"', '\'':
-			if quotes := text[i:min(i+3, size(text))]; bytes.Count(quotes, quotes[:1]) == 3 {
-				i = skipEscaped(text, i+3, string(quotes)) - 1
-			} else if i = skipString(text, i, size(text)) - 1; text[i] == '\n' {
+			if quotes := text[i:min(i+3, chars.Size(text))]; bytes.Count(quotes, quotes[:1]) == 3 {
+				i = chars.SkipEscaped(text, i+3, string(quotes)) - 1
+			} else if i = chars.SkipString(text, i, chars.Size(text)) - 1; text[i] == '\n' {
 				return i, i + 1, false
 			}
 		default:
-			end, i = trimSpace(text, start, i), lineEnd(text, i, size(text))
-			if next = min(i+1, size(text)); depth <= 0 {
+			end, i = chars.TrimSpace(text, start, i), chars.LineEnd(text, i, chars.Size(text))
+			if next = min(i+1, chars.Size(text)); depth <= 0 {
 				return end, next, depth == 0
 			}
-			if first := trimLeft(text, next); first-next < indent && first < size(text) && isWordByte(text[first]) {
+			if first := chars.TrimLeft(text, next); first-next < indent && first < chars.Size(text) && chars.IsWordByte(text[first]) {
 				return end, next, false
 			}
 		}
 	}
-	return trimSpace(text, start, size(text)), size(text), depth == 0
+	return chars.TrimSpace(text, start, chars.Size(text)), chars.Size(text), depth == 0
 }

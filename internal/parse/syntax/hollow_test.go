@@ -42,17 +42,14 @@ func TestHollow(t *testing.T) {
 		"lifetime":          {"rust", "impl<'a> A<'a> {\n    fn kept(&'a self) {\n        idle(r#\"\"\n}\"#, '}');\n    }\n}\nfn g() {\n    const kept: u8 = 1;\n}\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			p, err := load(c.grammar)
-			if err != nil {
-				t.Fatal(err)
-			}
+			p := load(t, c.grammar)
 			got := string(new(hollower).hollow(p, []byte(c.text)))
 			if len(got) != len(c.text) || strings.Contains(got, "idle") || strings.Count(got, "kept") != strings.Count(c.text, "kept") {
 				t.Errorf("got\n%s", got)
 			}
 			var e Extractor
 			var without symbol.Table
-			if err := e.Extract(c.grammar, []byte(c.text), false, &without); err != nil {
+			if err := e.Extract(load(t, c.grammar), []byte(c.text), false, &without); err != nil {
 				t.Fatal(err)
 			}
 			if with := extract(t, &e, c.grammar, []byte(c.text)); !slices.Equal(with.Definitions, without.Definitions) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strings"
 
+	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/treesitter"
 )
 
@@ -21,7 +22,7 @@ type line struct {
 
 // A layout is the lines of code of one file.
 type layout struct {
-	*program
+	*Program
 	text  []byte
 	lines []line
 	// longStrings holds the strings that span lines, in order.
@@ -38,13 +39,13 @@ func (y *layout) findLongStrings(tree *treesitter.Tree) {
 	y.longStrings = y.longStrings[:0]
 	done := uint32(0)
 	for n := range tree.Select(y.forStrings) {
-		s := spanOf(n)
+		s := SpanOf(n)
 		if s.Start < done {
 			continue
 		}
 		done = s.End
-		isSane := !n.HasError() && (s.End == size(y.text) || strings.IndexByte(" \n,;.)]}", y.text[s.End]) >= 0)
-		if isSane && lineEnd(y.text, s.Start, s.End) < s.End && !n.Parent().HasError() {
+		isSane := !n.HasError() && (s.End == chars.Size(y.text) || strings.IndexByte(" \n,;.)]}", y.text[s.End]) >= 0)
+		if isSane && chars.LineEnd(y.text, s.Start, s.End) < s.End && !n.Parent().HasError() {
 			y.longStrings = append(y.longStrings, s)
 		}
 	}
@@ -54,29 +55,29 @@ func (y *layout) findLongStrings(tree *treesitter.Tree) {
 func (y *layout) read(tree *treesitter.Tree) {
 	y.findLongStrings(tree)
 	y.lines, y.commentClose = y.lines[:0], 0
-	text, style, long := y.text, y.comments, y.longStrings
+	text, style, long := y.text, y.Comments, y.longStrings
 	gap := false
-	for start, next := uint32(0), uint32(0); start < size(text); start = next + 1 {
-		next = lineEnd(text, start, size(text))
-		code := skipSpace(text, start, next)
+	for start, next := uint32(0), uint32(0); start < chars.Size(text); start = next + 1 {
+		next = chars.LineEnd(text, start, chars.Size(text))
+		code := chars.SkipSpace(text, start, next)
 		indent := width(text[start:code])
-		if style.open != "" && hasPrefix(text[code:next], style.open) {
+		if style.Open != "" && chars.HasPrefix(text[code:next], style.Open) {
 			if end, closed := y.commentEnd(code, indent); closed {
-				next, gap = lineEnd(text, end, size(text)), true
-				code = skipSpace(text, end, next)
+				next, gap = chars.LineEnd(text, end, chars.Size(text)), true
+				code = chars.SkipSpace(text, end, next)
 			}
 		}
-		switch content := text[code:trimSpace(text, code, next)]; {
-		case len(content) == 0 || hasPrefix(content, style.line):
+		switch content := text[code:chars.TrimSpace(text, code, next)]; {
+		case len(content) == 0 || chars.HasPrefix(content, style.Line):
 			gap = true
-		case y.directives && content[0] == '#':
-			next = directiveEnd(text, code)
-		case isConflictMarker(content), y.closer == "}" && isLabel(content):
+		case y.Directives && content[0] == '#':
+			next = chars.DirectiveEnd(text, code)
+		case isConflictMarker(content), y.Closer == "}" && isLabel(content):
 		default:
 			for ; len(long) > 0 && long[0].Start <= next+1; long = long[1:] {
-				next = lineEnd(text, max(next, long[0].End), size(text))
+				next = chars.LineEnd(text, max(next, long[0].End), chars.Size(text))
 			}
-			end := trimSpace(text, code, next)
+			end := chars.TrimSpace(text, code, next)
 			y.lines = append(y.lines, line{start: start, code: code, end: end, indent: indent, gap: gap})
 			gap = false
 		}
@@ -87,26 +88,26 @@ func (y *layout) read(tree *treesitter.Tree) {
 // block is taken to be unclosed.
 func (y *layout) commentEnd(start, indent uint32) (end uint32, closed bool) {
 	if start >= y.commentClose {
-		y.commentClose = skipPast(y.text, start+1, size(y.text), y.comments.close)
-		y.commentLimit = skipPast(y.text, start, y.commentClose, "\n}")
+		y.commentClose = chars.SkipPast(y.text, start+1, chars.Size(y.text), y.Comments.Close)
+		y.commentLimit = chars.SkipPast(y.text, start, y.commentClose, "\n}")
 	}
 	overruns := indent > 0 && start < y.commentLimit && y.commentLimit < y.commentClose
-	return y.commentClose, hasSuffix(y.text[:y.commentClose], y.comments.close) && !overruns
+	return y.commentClose, chars.HasSuffix(y.text[:y.commentClose], y.Comments.Close) && !overruns
 }
 
 // width measures indentation. Files that mix tabs and spaces mostly mean four columns by a tab.
 func width(indentation []byte) uint32 {
 	const tab = 4
-	return size(indentation) + (tab-1)*uint32(bytes.Count(indentation, []byte("\t")))
+	return chars.Size(indentation) + (tab-1)*uint32(bytes.Count(indentation, []byte("\t")))
 }
 
 // isLabel accepts "retry:" and "public:", with or without a comment.
 func isLabel(content []byte) bool {
-	end := skipWord(content, 0, size(content))
-	if end == 0 || !hasPrefix(content[end:], ":") {
+	end := chars.SkipWord(content, 0, chars.Size(content))
+	if end == 0 || !chars.HasPrefix(content[end:], ":") {
 		return false
 	}
-	rest := content[skipSpace(content, end+1, size(content)):]
+	rest := content[chars.SkipSpace(content, end+1, chars.Size(content)):]
 	return len(rest) == 0 || rest[0] == '/' || rest[0] == ';'
 }
 
@@ -139,7 +140,7 @@ func (y *layout) startsBlock(previous, current line, level uint32) bool {
 // closes reports whether a line starts with the end of a block.
 func (y *layout) closes(l line) bool {
 	content := y.text[l.code:l.end]
-	return content[0] == '}' || y.closer != "" && string(content[:skipWord(content, 0, size(content))]) == y.closer
+	return content[0] == '}' || y.Closer != "" && string(content[:chars.SkipWord(content, 0, chars.Size(content))]) == y.Closer
 }
 
 // continues reports whether a line cannot be the start of a declaration or statement.
@@ -148,7 +149,7 @@ func (y *layout) continues(l line) bool {
 	case '{', '}', ')', ']', '>', '.', ':', '=', '-':
 		return true
 	}
-	switch string(y.text[l.code:skipWord(y.text, l.code, l.end)]) {
+	switch string(y.text[l.code:chars.SkipWord(y.text, l.code, l.end)]) {
 	case "else", "elif", "elsif", "elseif", "except", "finally", "catch", "rescue", "ensure", "where", "fi", "done", "esac":
 		return true
 	}
@@ -158,7 +159,7 @@ func (y *layout) continues(l line) bool {
 // interior returns the body of a block: its longest run of indented lines that follows an opening brace or, failing
 // that, a line that is not in the middle of a list.
 func (y *layout) interior(b block) block {
-	if y.closer == "}" {
+	if y.Closer == "}" {
 		if inner := y.longestRun(b, y.opens); inner.first < inner.end {
 			return inner
 		}
@@ -221,6 +222,6 @@ func (y *layout) closingLine(opening int) int {
 
 // extent returns the text of a block, from the start of its first line to the newline of its last.
 func (y *layout) extent(b block) span {
-	last := lineEnd(y.text, y.lines[b.end-1].end, size(y.text))
-	return span{Start: y.lines[b.first].start, End: min(last+1, size(y.text))}
+	last := chars.LineEnd(y.text, y.lines[b.end-1].end, chars.Size(y.text))
+	return span{Start: y.lines[b.first].start, End: min(last+1, chars.Size(y.text))}
 }

@@ -5,22 +5,23 @@ import (
 	"cmp"
 	"slices"
 
+	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/symbol"
 )
 
 // A linker turns findings into a table.
 type linker struct {
-	*program
+	*Program
 	*findings
 	text          []byte
 	nextAttribute int
 	// open holds the indexes of the definitions that enclose the current position.
 	open  []int32
-	spare []candidate
+	spare []Candidate
 }
 
-func (l *linker) link(p *program, text []byte, found *findings, into *symbol.Table) {
-	l.program, l.text, l.findings, l.nextAttribute = p, text, found, 0
+func (l *linker) link(p *Program, text []byte, found *findings, into *symbol.Table) {
+	l.Program, l.text, l.findings, l.nextAttribute = p, text, found, 0
 	l.order()
 	l.nest()
 	floor := uint32(0) // where the text that a definition may claim as its comments starts
@@ -70,7 +71,7 @@ func (l *linker) order() {
 func (l *linker) compareText(a, b span) int { return bytes.Compare(a.Of(l.text), b.Of(l.text)) }
 
 // isInOrder is true of the candidates of most files that have no errors.
-func isInOrder(list []candidate) bool {
+func isInOrder(list []Candidate) bool {
 	for i := 1; i < len(list); i++ {
 		if list[i-1].Span.Start >= list[i].Span.Start || list[i-1].Name.Start == list[i].Name.Start {
 			return false
@@ -114,7 +115,7 @@ func (l *linker) nest() {
 	l.candidates, l.open = all[:0], l.open[:0]
 	for i := range all {
 		d := &all[i]
-		d.Span.End = trimSpace(l.text, d.Name.End, d.Span.End)
+		d.Span.End = chars.TrimSpace(l.text, d.Name.End, d.Span.End)
 		if d.Name.Empty() || d.Name.Start < d.Span.Start || d.Name.End > d.Span.End || !l.makeRoom(d.Span) {
 			continue
 		}
@@ -139,14 +140,14 @@ func (l *linker) makeRoom(s span) bool {
 			if max(outer.Name.End, outer.Doc.End) > s.Start {
 				return false
 			}
-			outer.Span.End = trimSpace(l.text, max(outer.Name.End, outer.Doc.End), s.Start)
+			outer.Span.End = chars.TrimSpace(l.text, max(outer.Name.End, outer.Doc.End), s.Start)
 		}
 	}
 	return true
 }
 
 // classify settles the kind and the traits, which depend on the parent.
-func (l *linker) classify(d *candidate) {
+func (l *linker) classify(d *Candidate) {
 	var parent *symbol.Definition
 	if d.Parent != symbol.NoParent {
 		parent = &l.candidates[d.Parent].Definition
@@ -162,29 +163,29 @@ func (l *linker) classify(d *candidate) {
 	switch {
 	case d.Kind == symbol.Method && l.constructorNames[string(name)]:
 		d.Kind = symbol.Constructor
-	case d.Kind == symbol.Method && d.flags&property != 0:
+	case d.Kind == symbol.Method && d.Flags&Property != 0:
 		d.Kind = symbol.Property
-	case d.flags&constant != 0 && (d.Kind == symbol.Variable || !hasBody(d.Kind) && d.flags&static != 0):
+	case d.Flags&Constant != 0 && (d.Kind == symbol.Variable || !HasBody(d.Kind) && d.Flags&Static != 0):
 		d.Kind = symbol.Constant
 	}
-	if d.flags&visibility == 0 && l.isExported(d, parent) {
-		d.flags |= exported
+	if d.Flags&Visibility == 0 && l.isExported(d, parent) {
+		d.Flags |= Exported
 	}
 	if d.Kind.IsCallable() && l.isTestName(name) {
-		d.flags |= test
+		d.Flags |= Test
 	}
-	d.Traits |= symbol.Traits(d.flags)
-	if l.adjust != nil {
-		l.adjust(l.text, &d.Definition, parent)
+	d.Traits |= symbol.Traits(d.Flags)
+	if l.Adjust != nil {
+		l.Adjust(l.text, &d.Definition, parent)
 	}
 }
 
 // isExported decides for a definition whose modifiers say nothing.
-func (l *linker) isExported(d *candidate, parent *symbol.Definition) bool {
+func (l *linker) isExported(d *Candidate, parent *symbol.Definition) bool {
 	switch {
-	case d.place == local:
+	case d.Place == Local:
 		return false
-	case l.public:
+	case l.Public:
 		return true
 	case parent == nil:
 		_, listed := slices.BinarySearchFunc(l.exports, d.Name, l.compareText)
@@ -196,7 +197,7 @@ func (l *linker) isExported(d *candidate, parent *symbol.Definition) bool {
 
 func (l *linker) isTestName(name []byte) bool {
 	for _, prefix := range l.testNames {
-		if len(name) > len(prefix) && hasWordPrefix(name, prefix) {
+		if len(name) > len(prefix) && chars.HasWordPrefix(name, prefix) {
 			return true
 		}
 	}

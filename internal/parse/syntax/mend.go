@@ -1,26 +1,20 @@
 package syntax
 
+import "sindexer/internal/parse/chars"
+
 // A mender blanks the text that a grammar stumbles over. Offsets stay as they are.
 type mender struct {
 	// attributes holds what was blanked and still belongs to the definition after it.
-	attributes               []span
-	declarations, parameters declarationReader
+	attributes []span
 }
 
 // mend changes text in place.
-func (m *mender) mend(p *program, text []byte) {
+func (m *mender) mend(p *Program, text []byte) {
 	m.attributes = m.attributes[:0]
-	blankBranches(text, p.directives)
-	if p.mend != nil {
-		p.mend(m, text)
+	blankBranches(text, p.Directives)
+	if p.Mend != nil {
+		m.attributes = p.Mend(text, m.attributes)
 	}
-}
-
-// blankMacros is how C and C++ are mended.
-func blankMacros(m *mender, text []byte) {
-	m.declarations.parameters, m.declarations.ownLines = &m.parameters, m.attributes
-	m.declarations.blankMacros(text)
-	m.attributes = m.declarations.ownLines
 }
 
 // blankBranches blanks conflict markers and conditional directives, so that the alternatives follow each other.
@@ -28,13 +22,13 @@ func blankMacros(m *mender, text []byte) {
 func blankBranches(text []byte, directives bool) {
 	var last byte // of the code so far
 	skipping := 0 // the depth of conditionals inside a branch that is being blanked, counting that branch
-	for start, end := uint32(0), uint32(0); start < size(text); start = end + 1 {
-		end = lineEnd(text, start, size(text))
-		code := skipSpace(text, start, end)
+	for start, end := uint32(0), uint32(0); start < chars.Size(text); start = end + 1 {
+		end = chars.LineEnd(text, start, chars.Size(text))
+		code := chars.SkipSpace(text, start, end)
 		turn := turnOfMarker(text[start:end])
 		if directives && code < end && text[code] == '#' {
-			end = directiveEnd(text, code)
-			if turn = turnOfDirective(wordAt(text, code+1, end).Of(text)); turn == noTurn {
+			end = chars.DirectiveEnd(text, code)
+			if turn = turnOfDirective(chars.WordAt(text, code+1, end).Of(text)); turn == noTurn {
 				continue
 			}
 		}
@@ -55,7 +49,7 @@ func blankBranches(text []byte, directives bool) {
 		case turn == opening:
 			last = 0
 		}
-		blank(text[start:end])
+		chars.Blank(text[start:end])
 	}
 }
 
@@ -99,32 +93,9 @@ func turnOfMarker(line []byte) turn {
 
 func isConflictMarker(line []byte) bool { return turnOfMarker(line) != noTurn }
 
-// directiveEnd returns the end of the directive at start, with its continuation lines and any comment it opens.
-func directiveEnd(text []byte, start uint32) uint32 {
-	for i := start; i < size(text); i++ {
-		switch {
-		case text[i] == '\n':
-			return i
-		case text[i] == '\\':
-			i++
-		case text[i] == '"':
-			i = max(i, skipString(text, i, size(text))-2)
-			if i+1 < size(text) && text[i+1] == '"' {
-				i++
-			}
-		case hasPrefix(text[i:], "//"):
-			return lineEnd(text, i, size(text))
-		case hasPrefix(text[i:], "/*"):
-			end := skipPast(text, i+2, size(text), "*/")
-			i = end - 1
-		}
-	}
-	return size(text)
-}
-
 // codeEnd returns where the code of a line stops: before a trailing comment, or at start if all of it is a comment.
 func codeEnd(text []byte, start, end uint32) uint32 {
-	if hasPrefix(text[start:end], "* ") || hasPrefix(text[start:end], "*/") {
+	if chars.HasPrefix(text[start:end], "* ") || chars.HasPrefix(text[start:end], "*/") {
 		return start
 	}
 	for i := start; i+1 < end; i++ {
@@ -132,5 +103,5 @@ func codeEnd(text []byte, start, end uint32) uint32 {
 			end = i
 		}
 	}
-	return trimSpace(text, start, end)
+	return chars.TrimSpace(text, start, end)
 }

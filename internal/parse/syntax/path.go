@@ -14,7 +14,7 @@ type step struct {
 	field     treesitter.FieldID
 	symbol    treesitter.Symbol
 	onlyFirst bool
-	program   *program
+	program   *Program
 }
 
 type stepTest uint8
@@ -26,7 +26,7 @@ const (
 )
 
 // compilePathOrField compiles source or, if that is empty, the path to a field that not every grammar has.
-func (p *program) compilePathOrField(source path, field string) selector {
+func (p *Program) compilePathOrField(source Path, field string) selector {
 	if source != "" {
 		return p.compilePath(source)
 	}
@@ -36,7 +36,7 @@ func (p *program) compilePathOrField(source path, field string) selector {
 	return selector{}
 }
 
-func (p *program) compilePath(source path) selector {
+func (p *Program) compilePath(source Path) selector {
 	if source == "" {
 		return nil
 	}
@@ -53,7 +53,7 @@ func (p *program) compilePath(source path) selector {
 	return compiled
 }
 
-func (p *program) compileStep(word string) step {
+func (p *Program) compileStep(word string) step {
 	word, onlyFirst := strings.CutPrefix(word, "^")
 	s, known := step{test: ofType, onlyFirst: onlyFirst}, true
 	switch word[0] {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -20,14 +21,14 @@ type segment struct {
 }
 
 // assemble sets part between the headers and footers of frames. A frame without a footer gets the closer.
-func (p *piece) assemble(file []byte, frames []frame, part span, l *language) {
+func (p *piece) assemble(file []byte, frames []frame, part span, l *Rules) {
 	p.text, p.segments = p.text[:0], p.segments[:0]
 	first := part
 	if len(frames) > 0 {
 		first = frames[0].header
 	}
 	if first.Start > 0 {
-		p.text = append(p.text, l.prologue...)
+		p.text = append(p.text, l.Prologue...)
 	}
 	for _, f := range frames {
 		p.add(file, f.header)
@@ -35,14 +36,14 @@ func (p *piece) assemble(file []byte, frames []frame, part span, l *language) {
 	p.add(file, part)
 	for _, f := range slices.Backward(frames) {
 		p.add(file, f.footer)
-		if f.footer.Empty() && l.closer != "" {
-			p.text = append(append(append(p.text, '\n'), l.closer...), '\n')
+		if f.footer.Empty() && l.Closer != "" {
+			p.text = append(append(append(p.text, '\n'), l.Closer...), '\n')
 		}
 	}
 }
 
 func (p *piece) add(file []byte, part span) {
-	p.segments = append(p.segments, segment{at: size(p.text), from: part})
+	p.segments = append(p.segments, segment{at: chars.Size(p.text), from: part})
 	p.text = append(p.text, part.Of(file)...)
 }
 
@@ -65,13 +66,13 @@ func (p *piece) locate(s span) span {
 
 // relocate moves the findings since a mark from the piece to the file, and drops those outside keep.
 func (p *piece) relocate(file []byte, f *findings, since mark, keep span) {
-	f.candidates = filterFrom(f.candidates, since.candidates, func(d *candidate) bool {
-		startsItsLine := startsLine(p.text, d.Span.Start)
-		for _, s := range [...]*span{&d.Span, &d.Name, &d.Owner, &d.Signature, &d.Doc, &d.lead} {
+	f.candidates = filterFrom(f.candidates, since.candidates, func(d *Candidate) bool {
+		startsItsLine := chars.StartsLine(p.text, d.Span.Start)
+		for _, s := range [...]*span{&d.Span, &d.Name, &d.Owner, &d.Signature, &d.Doc, &d.Lead} {
 			*s = p.locate(*s)
 		}
 		if startsItsLine && !d.Span.Empty() { // take back any macros that were blanked in front
-			start := trimLeft(file, uint32(bytes.LastIndexByte(file[:d.Span.Start], '\n')+1))
+			start := chars.TrimLeft(file, uint32(bytes.LastIndexByte(file[:d.Span.Start], '\n')+1))
 			d.Span.Start = min(start, d.Span.Start)
 		}
 		d.Span = overlap(d.Span, keep)

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 
+	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/symbol"
 	"sindexer/internal/parse/treesitter"
 )
@@ -26,7 +27,7 @@ const (
 type repairer struct {
 	layout
 	parser *treesitter.Parser
-	found  *collector
+	found  *Collector
 	budget int
 
 	// around holds the headers and footers of the blocks being taken apart, outermost first.
@@ -61,8 +62,8 @@ func (f *findings) mark() mark {
 }
 
 // run adds to what found has collected from the tree of text. The tree is not valid afterwards.
-func (r *repairer) run(parser *treesitter.Parser, found *collector, tree *treesitter.Tree, text []byte) {
-	r.parser, r.found, r.program, r.text = parser, found, found.program, text
+func (r *repairer) run(parser *treesitter.Parser, found *Collector, tree *treesitter.Tree, text []byte) {
+	r.parser, r.found, r.Program, r.text = parser, found, found.Program, text
 	r.budget = min(max(budgetFactor*len(text), minBudget), maxBudget)
 	r.findDamage(tree)
 	if len(r.damage) > 0 {
@@ -93,7 +94,7 @@ func (r *repairer) redo(first int, old mark) {
 	for i, end := first, len(r.blocks); i < end; i++ {
 		b, before := r.blocks[i], r.found.mark()
 		extent := r.extent(b)
-		if r.closer == "}" && r.opens(r.lines[b.end-1]) && r.lines[b.end-1].indent <= r.lines[b.first].indent {
+		if r.Closer == "}" && r.opens(r.lines[b.end-1]) && r.lines[b.end-1].indent <= r.lines[b.first].indent {
 			r.parseOpening(b)
 			r.redone = append(r.redone, outcome{span: extent})
 			continue
@@ -114,11 +115,11 @@ func (r *repairer) redo(first int, old mark) {
 
 // isFlat reports whether a block, which gave the findings since before, is a C or C++ function or initializer.
 func (r *repairer) isFlat(before mark, extent span) bool {
-	if !r.flatFunctions || len(r.found.candidates) == before.candidates {
+	if !r.FlatFunctions || len(r.found.candidates) == before.candidates {
 		return false
 	}
 	d := &r.found.candidates[before.candidates]
-	return (d.Kind.IsCallable() || d.Kind == symbol.Variable) && d.Span.End >= trimSpace(r.text, 0, extent.End)
+	return (d.Kind.IsCallable() || d.Kind == symbol.Variable) && d.Span.End >= chars.TrimSpace(r.text, 0, extent.End)
 }
 
 // parseOpening parses a header that no indented line follows, such as that of a C++ namespace.
@@ -146,9 +147,9 @@ func (r *repairer) takeApart(b block, old mark) span {
 	}
 	body, shell := r.extent(inner), len(r.found.candidates)
 	r.parseWithout(whole, body)
-	for i := shell; i < len(r.found.candidates) && r.closer == ""; i++ {
+	for i := shell; i < len(r.found.candidates) && r.Closer == ""; i++ {
 		// Where only indentation ends a block, the definition now stops at its header.
-		if d := &r.found.candidates[i]; hasBody(d.Kind) && d.Span.End >= trimSpace(r.text, 0, body.Start) {
+		if d := &r.found.candidates[i]; HasBody(d.Kind) && d.Span.End >= chars.TrimSpace(r.text, 0, body.Start) {
 			d.Span.End = body.End
 		}
 	}
@@ -178,8 +179,8 @@ func (r *repairer) parse(part span) (clean, parsed bool) {
 		return false, false
 	}
 	r.budget -= cost
-	r.piece.assemble(r.text, r.around, part, &r.language)
-	r.mender.mend(r.program, r.piece.text)
+	r.piece.assemble(r.text, r.around, part, &r.Rules)
+	r.mender.mend(r.Program, r.piece.text)
 	tree, err := r.parser.Parse(r.grammar, r.piece.text)
 	if err != nil {
 		return false, false

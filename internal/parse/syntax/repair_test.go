@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -21,12 +22,12 @@ var fragments = []string{
 func bodyLines(text []byte, d symbol.Definition) []span {
 	indent := func(offset uint32) uint32 {
 		start := uint32(bytes.LastIndexByte(text[:offset], '\n') + 1)
-		return trimLeft(text, start) - start
+		return chars.TrimLeft(text, start) - start
 	}
 	outer := indent(d.Signature.Start)
 	var lines []span
-	for at := lineEnd(text, d.Signature.End, d.Span.End) + 1; at < d.Span.End; {
-		end := lineEnd(text, at, size(text))
+	for at := chars.LineEnd(text, d.Signature.End, d.Span.End) + 1; at < d.Span.End; {
+		end := chars.LineEnd(text, at, chars.Size(text))
 		if width := indent(at); width > outer {
 			lines = append(lines, span{Start: at + width, End: end})
 		}
@@ -97,7 +98,7 @@ func TestHostileShapesTakeLinearWork(t *testing.T) {
 		for name, shape := range shapes {
 			var e Extractor
 			var table symbol.Table
-			if e.Extract(grammar, []byte(shape), true, &table) != nil {
+			if e.Extract(load(t, grammar), []byte(shape), true, &table) != nil {
 				continue // the parser gave up, which bounds the work too
 			}
 			if err := table.Check([]byte(shape)); err != nil {
@@ -115,11 +116,11 @@ func BenchmarkExtract(b *testing.B) {
 		b.Run(grammar, func(b *testing.B) {
 			var e Extractor
 			var table symbol.Table
-			text := readSample(b, grammar).text
+			p, text := load(b, grammar), readSample(b, grammar).text
 			b.SetBytes(int64(len(text)))
 			b.ReportAllocs()
 			for b.Loop() {
-				if err := e.Extract(grammar, text, false, &table); err != nil {
+				if err := e.Extract(p, text, false, &table); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -2,155 +2,151 @@ package syntax
 
 import "sindexer/internal/parse/symbol"
 
-// A language says what its grammar's nodes mean. Every list of node types or words is one string, split at spaces.
-type language struct {
+// Rules say what a grammar's nodes mean. Every list of node types or words is one string, split at spaces.
+type Rules struct {
 	// Of the rules for a node type, the first that applies wins.
-	definitions []rule
-	references  []use
+	Definitions []Rule
+	References  []Use
 
-	// wrapped leads from a node that holds a name towards that name, as from List<T> to List.
-	wrapped map[string]path
-	// qualified does the same where the text before the name is its qualifier, as in a.b.
-	qualified map[string]path
-	// names lists the nodes that are names although they have children, such as strings and operators.
-	names string
-	// builtins lists type names that are not worth a reference.
-	builtins string
+	// Wrapped leads from a node that holds a name towards that name, as from List<T> to List.
+	Wrapped map[string]Path
+	// Qualified does the same where the text before the name is its qualifier, as in a.b.
+	Qualified map[string]Path
+	// Names lists the nodes that are names although they have children, such as strings and operators.
+	Names string
+	// Builtins lists type names that are not worth a reference.
+	Builtins string
 
-	// wrappers lists the nodes that belong to the definition they end with, such as an export statement.
-	wrappers string
-	// closures lists the nodes, other than definitions of functions, whose variables are local.
-	closures string
-	// decorators lists the nodes of decorators, annotations and attributes.
-	decorators string
-	// yields lists the nodes that make the function around them a generator.
-	yields string
-	// generics matches in a definition that has type parameters.
-	generics path
+	// Wrappers lists the nodes that belong to the definition they end with, such as an export statement.
+	Wrappers string
+	// Closures lists the nodes, other than definitions of functions, whose variables are local.
+	Closures string
+	// Decorators lists the nodes of decorators, annotations and attributes.
+	Decorators string
+	// Yields lists the nodes that make the function around them a generator.
+	Yields string
+	// Generics matches in a definition that has type parameters.
+	Generics Path
 
-	// modifiers gives the meaning of the words in a definition's header, and marks of those in its decorators.
-	modifiers, marks map[string]flags
-	// public says that a definition is exported unless it is local or a modifier says otherwise.
-	public bool
-	// constructors lists the method names that mean a constructor.
-	constructors string
-	// testPrefixes lists how the names of test functions start.
-	testPrefixes string
-	// adjust has the last word on a definition's kind and traits. A top-level definition has a nil parent.
-	adjust func(text []byte, d, parent *symbol.Definition)
+	// Modifiers gives the meaning of the words in a definition's header, and Marks of those in its decorators.
+	Modifiers, Marks map[string]Flags
+	// Public says that a definition is exported unless it is local or a modifier says otherwise.
+	Public bool
+	// Constructors lists the method names that mean a constructor.
+	Constructors string
+	// TestPrefixes lists how the names of test functions start.
+	TestPrefixes string
+	// Adjust has the last word on a definition's kind and traits. A top-level definition has a nil parent.
+	Adjust func(text []byte, d, parent *symbol.Definition)
 
-	comments commentStyle
-	// closer is the word or bracket that ends a block, if there is one.
-	closer string
-	// prologue is what must precede code for the grammar to read it as code.
-	prologue string
-	// directives says that a line that starts with # is for the preprocessor.
-	directives bool
-	// flatFunctions says that functions hold too few definitions to be worth repairing inside.
-	flatFunctions bool
+	Comments CommentStyle
+	// Closer is the word or bracket that ends a block, if there is one.
+	Closer string
+	// Prologue is what must precede code for the grammar to read it as code.
+	Prologue string
+	// Directives says that a line that starts with # is for the preprocessor.
+	Directives bool
+	// FlatFunctions says that functions hold too few definitions to be worth repairing inside.
+	FlatFunctions bool
 	// blocks, if set, lets the blocks that define nothing go unparsed.
-	blocks *blockRules
-	// suites does the same for function bodies that are laid out as Python's.
-	suites bool
-	// mend blanks, in a part that has errors, the valid syntax and the macros that the grammar does not know.
-	mend func(m *mender, text []byte)
-	// transparent lists the nodes whose children are as good as top-level, and are not indented.
-	transparent string
+	Blocks *BlockRules
+	// Suites does the same for function bodies that are laid out as Python's.
+	Suites bool
+	// Mend blanks, in a part that has errors, the valid syntax and the macros that the grammar does not know.
+	// It appends to attributes what it blanked that still belongs to the definition after it.
+	Mend func(text []byte, attributes []span) []span
+	// Transparent lists the nodes whose children are as good as top-level, and are not indented.
+	Transparent string
 }
 
-// A path selects descendants of a node. Steps are joined by "/" and alternatives, of which the first to match wins,
+// A Path selects descendants of a node. Steps are joined by "/" and alternatives, of which the first to match wins,
 // by "|". A step is ".field", a node type, a 'token' in single quotes, or "*" for any named child; after a "^" it
 // takes only its first match. The empty path and "." are the node itself.
-type path string
+type Path string
 
-// A condition narrows a rule. The zero value always holds.
-type condition struct {
-	// when must match, and the text of its match must be one of the words in is, if there are any.
-	when path
-	is   string
-	// unless must not match.
-	unless path
-	// test is a quick look at the text, for nodes that are common and seldom pass.
-	test func(text []byte, n node) bool
+// A Condition narrows a rule. The zero value always holds.
+type Condition struct {
+	// When must match, and the text of its match must be one of the words in is, if there are any.
+	When Path
+	Is   string
+	// Unless must not match.
+	Unless Path
+	// Test is a quick look at the text, for nodes that are common and seldom pass.
+	Test func(text []byte, n node) bool
 }
 
-// A rule says that a node is a definition.
-type rule struct {
-	nodes string
-	kind  symbol.Kind
-	// name leads to the name, by default "^.name". Several matches are several definitions, as in "int a, b".
-	name path
-	// owner leads to the type that the definition belongs to, where that is not the qualifier of its name.
-	owner path
-	// body leads to where the signature ends, by default ".body" if the kind has one.
-	body  path
-	only  condition
-	in    place
-	flags flags
-	// members is the visibility that a type's members start with.
-	members flags
-	// list says that the node only lists the definitions, and is no part of them.
-	list   bool
-	refine hook
+// A Rule says that a node is a definition.
+type Rule struct {
+	Nodes string
+	Kind  symbol.Kind
+	// Name leads to the name, by default "^.name". Several matches are several definitions, as in "int a, b".
+	Name Path
+	// Owner leads to the type that the definition belongs to, where that is not the qualifier of its name.
+	Owner Path
+	// Body leads to where the signature ends, by default ".body" if the kind has one.
+	Body  Path
+	Only  Condition
+	In    Place
+	Flags Flags
+	// Members is the visibility that a type's members start with.
+	Members Flags
+	// List says that the node only lists the definitions, and is no part of them.
+	List   bool
+	Refine Hook
 }
 
-// A hook completes what a rule found in node, where item is the match of the rule's name. False drops it.
-type hook func(c *collector, node, item node, d *candidate) bool
+// A Hook completes what a rule found in node, where item is the match of the rule's name. False drops it.
+type Hook func(c *Collector, node, item node, d *Candidate) bool
 
-// A use says that a node refers to the names that a path leads to.
-type use struct {
-	nodes    string
-	relation symbol.Relation
-	name     path
-	only     condition
-	// capitalized passes over names that start with a small letter.
-	capitalized bool
-	// joined makes one name of all the matches, as of the parts of a.b.c.
-	joined bool
+// A Use says that a node refers to the names that a path leads to.
+type Use struct {
+	Nodes    string
+	Relation symbol.Relation
+	Name     Path
+	Only     Condition
+	// Capitalized passes over names that start with a small letter.
+	Capitalized bool
+	// Joined makes one name of all the matches, as of the parts of a.b.c.
+	Joined bool
 }
 
-// place is a set of the surroundings that a node can have. In a rule, zero means any.
-type place uint8
+// Place is a set of the surroundings that a node can have. In a rule, zero means any.
+type Place uint8
 
 const (
-	topLevel place = 1 << iota // in a file or module
-	member                     // in a type
-	local                      // in a function
+	TopLevel Place = 1 << iota // in a file or module
+	Member                     // in a type
+	Local                      // in a function
 
-	nonLocal = topLevel | member
+	NonLocal = TopLevel | Member
 )
 
-// flags holds symbol.Traits in its low bits, and above them what only matters on the way to a definition.
-type flags uint32
+// Flags holds symbol.Traits in its low bits, and above them what only matters on the way to a definition.
+type Flags uint32
 
 const (
-	exported    = flags(symbol.Exported)
-	private     = flags(symbol.Private)
-	async       = flags(symbol.Async)
-	static      = flags(symbol.Static)
-	abstract    = flags(symbol.Abstract)
-	generic     = flags(symbol.Generic)
-	generator   = flags(symbol.Generator)
-	override    = flags(symbol.Override)
-	unsafe      = flags(symbol.Unsafe)
-	deprecated  = flags(symbol.Deprecated)
-	test        = flags(symbol.Test)
-	partial     = flags(symbol.Partial)
-	declaration = flags(symbol.Declaration)
+	Exported    = Flags(symbol.Exported)
+	Private     = Flags(symbol.Private)
+	Async       = Flags(symbol.Async)
+	Static      = Flags(symbol.Static)
+	Abstract    = Flags(symbol.Abstract)
+	Generic     = Flags(symbol.Generic)
+	Generator   = Flags(symbol.Generator)
+	Override    = Flags(symbol.Override)
+	Unsafe      = Flags(symbol.Unsafe)
+	Deprecated  = Flags(symbol.Deprecated)
+	Test        = Flags(symbol.Test)
+	Partial     = Flags(symbol.Partial)
+	Declaration = Flags(symbol.Declaration)
 )
 
 const (
-	restricted flags = 1 << (16 + iota) // neither exported nor private, such as protected
-	constant                            // makes a variable or a static field a constant
-	property                            // makes a method a property
+	Restricted Flags = 1 << (16 + iota) // neither exported nor private, such as protected
+	Constant                            // makes a variable or a static field a constant
+	Property                            // makes a method a property
 
-	visibility = exported | private | restricted
+	Visibility = Exported | Private | Restricted
 )
 
-// commentStyle holds a language's comment markers. Any of them may be empty.
-type commentStyle struct{ line, open, close string }
-
-var (
-	slashComments = commentStyle{line: "//", open: "/*", close: "*/"}
-	hashComments  = commentStyle{line: "#"}
-)
+// CommentStyle holds a language's comment markers. Any of them may be empty.
+type CommentStyle struct{ Line, Open, Close string }

@@ -1,6 +1,6 @@
 // Package syntax finds the definitions and references of a source file in its syntax tree.
 //
-// One engine serves every language, and a language is a table of rules (rules.go, lang_*.go). A file goes through
+// One engine serves every language, and a language is a value of Rules (see package lang). A file goes through
 // four phases:
 //
 //  1. hollow, unless references are wanted, blanks the function bodies and data that define nothing.
@@ -10,8 +10,6 @@
 package syntax
 
 import (
-	"fmt"
-
 	"sindexer/internal/parse/symbol"
 	"sindexer/internal/parse/treesitter"
 )
@@ -26,33 +24,29 @@ type (
 type Extractor struct {
 	hollower  hollower
 	parser    treesitter.Parser
-	collector collector
+	collector Collector
 	repairer  repairer
 	linker    linker
 }
 
 // Extract replaces the contents of into with the definitions of text and, if asked, its references. The text is
-// UTF-8 with LF line ends, in the language of the named grammar. Syntax errors are not errors here: Extract fails
-// only if the grammar is unknown or the parser gives up.
-func (e *Extractor) Extract(grammar string, text []byte, references bool, into *symbol.Table) error {
+// UTF-8 with LF line ends, in the program's language. Syntax errors are not errors here: Extract fails
+// only if the parser gives up.
+func (e *Extractor) Extract(p *Program, text []byte, references bool, into *symbol.Table) error {
 	into.Reset()
-	p, err := load(grammar)
-	if err != nil {
-		return err
-	}
 	if err := e.findAll(p, text, references); err != nil {
-		return fmt.Errorf("parsing %s: %w", grammar, err)
+		return err
 	}
 	e.linker.link(p, text, &e.collector.findings, into)
 	return nil
 }
 
-func (e *Extractor) findAll(p *program, text []byte, references bool) error {
+func (e *Extractor) findAll(p *Program, text []byte, references bool) error {
 	if !references {
 		_, err := e.find(p, e.hollower.hollow(p, text), false)
 		return err
 	}
-	if clean, err := e.find(p, text, true); clean || p.blocks == nil && !p.suites {
+	if clean, err := e.find(p, text, true); clean || p.Blocks == nil && !p.Suites {
 		return err
 	}
 	// Recovery may go another way in the hollow text, and the definitions must not depend on who asks.
@@ -64,7 +58,7 @@ func (e *Extractor) findAll(p *program, text []byte, references bool) error {
 }
 
 // find replaces the collector's findings with those of text, and reports whether it was read without error.
-func (e *Extractor) find(p *program, text []byte, references bool) (clean bool, err error) {
+func (e *Extractor) find(p *Program, text []byte, references bool) (clean bool, err error) {
 	e.collector.reset(p, references)
 	tree, err := e.parser.Parse(p.grammar, text)
 	if err != nil {
@@ -76,7 +70,8 @@ func (e *Extractor) find(p *program, text []byte, references bool) (clean bool, 
 	return clean, nil
 }
 
-func spanOf(n node) span { return span{Start: n.StartByte(), End: n.EndByte()} }
+// SpanOf returns the bytes that a node covers.
+func SpanOf(n node) span { return span{Start: n.StartByte(), End: n.EndByte()} }
 
 func contains(outer span, offset uint32) bool { return outer.Start <= offset && offset < outer.End }
 

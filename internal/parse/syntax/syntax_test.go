@@ -12,13 +12,25 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"sindexer/internal/parse/grammars"
 	"sindexer/internal/parse/symbol"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected outlines in testdata")
 
-var grammarNames = strings.Fields(
-	"bash c cpp csharp go java javascript kotlin lua php python ruby rust scala swift tsx typescript")
+var grammarNames = grammars.Names()
+
+// ProgramOf is set by languages_test.go, since this package cannot import package lang.
+var ProgramOf func(language string) (*Program, error)
+
+func load(t failer, grammar string) *Program {
+	t.Helper()
+	p, err := ProgramOf(grammar)
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+	return p
+}
 
 // A sample is a file of testdata: a source named after its grammar, and the outline expected of it.
 type sample struct {
@@ -48,7 +60,7 @@ type failer interface {
 func extract(t failer, e *Extractor, grammar string, text []byte) *symbol.Table {
 	t.Helper()
 	var table symbol.Table
-	if err := e.Extract(grammar, text, true, &table); err != nil {
+	if err := e.Extract(load(t, grammar), text, true, &table); err != nil {
 		t.Fatalf("%v\n%s", err, text)
 	}
 	if err := table.Check(text); err != nil {
@@ -130,19 +142,12 @@ func TestReferencesChangeNoDefinition(t *testing.T) {
 	for _, grammar := range grammarNames {
 		s := readSample(t, grammar)
 		with, without := extract(t, &e, grammar, s.text), new(symbol.Table)
-		if err := e.Extract(grammar, s.text, false, without); err != nil {
+		if err := e.Extract(load(t, grammar), s.text, false, without); err != nil {
 			t.Fatal(err)
 		}
 		if !slices.Equal(with.Definitions, without.Definitions) || len(without.References) > 0 {
 			t.Errorf("%s: without references got\n%s", grammar, outline(s.text, without))
 		}
-	}
-}
-
-func TestUnknownGrammar(t *testing.T) {
-	var e Extractor
-	if err := e.Extract("cobol", nil, false, new(symbol.Table)); err == nil || !strings.Contains(err.Error(), "cobol") {
-		t.Errorf("got %v, want an error that names the grammar", err)
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"sindexer/internal/navigate/graph/dialect"
+	"sindexer/internal/parse/lang"
 )
 
 // maxModuleBytes bounds the work on a string that is no module's name.
@@ -98,12 +98,12 @@ func crateFolder(folder string) string {
 }
 
 // shortened returns a module's name, and what is left of it without the items that it may end in.
-func shortened(d *dialect.Dialect, parts []string) [][]string {
+func shortened(d *lang.Language, parts []string) [][]string {
 	const mostItems = 2 // a type and its member
 	all := [][]string{parts}
-	for cut := 1; d.Has(dialect.ImportsItems) && cut <= min(mostItems, len(parts)); cut++ {
+	for cut := 1; d.Has(lang.ImportsItems) && cut <= min(mostItems, len(parts)); cut++ {
 		// Of a.b.c only a.b may be the package; a.b.C.d may lose both, and so may a path in Rust.
-		if first := parts[len(parts)-cut][0]; d.Has(dialect.Packages) && (cut == mostItems && first >= 'a' || cut == len(parts)-1) {
+		if first := parts[len(parts)-cut][0]; d.Has(lang.FolderPackages) && (cut == mostItems && first >= 'a' || cut == len(parts)-1) {
 			break
 		}
 		if d.Name == "csharp" { // it imports namespaces, and System.Text must not be taken for System
@@ -115,7 +115,7 @@ func shortened(d *dialect.Dialect, parts []string) [][]string {
 }
 
 // endings returns the ends of paths that a module's name may stand for.
-func endings(d *dialect.Dialect, parts []string, local, hasManifests bool) (all []guess) {
+func endings(d *lang.Language, parts []string, local, hasManifests bool) (all []guess) {
 	isAlias := parts[0] == "@" || parts[0] == "~" || strings.ContainsAny(parts[0], "$#(")
 	switch {
 	case isAlias:
@@ -127,7 +127,7 @@ func endings(d *dialect.Dialect, parts []string, local, hasManifests bool) (all 
 		return []guess{{path: path.Join("vendor", path.Join(parts...))}}
 	case len(parts) == 1 && d.Family == "javascript":
 		return nil
-	case len(parts) == 1 && !local && !d.Has(dialect.RootNamespace):
+	case len(parts) == 1 && !local && !d.Has(lang.RootNamespace):
 		return []guess{{path: parts[0], place: underSourceRoot}}
 	}
 	all = append(all, guess{path: path.Join(parts...), place: anywhere})

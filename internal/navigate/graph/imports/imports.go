@@ -9,13 +9,13 @@ import (
 	"slices"
 	"strings"
 
-	"sindexer/internal/navigate/graph/dialect"
+	"sindexer/internal/parse/lang"
 )
 
 // File is a file of the repository.
 type File struct {
 	Path    string
-	Dialect *dialect.Dialect
+	Dialect *lang.Language
 }
 
 // Tree is a repository.
@@ -48,7 +48,7 @@ func NewResolver(tree Tree) *Resolver {
 // guess is where a module may be: a whole path, or the end of one, with or without its extension.
 type guess struct {
 	path    string
-	dialect *dialect.Dialect
+	dialect *lang.Language
 	place   place
 }
 
@@ -65,7 +65,7 @@ const (
 func (r *Resolver) Resolve(from File, i Import) []string {
 	for _, g := range r.guesses(from, i) {
 		found := slices.DeleteFunc(slices.Clone(r.matching(g)), func(file string) bool { return file == from.Path })
-		if len(found) > 1 && !from.Dialect.Has(dialect.Packages) {
+		if len(found) > 1 && !from.Dialect.Has(lang.FolderPackages) {
 			found = nearest(from.Path, found)
 		}
 		if len(found) > 0 {
@@ -100,12 +100,12 @@ func (r *Resolver) matching(g guess) []string {
 }
 
 func standsForFolder(file File) bool {
-	return file.Dialect.Has(dialect.Packages) && !strings.HasSuffix(file.Path, "_test.go") || IsIndex(file)
+	return file.Dialect.Has(lang.FolderPackages) && !strings.HasSuffix(file.Path, "_test.go") || IsIndex(file)
 }
 
 // IsIndex reports whether a file is what an import of its folder means, as index.js is.
 func IsIndex(file File) bool {
-	return file.Dialect.Index != "" && strings.Contains(file.Dialect.Index, " "+path.Base(Stem(file.Path))+" ")
+	return file.Dialect.IsIndexFile(path.Base(Stem(file.Path)))
 }
 
 // Stem returns a path without its extension.
@@ -123,7 +123,7 @@ func (r *Resolver) fits(g guess, name string) bool {
 	if g.place == exactly {
 		return name == g.path
 	}
-	if g.dialect.Has(dialect.RootNamespace) { // a folder such as Acme.Billing holds two parts of a namespace
+	if g.dialect.Has(lang.RootNamespace) { // a folder such as Acme.Billing holds two parts of a namespace
 		name = strings.ReplaceAll(name, ".", "/")
 	}
 	above, ok := strings.CutSuffix(name, g.path)

@@ -18,6 +18,7 @@ import (
 	"os"
 
 	"sindexer/internal/parse/grammars"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/native"
 	"sindexer/internal/parse/symbol"
 	"sindexer/internal/parse/syntax"
@@ -112,7 +113,11 @@ func (c *checker) checkFile(path string, tags []tag) error {
 		inNative = source.nativeDefinitions(entries)
 	}
 	var table symbol.Table
-	if err := c.extractor.Extract(c.grammar, text, false, &table); err != nil {
+	program, err := lang.Named(c.grammar).Program()
+	if err != nil {
+		return err
+	}
+	if err := c.extractor.Extract(program, text, false, &table); err != nil {
 		log.Printf("%s: %v", path, err)
 	}
 	if err := table.Check(text); err != nil {

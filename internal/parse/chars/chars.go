@@ -1,0 +1,200 @@
+// Package chars moves through source text by bytes. Offsets are those of symbol.Span.
+package chars
+
+import (
+	"bytes"
+	"strings"
+
+	"sindexer/internal/parse/symbol"
+)
+
+type span = symbol.Span
+
+func IsUpper(b byte) bool { return b-'A' < 26 }
+func IsLower(b byte) bool { return b-'a' < 26 }
+func IsDigit(b byte) bool { return b-'0' < 10 }
+func IsSpace(b byte) bool { return b == ' ' || b-'\t' < 5 }
+
+func IsWordByte(b byte) bool { return IsLower(b|0x20) || b == '_' || IsDigit(b) || b >= 0x80 }
+
+func HasPrefix(text []byte, prefix string) bool {
+	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix
+}
+
+func HasSuffix(text []byte, suffix string) bool {
+	return len(text) >= len(suffix) && string(text[len(text)-len(suffix):]) == suffix
+}
+
+func Size(text []byte) uint32 { return uint32(len(text)) }
+
+// SkipSpace returns the first offset from start that is not white space, or end.
+func SkipSpace(text []byte, start, end uint32) uint32 {
+	for start < end && IsSpace(text[start]) {
+		start++
+	}
+	return start
+}
+
+// SkipWord returns the first offset from start that is not part of a word, or end.
+func SkipWord(text []byte, start, end uint32) uint32 {
+	for start < end && IsWordByte(text[start]) {
+		start++
+	}
+	return start
+}
+
+// WordAt returns the word that follows start and any white space. It is empty if something else does.
+func WordAt(text []byte, start, end uint32) span {
+	start = SkipSpace(text, start, end)
+	return span{Start: start, End: SkipWord(text, start, end)}
+}
+
+// TrimSpace returns end moved back over white space, but not before start.
+func TrimSpace(text []byte, start, end uint32) uint32 {
+	for end > start && IsSpace(text[end-1]) {
+		end--
+	}
+	return end
+}
+
+// TrimRight returns end moved back over the bytes in cutset, but not before start.
+func TrimRight(text []byte, start, end uint32, cutset string) uint32 {
+	for end > start && strings.IndexByte(cutset, text[end-1]) >= 0 {
+		end--
+	}
+	return end
+}
+
+// LineEnd returns the offset of the first newline from start, or end.
+func LineEnd(text []byte, start, end uint32) uint32 {
+	if i := bytes.IndexByte(text[start:end], '\n'); i >= 0 {
+		return start + uint32(i)
+	}
+	return end
+}
+
+// SkipPast returns the offset just after the first marker from start, or end.
+func SkipPast(text []byte, start, end uint32, marker string) uint32 {
+	if i := bytes.Index(text[start:end], []byte(marker)); i >= 0 {
+		return start + uint32(i+len(marker))
+	}
+	return end
+}
+
+// SkipString returns the offset after the quoted string at start. An unclosed one ends with its line.
+func SkipString(text []byte, start, end uint32) uint32 {
+	for i := start + 1; i < end; i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case text[start], '\n':
+			return i + 1
+		}
+	}
+	return end
+}
+
+// Blank overwrites text with spaces, keeping its lines.
+func Blank(text []byte) {
+	for i, b := range text {
+		if b != '\n' {
+			text[i] = ' '
+		}
+	}
+}
+
+// TrimLeft returns the offset after the indentation at start.
+func TrimLeft(text []byte, start uint32) uint32 {
+	return SkipSpace(text, start, LineEnd(text, start, Size(text)))
+}
+
+// InFirstColumn reports whether offset is in the first column.
+func InFirstColumn(text []byte, offset uint32) bool { return offset == 0 || text[offset-1] == '\n' }
+
+// IndentBefore returns the number of spaces and tabs just before offset.
+func IndentBefore(text []byte, offset uint32) uint32 {
+	return offset - TrimRight(text, 0, offset, " \t")
+}
+
+// WordStart returns where the word that ends at end starts.
+func WordStart(text []byte, end uint32) uint32 {
+	for end > 0 && IsWordByte(text[end-1]) {
+		end--
+	}
+	return end
+}
+
+// Unquote drops the quotes of a string, the brackets of <stdio.h> and the colon of a Ruby symbol.
+func Unquote(text []byte, s span) span {
+	if s.End-s.Start < 2 {
+		return s
+	}
+	first, second, last := text[s.Start], text[s.Start+1], text[s.End-1]
+	switch {
+	case first == last && (first == '"' || first == '\'' || first == '`'),
+		first == '<' && last == '>' && (IsWordByte(second) || second == '.'):
+		return span{Start: s.Start + 1, End: s.End - 1}
+	case first == ':' && IsWordByte(second):
+		s.Start++
+	}
+	return s
+}
+
+// OpeningOf returns the offset of the bracket open that matches the last byte of s, or s.Start if none does.
+func OpeningOf(text []byte, s span, open byte) uint32 {
+	closing, depth := text[s.End-1], 0
+	for i := s.End - 1; i > s.Start; i-- {
+		switch text[i] {
+		case closing:
+			depth++
+		case open:
+			if depth--; depth == 0 {
+				return i
+			}
+		}
+	}
+	return s.Start
+}
+
+// IsShouted reports whether a name is written as constants and macros are, such as MAX_SIZE.
+func IsShouted(name []byte) bool {
+	capitals := 0
+	for _, b := range name {
+		if IsLower(b) || b >= 0x80 {
+			return false
+		}
+		if IsUpper(b) {
+			capitals++
+		}
+	}
+	return capitals > 0 && len(name) > 1
+}
+
+func SameText(text []byte, a, b span) bool { return bytes.Equal(a.Of(text), b.Of(text)) }
+
+// HasWordPrefix finds Test in Test, TestParse and Test_parse, but not in Testimony.
+func HasWordPrefix(name []byte, prefix string) bool {
+	return HasPrefix(name, prefix) && (len(name) == len(prefix) || !IsLower(name[len(prefix)]))
+}
+
+// StartsLine reports whether only indentation precedes offset on its line.
+func StartsLine(text []byte, offset uint32) bool {
+	return InFirstColumn(text, offset-IndentBefore(text, offset))
+}
+
+// SkipQuoted is skipString, but leaves the newline that ends an unclosed string.
+func SkipQuoted(text []byte, i uint32) uint32 {
+	return TrimRight(text, i+1, SkipString(text, i, Size(text)), "\n")
+}
+
+// SkipEscaped returns the offset after the first quote from start that no backslash escapes.
+func SkipEscaped(text []byte, start uint32, quote string) uint32 {
+	for i := start; i < Size(text); i++ {
+		if text[i] == '\\' {
+			i++
+		} else if HasPrefix(text[i:], quote) {
+			return i + uint32(len(quote))
+		}
+	}
+	return Size(text)
+}

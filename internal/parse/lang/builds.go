@@ -1,0 +1,93 @@
+package lang
+
+import (
+	"sindexer/internal/parse/outline"
+	"sindexer/internal/parse/symbol"
+)
+
+var _ = register(&Language{
+	Name: "make", label: "makefile", extensions: "mk mak am", files: "makefile. gnumakefile kbuild.",
+	interpreters: "make", aliases: "makefile", patterns: makePatterns, lexicon: hashLexicon,
+	features: BareCalls | GlobalNames | Auxiliary,
+})
+
+func makePatterns() outline.Rules {
+	return outline.Rules{
+		NameBytes: "-./%+", BodyStarts: "= := ?= += ::=", Modifiers: "export override",
+		Delimiters: append(outline.Directives("ifeq ifneq ifdef ifndef else endif"),
+			outline.LineComment("#"), outline.Escaped("\\"), continuation()),
+		Rules: []outline.Rule{
+			{Pattern: "define NAME", Kind: symbol.Macro, Place: outline.Anywhere, Extent: outline.Flat, Until: "endef"},
+			{Pattern: ".PHONY|.SUFFIXES|.PRECIOUS|.SECONDARY|.DELETE_ON_ERROR|.NOTPARALLEL", Kind: outline.Nothing},
+			{Pattern: "include|-include", Kind: outline.Nothing},
+			{Pattern: "NAME =|:=|?=|::=|!=", Kind: symbol.Variable},
+			{Pattern: "PHRASE :|::", Kind: symbol.Function, Clauses: true},
+		},
+	}
+}
+
+var _ = register(&Language{
+	Name: "just", label: "justfile", extensions: "just", files: "justfile .justfile", interpreters: "just",
+	aliases: "justfile", patterns: justPatterns, lexicon: hashLexicon, features: BareCalls | GlobalNames | Auxiliary,
+})
+
+func justPatterns() outline.Rules {
+	return outline.Rules{
+		NameBytes: "-", Delimiters: hashDelimiters(), Modifiers: "export",
+		Rules: []outline.Rule{
+			{Pattern: "set|alias|import|mod", Kind: outline.Nothing},
+			{Pattern: "NAME :=", Kind: symbol.Variable},
+			{Pattern: "@? NAME ... :", Kind: symbol.Function},
+		},
+	}
+}
+
+var _ = register(&Language{
+	Name: "cmake", extensions: "cmake", files: "cmakelists.txt", patterns: cmakePatterns, lexicon: hashLexicon,
+	features: BareCalls | GlobalNames | Auxiliary,
+})
+
+func cmakePatterns() outline.Rules {
+	return outline.Rules{
+		NameBytes: "-.", IgnoreCase: true,
+		Delimiters: []outline.Delimiter{
+			outline.BlockComment("#[[", "]]"), outline.BlockComment("#[=", "=]"), outline.LineComment("#"), outline.LongQuote(`"`), outline.Escaped(`\`),
+		},
+		Rules: []outline.Rule{
+			{Pattern: "function ( NAME", Kind: symbol.Function, Place: outline.Anywhere, Extent: outline.Flat, Until: "endfunction"},
+			{Pattern: "macro ( NAME", Kind: symbol.Macro, Place: outline.Anywhere, Extent: outline.Flat, Until: "endmacro"},
+			{Pattern: "option|set ( NAME", Kind: symbol.Variable},
+			{Pattern: "add_library|add_executable|add_custom_target ( NAME", Kind: symbol.Key},
+		},
+	}
+}
+
+var _ = register(&Language{
+	Name: "starlark", extensions: "bzl bazel star", aliases: "bazel",
+	patterns: pythonLikePatterns, lexicon: hashLexicon, features: BareCalls | GlobalNames | Auxiliary,
+})
+
+var _ = register(&Language{
+	Name: "kconfig", label: "kconfig", files: "kconfig.", patterns: kconfigPatterns, lexicon: hashLexicon,
+	features: BareCalls | GlobalNames | Auxiliary,
+})
+
+func kconfigPatterns() outline.Rules {
+	return outline.Rules{
+		Delimiters: []outline.Delimiter{outline.LeadingComment("#")},
+		Rules:      []outline.Rule{{Pattern: "config|menuconfig NAME $", Kind: symbol.Key, Place: outline.Anywhere}},
+	}
+}
+
+var _ = register(&Language{
+	Name: "dockerfile", extensions: "dockerfile", files: "dockerfile. containerfile.", aliases: "docker",
+	patterns: dockerfilePatterns, lexicon: hashLexicon, features: BareCalls | GlobalNames | Auxiliary,
+})
+
+func dockerfilePatterns() outline.Rules {
+	return outline.Rules{
+		NameBytes: "-.", IgnoreCase: true,
+		Delimiters: []outline.Delimiter{outline.LeadingComment("#"), outline.Heredoc(), continuation()},
+		Rules:      []outline.Rule{{Pattern: "from ... as NAME", Kind: symbol.Section, Extent: outline.Flat}},
+	}
+}

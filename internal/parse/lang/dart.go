@@ -1,0 +1,39 @@
+package lang
+
+import (
+	"sindexer/internal/parse/outline"
+	"sindexer/internal/parse/symbol"
+)
+
+var _ = register(&Language{
+	Name: "dart", extensions: "dart", interpreters: "dart", patterns: dartPatterns, lexicon: slashLexicon,
+	features: ImplicitReceiver, generated: ".g.dart",
+})
+
+func dartPatterns() outline.Rules {
+	return outline.Rules{
+		NameBytes: "$.", Separator: ".", Generics: true,
+		Delimiters: cDelimiters(outline.RawQuote(`r'''`, `'''`), outline.LongQuote(`'''`), outline.LongQuote(`"""`),
+			outline.Quote("'").Interpolating("${"), outline.Quote(`"`).Interpolating("${")),
+		Modifiers:  "abstract sealed base interface final static late covariant",
+		BodyStarts: "{ => = ; :", Joiners: "extends implements with", Decorators: "@",
+		Rules: []outline.Rule{
+			{Pattern: "import|export|part|library", Kind: outline.Nothing},
+			{Pattern: "mixin? class NAME", Kind: symbol.Class},
+			{Pattern: "mixin NAME", Kind: symbol.Trait},
+			{Pattern: "enum NAME", Kind: symbol.Enum},
+			{Pattern: "extension type const? NAME", Kind: symbol.Class},
+			{Pattern: "extension on? NAME", Kind: symbol.Extension},
+			{Pattern: "typedef LAST =|(", Kind: symbol.Type},
+			{Pattern: "test|testWidgets ( NAME ,", Kind: symbol.Function, Traits: symbol.Test, Place: outline.Anywhere},
+			{Pattern: "NAME ()? ,|;", Kind: symbol.EnumMember, Place: outline.InEnum},
+			{Pattern: "... operator PHRASE ()", Kind: symbol.Function},
+			{Pattern: "... get NAME", Kind: symbol.Property},
+			{Pattern: "... Function () LAST ()", Kind: symbol.Function},
+			{Pattern: "... Function () LAST =|;", Kind: symbol.Variable},
+			{Pattern: "()? LAST ()", Kind: symbol.Function},
+			{Pattern: "const LAST =", Kind: symbol.Constant},
+			{Pattern: "LAST =|;", Kind: symbol.Variable},
+		},
+	}
+}

@@ -1,0 +1,64 @@
+package lang
+
+import (
+	"sindexer/internal/parse/outline"
+	"sindexer/internal/parse/symbol"
+	"sindexer/internal/parse/unity"
+)
+
+var _ = register(&Language{
+	Name: "json", Category: Config, extensions: "json jsonc json5 jsonl ndjson geojson webmanifest asmdef asmref",
+	files:  ".babelrc .eslintrc .swcrc composer.lock pipfile.lock flake.lock",
+	reader: outline.JSON, lexicon: slashLexicon, features: GlobalNames | Auxiliary,
+	generated: "-lock.json .lock.json",
+})
+
+var _ = register(&Language{
+	Name: "yaml", Category: Config, label: "yaml", labelled: "yaml yml", files: ".clang-format",
+	reader: outline.YAML, lexicon: hashLexicon, features: BareCalls | GlobalNames | Auxiliary,
+	generated: "-lock.yaml",
+})
+
+var _ = register(&Language{
+	Name: "toml", Category: Config, extensions: "toml", files: "cargo.lock poetry.lock uv.lock pipfile",
+	reader: outline.TOML, lexicon: hashLexicon, features: BareCalls | GlobalNames | Auxiliary,
+})
+
+var _ = register(&Language{
+	Name: "ini", Category: Config, extensions: "ini cfg service desktop",
+	files: ".editorconfig .gitconfig .gitmodules", patterns: iniPatterns, features: EmbedsCode | Auxiliary,
+})
+
+func iniPatterns() outline.Rules {
+	return outline.Rules{
+		NameBytes: "-.", BodyStarts: "=", Delimiters: []outline.Delimiter{outline.LeadingComment("#"), outline.LeadingComment(";")},
+		Rules: []outline.Rule{
+			{Pattern: "[ [? PHRASE ]", Kind: symbol.Key, Extent: outline.Flat},
+			{Pattern: "NAME =", Kind: symbol.Key, Place: outline.TopLevel},
+		},
+	}
+}
+
+var _ = register(&Language{
+	Name: "xml", Category: Config,
+	extensions: "xml xsd xsl xslt wsdl plist xaml nuspec " +
+		"csproj fsproj vbproj vcxproj props targets resx",
+	binary: "plist", reader: outline.XML, lexicon: &lexicon{block: "<!-- -->"},
+	Family: "javascript", features: Auxiliary,
+})
+
+var _ = register(&Language{
+	Name: "svg", Category: Config, extensions: "svg", features: EmbedsCode | Auxiliary, generated: ".svg",
+})
+
+var _ = register(&Language{Name: "csv", Category: Config, extensions: "csv tsv", features: EmbedsCode | Auxiliary})
+
+var _ = register(&Language{
+	Name: "config", Category: Config, extensions: "conf config properties lock mod sum",
+	files: ".gitignore .gitattributes .dockerignore .ignore .contextignore", features: EmbedsCode | Auxiliary,
+})
+
+// Unity assets are read through package unity.
+var Unity = register(&Language{
+	Name: "unity", Category: Config, extensions: unity.Extensions, binary: "*", features: EmbedsCode | Auxiliary,
+})

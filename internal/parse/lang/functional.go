@@ -1,0 +1,160 @@
+package lang
+
+import (
+	"sindexer/internal/parse/outline"
+	"sindexer/internal/parse/symbol"
+)
+
+var _ = register(&Language{
+	Name: "erlang", extensions: "erl hrl escript", interpreters: "escript",
+	patterns: erlangPatterns, lexicon: &lexicon{line: "%", quotes: `"`}, features: ImplicitReceiver,
+})
+
+func erlangPatterns() outline.Rules {
+	return outline.Rules{
+		NameBytes:  "@",
+		Delimiters: []outline.Delimiter{outline.LineComment("%"), outline.RawQuote(`"""`, `"""`), outline.LongQuote(`"`), outline.Quote("'"), outline.Escaped("$")},
+		BodyStarts: "->", Joiners: "when ::", Docs: "-doc", Decorators: "-spec",
+		Rules: []outline.Rule{
+			{Pattern: "- module ( NAME", Kind: symbol.Module, Extent: outline.Leaf},
+			{Pattern: "- record ( NAME", Kind: symbol.Struct},
+			{Pattern: "- define ( NAME", Kind: symbol.Macro},
+			{Pattern: "- type|opaque|nominal (? NAME", Kind: symbol.Type},
+			{Pattern: "- callback NAME", Kind: symbol.Function, Traits: symbol.Abstract},
+			{Pattern: "NAME () ... ->", Kind: symbol.Function, Clauses: true},
+		},
+	}
+}
+
+var _ = register(&Language{
+	Name: "haskell", extensions: "hs hsc", interpreters: "runhaskell runghc stack",
+	patterns: haskellPatterns, lexicon: &lexicon{line: "--", block: "{- -}", quotes: `"`, runes: true},
+	Separator: ".", features: ImplicitReceiver | BareCalls, testLine: `spec ::`,
+})
+
+func haskellPatterns() outline.Rules {
+	equation := func(pattern string) outline.Rule {
+		return outline.Rule{Pattern: pattern, Kind: symbol.Function, Clauses: true}
+	}
+	return outline.Rules{
+		NameBytes: "'.#", Separator: ".",
+		Delimiters: append(outline.Directives("#if #el #endif #include #define #undef"),
+			outline.Delimiter{Open: "-- ^", Role: outline.Remark}, outline.LineComment("--"), outline.NestedComment("{-", "-}"),
+			outline.RawQuote(`"""`, `"""`), outline.Quote(`"`), outline.Character(), quasiQuote()),
+		Closers: "where", BodyStarts: "= where | deriving", Joiners: ":: -> => . :",
+		Rules: []outline.Rule{
+			{Pattern: "port? module NAME", Kind: symbol.Module, Extent: outline.Leaf},
+			{Pattern: "import|infix|infixl|infixr|deriving|derive|default|where|let|in", Kind: outline.Nothing},
+			{Pattern: "data|type|newtype instance|role", Kind: outline.Nothing},
+			{Pattern: "type|data family|alias NAME", Kind: symbol.Type},
+			{Pattern: "data|newtype ... => NAME", Kind: symbol.Struct},
+			{Pattern: "data|newtype NAME", Kind: symbol.Struct},
+			{Pattern: "type NAME", Kind: symbol.Type, Clauses: true},
+			{Pattern: "data|newtype|type ( OPERATOR", Kind: symbol.Type},
+			{Pattern: "class ... =>|<= NAME", Kind: symbol.Interface},
+			{Pattern: "class NAME", Kind: symbol.Interface},
+			{Pattern: "instance ... => ATOM (|[? NAME", Kind: symbol.Extension},
+			{Pattern: "instance ... => NAME", Kind: symbol.Extension},
+			{Pattern: "instance ATOM (|[? NAME", Kind: symbol.Extension},
+			{Pattern: "instance NAME", Kind: symbol.Extension},
+			{Pattern: "foreign import LAST ::", Kind: symbol.Function},
+			{Pattern: "pattern NAME", Kind: symbol.Constructor, Clauses: true},
+			{Pattern: "{|, NAME ::", Kind: symbol.Field, Place: outline.Anywhere},
+			{Pattern: "{|, NAME ::", Kind: symbol.Field, Place: outline.InHeader},
+			{Pattern: "{|,? NAME ::|,|:", Kind: symbol.Field, Place: outline.InStruct},
+			{Pattern: "=|BAR forall", Kind: outline.Nothing, Place: outline.InHeader},
+			{Pattern: "=|BAR NAME", Kind: symbol.EnumMember, Place: outline.InHeader},
+			{Pattern: "=|BAR forall ... . NAME", Kind: symbol.EnumMember, Place: outline.InStruct},
+			{Pattern: "=|BAR NAME", Kind: symbol.EnumMember, Place: outline.InStruct},
+			equation("NAME ::|,|:"),
+			equation("( OPERATOR )"),
+			equation("ATOM OPERATOR ... =|BAR"),
+			{Pattern: "ATOM ` PHRASE ` ... =|BAR", Kind: symbol.Function, Clauses: true},
+			equation("NAME ... =|BAR"),
+		},
+	}
+}
+
+// quasiQuote is Haskell's [name| ... |]. A list comprehension without spaces looks alike, but has a one-letter head.
+func quasiQuote() outline.Delimiter {
+	return outline.Delimiter{Open: "[", Measure: func(text []byte) int {
+		n := 1
+		for n < len(text) && outline.IsLetter(text[n]) {
+			n++
+		}
+		if n == 1 || n == len(text) || text[n] != '|' || n == 2 && text[1] != 'r' && text[1] != 'i' {
+			return 0
+		}
+		body := outline.RawQuote("[", "|]")
+		return body.Length(text)
+	}}
+}
+
+var _ = register(&Language{
+	Name: "elm", extensions: "elm",
+	patterns: haskellPatterns, lexicon: &lexicon{line: "--", block: "{- -}", quotes: `"`, runes: true},
+	Separator: ".", features: ImplicitReceiver | BareCalls,
+})
+
+var _ = register(&Language{
+	Name: "purescript", extensions: "purs",
+	patterns: haskellPatterns, lexicon: &lexicon{line: "--", block: "{- -}", quotes: `"`, runes: true},
+	Separator: ".", features: ImplicitReceiver | BareCalls,
+})
+
+var _ = register(&Language{
+	Name: "ocaml", extensions: "ml mli", interpreters: "ocaml",
+	patterns: ocamlPatterns, lexicon: &lexicon{line: "//", block: "(* *)", quotes: `"`, runes: true},
+	Separator: ".", features: ImplicitReceiver | BareCalls,
+})
+
+func ocamlPatterns() outline.Rules {
+	return outline.Rules{
+		NameBytes:  "'",
+		Delimiters: []outline.Delimiter{outline.NestedComment("(*", "*)"), outline.LongQuote(`"`), outline.RawQuote("{|", "|}"), outline.Character()},
+		Closers:    "end in ;; | struct sig object", BodyStarts: "=", Joiners: "-> :",
+		Rules: []outline.Rule{
+			{Pattern: "let open|module|exception|_", Kind: outline.Nothing},
+			{Pattern: "let|and rec? NAME = fun|function", Kind: symbol.Function},
+			{Pattern: "let NAME =|:", Kind: symbol.Variable},
+			{Pattern: "let|and rec? ( OPERATOR )", Kind: symbol.Function},
+			{Pattern: "and NAME = {|BAR", Kind: symbol.Type},
+			{Pattern: "let|and []? rec? NAME", Kind: symbol.Function},
+			{Pattern: "val mutable? NAME", Kind: symbol.Function, Traits: symbol.Declaration},
+			{Pattern: "external NAME", Kind: symbol.Function},
+			{Pattern: "method !? private? virtual? NAME", Kind: symbol.Function},
+			{Pattern: "type LAST =|+=", Kind: symbol.Type},
+			{Pattern: "type LAST $", Kind: symbol.Type},
+			{Pattern: "exception NAME", Kind: symbol.Type},
+			{Pattern: "module type NAME", Kind: symbol.Interface},
+			{Pattern: "module rec? NAME", Kind: symbol.Module},
+			{Pattern: "class type? virtual? []? NAME", Kind: symbol.Class},
+		},
+	}
+}
+
+var _ = register(&Language{
+	Name: "fsharp", extensions: "fs fsi fsx", aliases: "f#",
+	patterns: fsharpPatterns, lexicon: &lexicon{line: "//", block: "(* *)", quotes: `"`, runes: true},
+	Separator: ".", features: ImplicitReceiver | BareCalls,
+})
+
+func fsharpPatterns() outline.Rules {
+	const access = "rec? inline? mutable? private|internal|public? inline? "
+	return outline.Rules{
+		NameBytes: "'.", Separator: ".", Generics: true,
+		Delimiters: append(outline.Directives("#if #else #endif"), outline.LineComment("//"), outline.Verbatim("(*)"),
+			outline.NestedComment("(*", "*)"), outline.RawQuote(`"""`, `"""`), outline.RawQuote(`@"`, `"`), outline.LongQuote(`"`), outline.Character()),
+		Modifiers: "static", Closers: "| with end", BodyStarts: "=", Decorators: "[<",
+		Rules: []outline.Rule{
+			{Pattern: "let " + access + "NAME =|:", Kind: symbol.Variable},
+			{Pattern: "let|val " + access + "( OPERATOR )", Kind: symbol.Function},
+			{Pattern: "let|val " + access + "NAME", Kind: symbol.Function},
+			{Pattern: "abstract member? NAME", Kind: symbol.Function, Traits: symbol.Abstract},
+			{Pattern: "member|override|default val? " + access + "NAME", Kind: symbol.Function, Place: outline.Anywhere},
+			{Pattern: "type|exception []? " + access + "NAME", Kind: symbol.Type},
+			{Pattern: "and []? " + access + "NAME", Kind: symbol.Function},
+			{Pattern: "module|namespace " + access + "NAME", Kind: symbol.Module},
+		},
+	}
+}

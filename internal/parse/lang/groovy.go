@@ -1,0 +1,33 @@
+package lang
+
+import (
+	"sindexer/internal/parse/outline"
+	"sindexer/internal/parse/symbol"
+)
+
+var _ = register(&Language{
+	Name: "groovy", extensions: "groovy gradle", files: "jenkinsfile.", interpreters: "groovy",
+	patterns: groovyPatterns, lexicon: textBlockLexicon,
+	Family: "java", Separator: ".", features: ImplicitReceiver | BareCalls | GlobalNames,
+})
+
+func groovyPatterns() outline.Rules {
+	return outline.Rules{
+		NameBytes: "$", Generics: true,
+		Delimiters: cDelimiters(outline.LongQuote(`'''`), outline.LongQuote(`"""`)),
+		Modifiers:  "public protected private static final abstract", BodyStarts: "{ = ; .", Decorators: "@",
+		Rules: []outline.Rule{
+			cStatements(),
+			{Pattern: "class|record NAME", Kind: symbol.Class},
+			{Pattern: "interface|@interface NAME", Kind: symbol.Interface},
+			{Pattern: "trait NAME", Kind: symbol.Trait},
+			{Pattern: "enum NAME", Kind: symbol.Enum},
+			{Pattern: "task NAME", Kind: symbol.Function},
+			{Pattern: "tasks . register ( NAME", Kind: symbol.Function},
+			{Pattern: "def|void NAME ()", Kind: symbol.Function},
+			{Pattern: "LAST ()", Kind: symbol.Function, Place: outline.InType},
+			{Pattern: "ATOM LAST () ... {", Kind: symbol.Function},
+			{Pattern: "LAST =", Kind: symbol.Field, Place: outline.InType},
+		},
+	}
+}

@@ -1,0 +1,75 @@
+package lang
+
+import (
+	"sindexer/internal/parse/outline"
+	"sindexer/internal/parse/symbol"
+)
+
+var _ = register(&Language{
+	Name: "protobuf", extensions: "proto", patterns: protobufPatterns, lexicon: slashLexicon,
+	features: ImplicitReceiver,
+})
+
+func protobufPatterns() outline.Rules {
+	return outline.Rules{
+		NameBytes: ".", Delimiters: cDelimiters(), Generics: true, BodyStarts: "{ ;", Joiners: "returns",
+		Rules: []outline.Rule{
+			{Pattern: "message NAME {", Kind: symbol.Struct, Place: outline.Anywhere},
+			{Pattern: "enum NAME {", Kind: symbol.Enum, Place: outline.Anywhere},
+			{Pattern: "service NAME {", Kind: symbol.Interface},
+			{Pattern: "extend NAME {", Kind: symbol.Extension},
+			{Pattern: "oneof NAME {", Kind: symbol.Union},
+			{Pattern: "rpc NAME", Kind: symbol.Function},
+			{Pattern: "option|reserved|extensions", Kind: outline.Nothing},
+			{Pattern: "NAME =", Kind: symbol.EnumMember, Place: outline.InEnum},
+			{Pattern: "LAST =", Kind: symbol.Field, Place: outline.InType},
+		},
+	}
+}
+
+var _ = register(&Language{
+	Name: "thrift", extensions: "thrift", patterns: thriftPatterns, lexicon: slashLexicon,
+	features: ImplicitReceiver,
+})
+
+func thriftPatterns() outline.Rules {
+	return outline.Rules{
+		NameBytes: ".", Delimiters: cDelimiters(outline.LineComment("#")), Generics: true, BodyStarts: "{ ; =",
+		Rules: []outline.Rule{
+			{Pattern: "struct|exception NAME", Kind: symbol.Struct},
+			{Pattern: "union NAME", Kind: symbol.Union},
+			{Pattern: "enum NAME", Kind: symbol.Enum},
+			{Pattern: "service NAME", Kind: symbol.Interface},
+			{Pattern: "typedef LAST $", Kind: symbol.Type},
+			{Pattern: "const LAST =", Kind: symbol.Constant},
+			{Pattern: "NAME", Kind: symbol.EnumMember, Place: outline.InEnum},
+			{Pattern: "ATOM : LAST =|;|,|(", Kind: symbol.Field, Place: outline.InType},
+			{Pattern: "ATOM : LAST $", Kind: symbol.Field, Place: outline.InType},
+			{Pattern: "LAST ()", Kind: symbol.Function, Place: outline.InType},
+		},
+	}
+}
+
+var _ = register(&Language{
+	Name: "graphql", extensions: "graphql gql graphqls", patterns: graphqlPatterns, lexicon: hashLexicon,
+	features: GlobalNames,
+})
+
+func graphqlPatterns() outline.Rules {
+	return outline.Rules{
+		Delimiters: []outline.Delimiter{outline.LineComment("#"), outline.LongQuote(`"""`), outline.Quote(`"`)},
+		BodyStarts: "{", Docs: `"`,
+		Rules: []outline.Rule{
+			{Pattern: "NAME (", Kind: symbol.Function, Place: outline.InType},
+			{Pattern: "NAME :", Kind: symbol.Field, Place: outline.InType},
+			{Pattern: "NAME", Kind: symbol.EnumMember, Place: outline.InEnum},
+			{Pattern: "extend ATOM NAME", Kind: symbol.Extension},
+			{Pattern: "type|input NAME", Kind: symbol.Struct},
+			{Pattern: "interface NAME", Kind: symbol.Interface},
+			{Pattern: "enum NAME", Kind: symbol.Enum},
+			{Pattern: "union NAME", Kind: symbol.Union},
+			{Pattern: "scalar NAME", Kind: symbol.Type},
+			{Pattern: "query|mutation|subscription|fragment|directive @? NAME", Kind: symbol.Function},
+		},
+	}
+}

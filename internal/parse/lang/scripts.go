@@ -1,0 +1,126 @@
+package lang
+
+import (
+	"sindexer/internal/parse/outline"
+	"sindexer/internal/parse/symbol"
+)
+
+var _ = register(&Language{
+	Name: "perl", extensions: "pl pm", interpreters: "perl", patterns: perlPatterns, lexicon: hashLexicon,
+	Separator: "::", features: BareCalls | GlobalNames, testPrefixed: "pl",
+})
+
+func perlPatterns() outline.Rules {
+	delimiters := hashDelimiters(outline.Heredoc(), outline.Escaped("$"), outline.Escaped(`\`))
+	for _, command := range []string{"=pod", "=head", "=item", "=over", "=begin", "=for", "=encoding"} {
+		pod := outline.BlockComment(command, "\n=cut")
+		pod.Leading = true
+		delimiters = append(delimiters, pod)
+	}
+	rest := outline.Delimiter{Open: "__END__", Role: outline.Directive, Leading: true, Measure: func(text []byte) int { return len(text) }}
+	return outline.Rules{
+		NameBytes: ":", Separator: "::", Delimiters: append(delimiters, rest), BodyStarts: "{ ;",
+		Rules: []outline.Rule{
+			{Pattern: "package NAME ATOM? ;", Kind: symbol.Module, Extent: outline.Flat},
+			{Pattern: "package NAME", Kind: symbol.Module, Place: outline.Anywhere},
+			{Pattern: "sub NAME ()? ;", Kind: symbol.Function, Traits: symbol.Declaration, Place: outline.Anywhere},
+			{Pattern: "my? sub NAME", Kind: symbol.Function, Place: outline.Anywhere},
+			{Pattern: "use constant NAME", Kind: symbol.Constant},
+		},
+	}
+}
+
+var _ = register(&Language{
+	Name: "julia", extensions: "jl", interpreters: "julia", patterns: juliaPatterns, lexicon: hashLexicon,
+	features: GlobalNames,
+})
+
+func juliaPatterns() outline.Rules {
+	return outline.Rules{
+		NameBytes: "!.", Separator: ".",
+		Delimiters: []outline.Delimiter{outline.NestedComment("#=", "=#"), outline.LineComment("#"), outline.LongQuote(`"""`), outline.Quote(`"`), outline.Character()},
+		Modifiers:  "@inline @noinline @generated @kwdef Base.@kwdef @propagate_inbounds Base.@propagate_inbounds",
+		Closers:    "end", BodyStarts: "=", Docs: `" @doc`,
+		Rules: []outline.Rule{
+			{Pattern: "module|baremodule NAME", Kind: symbol.Module},
+			{Pattern: "function NAME", Kind: symbol.Function, Place: outline.Anywhere},
+			{Pattern: "macro NAME", Kind: symbol.Macro},
+			{Pattern: "mutable? struct NAME", Kind: symbol.Struct, Place: outline.Anywhere},
+			{Pattern: "abstract|primitive type NAME", Kind: symbol.Type},
+			{Pattern: "@enum NAME", Kind: symbol.Enum},
+			{Pattern: "@testset NAME", Kind: symbol.Function, Traits: symbol.Test},
+			{Pattern: "const NAME", Kind: symbol.Constant},
+			{Pattern: "if|for|let|while|function", Kind: outline.Nothing},
+			{Pattern: "NAME {}? () ... =", Kind: symbol.Function, Clauses: true},
+		},
+	}
+}
+
+var _ = register(&Language{
+	Name: "cython", extensions: "pyx pxd", patterns: pythonLikePatterns, lexicon: hashLexicon, features: GlobalNames,
+	encoding: codingLine,
+})
+
+var _ = register(&Language{
+	Name: "nim", extensions: "nim nims nimble", patterns: nimPatterns, lexicon: hashLexicon,
+	features: BareCalls | GlobalNames,
+})
+
+func nimPatterns() outline.Rules {
+	return outline.Rules{
+		Delimiters: []outline.Delimiter{
+			outline.NestedComment("#[", "]#"), outline.LineComment("#"), outline.RawQuote(`"""`, `"""`), outline.Quote(`"`), outline.Character(),
+		},
+		BodyStarts: "=",
+		Rules: []outline.Rule{
+			{Pattern: "type $", Kind: outline.Nothing, Place: outline.Anywhere},
+			{Pattern: "proc|func|method|iterator|converter NAME", Kind: symbol.Function, Place: outline.Anywhere},
+			{Pattern: "template|macro NAME", Kind: symbol.Macro, Place: outline.Anywhere},
+			{Pattern: "type? NAME *? []? {}? = ref|ptr? object|tuple", Kind: symbol.Struct, Place: outline.Anywhere},
+			{Pattern: "type? NAME *? []? {}? = enum", Kind: symbol.Enum, Place: outline.Anywhere},
+			{Pattern: "type? NAME *? []? {}? = distinct|concept", Kind: symbol.Type, Place: outline.Anywhere},
+		},
+	}
+}
+
+var _ = register(&Language{
+	Name: "crystal", extensions: "cr", interpreters: "crystal", patterns: crystalPatterns, lexicon: hashLexicon,
+	features: BareCalls | GlobalNames,
+})
+
+func crystalPatterns() outline.Rules {
+	return outline.Rules{
+		NameBytes: "?!", Delimiters: hashDelimiters(outline.Heredoc()),
+		Modifiers: "private protected abstract", Closers: "end rescue ensure else", Decorators: "@[",
+		Rules: []outline.Rule{
+			{Pattern: "def self . NAME", Kind: symbol.Function, Traits: symbol.Static},
+			{Pattern: "def|fun NAME", Kind: symbol.Function},
+			{Pattern: "macro NAME", Kind: symbol.Macro},
+			{Pattern: "class|struct LAST <|(", Kind: symbol.Class},
+			{Pattern: "class|struct LAST $", Kind: symbol.Class},
+			{Pattern: "module|lib LAST $", Kind: symbol.Module},
+			{Pattern: "enum NAME", Kind: symbol.Enum},
+		},
+	}
+}
+
+var _ = register(&Language{
+	Name: "fortran", extensions: "f90 f95 f03 f08", patterns: fortranPatterns, features: GlobalNames,
+	testPrefixed: "f90",
+})
+
+func fortranPatterns() outline.Rules {
+	return outline.Rules{
+		IgnoreCase: true, Delimiters: append(outline.Directives("#"), outline.LineComment("!"), outline.Quote(`"`), outline.Quote("'")),
+		Modifiers: "pure impure elemental recursive", Closers: "end contains",
+		Rules: []outline.Rule{
+			{Pattern: "end", Kind: outline.Nothing, Place: outline.Anywhere},
+			{Pattern: "module procedure", Kind: outline.Nothing},
+			{Pattern: "module? subroutine|function NAME", Kind: symbol.Function, Place: outline.Anywhere},
+			{Pattern: "module|program NAME", Kind: symbol.Module},
+			{Pattern: "ATOM ()? function NAME", Kind: symbol.Function, Place: outline.Anywhere},
+			{Pattern: "type , ... :: NAME", Kind: symbol.Struct},
+			{Pattern: "type ::? NAME $", Kind: symbol.Struct},
+		},
+	}
+}

@@ -1,0 +1,113 @@
+package lang
+
+import (
+	"sindexer/internal/parse/outline"
+	"sindexer/internal/parse/symbol"
+	"sindexer/internal/parse/syntax"
+	"sindexer/internal/parse/treesitter"
+)
+
+// This file holds the rules that several languages share.
+
+type (
+	node = treesitter.Node
+	span = symbol.Span
+)
+
+var (
+	slashLexicon     = &lexicon{line: "//", block: "/* */", quotes: `"`, runes: true}
+	textBlockLexicon = &lexicon{line: "//", block: "/* */", quotes: `"`, runes: true, long: `"""`, hole: "${"}
+	scriptLexicon    = &lexicon{line: "//", block: "/* */", quotes: `"'`, long: "`", hole: "${", patterns: true}
+	hashLexicon      = &lexicon{line: "#", quotes: `"'`}
+	pythonLexicon    = &lexicon{line: "#", quotes: `"'`, long: `""" '''`}
+)
+
+const (
+	// describeCall matches the start of a test in the style of Jest and RSpec.
+	describeCall = `(?:describe|context|suite|it|test)(?:\.\w+)*[ (]\s*(?:["'` + "`" + `]|[A-Z][\w:]* do\b)`
+	// codingLine matches the comment with which Python and Ruby declare an encoding.
+	codingLine = `\A(?:.*\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)`
+)
+
+var (
+	slashComments = syntax.CommentStyle{Line: "//", Open: "/*", Close: "*/"}
+	hashComments  = syntax.CommentStyle{Line: "#"}
+)
+
+func firstNamedChild(n node) node {
+	if !n.IsZero() {
+		for child := range n.Children() {
+			if child.IsNamed() {
+				return child
+			}
+		}
+	}
+	return node{}
+}
+
+func accessOf(word []byte) syntax.Flags {
+	switch string(word) {
+	case "private", "private_class_method":
+		return syntax.Private
+	case "protected":
+		return syntax.Restricted
+	}
+	return 0
+}
+
+// cDelimiters returns the comments and strings of the C family, after a language's own.
+func cDelimiters(own ...outline.Delimiter) []outline.Delimiter {
+	return append(own, outline.LineComment("//"), outline.BlockComment("/*", "*/"), outline.Quote(`"`), outline.Quote("'"))
+}
+
+// cStatements keeps calls and control flow from passing for functions in a language of the C family.
+func cStatements() outline.Rule {
+	return outline.Rule{Pattern: "if|else|for|while|do|switch|try|catch|return|throw|new|assert|import|package", Kind: outline.Nothing}
+}
+
+// cFamilyPatterns finds the functions and types of C.
+func cFamilyPatterns() []outline.Rule {
+	return []outline.Rule{
+		cStatements(),
+		{Pattern: "#define NAME", Kind: symbol.Macro},
+		{Pattern: "typedef NS_ENUM|NS_OPTIONS ( ATOM , NAME", Kind: symbol.Enum},
+		{Pattern: "typedef? struct|cbuffer NAME {", Kind: symbol.Struct},
+		{Pattern: "typedef? enum NAME {", Kind: symbol.Enum},
+		{Pattern: "typedef struct|enum|union {} NAME", Kind: symbol.Type},
+		{Pattern: "typedef LAST ;", Kind: symbol.Type},
+		{Pattern: "LAST () ... {", Kind: symbol.Function},
+	}
+}
+
+func cDirectives() []outline.Delimiter {
+	return cDelimiters(outline.Directives("#if #el #endif #pragma")...)
+}
+
+// continuation is a backslash that joins two lines.
+func continuation() outline.Delimiter {
+	return outline.Verbatim("\\\n")
+}
+
+// hashDelimiters returns # comments and one-line strings, after a language's own delimiters.
+func hashDelimiters(own ...outline.Delimiter) []outline.Delimiter {
+	return append(own, outline.LineComment("#"), outline.Quote(`"`), outline.Quote("'"))
+}
+
+// pythonLikePatterns describes the languages that look like Python.
+func pythonLikePatterns() outline.Rules {
+	return outline.Rules{
+		Delimiters: hashDelimiters(outline.LongQuote(`"""`), outline.LongQuote(`'''`)),
+		Modifiers:  "static async", BodyStarts: ": =", InnerDocs: `"""`, Decorators: "@",
+		Rules: []outline.Rule{
+			{Pattern: "def|func NAME", Kind: symbol.Function, Place: outline.Anywhere},
+			{Pattern: "cdef? class|cppclass|class_name NAME", Kind: symbol.Class},
+			{Pattern: "cdef|ctypedef struct|union NAME", Kind: symbol.Struct},
+			{Pattern: "cdef|cpdef? enum NAME", Kind: symbol.Enum},
+			{Pattern: "cdef|cpdef LAST ()", Kind: symbol.Function},
+			{Pattern: "const NAME", Kind: symbol.Constant},
+			{Pattern: "var|signal NAME", Kind: symbol.Variable},
+			{Pattern: "NAME = rule|provider|aspect|repository_rule (", Kind: symbol.Function},
+			{Pattern: "NAME =", Kind: symbol.Variable},
+		},
+	}
+}

@@ -1,0 +1,84 @@
+package lang
+
+import (
+	"sindexer/internal/parse/outline"
+	"sindexer/internal/parse/symbol"
+)
+
+var _ = register(&Language{
+	Name: "zsh", extensions: "zsh zsh-theme", files: ".zshrc .zshenv .zprofile .zlogin zshrc", interpreters: "zsh",
+	partOf: "shell", patterns: zshPatterns, lexicon: hashLexicon, features: BareCalls | GlobalNames,
+})
+
+func zshPatterns() outline.Rules {
+	return outline.Rules{
+		NameBytes: "-:.+@", Delimiters: hashDelimiters(outline.Heredoc(), outline.Escaped("$"), outline.Escaped(`\`)),
+		BodyStarts: "{",
+		Rules: []outline.Rule{
+			{Pattern: "function NAME", Kind: symbol.Function, Place: outline.Anywhere},
+			{Pattern: "NAME ( )", Kind: symbol.Function, Place: outline.Anywhere},
+		},
+	}
+}
+
+var _ = register(&Language{
+	Name: "fish", extensions: "fish", interpreters: "fish", patterns: fishPatterns, lexicon: hashLexicon,
+	features: BareCalls | GlobalNames,
+})
+
+func fishPatterns() outline.Rules {
+	return outline.Rules{
+		NameBytes: "-.:", Delimiters: hashDelimiters(), Closers: "end",
+		Rules: []outline.Rule{{Pattern: "function NAME", Kind: symbol.Function, Place: outline.Anywhere}},
+	}
+}
+
+var _ = register(&Language{
+	Name: "awk", extensions: "awk", interpreters: "awk gawk mawk", patterns: awkPatterns, lexicon: hashLexicon,
+	features: GlobalNames,
+})
+
+func awkPatterns() outline.Rules {
+	return outline.Rules{
+		Delimiters: hashDelimiters(), BodyStarts: "{",
+		Rules: []outline.Rule{{Pattern: "function|func NAME", Kind: symbol.Function, Place: outline.Anywhere}},
+	}
+}
+
+var _ = register(&Language{
+	Name: "tcl", extensions: "tcl", interpreters: "tclsh wish expect", patterns: tclPatterns, lexicon: hashLexicon,
+	features: BareCalls | GlobalNames,
+})
+
+func tclPatterns() outline.Rules {
+	return outline.Rules{
+		NameBytes: ":-.", Separator: "::", Delimiters: []outline.Delimiter{outline.LeadingComment("#"), outline.Quote(`"`)},
+		Rules: []outline.Rule{
+			{Pattern: "proc|method NAME", Kind: symbol.Function, Place: outline.Anywhere},
+			{Pattern: "namespace eval NAME", Kind: symbol.Module},
+			{Pattern: "oo::class create NAME", Kind: symbol.Class},
+		},
+	}
+}
+
+var _ = register(&Language{
+	Name: "vim", extensions: "vim", files: ".vimrc _vimrc vimrc .gvimrc", aliases: "vimscript viml",
+	patterns: vimPatterns, features: GlobalNames, testPrefixed: "vim",
+})
+
+func vimPatterns() outline.Rules {
+	const end = "endfunction endfunc endfun endfu endf enddef"
+	return outline.Rules{
+		NameBytes: "#.", Separator: "#", Modifiers: "export",
+		Delimiters: []outline.Delimiter{outline.LeadingComment(`"`), outline.LeadingComment("# ")}, Closers: `\`,
+		Rules: []outline.Rule{
+			{
+				Pattern: "function|func|fun|fu|def !? s:|g:|<SID>|<sid>? NAME (", Kind: symbol.Function, Place: outline.Anywhere,
+				Extent: outline.Flat, Until: end,
+			},
+			{Pattern: "augroup END|end", Kind: outline.Nothing},
+			{Pattern: "augroup NAME", Kind: symbol.Module, Extent: outline.Flat, Until: "augroup"},
+			{Pattern: "let g:|s: NAME", Kind: symbol.Variable},
+		},
+	}
+}

@@ -1,0 +1,26 @@
+package lang
+
+import (
+	"sindexer/internal/parse/outline"
+	"sindexer/internal/parse/symbol"
+)
+
+var _ = register(&Language{
+	Name: "solidity", extensions: "sol", patterns: solidityPatterns, lexicon: slashLexicon,
+	features: ImplicitReceiver,
+})
+
+func solidityPatterns() outline.Rules {
+	return outline.Rules{
+		NameBytes: "$", Delimiters: cDelimiters(), Modifiers: "abstract", BodyStarts: "{ ; =",
+		Rules: []outline.Rule{
+			{Pattern: "contract|library NAME", Kind: symbol.Class},
+			{Pattern: "interface NAME", Kind: symbol.Interface},
+			{Pattern: "struct NAME", Kind: symbol.Struct},
+			{Pattern: "enum NAME", Kind: symbol.Enum},
+			{Pattern: "event|error|type NAME", Kind: symbol.Type},
+			{Pattern: "function|modifier NAME", Kind: symbol.Function},
+			{Pattern: "NAME () ... {", Kind: symbol.Constructor, Place: outline.InType},
+		},
+	}
+}

@@ -1,0 +1,80 @@
+package lang
+
+import (
+	"sindexer/internal/parse/outline"
+	"sindexer/internal/parse/symbol"
+)
+
+var _ = register(&Language{
+	Name: "html", extensions: "html htm xhtml", markup: true,
+	reader: outline.Page(webCode("javascript")), lexicon: &lexicon{block: "<!-- -->"},
+	Family: "javascript", features: Auxiliary, encoding: `(?i)<meta\s[^>]*?charset\s*=\s*["']?([-\w.:]+)`,
+})
+
+var _ = register(&Language{
+	Name: "vue", extensions: "vue",
+	reader: outline.Component(webCode("javascript")), lexicon: &lexicon{line: "//", block: "/* */ <!-- -->"},
+	Family: "javascript", indexFiles: "index", features: GlobalNames,
+})
+
+var _ = register(&Language{
+	Name: "svelte", extensions: "svelte",
+	reader: outline.Component(webCode("javascript")), lexicon: &lexicon{line: "//", block: "/* */ <!-- -->"},
+	Family: "javascript", indexFiles: "index", features: GlobalNames,
+})
+
+var _ = register(&Language{
+	Name: "astro", extensions: "astro",
+	reader: outline.FencedComponent(webCode("typescript")), lexicon: &lexicon{line: "//", block: "/* */ <!-- -->"},
+	Family: "javascript", indexFiles: "index", features: GlobalNames,
+})
+
+var _ = register(&Language{
+	Name: "css", extensions: "css", patterns: styleSheetPatterns, lexicon: slashLexicon,
+	features: GlobalNames | Auxiliary, generated: ".min.css", encoding: `\A@charset "([-\w.:]+)"`,
+})
+
+func styleSheetPatterns() outline.Rules {
+	return outline.Rules{
+		NameBytes: "-", BodyStarts: "{ ;", Joiners: ",",
+		Delimiters: []outline.Delimiter{outline.BlockComment("/*", "*/"), outline.LeadingComment("//"), outline.Quote(`"`), outline.Quote("'")},
+		Rules: []outline.Rule{
+			{Pattern: "@mixin|= NAME", Kind: symbol.Macro},
+			{Pattern: "@function NAME", Kind: symbol.Function},
+			{Pattern: "@keyframes NAME", Kind: symbol.Key},
+			{Pattern: "@import|@use|@forward|@include|@charset|@if|@else|@each|@for", Kind: outline.Nothing},
+			{Pattern: "$|@ NAME :", Kind: symbol.Variable},
+			{Pattern: ".|#|% NAME", Kind: symbol.Key, Clauses: true},
+			{Pattern: "PHRASE {|,", Kind: symbol.Key},
+		},
+	}
+}
+
+var _ = register(&Language{
+	Name: "scss", extensions: "scss", patterns: styleSheetPatterns, lexicon: slashLexicon,
+	features: GlobalNames | Auxiliary,
+})
+
+var _ = register(&Language{
+	Name: "sass", extensions: "sass", patterns: styleSheetPatterns, features: EmbedsCode | Auxiliary,
+})
+
+var _ = register(&Language{
+	Name: "less", extensions: "less", patterns: styleSheetPatterns, lexicon: slashLexicon,
+	features: GlobalNames | Auxiliary,
+})
+
+// webCode describes the code inside markup whose scripts are in the given language unless they name another.
+func webCode(script string) outline.Embedding {
+	return outline.Embedding{Script: script, Style: "css", ScriptOfType: func(attribute []byte) string {
+		switch string(attribute) {
+		case "js", "jsx", "javascript", "JavaScript", "babel":
+			return "javascript"
+		case "ts", "typescript":
+			return "typescript"
+		case "tsx":
+			return "tsx"
+		}
+		return ""
+	}}
+}
