@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"testing"
 
-	"sindexer/internal/parse/grammars/scanners"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/treesitter"
 )
 
@@ -20,17 +20,16 @@ func FuzzScanners(f *testing.F) {
 		f.Add([]byte(seed), offers)
 	}
 	f.Fuzz(func(t *testing.T, src, offers []byte) {
-		for _, grammar := range []string{
-			"bash", "cpp", "csharp", "javascript", "kotlin", "lua", "php", "python", "ruby", "rust", "scala", "swift",
-			"typescript",
-		} {
-			checkScanner(t, grammar, src[:min(len(src), 512)], offers[:min(len(offers), 24)])
+		for _, l := range lang.All() {
+			if l.Scanner() != nil {
+				checkScanner(t, l.Name, src[:min(len(src), 512)], offers[:min(len(offers), 24)])
+			}
 		}
 	})
 }
 
 func checkScanner(t *testing.T, grammar string, src, offers []byte) {
-	scanner := scanners.For(grammar)()
+	scanner := lang.Named(grammar).Scanner()()
 	var before, after []byte
 	for pos := range len(src) + 1 {
 		for n := range offers {

@@ -24,12 +24,12 @@ func FuzzTreeSitter(f *testing.F) {
 	}
 	var parser treesitter.Parser
 	f.Fuzz(func(t *testing.T, grammar uint8, src []byte) {
-		lang, err := grammars.Load(names[int(grammar)%len(names)])
+		language, err := lang.Named(names[int(grammar)%len(names)]).Grammar()
 		if err != nil {
 			t.Fatal(err)
 		}
 		original := bytes.Clone(src)
-		tree, err := parser.Parse(lang, src)
+		tree, err := parser.Parse(language, src)
 		if !bytes.Equal(src, original) {
 			t.Fatal("parsing changed the text")
 		}
@@ -39,7 +39,7 @@ func FuzzTreeSitter(f *testing.F) {
 		if end := int(tree.Root().EndByte()); end != len(src) {
 			t.Fatalf("the root ends at %d of %d", end, len(src))
 		}
-		checkSyntaxTree(t, lang, tree)
+		checkSyntaxTree(t, language, tree)
 	})
 }
 

@@ -53,7 +53,16 @@ func Load(name string) (*treesitter.Language, error) {
 	return load.(loader)()
 }
 
-// Tables inflates the tables of a grammar. To parse with it, use Load.
+// New inflates a grammar and joins it with the constructor of its scanner, which is nil if it has none.
+func New(name string, scanner func() treesitter.Scanner) (*treesitter.Language, error) {
+	g, err := Tables(name)
+	if err != nil {
+		return nil, err
+	}
+	return treesitter.NewLanguage(g, scanner), nil
+}
+
+// Tables inflates the tables of a grammar.
 func Tables(name string) (*tables.Grammar, error) {
 	packed, err := data.ReadFile(dataDir + "/" + name + dataExt)
 	if err != nil {

@@ -1,28 +1,29 @@
-package grammars
+package grammars_test
 
 import (
 	"os"
 	"strings"
-	"sync"
 	"testing"
 
+	"sindexer/internal/parse/grammars"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/treesitter"
 )
 
 func TestEveryGrammarLoadsAndHasANotice(t *testing.T) {
 	notices, err := os.ReadFile("NOTICE")
-	if err != nil || len(Names()) == 0 {
-		t.Fatal(Names(), err)
+	if err != nil || len(grammars.Names()) == 0 {
+		t.Fatal(grammars.Names(), err)
 	}
-	for _, name := range Names() {
-		lang, err := Load(name)
+	for _, name := range grammars.Names() {
+		grammar, err := lang.Named(name).Grammar()
 		if err != nil {
 			t.Fatal(err)
 		}
-		if tree, err := new(treesitter.Parser).Parse(lang, []byte("\n")); err != nil || tree.HasError() {
+		if tree, err := new(treesitter.Parser).Parse(grammar, []byte("\n")); err != nil || tree.HasError() {
 			t.Errorf("%s cannot parse an empty line: %v", name, err)
 		}
-		if symbol, ok := lang.Symbol("ERROR", true); !ok || int(symbol) >= lang.SymbolCount() {
+		if symbol, ok := grammar.Symbol("ERROR", true); !ok || int(symbol) >= grammar.SymbolCount() {
 			t.Errorf("%s has no error symbol", name)
 		}
 		if !strings.Contains(string(notices), "==== "+name+":") {
@@ -31,32 +32,17 @@ func TestEveryGrammarLoadsAndHasANotice(t *testing.T) {
 	}
 }
 
-func TestConcurrentLoadsShareOneLanguage(t *testing.T) {
-	loaders.Delete("lua")
-	var langs [4]*treesitter.Language
-	var group sync.WaitGroup
-	for i := range langs {
-		group.Go(func() { langs[i], _ = Load("lua") })
-	}
-	group.Wait()
-	for _, lang := range langs {
-		if lang == nil || lang != langs[0] {
-			t.Fatal(langs)
-		}
-	}
-}
-
 func TestAnUnknownGrammarIsNamed(t *testing.T) {
-	if _, err := Load("cobol"); err == nil || !strings.Contains(err.Error(), `"cobol"`) {
+	if _, err := grammars.New("cobol", nil); err == nil || !strings.Contains(err.Error(), `"cobol"`) {
 		t.Error(err)
 	}
 }
 
 func BenchmarkInflate(b *testing.B) {
-	for _, name := range Names() {
+	for _, name := range grammars.Names() {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				if _, err := Tables(name); err != nil {
+				if _, err := grammars.Tables(name); err != nil {
 					b.Fatal(err)
 				}
 			}

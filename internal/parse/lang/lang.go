@@ -60,7 +60,8 @@ type Language struct {
 	indexFiles string
 	// CallBrackets, if set, holds each byte that can follow the name in a call of a function.
 	CallBrackets string
-	features     Features
+	// features are EmbedsCode and Auxiliary by default in a format that is not code.
+	features Features
 
 	// Conventions of projects.
 
@@ -115,6 +116,9 @@ var all []*Language
 
 func register(l *Language) *Language {
 	l.Family = cmp.Or(l.Family, l.Name)
+	if l.Category != Code && l.features == 0 {
+		l.features = EmbedsCode | Auxiliary
+	}
 	all = append(all, l)
 	return l
 }
@@ -140,6 +144,9 @@ func (l *Language) Grammar() (*treesitter.Language, error) {
 	return l.grammar, l.err
 }
 
+// Scanner returns the constructor of the grammar's scanner, or nil if it has none.
+func (l *Language) Scanner() func() treesitter.Scanner { return l.scanner }
+
 // Program returns the rules of a language that has a grammar, which it compiles at first use.
 func (l *Language) Program() (*syntax.Program, error) {
 	l.once.Do(l.load)
@@ -158,7 +165,7 @@ func (l *Language) load() {
 	}
 	if !l.HasGrammar() {
 		l.err = fmt.Errorf("the language %q has no grammar", l.Name)
-	} else if l.grammar, l.err = grammars.Load(l.Name); l.err == nil {
+	} else if l.grammar, l.err = grammars.New(l.Name, l.scanner); l.err == nil {
 		l.program = syntax.Compile(l.rules(), l.grammar)
 	}
 }

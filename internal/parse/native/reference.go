@@ -23,7 +23,7 @@ import (
 
 	sitter "github.com/tree-sitter/go-tree-sitter"
 
-	"sindexer/internal/parse/grammars"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/native/source"
 	"sindexer/internal/parse/treesitter"
 )
@@ -50,7 +50,7 @@ func NewPair(name, optimization string) (*Pair, error) {
 	if err != nil {
 		return nil, err
 	}
-	lang, err := grammars.Load(name)
+	ours, err := lang.Named(name).Grammar()
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +67,7 @@ func NewPair(name, optimization string) (*Pair, error) {
 	}
 	// The binding sends every allocation through a Go callback to malloc, which would flatter our benchmark.
 	useMalloc.Do(func() { C.ts_set_allocator(nil, nil, nil, nil) })
-	pair := &Pair{Grammar: grammar, native: sitter.NewParser(), lang: lang}
+	pair := &Pair{Grammar: grammar, native: sitter.NewParser(), lang: ours}
 	return pair, pair.native.SetLanguage(sitter.NewLanguage(language))
 }
 

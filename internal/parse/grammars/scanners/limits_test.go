@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"sindexer/internal/parse/grammars"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/treesitter"
 )
 
@@ -21,12 +21,12 @@ func TestLongValidTextStaysWithinBudget(t *testing.T) {
 		{"rust", "", "/* ", strings.Repeat("*/ ", repeats) + `const A: B = "c";`},
 		{"scala", "val a = b", "\n  .c(\"d\")", "\nval e = 1\n"},
 	} {
-		lang, err := grammars.Load(c.grammar)
+		language, err := lang.Named(c.grammar).Grammar()
 		if err != nil {
 			t.Fatal(err)
 		}
 		src := c.before + strings.Repeat(c.repeated, repeats) + c.after
-		if tree, err := new(treesitter.Parser).Parse(lang, []byte(src)); err != nil || tree.HasError() {
+		if tree, err := new(treesitter.Parser).Parse(language, []byte(src)); err != nil || tree.HasError() {
 			t.Errorf("%s: repeating %q breaks the parse (%v)", c.grammar, c.repeated, err)
 		}
 	}

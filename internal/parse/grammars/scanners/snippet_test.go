@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"sindexer/internal/parse/grammars"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/treesitter"
 )
 
@@ -15,25 +15,25 @@ var unmark = strings.NewReplacer("«", "", "»", "")
 
 func checkSnippets(t *testing.T, grammar string, snippets []snippet) {
 	t.Helper()
-	lang, err := grammars.Load(grammar)
+	language, err := lang.Named(grammar).Grammar()
 	if err != nil {
 		t.Fatal(err)
 	}
 	var parser treesitter.Parser
 	for _, s := range snippets {
 		src := unmark.Replace(s.marked)
-		tree, err := parser.Parse(lang, []byte(src))
+		tree, err := parser.Parse(language, []byte(src))
 		if err != nil {
 			t.Fatalf("%q: %v", src, err)
 		}
-		if got := mark(lang, tree.Root(), src, s.nodeType); got != s.marked || tree.HasError() {
+		if got := mark(language, tree.Root(), src, s.nodeType); got != s.marked || tree.HasError() {
 			t.Errorf("%s:\n got %q\nwant %q\n  in %s", s.nodeType, got, s.marked, tree.Root())
 		}
 	}
 }
 
 // mark returns src with the named nodes of a type enclosed.
-func mark(lang *treesitter.Language, root treesitter.Node, src, nodeType string) string {
+func mark(language *treesitter.Language, root treesitter.Node, src, nodeType string) string {
 	var out strings.Builder
 	var copied uint32
 	insert := func(at uint32, sign string) {
@@ -42,7 +42,7 @@ func mark(lang *treesitter.Language, root treesitter.Node, src, nodeType string)
 	}
 	var visit func(treesitter.Node)
 	visit = func(n treesitter.Node) {
-		if n.IsNamed() && lang.SymbolName(n.Symbol()) == nodeType {
+		if n.IsNamed() && language.SymbolName(n.Symbol()) == nodeType {
 			insert(n.StartByte(), "«")
 			defer insert(n.EndByte(), "»")
 		}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"sindexer/internal/parse/grammars"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/treesitter"
 )
 
@@ -39,7 +39,7 @@ func isMistake(grammar string, t tag, line []byte) bool {
 
 // quotedBytes marks the bytes of s that lie in a string, heredoc or comment. It is nil if s has a syntax error.
 func (s source) quotedBytes(parser *treesitter.Parser, grammar string) []bool {
-	language, err := grammars.Load(grammar)
+	language, err := lang.Named(grammar).Grammar()
 	if err != nil {
 		return nil
 	}
