@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"sindexer/internal/render"
 	"sindexer/pipeline"
 )
 
@@ -42,7 +43,7 @@ func TestNoCallEchoesALongInput(t *testing.T) {
 }
 
 func TestBriefKeepsEachJoinedError(t *testing.T) {
-	err := pipeline.Brief(errors.Join(errors.New("bad a\nb\nc; fix it"), pipeline.ErrClosed))
+	err := render.Brief(errors.Join(errors.New("bad a\nb\nc; fix it"), pipeline.ErrClosed))
 	if err.Error() != "bad a…c; fix it\nthe engine is closed" || !errors.Is(err, pipeline.ErrClosed) {
 		t.Errorf("got %q", err)
 	}

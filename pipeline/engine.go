@@ -7,87 +7,66 @@
 //
 // There is no step between editing and searching: each call first brings the index in step with the files, and builds
 // it if there is none. Indexes live in the user's cache folder and may be shared by any number of processes.
+//
+// Requests and replies are aliases of types that are defined beside the code that serves them. Their fields and
+// methods are part of this library; "go doc" shows them under the name that an alias stands for.
 package pipeline
 
 import (
-	"cmp"
-	"context"
-	"errors"
-	"fmt"
-	"runtime"
-	"sync"
-	"time"
-
-	"sindexer/internal/index/live"
-	"sindexer/internal/navigate/graph"
+	"sindexer/internal/config"
+	"sindexer/internal/render"
+	"sindexer/internal/roots"
 	"sindexer/internal/search/rank"
-	"sindexer/internal/semantic/models"
+)
+
+type (
+	// Config sets up an [Engine]. The zero value works.
+	Config = config.Config
+	// Settings decide what an index holds. They are stored with it, and change only through [Engine.Index].
+	Settings = config.Settings
+	// Reset names what [Engine.Index] is to put back to its default.
+	Reset = config.Reset
+	// Endpoint says where a service is and how to be let in.
+	Endpoint = config.Endpoint
+	// EmbeddingService describes a service that speaks OpenAI's embeddings API.
+	EmbeddingService = config.EmbeddingService
+	// MilvusService describes a Milvus server.
+	MilvusService = config.MilvusService
 )
 
 // Errors that callers may want to tell apart.
 var (
 	// ErrNotIndexed says that a folder has no index, and that Config.MayBuild keeps a query from building one.
-	ErrNotIndexed = errors.New("not indexed")
+	ErrNotIndexed = roots.ErrNotIndexed
 	// ErrClosed says that the engine has been closed.
-	ErrClosed = errors.New("the engine is closed")
+	ErrClosed = roots.ErrClosed
 )
 
 // Engine indexes and searches any number of folders. It is safe for concurrent use.
-type Engine struct {
-	*core
-	// served is nil unless the engine comes from [Engine.Within].
-	served []string
-}
+// None of its errors echoes more than a line of the input.
+type Engine struct{ registry *roots.Registry }
 
-// core is what an engine shares with the confined engines made from it.
-type core struct {
-	config     Config
-	shared     live.Shared
-	localModel models.Current
-	clients    sync.Map // of embedding services, by their settings
-	parsed     graph.Cache
-	bookmarks  bookmarks
-	scanTime   time.Duration
-
-	mu      sync.Mutex
-	indexes map[string]*openIndex // by root; nil once closed
-	uses    uint64
-	// removals has, for each root whose store is being removed, a channel that is closed when that has ended.
-	removals map[string]chan struct{}
-}
+// ConfigFromEnv reads the documented environment variables through getenv, which is usually [os.Getenv].
+// The error names every variable whose value is not understood.
+func ConfigFromEnv(getenv func(string) string) (Config, error) { return config.FromEnv(getenv) }
 
 // Open returns an engine. It reads and writes nothing until it is used.
-func Open(config Config) (*Engine, error) {
-	home, err := config.HomeDir()
+func Open(options Config) (*Engine, error) {
+	registry, err := roots.Open(options)
 	if err != nil {
 		return nil, err
 	}
-	if config.Workers < 0 || config.Settings.OverlapLines < 0 {
-		return nil, errors.New("the config's Workers and OverlapLines must not be negative")
-	}
-	if size := config.Settings.ChunkBytes; size != 0 && (size < minChunkBytes || size > maxChunkBytes) {
-		return nil, fmt.Errorf("the config's ChunkBytes is %d; give %d to %d, or 0 for the default", size, minChunkBytes, maxChunkBytes)
-	}
 	go rank.Prepare() // while the first call opens an index and looks for changes
-	cores := runtime.GOMAXPROCS(0)
-	return &Engine{core: &core{
-		config: config, scanTime: scanTime, indexes: map[string]*openIndex{}, removals: map[string]chan struct{}{},
-		shared: live.Shared{
-			Settings: config.Settings, Workers: min(cmp.Or(config.Workers, cores), cores), Watch: !config.NoWatch,
-			Patience: config.Patience, Home: resolveExisting(home), Heavy: make(chan struct{}, 1),
-		},
-	}}, nil
+	return &Engine{registry}, nil
 }
 
 // Close stops background work, keeping what is done, and frees the engine.
-func (e *Engine) Close() error {
-	e.mu.Lock()
-	indexes := e.indexes
-	e.indexes = nil
-	e.mu.Unlock()
-	for _, index := range indexes {
-		index.close()
-		e.dropRemains(impatient(context.Background()), index.name)
-	}
-	return nil
-}
+func (e *Engine) Close() error { return e.registry.Close() }
+
+// Within returns an engine for callers who may see only some roots. It shares e's indexes, and closes with e.
+//
+// It answers from those roots' own indexes and from no other, so it refuses a folder that they leave out, such as
+// an ignored one, and it indexes and clears only whole roots. Other collections do not exist for it.
+func (e *Engine) Within(folders []string) *Engine { return &Engine{e.registry.Within(folders)} }
+
+func brief[T any](reply T, err error) (T, error) { return reply, render.Brief(err) }

@@ -1,137 +1,19 @@
 package pipeline
 
 import (
-	"bytes"
 	"context"
-	"errors"
-	"fmt"
-	"io"
-	"io/fs"
-	"path/filepath"
-	"slices"
-	"strings"
 
-	"sindexer/bm25"
 	"sindexer/internal/export"
-	"sindexer/internal/files/source"
-	"sindexer/internal/files/walk"
-	"sindexer/internal/index/segment"
-	"sindexer/internal/parse"
-	"sindexer/storage"
 )
 
-// ExportOutput says where an export goes, and in which format: "dir", "zip" or "json".
-type ExportOutput = export.Output
-
-// ExportResult is the outcome of [Engine.Export].
-type ExportResult struct {
-	Output string `json:"output"`
-	Files  int    `json:"files"`
-	Chunks int    `json:"chunks"`
-	// Warnings names the files whose text the export lacks, other than those left out on purpose.
-	Warnings []string `json:"warnings,omitempty"`
-}
+type (
+	// ExportOutput says where an export goes, and in which format: "dir", "zip" or "json".
+	ExportOutput = export.Output
+	// ExportResult is the outcome of [Engine.Export].
+	ExportResult = export.Result
+)
 
 // Export writes a folder's chunks for an agent that has no server. It writes all of them or nothing.
-func (e *Engine) Export(ctx context.Context, path string, output ExportOutput) (result ExportResult, err error) {
-	defer shorten(&err)
-	if err := output.Check(); err != nil {
-		return result, err
-	}
-	target, err := filepath.Abs(output.Path)
-	if err != nil {
-		return result, err
-	}
-	err = e.read(ctx, path, func(v *view) error {
-		if v.missing > 0 {
-			return fmt.Errorf("indexing is not finished: %d files are left; try again shortly", v.missing)
-		}
-		result = ExportResult{Output: output.Path, Warnings: v.unsearchedUnder(".", concern{whole: true, large: allLarge})}
-		var failure error
-		files := func(yield func(*export.File) bool) {
-			settings := e.storedSettings(v.Reader.Root)
-			parser := parse.NewParser(parse.Options{ChunkBytes: settings.ChunkBytes, OverlapLines: settings.OverlapLines})
-			for _, at := range v.filesOutside(resolveExisting(target)) {
-				var file *export.File
-				if file, failure = v.exportFile(ctx, at, parser, output.Format == export.JSON); failure != nil || ctx.Err() != nil {
-					return
-				} else if file == nil {
-					result.Warnings = append(result.Warnings, fmt.Sprintf("%q is left out: during the export it went, or became a file that is skipped", v.File(at).Path))
-					continue
-				}
-				if result.Files, result.Chunks = result.Files+1, result.Chunks+len(file.Chunks); !yield(file) {
-					return
-				}
-			}
-		}
-		return output.Write(files, func() error { return errors.Join(failure, ctx.Err()) })
-	})
-	return result, err
-}
-
-// filesInOrder returns the folder's files that have chunks, by path.
-func (v *view) filesInOrder() (files []bm25.Address) {
-	for at, file := range v.Files {
-		if _, inside := v.relative(file.Path); inside && file.Chunks > 0 {
-			files = append(files, at)
-		}
-	}
-	slices.SortFunc(files, v.Compare)
-	return files
-}
-
-// filesOutside is filesInOrder without the earlier export that an output replaces.
-func (v *view) filesOutside(output string) []bm25.Address {
-	earlier, inside := pathBelow(v.dir, output)
-	return slices.DeleteFunc(v.filesInOrder(), func(at bm25.Address) bool {
-		return inside && strings.HasPrefix(v.File(at).Path+"/", v.prefix+earlier+"/")
-	})
-}
-
-// indexAgain returns a segment of one file as it is now, and its text, or nil if an index would now leave it out.
-func (v *view) indexAgain(ctx context.Context, path string, parser *parse.Parser) (*segment.Segment, []byte, error) {
-	reader := v.Reader
-	text, err := reader.Load(ctx, path, func(uint64) (source.Text, bool) { return source.Text{}, false })
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, walk.ErrTooLarge) || text.Skip != "" {
-		return nil, nil, nil
-	} else if err != nil {
-		return nil, nil, err
-	}
-	parsed, builder := parser.Parse(path, text.Bytes), segment.NewBuilder()
-	if len(parsed.Chunks) == 0 || !builder.HasRoom(len(parsed.Chunks)) {
-		return nil, nil, nil
-	}
-	builder.Add(segment.File{Path: path, Size: uint32(len(text.Bytes)), Extracted: text.Extracted}, text.Bytes, parsed)
-	alone, err := segment.Open(storage.InMemory(builder.Encode()))
-	return alone, text.Bytes, err
-}
-
-// exportFile returns nil if the file has gone, or no longer has text to export.
-func (v *view) exportFile(ctx context.Context, at bm25.Address, parser *parse.Parser, withSymbols bool) (_ *export.File, err error) {
-	held, document, text := v.Segments[at.Segment], at.Document, v.texts.Whole(at)
-	if text == nil { // starting the export again would never end while a log grows
-		v.texts.Stale, document = nil, 0
-		if held, text, err = v.indexAgain(ctx, v.File(at).Path, parser); held == nil {
-			return nil, err
-		}
-	}
-	file := &held.Files[document]
-	name, _ := v.relative(file.Path)
-	exported := &export.File{Path: name, Language: file.Language}
-	for number, end := held.Index.ChunksOf(document); number < end; number++ {
-		chunk := held.Chunk(number)
-		content := v.unity().Shown(file, chunk.Span.Of(text))
-		exported.Chunks = append(exported.Chunks, export.Chunk{
-			ID: chunkID(name, &chunk), StartLine: chunk.StartLine, EndLine: chunk.StartLine + bytes.Count(content, []byte("\n")),
-			Kind: chunk.Kind.String(), Symbol: string(chunk.Symbol), Content: string(content),
-		})
-	}
-	if withSymbols {
-		exported.Symbols = export.Symbols(text, parser.Parse(file.Path, text).Definitions)
-	}
-	// A text file under an image's name is exported as text only, which has been checked for secrets.
-	if file.Extracted && file.Language == "image" {
-		exported.OpenImage = func() (io.ReadCloser, error) { return walk.Open(v.Reader.Root, file.Path, v.Reader.FollowSymlinks) }
-	}
-	return exported, nil
+func (e *Engine) Export(ctx context.Context, path string, output ExportOutput) (ExportResult, error) {
+	return brief(export.Folder(ctx, e.registry, path, output))
 }

@@ -7,9 +7,9 @@ import (
 	"io"
 	"sync"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"sindexer/internal/render"
 
-	"sindexer/pipeline"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 )
 
 // WriteJSON writes a reply as one line of JSON. It leaves <, > and & as they are: code is full of them,
@@ -104,7 +104,7 @@ func appendResponse(buf *bytes.Buffer, id, result json.RawMessage, failure error
 		if coded, ok := errors.AsType[*jsonrpc.Error](failure); ok {
 			wire = *coded
 		}
-		wire.Message = pipeline.Brief(failure).Error()
+		wire.Message = render.Brief(failure).Error()
 		buf.WriteString(`"error":`)
 		_ = appendJSON(buf, wire) // its data is JSON from the SDK
 	}

@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"sindexer/pipeline"
+	"sindexer/internal/render"
 )
 
 // outbox writes the replies to one HTTP request, and counts the bytes that its client has yet to take.
@@ -30,7 +30,7 @@ func (o *outbox) WriteHeader(status int) {
 
 func (o *outbox) Write(data []byte) (int, error) {
 	if o.refusing { // the SDK quotes what it refuses
-		_, err := io.WriteString(o.ResponseWriter, pipeline.BriefLine(strings.TrimSpace(string(data)))+"\n")
+		_, err := io.WriteString(o.ResponseWriter, render.BriefLine(strings.TrimSpace(string(data)))+"\n")
 		return len(data), err
 	}
 	o.count(len(data))

@@ -14,6 +14,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"sindexer/internal/render"
 	"sindexer/pipeline"
 )
 
@@ -110,7 +111,7 @@ func newSDKServer(self *mcp.Implementation, instructions string) *mcp.Server {
 	sdk.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 			result, err := next(ctx, method, request)
-			return result, pipeline.Brief(err)
+			return result, render.Brief(err)
 		}
 	})
 	return sdk

@@ -10,6 +10,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"sindexer/internal/render"
 	"sindexer/pipeline"
 )
 
@@ -97,7 +98,7 @@ func (t tool[In, Out]) answer(ctx context.Context, c call) (any, error) {
 	if err == nil {
 		reply, err = t.run(ctx, c, in)
 	}
-	switch err = pipeline.Brief(err); {
+	switch err = render.Brief(err); {
 	case warning == "":
 	case err != nil: // a misspelt name may be the cause
 		err = fmt.Errorf("%w (%s)", err, warning)
@@ -114,14 +115,14 @@ var errInterrupted = errors.New("the call was cancelled, or the server was told 
 func (s *server) answer(ctx context.Context, t definition, c call) (reply any, err error) {
 	if s.unusable != nil {
 		return nil, fmt.Errorf("sindexer cannot start: %w\nCorrect the server's environment in the MCP client's "+
-			"configuration, then restart the server", pipeline.Brief(s.unusable))
+			"configuration, then restart the server", render.Brief(s.unusable))
 	}
 	// Reading a mapped index that another program has cut short is a fault, which would otherwise be fatal.
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if cause := recover(); cause != nil {
 			s.log.Printf("panic in %s: %v\n%s", t.toolName(), cause, debug.Stack())
-			err = pipeline.Brief(fmt.Errorf("internal error: %v; if it happens again, call clear_index and report it as a bug", cause))
+			err = render.Brief(fmt.Errorf("internal error: %v; if it happens again, call clear_index and report it as a bug", cause))
 		}
 	}()
 	if reply, err = t.answer(ctx, c); err != nil && ctx.Err() != nil {

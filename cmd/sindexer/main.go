@@ -11,9 +11,9 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/spf13/cobra"
+	"sindexer/internal/render"
 
-	"sindexer/pipeline"
+	"github.com/spf13/cobra"
 )
 
 // version can be set with -ldflags "-X main.version=...".
@@ -58,13 +58,13 @@ func main() {
 // briefly words an error without a long echo of the input, and keeps the verbs that Cobra suggests.
 func briefly(err error) string {
 	if failed, ok := errors.AsType[failure](err); ok {
-		return pipeline.Brief(failed.error).Error()
+		return render.Brief(failed.error).Error()
 	}
 	message, suggestions := err.Error(), ""
 	if at := strings.LastIndex(message, "\n\nDid you mean this?\n"); at >= 0 && strings.HasPrefix(message, "unknown command") {
 		message, suggestions = message[:at], message[at:]
 	}
-	return pipeline.BriefLine(message) + suggestions
+	return render.BriefLine(message) + suggestions
 }
 
 func rootCommand() *cobra.Command {

@@ -81,8 +81,8 @@ func anchors(t *testing.T, page string) []string {
 
 func TestEveryVariableAndLimitIsDocumented(t *testing.T) {
 	page := matches(t, "docs/configuration.md", `(?s)(.*)`)[0]
-	variables := matches(t, "pipeline/environment.go", `"([A-Z][A-Z_]+)"`)
-	limits := matches(t, "pipeline/config.go", `(?m)^\t([A-Z]\w+) += `)
+	variables := matches(t, "internal/config/environment.go", `"([A-Z][A-Z_]+)"`)
+	limits := matches(t, "pipeline/limits.go", `(?m)^\t(\w+) += limits\.`)
 	for _, name := range append(variables, limits...) {
 		if !strings.Contains(page, "`"+name+"`") {
 			t.Errorf("docs/configuration.md lacks %s", name)

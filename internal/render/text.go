@@ -1,4 +1,4 @@
-// Package render writes compact text in which nothing from a file can pass for the tool's own words.
+// Package render fits replies to their budget, and writes compact text in which nothing from a file can pass for the tool's own words.
 //
 // A file's text always stands behind a bar, on an indented line. A path or name is quoted unless it is one plain word.
 package render

@@ -1,0 +1,117 @@
+package navigate
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+
+	"sindexer/internal/filter"
+	"sindexer/internal/index/segment"
+	"sindexer/internal/navigate/graph"
+	"sindexer/internal/parse/symbol"
+	"sindexer/internal/render"
+	"sindexer/internal/search/scan"
+)
+
+// leastUseBytes is the least that a use takes of a page.
+const leastUseBytes = 6
+
+// uses finds every line that holds the name as a whole word: first their number in each file, then those of the page.
+func (s *referenceSearch) uses() (result, error) {
+	word, subject := s.query.Name, s.subject()
+	if len(subject.Entries) > 0 {
+		if word = subject.Name.Base; subject.Name.Scope != "" {
+			s.reply.Warn("this is every use of %s; relation callers goes by the qualifier too", render.Name(word))
+		}
+	}
+	pattern, err := scan.Word(word)
+	if err != nil {
+		return nil, err
+	}
+	search := s.engine.ScanOf(s.View, pattern)
+	targets, unsearched := search.Targets(func(file *segment.File) bool { _, inside := s.Relative(file.Path); return inside })
+	slices.SortStableFunc(targets, func(a, b scan.Target) int { // the project's own code first
+		return cmp.Or(cmp.Compare(a.File.Category, b.File.Category), cmp.Compare(a.File.Role, b.File.Role))
+	})
+	ends := make([]int, len(targets))
+	search.LineBytes = 4 * s.query.Bytes()
+	most := s.query.Bytes()/leastUseBytes + 1
+	tallies, outcome, err := search.Count(s.ctx, targets, s.query.Offset+most)
+	if err != nil {
+		return nil, err
+	}
+	files := 0
+	for place, tally := range tallies {
+		s.reply.Total, files = s.reply.Total+tally.Count, files+min(tally.Count, 1)
+		ends[place] = s.reply.Total
+	}
+	s.Texts.Stale = append(s.Texts.Stale, outcome.Stale...)
+	s.explainUses(subject, files, outcome.Stopped, slices.Concat(unsearched, outcome.Unsearched, outcome.Stale))
+
+	reader, current, lines := search.Reader(s.Texts), -1, []Reference(nil)
+	return func(i int) (Reference, bool) {
+		place := sort.SearchInts(ends, i+1)
+		if place != current {
+			start := 0
+			if place > 0 {
+				start = ends[place-1]
+			}
+			t := &targets[place]
+			current, lines = place, s.usesIn(reader, t, word, reader.Excerpts(s.call, t, &tallies[place], i-start, most))
+		}
+		if len(lines) == 0 {
+			return Reference{}, false
+		}
+		next := lines[0]
+		lines = lines[1:]
+		return next, true
+	}, nil
+}
+
+func (s *referenceSearch) explainUses(subject graph.Subject, files int, stopped bool, unsearched []string) {
+	if files > 1 {
+		s.reply.Warn("the lines lie in %d files", files)
+	}
+	if s.reply.Total == 0 {
+		s.reply.Suggestions = s.graph.Suggest(subject.Name)
+	}
+	if s.reply.AtLeast = stopped || len(unsearched) > 0; stopped {
+		s.reply.Warn("stopped after %v; ask in a smaller folder", s.engine.ScanTime)
+	}
+	s.concern = filter.Concern{Text: s.query.Name, Large: filter.ScannedLarge, Failed: unsearched}
+}
+
+// usesIn describes some lines of a file that hold a word.
+func (s *referenceSearch) usesIn(reader *scan.Reader, t *scan.Target, word string, lines []scan.Excerpt) (uses []Reference) {
+	const mostParsed = 8 << 20
+	var f *graph.File
+	if t.Indexed {
+		f = s.graph.Open(t.Address)
+	} else if text := reader.Text(t, mostParsed); text != nil {
+		f = graph.Parse(t.File.Path, text)
+	}
+	for _, line := range lines {
+		text, span := line.Text, symbol.Span{End: uint32(len(line.Text))}
+		isParsed := f != nil && line.End <= len(f.Text)
+		if isParsed {
+			text, span = f.Text, symbol.Span{Start: uint32(line.Start), End: uint32(line.End)}
+		}
+		use, name := Reference{RelativePath: s.Shown(t.File.Path), StartLine: line.Number}, symbol.Span{Start: span.Start, End: span.Start}
+		for name = range graph.Occurrences(text, span, word) { // a use in code counts for more than one in a comment beside it
+			if !isParsed {
+				break
+			}
+			if use.Context = string(f.ContextOf(name)); use.Context == string(graph.InCode) || use.Context == string(graph.InDefinition) {
+				break
+			}
+		}
+		if use.Content = render.Excerpt(text, span, name.Start, s.query.LineBytes()); isParsed {
+			use.Symbol = render.Clip(f.Title(f.Enclosing(name.Start)), 0, s.query.LineBytes())
+		}
+		if t.Indexed && isParsed {
+			use.ID = s.IDAt(t.Address, name)
+		}
+		uses = append(uses, use)
+	}
+	return uses
+}

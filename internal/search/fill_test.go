@@ -1,0 +1,42 @@
+package search
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+
+	"sindexer/internal/render"
+
+	"pgregory.net/rapid"
+)
+
+func TestATightBudgetShortensTheOnlyHit(t *testing.T) {
+	d := draft{Hit: Hit{FilePath: "/a.go", StartLine: 1}, text: []byte(strings.Repeat("a line of some length\n", 20)), focus: -1}
+	var tight, tooTight Results
+	tight.fill([]draft{d, d}, &Query{MaxTokens: 100})
+	if tight.Count != 1 || !strings.HasPrefix(tight.Hits[0].Content, "a line of some length") {
+		t.Errorf("got %+v", tight)
+	}
+	tooTight.fill([]draft{d, d}, &Query{MaxTokens: render.MinTokens})
+	if tooTight.Count != 0 || !slices.Equal(tooTight.Warnings, []string{noRoomWarning}) {
+		t.Errorf("got %+v", tooTight)
+	}
+}
+
+func TestWarningsAndOddNamesKeepTheBudget(t *testing.T) {
+	anyBytes := rapid.Map(rapid.SliceOfN(rapid.Byte(), 0, 400), func(b []byte) string { return string(b) })
+	rapid.Check(t, func(t *rapid.T) {
+		r := Results{Confidence: "medium", Total: new(1 << 30), Warnings: rapid.SliceOfN(anyBytes, 0, 9).Draw(t, "warnings")}
+		name, text := anyBytes.Draw(t, "name"), rapid.String().Draw(t, "text")
+		q := Query{MaxTokens: rapid.IntRange(render.MinTokens, 1500).Draw(t, "tokens")}
+		r.fill([]draft{{Hit: Hit{FilePath: name, StartLine: 1}, text: []byte(text), focus: -1}}, &q)
+		var sent bytes.Buffer
+		encoder := json.NewEncoder(&sent)
+		encoder.SetEscapeHTML(false)
+		if err := encoder.Encode(r); err != nil || sent.Len()-len("\n") > q.MaxTokens*render.BytesPerToken {
+			t.Fatalf("%d bytes for %d tokens; %v", sent.Len(), q.MaxTokens, err)
+		}
+	})
+}
