@@ -1,6 +1,10 @@
 package parse
 
-import "bytes"
+import (
+	"bytes"
+
+	"sindexer/internal/parse/chars"
+)
 
 // lineTable finds the lines of a text. Lines count from 0.
 type lineTable struct {
@@ -70,10 +74,8 @@ func (t *lineTable) trim(r lineRange) lineRange {
 	return r
 }
 
-func isSpace(c byte) bool { return c <= ' ' && (c == ' ' || c >= '\t' && c <= '\r') }
-
 func trimRight(s []byte) []byte {
-	for len(s) > 0 && isSpace(s[len(s)-1]) {
+	for len(s) > 0 && chars.IsSpace(s[len(s)-1]) {
 		s = s[:len(s)-1]
 	}
 	return s
@@ -82,7 +84,7 @@ func trimRight(s []byte) []byte {
 // dedent returns a line without its indentation, and the indentation in columns.
 func dedent(line []byte) (rest []byte, columns int) {
 	for i, c := range line {
-		if !isSpace(c) {
+		if !chars.IsSpace(c) {
 			return line[i:], columns
 		}
 		columns++
@@ -107,7 +109,7 @@ func isCloser(line []byte) bool {
 	case "end", "end)", "end,", "end;", "fi", "done", "esac", "@end", "#endregion":
 		return true
 	}
-	return hasPrefix(line, "#endif")
+	return chars.HasPrefix(line, "#endif")
 }
 
 // isComment reports whether a line without its indentation looks like a comment in some language.
@@ -130,8 +132,4 @@ func isComment(line []byte) bool {
 		return next == '-'
 	}
 	return false
-}
-
-func hasPrefix(text []byte, prefix string) bool {
-	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix
 }

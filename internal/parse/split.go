@@ -4,6 +4,7 @@ import (
 	"math"
 	"unicode/utf8"
 
+	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -168,8 +169,8 @@ func continues(line []byte) bool {
 	case '}', ')', ']', '{', '|', '&', '?':
 		return true
 	case 'e':
-		return hasPrefix(line, "els") || hasPrefix(line, "elif") ||
-			hasPrefix(line, "except") || isCloser(line)
+		return chars.HasPrefix(line, "els") || chars.HasPrefix(line, "elif") ||
+			chars.HasPrefix(line, "except") || isCloser(line)
 	case '#', 'f', 'd':
 		return isCloser(line)
 	case '<':
@@ -183,7 +184,7 @@ func (c *chunker) cutLine(low, high, start int) int {
 	between := 0
 	for at := high; at > low; at-- {
 		switch b := c.text[at-1]; {
-		case isSpace(b), b == ',', b == ';':
+		case chars.IsSpace(b), b == ',', b == ';':
 			return at
 		case between == 0 && b < utf8.RuneSelf && !isWordByte(b):
 			between = at
