@@ -14,7 +14,7 @@ import (
 	"sindexer/internal/parse/symbol"
 )
 
-// The faults of a file itself. Any other error may pass while the file stays the same.
+// These errors lie in the file, so reading it again is useless until it changes. Any other error may be temporary.
 var (
 	ErrDamaged   = errors.New("damaged")
 	ErrEncrypted = errors.New("encrypted")
@@ -30,8 +30,8 @@ const MaxText = 32 << 20
 // File is the content of a document.
 type File = *io.SectionReader
 
-// appendDivision appends a page or cell, unless it is blank. A line of it that could pass for the opening of another
-// is indented.
+// appendDivision appends a page or cell, unless it is blank. It indents any line that looks like the marker of
+// a page or cell, so that the content cannot forge one.
 func appendDivision(text []byte, kind symbol.Kind, number int, language, content string) ([]byte, error) {
 	if content = strings.TrimRightFunc(strings.Map(printable, content), unicode.IsSpace); content == "" {
 		return text, nil
@@ -57,8 +57,8 @@ func printable(r rune) rune {
 	return r
 }
 
-// blame makes an error from decoding a file one of the file's faults, unless the system failed to read it.
-func blame(err error) error {
+// asDamaged wraps a decoding error in ErrDamaged. It leaves ErrTooLarge and errors of the file system as they are.
+func asDamaged(err error) error {
 	if _, system := errors.AsType[*fs.PathError](err); err == nil || system || errors.Is(err, ErrTooLarge) {
 		return err
 	}

@@ -25,7 +25,7 @@ func DOCX(file File) ([]byte, error) {
 	if err == nil && len(text) == 0 {
 		return nil, ErrNoText
 	}
-	return text, blame(err)
+	return text, asDamaged(err)
 }
 
 func readDOCX(file File) ([]byte, error) {
@@ -69,7 +69,7 @@ type wordReader struct {
 	pendingHeading string
 	line           []byte
 	level          int
-	// How many elements of some sorts are open.
+	// These count the open elements of each sort.
 	skipped, runs, cells int
 	inText               bool
 }
@@ -149,7 +149,7 @@ func (w *wordReader) readText(token xml.Token) error {
 func (w *wordReader) start(e xml.StartElement) {
 	switch name := e.Name.Local; {
 	case w.skipped > 0, name == "del", name == "moveFrom", name == "pPrChange", name == "Fallback":
-		w.skipped++ // former text and styles, and second copies of text boxes
+		w.skipped++ // text and styles that a tracked change replaced, and the fallback copies of text boxes
 	case name == "t":
 		w.inText = true
 	case name == "r":

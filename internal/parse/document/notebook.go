@@ -54,7 +54,7 @@ func Notebook(file File) (text []byte, err error) {
 	var n notebook
 	decoder := json.NewDecoder(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
 	if err := n.read(decoder); err != nil && file.Size() > 0 { // editors make a new notebook as an empty file
-		return nil, blame(err)
+		return nil, asDamaged(err)
 	}
 	kernel := languageName(cmp.Or(n.metadata.LanguageInfo.Name, n.metadata.Kernelspec.Language, "python"))
 	for i, c := range n.cells {

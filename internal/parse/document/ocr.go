@@ -21,7 +21,7 @@ func HasOCR() bool {
 
 // recognize draws a page, and has tesseract read the picture.
 func (r *pdfReader) recognize(ctx context.Context, page requests.Page) (string, error) {
-	const longSide = 3300 // 300 dots to the inch on a letter, and a bound on a poster
+	const longSide = 3300 // pixels: 300 dpi on a letter-size page, and less on a larger one
 	drawn, err := r.engine.RenderPageInPixels(&requests.RenderPageInPixels{
 		Page: page, Width: longSide, Height: longSide, ImageFormat: requests.RenderImageFormatGrayscale,
 	})

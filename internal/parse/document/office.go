@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// The bounds on an Office package. Package zip holds a part to the size that its header claims.
+// The bounds on an Office package. Package zip already refuses a part that is larger than its header says.
 const (
 	maxDirectoryBytes = 4 << 20
 	maxPartBytes      = 128 << 20
@@ -25,26 +25,26 @@ var errNoPart = errors.New("a part is missing")
 // officePackage is a ZIP archive of XML parts.
 type officePackage struct{ *zip.Reader }
 
-// rationedFile fails once it has been read for so many bytes.
-type rationedFile struct {
+// limitedFile fails with ErrTooLarge once too many bytes have been read.
+type limitedFile struct {
 	File
 	left int64
 }
 
-func (f *rationedFile) ReadAt(p []byte, offset int64) (int, error) {
+func (f *limitedFile) ReadAt(p []byte, offset int64) (int, error) {
 	if f.left -= int64(len(p)); f.left < 0 {
 		return 0, ErrTooLarge
 	}
 	return f.File.ReadAt(p, offset)
 }
 
-// rationedReader is the same for a stream.
-type rationedReader struct {
+// limitedReader is the same for a stream.
+type limitedReader struct {
 	io.Reader
 	left int64
 }
 
-func (r *rationedReader) Read(p []byte) (int, error) {
+func (r *limitedReader) Read(p []byte) (int, error) {
 	n, err := r.Reader.Read(p)
 	if r.left -= int64(n); r.left < 0 {
 		return 0, ErrTooLarge
@@ -53,9 +53,9 @@ func (r *rationedReader) Read(p []byte) (int, error) {
 }
 
 func openPackage(file File) (officePackage, error) {
-	rationed := &rationedFile{file, maxDirectoryBytes}
-	archive, err := zip.NewReader(rationed, file.Size())
-	rationed.left = math.MaxInt64
+	limited := &limitedFile{file, maxDirectoryBytes}
+	archive, err := zip.NewReader(limited, file.Size())
+	limited.left = math.MaxInt64
 	return officePackage{archive}, err
 }
 
@@ -89,7 +89,7 @@ func (p officePackage) readPart(name string, visit func(xml.Token) error) error 
 	}
 	defer part.Close()
 	// A part is UTF-8, or UTF-16 with a byte order mark, which has been decoded before the declaration is read.
-	perToken := &rationedReader{Reader: transform.NewReader(part, unicode.BOMOverride(transform.Nop))}
+	perToken := &limitedReader{Reader: transform.NewReader(part, unicode.BOMOverride(transform.Nop))}
 	decoder := xml.NewDecoder(perToken)
 	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	for err == nil {

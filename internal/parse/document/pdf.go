@@ -33,7 +33,7 @@ type PDFOptions struct {
 
 // PDF returns the text of each page. Pages count from 1, blank ones included.
 func PDF(ctx context.Context, file File, options PDFOptions) (text []byte, err error) {
-	if err := screen(file, options.OCR); err != nil {
+	if err := precheck(file, options.OCR); err != nil {
 		return nil, err
 	}
 	limit := pdfTime
@@ -48,8 +48,8 @@ func PDF(ctx context.Context, file File, options PDFOptions) (text []byte, err e
 	return text, err
 }
 
-// screen returns the faults that show without the engine, so that logos and placeholders do not start it.
-func screen(file File, ocr bool) error {
+// precheck rejects a file that plainly is no PDF or has no text, such as a logo, without the cost of starting PDFium.
+func precheck(file File, ocr bool) error {
 	const headerBytes, smallBytes = 1028, 4 << 20 // the engine looks no further for the header
 	start, err := io.ReadAll(io.NewSectionReader(file, 0, smallBytes))
 	if err != nil {
@@ -58,7 +58,7 @@ func screen(file File, ocr bool) error {
 	if !bytes.Contains(start[:min(len(start), headerBytes)], []byte("%PDF")) {
 		return fmt.Errorf("%w: no PDF header", ErrDamaged)
 	}
-	// Text needs a font, whose name only a stream of objects can hide.
+	// Text needs a font, and the word /Font is visible unless it is in a compressed object stream or encrypted.
 	has := func(word string) bool { return bytes.Contains(start, []byte(word)) }
 	if file.Size() <= smallBytes && has("/Page") && has("%%EOF") &&
 		!has("/Font") && !has("/ObjStm") && !has("/Encrypt") && !ocr {
@@ -104,7 +104,7 @@ func (r *pdfReader) read(ctx context.Context, file File) (text []byte, err error
 }
 
 func (r *pdfReader) readPage(ctx context.Context, page requests.Page) (string, error) {
-	const stampBytes = 40 // a scanner may add a page number or its own name
+	const stampBytes = 40 // a scanned page may still have this much text, such as its number
 	content, err := r.pageText(page)
 	if err != nil {
 		return "", pdfFault(err)
@@ -135,7 +135,7 @@ func (r *pdfReader) pageText(page requests.Page) (string, error) {
 	return content.Text, nil
 }
 
-// pdfFault names the fault behind an error of a running engine.
+// pdfFault turns an error of PDFium into one of this package's errors.
 func pdfFault(err error) error {
 	fault := ErrTooLarge // the engine aborts when its memory runs out
 	switch {

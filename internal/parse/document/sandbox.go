@@ -105,7 +105,7 @@ func (s *sandboxSet) take(cache string) (*sandbox, error) {
 	return box, err
 }
 
-// put takes back what take returned.
+// put returns a sandbox to the set after use.
 func (s *sandboxSet) put(box *sandbox) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -120,7 +120,7 @@ func (s *sandboxSet) put(box *sandbox) {
 	s.timer.Reset(idleTime)
 }
 
-// free lets go of everything, unless a sandbox is in use.
+// free releases the sandboxes and the compiled engine, unless a sandbox is in use.
 func (s *sandboxSet) free() {
 	s.mu.Lock()
 	defer s.mu.Unlock()

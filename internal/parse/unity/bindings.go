@@ -137,18 +137,18 @@ func (code *bindingCode) start(b *Binding, c call) bool {
 		}
 		b.Details = []string{"FromInstance" + code.join(c.open, c.end)}
 	case "BindFactory":
-		b.setMaker("factory", c.types, 1)
+		b.setFactoryTypes("factory", c.types, 1)
 	case "BindFactoryCustomInterface":
-		b.setMaker("factory", c.types, 2)
+		b.setFactoryTypes("factory", c.types, 2)
 	case "BindMemoryPoolCustomInterface":
-		b.setMaker("pool", c.types, 2)
+		b.setFactoryTypes("pool", c.types, 2)
 	case "BindMemoryPool":
 		if n == 1 {
 			c.types = append(c.types, "MemoryPool<"+c.types[0]+">")
 		}
-		b.setMaker("pool", c.types, 1)
+		b.setFactoryTypes("pool", c.types, 1)
 	case "BindIFactory":
-		b.setMaker("factory", append(c.types, "IFactory<"+strings.Join(c.types, ", ")+">"), 1)
+		b.setFactoryTypes("factory", append(c.types, "IFactory<"+strings.Join(c.types, ", ")+">"), 1)
 	case "BindSignal":
 		b.Role, b.Contracts = "signal handler", c.types
 	case "Decorate":
@@ -157,8 +157,8 @@ func (code *bindingCode) start(b *Binding, c call) bool {
 	return len(b.Contracts)+len(b.Concretes) > 0
 }
 
-// setMaker reads the type arguments of a factory or pool: its parameters, its product, and then its own types.
-func (b *Binding) setMaker(role string, types []string, own int) {
+// setFactoryTypes reads the type arguments of a factory or pool: its parameters, its product, and then its own types.
+func (b *Binding) setFactoryTypes(role string, types []string, own int) {
 	if product := len(types) - own - 1; product >= 0 {
 		b.Role, b.Contracts, b.Concretes = role, types[product+1:], types[product:product+1:product+1]
 	}

@@ -11,7 +11,7 @@ type entity struct {
 	components []*part
 	parent     *entity
 	children   []*entity
-	placed     bool
+	added      bool
 }
 
 func (e *entity) label() string {
@@ -51,35 +51,35 @@ type hierarchy struct {
 func newHierarchy(first *part, parts int) *hierarchy {
 	h := &hierarchy{members: make(map[int64]*part, parts)}
 	var all []*entity
-	// An instance holds stripped parts, and those may hold components that were added to the instance.
+	// An owner must be known before what it owns: an instance owns stripped parts, and those own added components.
 	for _, inRound := range []func(*part) bool{
-		func(p *part) bool { return !p.stripped && p.holder == 0 },
+		func(p *part) bool { return !p.stripped && p.ownerID == 0 },
 		func(p *part) bool { return p.stripped },
-		func(p *part) bool { return !p.stripped && p.holder != 0 },
+		func(p *part) bool { return !p.stripped && p.ownerID != 0 },
 	} {
 		for p := first; p != nil; p = p.next {
 			if inRound(p) {
-				all = h.adopt(p, all)
+				all = h.assign(p, all)
 			}
 		}
 	}
 	for _, e := range all {
-		father := e.father
+		parentID := e.parentID
 		for _, component := range e.components {
-			father = cmp.Or(father, component.father)
+			parentID = cmp.Or(parentID, component.parentID)
 		}
-		if e.parent = h.ownerOf(father); e.parent != nil {
+		if e.parent = h.ownerOf(parentID); e.parent != nil {
 			e.parent.children = append(e.parent.children, e)
 		}
 	}
 	h.entities = make([]*entity, 0, len(all))
 	for _, e := range all {
 		if e.parent == nil {
-			h.place(e)
+			h.addTree(e)
 		}
 	}
-	for _, e := range all { // what a bad merge has left in a cycle
-		h.place(e)
+	for _, e := range all { // a bad merge can leave a cycle of parents, which no root leads to
+		h.addTree(e)
 	}
 	return h
 }
@@ -91,30 +91,30 @@ func (h *hierarchy) ownerOf(id int64) *entity {
 	return nil
 }
 
-// adopt gives a part to its entity, or adds a new entity to all.
-func (h *hierarchy) adopt(p *part, all []*entity) []*entity {
-	owner := h.ownerOf(p.holder)
+// assign gives a part to its entity, or adds a new entity to all.
+func (h *hierarchy) assign(p *part, all []*entity) []*entity {
+	owner := h.ownerOf(p.ownerID)
 	switch {
 	case owner == nil && p.stripped:
 		return all
 	case owner == nil:
 		owner = &entity{part: p}
 		all = append(all, owner)
-	case !p.stripped, p.isScript() && p.asset != "": // the file names this one of its prefab's scripts
+	case !p.stripped, p.isScript() && p.asset != "": // a stripped part is listed only if it names its script
 		owner.components = append(owner.components, p)
 	}
 	h.members[p.id], p.owner = p, owner
 	return all
 }
 
-// place adds an entity and all below it to the list.
-func (h *hierarchy) place(top *entity) {
+// addTree adds an entity and all below it to the list.
+func (h *hierarchy) addTree(top *entity) {
 	for stack := []*entity{top}; len(stack) > 0; {
 		e := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; e.placed {
+		if stack = stack[:len(stack)-1]; e.added {
 			continue
 		}
-		e.placed, h.entities = true, append(h.entities, e)
+		e.added, h.entities = true, append(h.entities, e)
 		for _, child := range slices.Backward(e.children) {
 			stack = append(stack, child)
 		}

@@ -36,7 +36,7 @@ import (
 // MaxFileSize is the size of the largest asset that is read, and of the largest listing.
 const MaxFileSize = 64 << 20
 
-// The faults of an asset.
+// The reasons why an asset cannot be read.
 var (
 	ErrDamaged = errors.New("no objects")
 	// ErrTooLarge says that it has too many objects, or gives too long a listing.
@@ -74,7 +74,7 @@ func List(file io.Reader) ([]byte, error) {
 		return nil, ErrDamaged
 	}
 
-	// A trial run finds the size, as a buffer that grows would take several times that.
+	// A first pass only measures the listing, since a growing buffer would take several times its size.
 	w := writer{hierarchy: newHierarchy(r.first, r.count)}
 	w.summary()
 	size := len(w.text)
@@ -162,7 +162,7 @@ func (w *writer) list(title string, count int, item func(int)) {
 
 func (w *writer) entity(e *entity) {
 	class := e.class
-	if e.isScript() && e.holder == 0 {
+	if e.isScript() && e.ownerID == 0 {
 		class = "ScriptableObject"
 	}
 	w.write("\n[", class)
@@ -210,7 +210,7 @@ func (w *writer) typeOf(p *part) {
 	}
 }
 
-// lineOf groups the digits of a high number, or each would be a term of its own in the index.
+// lineOf puts commas into a high line number. Otherwise each line number would add a term to the index.
 func (w *writer) lineOf(p *part) {
 	const high = 100_000
 	w.text = strconv.AppendInt(append(w.text, linePrefix...), int64(p.line), 10)

@@ -22,8 +22,8 @@ func ReadMeta(text []byte) (GUID, bool) {
 	return ParseGUID(strings.Trim(string(value), " \t\r\"'"))
 }
 
-// The keys under which an index finds .meta files. Each starts with a digit, so that it is one term, and no word of
-// a path or a listing.
+// The keys under which an index finds .meta files. Each starts with a digit, so that the tokenizer keeps it whole
+// and it cannot equal a word of a path or a listing.
 
 // AnyMetaKey is a key of every .meta file.
 const AnyMetaKey = "0unitymeta"

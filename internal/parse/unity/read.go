@@ -12,33 +12,33 @@ import (
 const (
 	maxParts = 1 << 19
 	maxName  = 120
-	// The most fields that are kept of one of the engine's own components, and of its other objects. Beyond them
-	// come curves, vertices and tiles. The fields of a script are all kept.
+	// Only so many fields are kept of a built-in component and of any other built-in object, since the rest is bulk data
+	// such as curves, vertices and tiles. The fields of a script are all kept.
 	componentFields, assetFields = 80, 2000
 	// longestBlob is the length beyond which a value without spaces is taken for encoded data.
 	longestBlob = 400
 )
 
-// localMark starts, in a part's body, the decimal id of a part of the same file, which runs to the end of the line.
+// localMark marks a reference to another part of the same file. In a body, that part's id follows it to the line's end.
 const localMark = "\x01"
 
 // part is one YAML document of a file: a GameObject, a component, a prefab instance or any other object.
 type part struct {
 	id int64
-	// holder is the GameObject of a component or the instance of a stripped part, and father is the Transform above
-	// a Transform or instance.
-	holder, father int64
+	// ownerID names the GameObject that a component is attached to, or the prefab instance that a stripped part is in.
+	// parentID names the parent Transform of a Transform or prefab instance.
+	ownerID, parentID int64
 	*partType
 	name, body string
 	line       int32
-	// A stripped part only stands for one inside a prefab instance.
+	// stripped is Unity's word for a placeholder that stands for a part of a prefab instance.
 	stripped bool
 	// next is the part after it in the file.
 	next  *part
 	owner *entity
 }
 
-// partType is what many parts share.
+// partType is the class and script of a part. Parts of one type share the value, to save memory.
 type partType struct {
 	class string
 	// asset is the script of a MonoBehaviour, or the prefab of an instance.
@@ -55,12 +55,12 @@ type reader struct {
 	count       int
 	types       map[partType]*partType
 
-	// The open part, the fields that it has, and the lines of the first and last that were left out.
+	// The part being read, its body so far, its number of fields, and the lines of the first and last field left out.
 	*part
 	text                      []byte
 	fields, firstCut, lastCut int
-	skipping                  bool // the open top-level field is bookkeeping
-	// The target of an instance's last change, and the property that it changes.
+	skipping                  bool // the current top-level field is left out of the body
+	// The object and the property that the current override of a prefab instance changes.
 	target   int64
 	property []byte
 }
@@ -97,7 +97,7 @@ func (r *reader) open(f *field) error {
 	return nil
 }
 
-// finish ends the open part. The "Prefab" that an old prefab file has for itself says nothing.
+// finish ends the current part. It drops the "Prefab" object by which an old prefab file describes itself.
 func (r *reader) finish() {
 	if r.part == nil || r.class == "" || r.class == "Prefab" && r.asset == "" {
 		return
@@ -115,12 +115,12 @@ func (r *reader) finish() {
 
 func (r *reader) setType(t partType) {
 	if r.partType = r.types[t]; r.partType == nil {
-		r.partType = &partType{strings.Clone(t.class), GUID(strings.Clone(string(t.asset)))} // so that t needs no heap
+		r.partType = &partType{strings.Clone(t.class), GUID(strings.Clone(string(t.asset)))} // a copy, so that t does not escape
 		r.types[*r.partType] = r.partType
 	}
 }
 
-// takeStructure notes a top-level field that ties parts together, and reports whether the body can do without it.
+// takeStructure notes a top-level field that ties parts together, and reports whether to leave it out of the body.
 func (r *reader) takeStructure(f *field) bool {
 	to, _ := parseReference(f.value)
 	switch string(f.key) {
@@ -128,10 +128,10 @@ func (r *reader) takeStructure(f *field) bool {
 		r.setName(f.value)
 	case "m_GameObject", "m_PrefabInstance", "m_PrefabInternal":
 		if r.stripped == (string(f.key) != "m_GameObject") {
-			r.holder = to.id
+			r.ownerID = to.id
 		}
 	case "m_Father":
-		r.father = to.id
+		r.parentID = to.id
 	case "m_Script", "m_SourcePrefab", "m_ParentPrefab":
 		r.setType(partType{r.class, GUID(to.guid)})
 		return to.guid != nil || to.id == 0
@@ -168,7 +168,7 @@ func (r *reader) takeChange(f *field) bool {
 	switch string(f.key) {
 	case "m_Modification", "m_Modifications", "serializedVersion":
 	case "m_TransformParent":
-		r.father = to.id
+		r.parentID = to.id
 	case "target":
 		if to.id != r.target {
 			r.text = append(strconv.AppendInt(append(r.text, "  changes to &"...), to.id, 10), ":\n"...)
@@ -187,7 +187,7 @@ func (r *reader) takeChange(f *field) bool {
 	return true
 }
 
-// keep adds a field's value to the body, unless it says nothing or the part has had its share.
+// keep adds a field's value to the body, unless it is uninformative or the part has reached its limit of fields.
 func (r *reader) keep(lead, key []byte, f *field) {
 	to, isReference := parseReference(f.value)
 	if !r.isScript() {
@@ -227,5 +227,5 @@ func (r *reader) keep(lead, key []byte, f *field) {
 }
 
 func (r *reader) isFull() bool {
-	return !r.isInstance() && (r.fields > assetFields || r.holder != 0 && r.fields > componentFields)
+	return !r.isInstance() && (r.fields > assetFields || r.ownerID != 0 && r.fields > componentFields)
 }

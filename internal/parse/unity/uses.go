@@ -21,16 +21,16 @@ type Use struct {
 	Instance bool
 }
 
-// listed is a line of a listing, with the entity and the heading that it stands under.
-type listed struct {
+// listingLine is a line of a listing, with the entity and the heading that it stands under.
+type listingLine struct {
 	text, entity, heading []byte
 	offset                int
 }
 
 // entityLines yields the lines of a listing after its summary.
-func entityLines(listing []byte) iter.Seq[listed] {
-	return func(yield func(listed) bool) {
-		var l listed
+func entityLines(listing []byte) iter.Seq[listingLine] {
+	return func(yield func(listingLine) bool) {
+		var l listingLine
 		for l.text = range bytes.SplitSeq(listing, []byte("\n")) {
 			switch {
 			case len(l.text) == 0 || IsListing(l.text):
@@ -47,7 +47,7 @@ func entityLines(listing []byte) iter.Seq[listed] {
 	}
 }
 
-func (l listed) use() Use {
+func (l listingLine) use() Use {
 	what, number, _ := strings.Cut(string(l.heading), linePrefix)
 	line, _ := strconv.Atoi(strings.ReplaceAll(number, ",", ""))
 	return Use{Entity: string(l.entity), Line: line, Offset: l.offset, Text: what, Instance: bytes.HasPrefix(l.text, []byte(prefabPrefix))}
@@ -58,7 +58,8 @@ func Uses(listing []byte, guid GUID) iter.Seq[Use] {
 	mark := []byte(markPrefix + guid)
 	return func(yield func(Use) bool) {
 		for l := range entityLines(listing) {
-			// A list of components repeats their headings, and a type in brackets is that of another entity's.
+			// Two mentions are not uses: the list of components, which repeats their headings, and the type in brackets
+			// after a reference to another entity's component.
 			if !bytes.Contains(l.text, mark) || bytes.HasPrefix(l.text, []byte("  components: ")) || bytes.HasSuffix(l.text, []byte(")")) {
 				continue
 			}
