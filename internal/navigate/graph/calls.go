@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sindexer/internal/files/role"
+	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/symbol"
 )
@@ -45,7 +46,7 @@ func (m *matcher) addCalls(found *Found, f *File) {
 			return
 		}
 		call, ok := f.callAt(name)
-		if f.Dialect.Has(lang.BareCalls) && isWordByte(f.Text[name.End-1]) && int(name.End) < len(f.Text) && strings.IndexByte("?!", f.Text[name.End]) >= 0 {
+		if f.Dialect.Has(lang.BareCalls) && chars.IsWordByte(f.Text[name.End-1]) && int(name.End) < len(f.Text) && strings.IndexByte("?!", f.Text[name.End]) >= 0 {
 			continue // save! is another name than save
 		} else if !ok {
 			if len(found.Mentions) < mostMentions && m.isMention(f, call) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sindexer/internal/parse/lang"
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -135,10 +136,10 @@ func (f *File) valueOf(name symbol.Span) (value symbol.Span, ok bool) {
 	end, isHeader := start, blockHeader().Match(f.LineSpan(name.Start).Of(f.Text))
 	for ; end < min(len(f.Text), start+4*longestGap*longestGap); end++ {
 		c, sort := f.Text[end], f.regions().At(end)
-		if sort == lang.InString {
+		if sort == lex.String {
 			continue
 		}
-		if sort == lang.InComment || strings.IndexByte(";,)]}", c) >= 0 || c == '{' && isHeader && f.Text[end-1] == ' ' ||
+		if sort == lex.Comment || strings.IndexByte(";,)]}", c) >= 0 || c == '{' && isHeader && f.Text[end-1] == ' ' ||
 			c == '\n' && f.Text[end-1] != '.' && !bytes.HasPrefix(bytes.TrimLeft(f.Text[end:], " \t\n"), []byte(".")) {
 			break
 		}

@@ -9,6 +9,7 @@ import (
 
 	"sindexer/internal/parse"
 	"sindexer/internal/parse/lang"
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -158,5 +159,5 @@ func (f *File) ContextOf(name symbol.Span) Context {
 	if len(f.referencesIn(name)) > 0 {
 		return InCode
 	}
-	return [...]Context{lang.InCode: InCode, lang.InComment: InComment, lang.InString: InString}[f.regions().At(int(name.Start))]
+	return [...]Context{lex.Code: InCode, lex.Comment: InComment, lex.String: InString}[f.regions().At(int(name.Start))]
 }

@@ -8,6 +8,7 @@ import (
 	"sindexer/bm25"
 	"sindexer/internal/navigate/graph/imports"
 	"sindexer/internal/parse/lang"
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -81,7 +82,7 @@ func (f *File) addImportLines() {
 			continue
 		}
 		at := importLine().FindSubmatchIndex(text)
-		if at == nil || at[2] < 0 && bytes.HasPrefix(text[at[0]:], []byte("from")) || f.regions().At(int(start)+at[0]) != lang.InCode {
+		if at == nil || at[2] < 0 && bytes.HasPrefix(text[at[0]:], []byte("from")) || f.regions().At(int(start)+at[0]) != lex.Code {
 			continue
 		}
 		name := spanOf(int(start)+max(at[2], at[4]), int(start)+max(at[3], at[5]))

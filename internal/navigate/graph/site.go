@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"sindexer/internal/parse/lang"
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -121,7 +122,7 @@ func (f *File) partner(at int) int {
 	const pairs, farthest = "()[]{}", 4 << 10
 	kind, depth := strings.IndexByte(pairs, f.Text[at]), 0
 	for i := at; kind >= 0 && i >= max(0, at-farthest) && i < min(len(f.Text), at+farthest); i += 1 - 2*(kind&1) {
-		if c := f.Text[i]; c != pairs[kind] && c != pairs[kind^1] || f.regions().At(i) != lang.InCode {
+		if c := f.Text[i]; c != pairs[kind] && c != pairs[kind^1] || f.regions().At(i) != lex.Code {
 			continue
 		} else if c == pairs[kind] {
 			depth++

@@ -10,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -52,22 +53,18 @@ func ParseName(text string) Name {
 		switch c := text[i]; {
 		case c == '.' || c == ':' || c == '\\':
 			return Name{Scope: strings.TrimRight(text[:i], ":"), Base: text[i+1:]}
-		case i > 0 && c == '#' && isWordByte(text[i-1]) && isWordByte(text[i+1]):
+		case i > 0 && c == '#' && chars.IsWordByte(text[i-1]) && chars.IsWordByte(text[i+1]):
 			return Name{Scope: text[:i], Base: text[i+1:]}
-		case i > 1 && text[i-1:i+1] == "->" && isWordByte(text[i+1]):
+		case i > 1 && text[i-1:i+1] == "->" && chars.IsWordByte(text[i+1]):
 			return Name{Scope: text[:i-1], Base: text[i+1:]}
 		}
 	}
 	return Name{Base: text}
 }
 
-func isWordByte(c byte) bool {
-	return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '_' || c >= utf8.RuneSelf
-}
-
 func isWordRune(r rune) bool {
 	if r < utf8.RuneSelf {
-		return isWordByte(byte(r))
+		return chars.IsWordByte(byte(r))
 	}
 	return unicode.In(r, unicode.L, unicode.M, unicode.Nd, unicode.Nl, unicode.Pc)
 }
@@ -79,7 +76,7 @@ func wordsOf(text string) []string {
 // lastWord returns the word that a text ends in, if it ends in one.
 func lastWord(text []byte) []byte {
 	start := len(text)
-	for start > 0 && isWordByte(text[start-1]) {
+	for start > 0 && chars.IsWordByte(text[start-1]) {
 		start--
 	}
 	return text[start:]
@@ -124,7 +121,7 @@ func eachWord(text []byte, within symbol.Span) iter.Seq[symbol.Span] {
 	return func(yield func(symbol.Span) bool) {
 		for at := int(within.Start); at < int(within.End); at++ {
 			start := at
-			for at < int(within.End) && isWordByte(text[at]) {
+			for at < int(within.End) && chars.IsWordByte(text[at]) {
 				at++
 			}
 			if at > start && !yield(spanOf(start, at)) {

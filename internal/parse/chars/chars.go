@@ -10,12 +10,18 @@ import (
 
 type span = symbol.Span
 
+// Offset is a position in a text. Spans store the smaller type.
+type Offset interface{ int | uint32 }
+
+// IsLetter reports whether b is an ASCII letter.
+func IsLetter(b byte) bool { return IsLower(b | 0x20) }
+
 func IsUpper(b byte) bool { return b-'A' < 26 }
 func IsLower(b byte) bool { return b-'a' < 26 }
 func IsDigit(b byte) bool { return b-'0' < 10 }
 func IsSpace(b byte) bool { return b == ' ' || b-'\t' < 5 }
 
-func IsWordByte(b byte) bool { return IsLower(b|0x20) || b == '_' || IsDigit(b) || b >= 0x80 }
+func IsWordByte(b byte) bool { return IsLetter(b) || b == '_' || IsDigit(b) || b >= 0x80 }
 
 func HasPrefix(text []byte, prefix string) bool {
 	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix
@@ -28,7 +34,7 @@ func HasSuffix(text []byte, suffix string) bool {
 func Size(text []byte) uint32 { return uint32(len(text)) }
 
 // SkipSpace returns the first offset from start that is not white space, or end.
-func SkipSpace(text []byte, start, end uint32) uint32 {
+func SkipSpace[T Offset](text []byte, start, end T) T {
 	for start < end && IsSpace(text[start]) {
 		start++
 	}
@@ -36,7 +42,7 @@ func SkipSpace(text []byte, start, end uint32) uint32 {
 }
 
 // SkipWord returns the first offset from start that is not part of a word, or end.
-func SkipWord(text []byte, start, end uint32) uint32 {
+func SkipWord[T Offset](text []byte, start, end T) T {
 	for start < end && IsWordByte(text[start]) {
 		start++
 	}
@@ -50,7 +56,7 @@ func WordAt(text []byte, start, end uint32) span {
 }
 
 // TrimSpace returns end moved back over white space, but not before start.
-func TrimSpace(text []byte, start, end uint32) uint32 {
+func TrimSpace[T Offset](text []byte, start, end T) T {
 	for end > start && IsSpace(text[end-1]) {
 		end--
 	}
@@ -58,7 +64,7 @@ func TrimSpace(text []byte, start, end uint32) uint32 {
 }
 
 // TrimRight returns end moved back over the bytes in cutset, but not before start.
-func TrimRight(text []byte, start, end uint32, cutset string) uint32 {
+func TrimRight[T Offset](text []byte, start, end T, cutset string) T {
 	for end > start && strings.IndexByte(cutset, text[end-1]) >= 0 {
 		end--
 	}
@@ -66,30 +72,17 @@ func TrimRight(text []byte, start, end uint32, cutset string) uint32 {
 }
 
 // LineEnd returns the offset of the first newline from start, or end.
-func LineEnd(text []byte, start, end uint32) uint32 {
+func LineEnd[T Offset](text []byte, start, end T) T {
 	if i := bytes.IndexByte(text[start:end], '\n'); i >= 0 {
-		return start + uint32(i)
+		return start + T(i)
 	}
 	return end
 }
 
 // SkipPast returns the offset just after the first marker from start, or end.
-func SkipPast(text []byte, start, end uint32, marker string) uint32 {
+func SkipPast[T Offset](text []byte, start, end T, marker string) T {
 	if i := bytes.Index(text[start:end], []byte(marker)); i >= 0 {
-		return start + uint32(i+len(marker))
-	}
-	return end
-}
-
-// SkipString returns the offset after the quoted string at start. An unclosed one ends with its line.
-func SkipString(text []byte, start, end uint32) uint32 {
-	for i := start + 1; i < end; i++ {
-		switch text[i] {
-		case '\\':
-			i++
-		case text[start], '\n':
-			return i + 1
-		}
+		return start + T(i+len(marker))
 	}
 	return end
 }
@@ -109,10 +102,12 @@ func TrimLeft(text []byte, start uint32) uint32 {
 }
 
 // InFirstColumn reports whether offset is in the first column.
-func InFirstColumn(text []byte, offset uint32) bool { return offset == 0 || text[offset-1] == '\n' }
+func InFirstColumn[T Offset](text []byte, offset T) bool {
+	return offset == 0 || text[offset-1] == '\n'
+}
 
 // IndentBefore returns the number of spaces and tabs just before offset.
-func IndentBefore(text []byte, offset uint32) uint32 {
+func IndentBefore[T Offset](text []byte, offset T) T {
 	return offset - TrimRight(text, 0, offset, " \t")
 }
 
@@ -178,23 +173,6 @@ func HasWordPrefix(name []byte, prefix string) bool {
 }
 
 // StartsLine reports whether only indentation precedes offset on its line.
-func StartsLine(text []byte, offset uint32) bool {
+func StartsLine[T Offset](text []byte, offset T) bool {
 	return InFirstColumn(text, offset-IndentBefore(text, offset))
-}
-
-// SkipQuoted is skipString, but leaves the newline that ends an unclosed string.
-func SkipQuoted(text []byte, i uint32) uint32 {
-	return TrimRight(text, i+1, SkipString(text, i, Size(text)), "\n")
-}
-
-// SkipEscaped returns the offset after the first quote from start that no backslash escapes.
-func SkipEscaped(text []byte, start uint32, quote string) uint32 {
-	for i := start; i < Size(text); i++ {
-		if text[i] == '\\' {
-			i++
-		} else if HasPrefix(text[i:], quote) {
-			return i + uint32(len(quote))
-		}
-	}
-	return Size(text)
 }

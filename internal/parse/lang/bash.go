@@ -5,6 +5,7 @@ import (
 
 	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/grammars/scanners"
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/symbol"
 	"sindexer/internal/parse/syntax"
 )
@@ -13,9 +14,10 @@ var _ = register(&Language{
 	Name: "bash", extensions: "sh bash ksh bats",
 	files:        ".bashrc .bash_profile .bash_aliases .bash_logout .profile bashrc pkgbuild",
 	interpreters: "sh bash dash ash ksh bats", aliases: "shell",
-	rules: bashRules, scanner: scanners.Bash, lexicon: hashLexicon,
+	rules: bashRules, scanner: scanners.Bash,
 	features:     GlobalNames,
 	testPrefixed: "sh bash",
+	forms:        lex.HashStyle(lex.Verbatim("$#"), lex.Verbatim("${#")),
 })
 
 func bashRules() syntax.Rules {
@@ -33,7 +35,6 @@ func bashRules() syntax.Rules {
 		Wrappers:  "declaration_command",
 		Modifiers: map[string]syntax.Flags{"readonly": syntax.Constant},
 		Public:    true,
-		Comments:  hashComments,
 		Closer:    "}",
 	}
 }

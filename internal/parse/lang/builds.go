@@ -1,21 +1,22 @@
 package lang
 
 import (
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/outline"
 	"sindexer/internal/parse/symbol"
 )
 
 var _ = register(&Language{
 	Name: "make", label: "makefile", extensions: "mk mak am", files: "makefile. gnumakefile kbuild.",
-	interpreters: "make", aliases: "makefile", patterns: makePatterns, lexicon: hashLexicon,
+	interpreters: "make", aliases: "makefile", patterns: makePatterns,
 	features: BareCalls | GlobalNames | Auxiliary,
+	forms: append(lex.Directives("ifeq ifneq ifdef ifndef else endif"),
+		lex.LineComment("#"), lex.Escaped("\\"), lex.Continuation()),
 })
 
 func makePatterns() outline.Rules {
 	return outline.Rules{
 		NameBytes: "-./%+", BodyStarts: "= := ?= += ::=", Modifiers: "export override",
-		Delimiters: append(outline.Directives("ifeq ifneq ifdef ifndef else endif"),
-			outline.LineComment("#"), outline.Escaped("\\"), continuation()),
 		Rules: []outline.Rule{
 			{Pattern: "define NAME", Kind: symbol.Macro, Place: outline.Anywhere, Extent: outline.Flat, Until: "endef"},
 			{Pattern: ".PHONY|.SUFFIXES|.PRECIOUS|.SECONDARY|.DELETE_ON_ERROR|.NOTPARALLEL", Kind: outline.Nothing},
@@ -28,12 +29,13 @@ func makePatterns() outline.Rules {
 
 var _ = register(&Language{
 	Name: "just", label: "justfile", extensions: "just", files: "justfile .justfile", interpreters: "just",
-	aliases: "justfile", patterns: justPatterns, lexicon: hashLexicon, features: BareCalls | GlobalNames | Auxiliary,
+	aliases: "justfile", patterns: justPatterns, features: BareCalls | GlobalNames | Auxiliary,
+	forms: lex.HashStyle(),
 })
 
 func justPatterns() outline.Rules {
 	return outline.Rules{
-		NameBytes: "-", Delimiters: hashDelimiters(), Modifiers: "export",
+		NameBytes: "-", Modifiers: "export",
 		Rules: []outline.Rule{
 			{Pattern: "set|alias|import|mod", Kind: outline.Nothing},
 			{Pattern: "NAME :=", Kind: symbol.Variable},
@@ -43,16 +45,16 @@ func justPatterns() outline.Rules {
 }
 
 var _ = register(&Language{
-	Name: "cmake", extensions: "cmake", files: "cmakelists.txt", patterns: cmakePatterns, lexicon: hashLexicon,
+	Name: "cmake", extensions: "cmake", files: "cmakelists.txt", patterns: cmakePatterns,
 	features: BareCalls | GlobalNames | Auxiliary,
+	forms: []lex.Form{
+		lex.BlockComment("#[[", "]]"), lex.BlockComment("#[=", "=]"), lex.LineComment("#"), lex.LongQuote(`"`), lex.Escaped(`\`),
+	},
 })
 
 func cmakePatterns() outline.Rules {
 	return outline.Rules{
 		NameBytes: "-.", IgnoreCase: true,
-		Delimiters: []outline.Delimiter{
-			outline.BlockComment("#[[", "]]"), outline.BlockComment("#[=", "=]"), outline.LineComment("#"), outline.LongQuote(`"`), outline.Escaped(`\`),
-		},
 		Rules: []outline.Rule{
 			{Pattern: "function ( NAME", Kind: symbol.Function, Place: outline.Anywhere, Extent: outline.Flat, Until: "endfunction"},
 			{Pattern: "macro ( NAME", Kind: symbol.Macro, Place: outline.Anywhere, Extent: outline.Flat, Until: "endmacro"},
@@ -64,30 +66,31 @@ func cmakePatterns() outline.Rules {
 
 var _ = register(&Language{
 	Name: "starlark", extensions: "bzl bazel star", aliases: "bazel",
-	patterns: pythonLikePatterns, lexicon: hashLexicon, features: BareCalls | GlobalNames | Auxiliary,
+	patterns: pythonLikePatterns, features: BareCalls | GlobalNames | Auxiliary,
+	forms: pythonForms,
 })
 
 var _ = register(&Language{
-	Name: "kconfig", label: "kconfig", files: "kconfig.", patterns: kconfigPatterns, lexicon: hashLexicon,
+	Name: "kconfig", label: "kconfig", files: "kconfig.", patterns: kconfigPatterns,
 	features: BareCalls | GlobalNames | Auxiliary,
+	forms:    []lex.Form{lex.LeadingComment("#")},
 })
 
 func kconfigPatterns() outline.Rules {
 	return outline.Rules{
-		Delimiters: []outline.Delimiter{outline.LeadingComment("#")},
-		Rules:      []outline.Rule{{Pattern: "config|menuconfig NAME $", Kind: symbol.Key, Place: outline.Anywhere}},
+		Rules: []outline.Rule{{Pattern: "config|menuconfig NAME $", Kind: symbol.Key, Place: outline.Anywhere}},
 	}
 }
 
 var _ = register(&Language{
 	Name: "dockerfile", extensions: "dockerfile", files: "dockerfile. containerfile.", aliases: "docker",
-	patterns: dockerfilePatterns, lexicon: hashLexicon, features: BareCalls | GlobalNames | Auxiliary,
+	patterns: dockerfilePatterns, features: BareCalls | GlobalNames | Auxiliary,
+	forms: []lex.Form{lex.LeadingComment("#"), lex.Heredoc(), lex.Continuation()},
 })
 
 func dockerfilePatterns() outline.Rules {
 	return outline.Rules{
 		NameBytes: "-.", IgnoreCase: true,
-		Delimiters: []outline.Delimiter{outline.LeadingComment("#"), outline.Heredoc(), continuation()},
-		Rules:      []outline.Rule{{Pattern: "from ... as NAME", Kind: symbol.Section, Extent: outline.Flat}},
+		Rules: []outline.Rule{{Pattern: "from ... as NAME", Kind: symbol.Section, Extent: outline.Flat}},
 	}
 }

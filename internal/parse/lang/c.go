@@ -4,15 +4,17 @@ import (
 	"bytes"
 
 	"sindexer/internal/parse/chars"
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/symbol"
 	"sindexer/internal/parse/syntax"
 )
 
 var _ = register(&Language{
 	Name: "c", label: "c", labelled: "c h", ambiguous: "h", sniff: headerLanguage,
-	rules: cRules, lexicon: slashLexicon,
+	rules:        cRules,
 	CallBrackets: "(<", features: GlobalNames | ImplicitReceiver,
 	testPrefixed: "c h",
+	forms:        cForms,
 })
 
 func cRules() syntax.Rules {
@@ -44,7 +46,6 @@ func cRules() syntax.Rules {
 		Modifiers:     map[string]syntax.Flags{"static": syntax.Static, "const": syntax.Constant, "constexpr": syntax.Constant},
 		Public:        true,
 		Adjust:        adjustC,
-		Comments:      slashComments,
 		Closer:        "}",
 		Blocks:        cBlocks(),
 		Directives:    true,
@@ -123,7 +124,7 @@ func nameAfterMacro(c *syntax.Collector, start uint32, d *syntax.Candidate) bool
 	}
 	first := chars.WordAt(text, open+1, end)
 	if quote := first.Start; first.Empty() && quote < end && text[quote] == '"' {
-		first = chars.Unquote(text, span{Start: quote, End: chars.SkipString(text, quote, end)})
+		first = chars.Unquote(text, span{Start: quote, End: lex.SkipString(text, quote, end)})
 	}
 	if d.Name = first; first.Empty() {
 		d.Name = macro
@@ -243,14 +244,6 @@ func cBlocks() *syntax.BlockRules {
 		KindOf: func(header []byte) syntax.BlockKind { return kindByPunctuation(header, isTypeWord) },
 		Defines: func(word []byte) bool {
 			return string(word) == "typedef" || string(word) == "using" || string(word) == "class"
-		},
-		SkipString: func(text []byte, i uint32) uint32 {
-			const longestDelimiter = 16
-			after := text[i+1 : min(chars.Size(text), i+2+longestDelimiter)]
-			if delimiter, _, found := bytes.Cut(after, []byte("(")); found && chars.HasSuffix(text[:i], "R") {
-				return chars.SkipPast(text, i, chars.Size(text), ")"+string(delimiter)+`"`)
-			}
-			return chars.SkipQuoted(text, i)
 		},
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"sindexer/internal/parse/chars"
+	"sindexer/internal/parse/lex"
 )
 
 // sniffBytes is how much of a header is read to tell its language.
@@ -12,13 +13,13 @@ const sniffBytes = 32 << 10
 // headerLanguage tells the language of a .h file by the first line that starts as no line of C does.
 // Any C++ at all decides, since its grammar reads most C and the C grammar finds no classes.
 func headerLanguage(text []byte) string {
-	inComment := false
-	for line := range bytes.Lines(text[:min(len(text), sniffBytes)]) {
-		if inComment {
-			inComment = !bytes.Contains(line, []byte("*/"))
-			continue
+	text = text[:min(len(text), sniffBytes)]
+	for start, end := uint32(0), uint32(0); start < chars.Size(text); start = end + 1 {
+		end = chars.LineEnd(text, start, chars.Size(text))
+		line, _, mayHaveComment := bytes.Cut(text[start:end], []byte("/"))
+		if mayHaveComment {
+			end = lex.DirectiveEnd(text, start)
 		}
-		line, inComment = cutComment(line)
 		if line = bytes.TrimLeft(line, " \t"); len(line) == 0 {
 			continue
 		}
@@ -30,19 +31,6 @@ func headerLanguage(text []byte) string {
 		}
 	}
 	return "c"
-}
-
-// cutComment returns a line up to its first comment or string, and whether a comment runs on after it.
-func cutComment(line []byte) (code []byte, open bool) {
-	slash := bytes.IndexByte(line, '/')
-	if slash < 0 {
-		return line, false
-	}
-	code, rest := line[:slash], line[slash:]
-	if chars.HasPrefix(rest, "//") || bytes.Count(code, []byte(`"`))%2 == 1 {
-		return code, false
-	}
-	return code, bytes.LastIndex(rest, []byte("/*")) > bytes.LastIndex(rest, []byte("*/"))
 }
 
 // startsCpp allows for C code that has variables named class, template or namespace.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"sindexer/internal/parse/chars"
+	"sindexer/internal/parse/lex"
 )
 
 // This file blanks the macros in C and C++ declarations, such as API in "class API Widget {" and __init in
@@ -79,14 +80,14 @@ type declarationReader struct {
 func (m *declarationReader) blankMacros(text []byte) {
 	m.words, m.pointer = m.words[:0], false
 	typed := false // by the body of a struct or an earlier declarator
-	for i := chars.SkipTrivia(text, 0); i < chars.Size(text); i = chars.SkipTrivia(text, i) {
+	for i := lex.SkipTrivia(text, 0); i < chars.Size(text); i = lex.SkipTrivia(text, i) {
 		switch b := text[i]; {
 		case chars.IsWordByte(b) || b == '~':
 			i = m.readWord(text, i)
 		case b == '(' || b == '[':
 			i = m.readGroup(text, i)
 		case b == '"' || b == '\'':
-			i = chars.SkipString(text, i, chars.Size(text))
+			i = lex.SkipString(text, i, chars.Size(text))
 		case isDelimiter(text[i:]):
 			i = m.endDeclaration(text, i, typed)
 			m.words, m.pointer, typed = m.words[:0], false, b == '}' || b == ',' && m.parameters != nil
@@ -107,20 +108,20 @@ func (m *declarationReader) endDeclaration(text []byte, i uint32, typed bool) ui
 	isFunction := m.blankSurplus(text, text[i], typed)
 	switch b := text[i]; {
 	case b == '=':
-		end := chars.SkipUntil(text, i, ";,}")
+		end := lex.SkipUntil(text, i, ";,}")
 		if m.parameters == nil && chars.HasPrefix(text[chars.SkipSpace(text, i+1, end):], "{") { // the grammar lacks "= {}"
 			chars.Blank(text[i:end])
 		}
 		return end
 	case chars.HasPrefix(text[i:], "-> decltype"): // the grammar lacks "decltype(a, b)"
-		end := chars.SkipUntil(text, i, ";{}")
+		end := lex.SkipUntil(text, i, ";{}")
 		chars.Blank(text[i:end])
 		i = end
 	case b == '-', b == ':' && !m.endsWithAccess():
-		i = chars.SkipUntil(text, i, ";{}")
+		i = lex.SkipUntil(text, i, ";{}")
 	}
 	if i < chars.Size(text) && text[i] == '{' && isFunction {
-		return chars.SkipGroup(text, i)
+		return lex.SkipGroup(text, i)
 	}
 	return min(i+1, chars.Size(text))
 }
@@ -141,9 +142,9 @@ parts:
 	for next := chars.SkipSpace(text, end, chars.Size(text)); next < chars.Size(text); next = chars.SkipSpace(text, end, chars.Size(text)) {
 		switch {
 		case string(text[last:end]) == "operator":
-			end, class = chars.SkipUntil(text, min(next+2, chars.SkipGroup(text, next)), "(;{"), plainWord
+			end, class = lex.SkipUntil(text, min(next+2, lex.SkipGroup(text, next)), "(;{"), plainWord
 		case text[next] == '<':
-			end = chars.SkipTypeArguments(text, next)
+			end = lex.SkipTypeArguments(text, next)
 		case chars.HasPrefix(text[next:], "::") && class <= macroLike:
 			last = chars.SkipSpace(text, next+2, chars.Size(text))
 			end, class = chars.SkipWord(text, min(last+1, chars.Size(text)), chars.Size(text)), plainWord
@@ -158,7 +159,7 @@ parts:
 // readGroup passes over brackets. Parentheses hold the arguments of the word before them, or a name if more
 // parentheses follow, as in (*f)(void).
 func (m *declarationReader) readGroup(text []byte, start uint32) uint32 {
-	end := chars.SkipGroup(text, start)
+	end := lex.SkipGroup(text, start)
 	if text[start] == '[' {
 		return end
 	}

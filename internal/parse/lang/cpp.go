@@ -13,9 +13,10 @@ import (
 var _ = register(&Language{
 	Name: "cpp", label: "cpp", labelled: "cpp cc cxx hpp",
 	extensions: "hh hxx c++ h++ ipp tpp inl ixx cppm cu cuh ino", aliases: "c++ cplusplus",
-	rules: cppRules, scanner: scanners.CPP, lexicon: slashLexicon,
+	rules: cppRules, scanner: scanners.CPP,
 	Family: "c", CallBrackets: "(<", features: GlobalNames | ImplicitReceiver,
 	testPrefixed: "cc cpp cxx", generated: ".pb.cc .pb.h", testLine: `TEST(?:_[FP]|_CASE)?\(`,
+	forms: cForms,
 })
 
 func cppRules() syntax.Rules {

@@ -2,6 +2,7 @@ package lang
 
 import (
 	"sindexer/internal/parse/grammars/scanners"
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/symbol"
 	"sindexer/internal/parse/syntax"
 )
@@ -9,9 +10,11 @@ import (
 // CSharp is what Unity's scripts are written in.
 var CSharp = register(&Language{
 	Name: "csharp", label: "csharp", labelled: "cs", extensions: "csx", aliases: "c# dotnet",
-	rules: csharpRules, scanner: scanners.CSharp, lexicon: textBlockLexicon,
+	rules: csharpRules, scanner: scanners.CSharp,
 	Separator: ".", features: ImplicitReceiver | FolderPackages | ImportsItems | RootNamespace,
 	generated: ".g.cs .designer.cs", testLine: `\[(?:Test|TestMethod|TestCase|Fact|Theory)\b`,
+	forms: lex.Slashes(append(lex.Directives("#"), lex.RawQuote(`"""`, `"""`), lex.DoubledQuote(`@"`), lex.DoubledQuote(`@$"`),
+		lex.Character())...),
 })
 
 func csharpRules() syntax.Rules {
@@ -82,7 +85,6 @@ func csharpRules() syntax.Rules {
 			"Obsolete": syntax.Deprecated, "Test": syntax.Test, "TestCase": syntax.Test, "TestMethod": syntax.Test, "Fact": syntax.Test, "Theory": syntax.Test,
 			"UnityTest": syntax.Test,
 		},
-		Comments:   slashComments,
 		Closer:     "}",
 		Directives: true,
 	}

@@ -1,20 +1,21 @@
 package lang
 
 import (
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/outline"
 	"sindexer/internal/parse/symbol"
 )
 
 var _ = register(&Language{
-	Name: "dart", extensions: "dart", interpreters: "dart", patterns: dartPatterns, lexicon: slashLexicon,
+	Name: "dart", extensions: "dart", interpreters: "dart", patterns: dartPatterns,
 	features: ImplicitReceiver, generated: ".g.dart",
+	forms: lex.CStyle(lex.RawQuote(`r'''`, `'''`), lex.LongQuote(`'''`), lex.LongQuote(`"""`),
+		lex.Quote("'").Interpolating("${"), lex.Quote(`"`).Interpolating("${")),
 })
 
 func dartPatterns() outline.Rules {
 	return outline.Rules{
 		NameBytes: "$.", Separator: ".", Generics: true,
-		Delimiters: cDelimiters(outline.RawQuote(`r'''`, `'''`), outline.LongQuote(`'''`), outline.LongQuote(`"""`),
-			outline.Quote("'").Interpolating("${"), outline.Quote(`"`).Interpolating("${")),
 		Modifiers:  "abstract sealed base interface final static late covariant",
 		BodyStarts: "{ => = ; :", Joiners: "extends implements with", Decorators: "@",
 		Rules: []outline.Rule{

@@ -1,37 +1,41 @@
 package lang
 
 import (
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/outline"
 	"sindexer/internal/parse/symbol"
-	"sindexer/internal/parse/unity"
 )
 
 var _ = register(&Language{
 	Name: "json", Category: Config, extensions: "json jsonc json5 jsonl ndjson geojson webmanifest asmdef asmref",
 	files:  ".babelrc .eslintrc .swcrc composer.lock pipfile.lock flake.lock",
-	reader: outline.JSON, lexicon: slashLexicon, features: GlobalNames | Auxiliary,
+	reader: outline.JSON, features: GlobalNames | Auxiliary,
 	generated: "-lock.json .lock.json",
+	forms:     lex.Slashes(),
 })
 
 var _ = register(&Language{
 	Name: "yaml", Category: Config, label: "yaml", labelled: "yaml yml", files: ".clang-format",
-	reader: outline.YAML, lexicon: hashLexicon, features: BareCalls | GlobalNames | Auxiliary,
+	reader: outline.YAML, features: BareCalls | GlobalNames | Auxiliary,
 	generated: "-lock.yaml",
+	forms:     lex.HashStyle(),
 })
 
 var _ = register(&Language{
 	Name: "toml", Category: Config, extensions: "toml", files: "cargo.lock poetry.lock uv.lock pipfile",
-	reader: outline.TOML, lexicon: hashLexicon, features: BareCalls | GlobalNames | Auxiliary,
+	reader: outline.TOML, features: BareCalls | GlobalNames | Auxiliary,
+	forms: lex.HashStyle(),
 })
 
 var _ = register(&Language{
 	Name: "ini", Category: Config, extensions: "ini cfg service desktop",
 	files: ".editorconfig .gitconfig .gitmodules", patterns: iniPatterns, features: EmbedsCode | Auxiliary,
+	forms: []lex.Form{lex.LeadingComment("#"), lex.LeadingComment(";")},
 })
 
 func iniPatterns() outline.Rules {
 	return outline.Rules{
-		NameBytes: "-.", BodyStarts: "=", Delimiters: []outline.Delimiter{outline.LeadingComment("#"), outline.LeadingComment(";")},
+		NameBytes: "-.", BodyStarts: "=",
 		Rules: []outline.Rule{
 			{Pattern: "[ [? PHRASE ]", Kind: symbol.Key, Extent: outline.Flat},
 			{Pattern: "NAME =", Kind: symbol.Key, Place: outline.TopLevel},
@@ -43,8 +47,9 @@ var _ = register(&Language{
 	Name: "xml", Category: Config,
 	extensions: "xml xsd xsl xslt wsdl plist xaml nuspec " +
 		"csproj fsproj vbproj vcxproj props targets resx",
-	binary: "plist", reader: outline.XML, lexicon: &lexicon{block: "<!-- -->"},
+	binary: "plist", reader: outline.XML,
 	Family: "javascript", features: Auxiliary,
+	forms: []lex.Form{lex.BlockComment("<!--", "-->")},
 })
 
 var _ = register(&Language{
@@ -60,5 +65,7 @@ var _ = register(&Language{
 
 // Unity assets are read through package unity.
 var Unity = register(&Language{
-	Name: "unity", Category: Config, extensions: unity.Extensions, binary: "*", features: EmbedsCode | Auxiliary,
+	Name: "unity", Category: Config, binary: "*", features: EmbedsCode | Auxiliary,
+	extensions: "unity prefab asset controller overridecontroller playable signal anim mask mat physicmaterial " +
+		"physicsmaterial physicsmaterial2d mixer preset lighting spriteatlas terrainlayer rendertexture guiskin vfx",
 })

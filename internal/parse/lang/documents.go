@@ -45,7 +45,8 @@ var DOCX = register(&Language{
 // Notebook is Jupyter's format, which is read through package document.
 var Notebook = register(&Language{
 	Name: "notebook", extensions: "ipynb", aliases: "jupyter", markup: true,
-	reader: outline.Cells, lexicon: pythonLexicon, Family: "python", Separator: ".", features: GlobalNames,
+	reader: outline.Cells, Family: "python", Separator: ".", features: GlobalNames,
+	forms: pythonForms,
 })
 
 // Image files are found by their paths alone.

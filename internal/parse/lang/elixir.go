@@ -1,14 +1,17 @@
 package lang
 
 import (
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/outline"
 	"sindexer/internal/parse/symbol"
 )
 
 var _ = register(&Language{
 	Name: "elixir", extensions: "ex exs", interpreters: "elixir",
-	patterns: elixirPatterns, lexicon: &lexicon{line: "#", quotes: `"`, long: `"""`, hole: "#{"},
+	patterns:  elixirPatterns,
 	Separator: ".", features: ImplicitReceiver | BareCalls,
+	forms: append(lex.Sigils(), lex.LineComment("#"), lex.RawQuote(`~S"""`, `"""`), lex.LongQuote(`"""`).Interpolating("#{"),
+		lex.LongQuote(`'''`), lex.LongQuote(`"`).Interpolating("#{"), lex.Quote("'"), lex.Escaped("?")),
 })
 
 func elixirPatterns() outline.Rules {
@@ -18,10 +21,6 @@ func elixirPatterns() outline.Rules {
 	}
 	return outline.Rules{
 		NameBytes: ".?!", Separator: ".",
-		Delimiters: []outline.Delimiter{
-			outline.LineComment("#"), outline.RawQuote(`~S"""`, `"""`), outline.LongQuote(`"""`), outline.LongQuote(`'''`),
-			outline.LongQuote(`"`).Interpolating("#{"), outline.Quote("'"), outline.Sigil(), outline.Escaped("?"),
-		},
 		Closers: "end else rescue catch after", BodyStarts: "do", Joiners: "when :: |",
 		Docs: "@doc @typedoc", InnerDocs: "@moduledoc",
 		Decorators: "@spec @impl @deprecated @since @tag @dialyzer @decorate attr slot",

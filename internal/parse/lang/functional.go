@@ -1,19 +1,22 @@
 package lang
 
 import (
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/outline"
 	"sindexer/internal/parse/symbol"
 )
 
 var _ = register(&Language{
 	Name: "erlang", extensions: "erl hrl escript", interpreters: "escript",
-	patterns: erlangPatterns, lexicon: &lexicon{line: "%", quotes: `"`}, features: ImplicitReceiver,
+	patterns: erlangPatterns, features: ImplicitReceiver,
+	forms: []lex.Form{
+		lex.LineComment("%"), lex.RawQuote(`"""`, `"""`), lex.LongQuote(`"`), lex.Quote("'").As(lex.Code), lex.Escaped("$"),
+	},
 })
 
 func erlangPatterns() outline.Rules {
 	return outline.Rules{
 		NameBytes:  "@",
-		Delimiters: []outline.Delimiter{outline.LineComment("%"), outline.RawQuote(`"""`, `"""`), outline.LongQuote(`"`), outline.Quote("'"), outline.Escaped("$")},
 		BodyStarts: "->", Joiners: "when ::", Docs: "-doc", Decorators: "-spec",
 		Rules: []outline.Rule{
 			{Pattern: "- module ( NAME", Kind: symbol.Module, Extent: outline.Leaf},
@@ -28,9 +31,14 @@ func erlangPatterns() outline.Rules {
 
 var _ = register(&Language{
 	Name: "haskell", extensions: "hs hsc", interpreters: "runhaskell runghc stack",
-	patterns: haskellPatterns, lexicon: &lexicon{line: "--", block: "{- -}", quotes: `"`, runes: true},
+	patterns:  haskellPatterns,
 	Separator: ".", features: ImplicitReceiver | BareCalls, testLine: `spec ::`,
+	forms: haskellForms,
 })
+
+var haskellForms = append(lex.Directives("#if #el #endif #include #define #undef"),
+	lex.LineComment("-- ^").As(lex.Remark), lex.LineComment("--"), lex.NestedComment("{-", "-}"),
+	lex.RawQuote(`"""`, `"""`), lex.Quote(`"`), lex.Character(), lex.QuasiQuote())
 
 func haskellPatterns() outline.Rules {
 	equation := func(pattern string) outline.Rule {
@@ -38,9 +46,6 @@ func haskellPatterns() outline.Rules {
 	}
 	return outline.Rules{
 		NameBytes: "'.#", Separator: ".",
-		Delimiters: append(outline.Directives("#if #el #endif #include #define #undef"),
-			outline.Delimiter{Open: "-- ^", Role: outline.Remark}, outline.LineComment("--"), outline.NestedComment("{-", "-}"),
-			outline.RawQuote(`"""`, `"""`), outline.Quote(`"`), outline.Character(), quasiQuote()),
 		Closers: "where", BodyStarts: "= where | deriving", Joiners: ":: -> => . :",
 		Rules: []outline.Rule{
 			{Pattern: "port? module NAME", Kind: symbol.Module, Extent: outline.Leaf},
@@ -75,44 +80,31 @@ func haskellPatterns() outline.Rules {
 	}
 }
 
-// quasiQuote is Haskell's [name| ... |]. A list comprehension without spaces looks alike, but has a one-letter head.
-func quasiQuote() outline.Delimiter {
-	return outline.Delimiter{Open: "[", Measure: func(text []byte) int {
-		n := 1
-		for n < len(text) && outline.IsLetter(text[n]) {
-			n++
-		}
-		if n == 1 || n == len(text) || text[n] != '|' || n == 2 && text[1] != 'r' && text[1] != 'i' {
-			return 0
-		}
-		body := outline.RawQuote("[", "|]")
-		return body.Length(text)
-	}}
-}
-
 var _ = register(&Language{
 	Name: "elm", extensions: "elm",
-	patterns: haskellPatterns, lexicon: &lexicon{line: "--", block: "{- -}", quotes: `"`, runes: true},
+	patterns:  haskellPatterns,
 	Separator: ".", features: ImplicitReceiver | BareCalls,
+	forms: haskellForms,
 })
 
 var _ = register(&Language{
 	Name: "purescript", extensions: "purs",
-	patterns: haskellPatterns, lexicon: &lexicon{line: "--", block: "{- -}", quotes: `"`, runes: true},
+	patterns:  haskellPatterns,
 	Separator: ".", features: ImplicitReceiver | BareCalls,
+	forms: haskellForms,
 })
 
 var _ = register(&Language{
 	Name: "ocaml", extensions: "ml mli", interpreters: "ocaml",
-	patterns: ocamlPatterns, lexicon: &lexicon{line: "//", block: "(* *)", quotes: `"`, runes: true},
+	patterns:  ocamlPatterns,
 	Separator: ".", features: ImplicitReceiver | BareCalls,
+	forms: []lex.Form{lex.NestedComment("(*", "*)"), lex.LongQuote(`"`), lex.RawQuote("{|", "|}"), lex.Character()},
 })
 
 func ocamlPatterns() outline.Rules {
 	return outline.Rules{
-		NameBytes:  "'",
-		Delimiters: []outline.Delimiter{outline.NestedComment("(*", "*)"), outline.LongQuote(`"`), outline.RawQuote("{|", "|}"), outline.Character()},
-		Closers:    "end in ;; | struct sig object", BodyStarts: "=", Joiners: "-> :",
+		NameBytes: "'",
+		Closers:   "end in ;; | struct sig object", BodyStarts: "=", Joiners: "-> :",
 		Rules: []outline.Rule{
 			{Pattern: "let open|module|exception|_", Kind: outline.Nothing},
 			{Pattern: "let|and rec? NAME = fun|function", Kind: symbol.Function},
@@ -135,16 +127,16 @@ func ocamlPatterns() outline.Rules {
 
 var _ = register(&Language{
 	Name: "fsharp", extensions: "fs fsi fsx", aliases: "f#",
-	patterns: fsharpPatterns, lexicon: &lexicon{line: "//", block: "(* *)", quotes: `"`, runes: true},
+	patterns:  fsharpPatterns,
 	Separator: ".", features: ImplicitReceiver | BareCalls,
+	forms: append(lex.Directives("#if #else #endif"), lex.LineComment("//"), lex.Verbatim("(*)"),
+		lex.NestedComment("(*", "*)"), lex.RawQuote(`"""`, `"""`), lex.RawQuote(`@"`, `"`), lex.LongQuote(`"`), lex.Character()),
 })
 
 func fsharpPatterns() outline.Rules {
 	const access = "rec? inline? mutable? private|internal|public? inline? "
 	return outline.Rules{
 		NameBytes: "'.", Separator: ".", Generics: true,
-		Delimiters: append(outline.Directives("#if #else #endif"), outline.LineComment("//"), outline.Verbatim("(*)"),
-			outline.NestedComment("(*", "*)"), outline.RawQuote(`"""`, `"""`), outline.RawQuote(`@"`, `"`), outline.LongQuote(`"`), outline.Character()),
 		Modifiers: "static", Closers: "| with end", BodyStarts: "=", Decorators: "[<",
 		Rules: []outline.Rule{
 			{Pattern: "let " + access + "NAME =|:", Kind: symbol.Variable},

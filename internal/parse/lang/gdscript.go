@@ -1,5 +1,6 @@
 package lang
 
 var _ = register(&Language{
-	Name: "gdscript", extensions: "gd", patterns: pythonLikePatterns, lexicon: hashLexicon, features: GlobalNames,
+	Name: "gdscript", extensions: "gd", patterns: pythonLikePatterns, features: GlobalNames,
+	forms: pythonForms,
 })

@@ -6,15 +6,17 @@ import (
 	"unicode/utf8"
 
 	"sindexer/internal/parse/chars"
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/symbol"
 	"sindexer/internal/parse/syntax"
 )
 
 var _ = register(&Language{
 	Name: "go", extensions: "go", aliases: "golang",
-	rules: goRules, lexicon: &lexicon{line: "//", block: "/* */", quotes: `"`, runes: true, raw: "`"},
+	rules:        goRules,
 	CallBrackets: "([", features: FolderPackages,
 	generated: "go.sum .pb.go", testLine: `func Test[A-Z_]`,
+	forms: lex.Slashes(lex.RawQuote("`", "`"), lex.Character()),
 })
 
 func goRules() syntax.Rules {
@@ -51,7 +53,6 @@ func goRules() syntax.Rules {
 		Closures: "func_literal",
 		Generics: ".type_parameters",
 		Adjust:   adjustGo,
-		Comments: slashComments,
 		Closer:   "}",
 		Blocks:   goBlocks(),
 	}
@@ -89,11 +90,5 @@ func goBlocks() *syntax.BlockRules {
 			return syntax.Statements
 		},
 		Defines: func(word []byte) bool { return string(word) == "type" },
-		SkipString: func(text []byte, i uint32) uint32 {
-			if text[i] == '`' {
-				return chars.SkipPast(text, i+1, chars.Size(text), "`")
-			}
-			return chars.SkipQuoted(text, i)
-		},
 	}
 }

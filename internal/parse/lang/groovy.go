@@ -1,21 +1,22 @@
 package lang
 
 import (
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/outline"
 	"sindexer/internal/parse/symbol"
 )
 
 var _ = register(&Language{
 	Name: "groovy", extensions: "groovy gradle", files: "jenkinsfile.", interpreters: "groovy",
-	patterns: groovyPatterns, lexicon: textBlockLexicon,
-	Family: "java", Separator: ".", features: ImplicitReceiver | BareCalls | GlobalNames,
+	patterns: groovyPatterns,
+	Family:   "java", Separator: ".", features: ImplicitReceiver | BareCalls | GlobalNames,
+	forms: lex.CStyle(lex.LongQuote(`'''`), lex.LongQuote(`"""`).Interpolating("${"), lex.Quote(`"`).Interpolating("${")),
 })
 
 func groovyPatterns() outline.Rules {
 	return outline.Rules{
 		NameBytes: "$", Generics: true,
-		Delimiters: cDelimiters(outline.LongQuote(`'''`), outline.LongQuote(`"""`)),
-		Modifiers:  "public protected private static final abstract", BodyStarts: "{ = ; .", Decorators: "@",
+		Modifiers: "public protected private static final abstract", BodyStarts: "{ = ; .", Decorators: "@",
 		Rules: []outline.Rule{
 			cStatements(),
 			{Pattern: "class|record NAME", Kind: symbol.Class},

@@ -1,13 +1,17 @@
 package lang
 
 import (
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/outline"
 	"sindexer/internal/parse/symbol"
 )
 
 var _ = register(&Language{
-	Name: "assembly", extensions: "s asm nasm", patterns: assemblyPatterns, lexicon: slashLexicon,
+	Name: "assembly", extensions: "s asm nasm", patterns: assemblyPatterns,
 	Family: "c", features: BareCalls | GlobalNames,
+	forms: append(lex.Directives("#if #el #endif #include #undef .globl .global"),
+		lex.LineComment("//"), lex.BlockComment("/*", "*/"), lex.LeadingComment("# "), lex.LeadingComment(";"),
+		lex.LeadingComment("@ "), lex.Quote(`"`), lex.Continuation()),
 })
 
 func assemblyPatterns() outline.Rules {
@@ -17,9 +21,6 @@ func assemblyPatterns() outline.Rules {
 	const ends = "SYM_FUNC_END SYM_CODE_END ENDPROC ENDPROC_CFI END"
 	return outline.Rules{
 		NameBytes: ".$", Separator: "·",
-		Delimiters: append(outline.Directives("#if #el #endif #include #undef .globl .global"),
-			outline.LineComment("//"), outline.BlockComment("/*", "*/"), outline.LeadingComment("# "), outline.LeadingComment(";"),
-			outline.LeadingComment("@ "), outline.Quote(`"`), continuation()),
 		Rules: []outline.Rule{
 			{Pattern: "#define|%define NAME", Kind: symbol.Macro, Place: outline.Anywhere},
 			{Pattern: ".macro|%macro NAME", Kind: symbol.Macro, Place: outline.Anywhere, Extent: outline.Flat, Until: ".endm %endmacro"},
@@ -33,14 +34,16 @@ func assemblyPatterns() outline.Rules {
 
 var _ = register(&Language{
 	Name: "shader", extensions: "glsl hlsl vert frag cginc shader compute metal",
-	patterns: shaderPatterns, lexicon: slashLexicon, features: ImplicitReceiver,
+	patterns: shaderPatterns, features: ImplicitReceiver,
+	forms: directiveForms,
 })
 
 func shaderPatterns() outline.Rules {
-	return outline.Rules{Delimiters: cDirectives(), Generics: true, BodyStarts: "{ ; =", Rules: cFamilyPatterns()}
+	return outline.Rules{Generics: true, BodyStarts: "{ ; =", Rules: cFamilyPatterns()}
 }
 
 var _ = register(&Language{
-	Name: "devicetree", Category: Config, extensions: "dts dtsi dtso", lexicon: slashLexicon,
+	Name: "devicetree", Category: Config, extensions: "dts dtsi dtso",
 	features: GlobalNames | Auxiliary,
+	forms:    cForms,
 })

@@ -8,9 +8,10 @@ import (
 
 var _ = register(&Language{
 	Name: "java", extensions: "java",
-	rules: javaRules, lexicon: textBlockLexicon,
+	rules:     javaRules,
 	Separator: ".", features: ImplicitReceiver | FolderPackages | ImportsItems,
 	testLine: `@(?:Parameterized)?Test\b`,
+	forms:    textBlockForms,
 })
 
 func javaRules() syntax.Rules {
@@ -48,10 +49,9 @@ func javaRules() syntax.Rules {
 			"public": syntax.Exported, "private": syntax.Private, "protected": syntax.Restricted, "static": syntax.Static, "abstract": syntax.Abstract,
 			"final": syntax.Constant,
 		},
-		Marks:    jvmMarks(),
-		Comments: slashComments,
-		Closer:   "}",
-		Blocks:   javaBlocks(),
+		Marks:  jvmMarks(),
+		Closer: "}",
+		Blocks: javaBlocks(),
 	}
 }
 
@@ -84,12 +84,6 @@ func javaBlocks() *syntax.BlockRules {
 				return true
 			}
 			return false
-		},
-		SkipString: func(text []byte, i uint32) uint32 {
-			if chars.HasPrefix(text[i:], `"""`) {
-				return chars.SkipEscaped(text, i+3, `"""`)
-			}
-			return chars.SkipQuoted(text, i)
 		},
 	}
 }

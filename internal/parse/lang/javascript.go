@@ -2,7 +2,6 @@ package lang
 
 import (
 	"bytes"
-	"strings"
 
 	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/grammars/scanners"
@@ -13,9 +12,10 @@ import (
 var _ = register(&Language{
 	Name: "javascript", label: "javascript", labelled: "js jsx", extensions: "mjs cjs",
 	interpreters: "node nodejs bun", aliases: "node",
-	rules: javascriptRules, scanner: scanners.JavaScript, lexicon: scriptLexicon,
+	rules: javascriptRules, scanner: scanners.JavaScript,
 	indexFiles: "index",
 	generated:  ".min.js npm-shrinkwrap.json", testLine: `(?:Deno\.|QUnit\.)?` + describeCall,
+	forms: scriptForms,
 })
 
 // ecmaRules holds what JavaScript and TypeScript share.
@@ -57,7 +57,6 @@ func ecmaRules() syntax.Rules {
 		Modifiers:    map[string]syntax.Flags{"export": syntax.Exported, "async": syntax.Async, "static": syntax.Static, "const": syntax.Constant},
 		Constructors: "constructor",
 		Adjust:       adjustECMA,
-		Comments:     slashComments,
 		Closer:       "}",
 		Blocks:       ecmaBlocks(),
 	}
@@ -280,10 +279,8 @@ func ecmaBlocks() *syntax.BlockRules {
 			}
 			return isECMATypeWord(word)
 		},
-		Mentions:    []string{"yield", ".prototype", " exports."},
-		NamesArrow:  namesArrow,
-		SkipPattern: skipRegularExpression,
-		SkipString:  chars.SkipQuoted,
+		Mentions:   []string{"yield", ".prototype", " exports."},
+		NamesArrow: namesArrow,
 	}
 }
 
@@ -328,14 +325,4 @@ func namesArrow(text []byte, i uint32) bool {
 		return len(name) == 0 || wrapsFunctions(name)
 	}
 	return !chars.HasSuffix(before, ",")
-}
-
-// skipRegularExpression returns the offset after the literal that the slash at i starts, or after the slash.
-func skipRegularExpression(text []byte, i uint32) uint32 {
-	before := text[:chars.TrimRight(text, 0, i, " \t")]
-	if len(before) > 0 && strings.IndexByte("(,=:[!&|?\n", before[len(before)-1]) >= 0 ||
-		chars.HasSuffix(before, "return") || chars.HasSuffix(before, "=>") {
-		return chars.SkipQuoted(text, i)
-	}
-	return i + 1
 }

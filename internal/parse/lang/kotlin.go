@@ -3,14 +3,16 @@ package lang
 import (
 	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/grammars/scanners"
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/symbol"
 	"sindexer/internal/parse/syntax"
 )
 
 var _ = register(&Language{
 	Name: "kotlin", extensions: "kt kts", interpreters: "kotlin",
-	rules: kotlinRules, scanner: scanners.Kotlin, lexicon: textBlockLexicon,
+	rules: kotlinRules, scanner: scanners.Kotlin,
 	Family: "java", Separator: ".", features: ImplicitReceiver | FolderPackages | ImportsItems,
+	forms: templateForms,
 })
 
 func kotlinRules() syntax.Rules {
@@ -53,11 +55,10 @@ func kotlinRules() syntax.Rules {
 			"private": syntax.Private, "protected": syntax.Restricted, "internal": syntax.Restricted, "abstract": syntax.Abstract,
 			"override": syntax.Override, "suspend": syntax.Async, "const": syntax.Static | syntax.Constant, "val": syntax.Constant, "expect": syntax.Declaration,
 		},
-		Marks:    jvmMarks(),
-		Mend:     blankAnnotations,
-		Public:   true,
-		Comments: slashComments,
-		Closer:   "}",
+		Marks:  jvmMarks(),
+		Mend:   blankAnnotations,
+		Public: true,
+		Closer: "}",
 	}
 }
 
@@ -95,7 +96,7 @@ func blankAnnotations(text []byte, attributes []span) []span {
 			i++
 		}
 		if chars.HasPrefix(text[i:], "(") {
-			i = chars.SkipGroup(text, i)
+			i = lex.SkipGroup(text, i)
 		}
 		annotation.End = i
 		chars.Blank(annotation.Of(text))

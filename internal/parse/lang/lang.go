@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"sindexer/internal/parse/grammars"
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/outline"
 	"sindexer/internal/parse/syntax"
 	"sindexer/internal/parse/treesitter"
@@ -48,7 +49,8 @@ type Language struct {
 	scanner  func() treesitter.Scanner // if the grammar has external tokens
 	patterns func() outline.Rules
 	reader   *outline.Reader
-	lexicon  *lexicon
+	// forms are the ways in which comments and strings are written.
+	forms []lex.Form
 
 	// Imports and scoping.
 
@@ -72,6 +74,9 @@ type Language struct {
 	testLine string
 	// generated lists how the names of generated files end.
 	generated string
+
+	lexerOnce sync.Once
+	lexer     *lex.Lexer
 
 	once    sync.Once
 	grammar *treesitter.Language
@@ -159,14 +164,20 @@ func (l *Language) Reader() *outline.Reader {
 	return l.reader
 }
 
+// Lexer returns the lexer of the language's comments and strings.
+func (l *Language) Lexer() *lex.Lexer {
+	l.lexerOnce.Do(func() { l.lexer = lex.New(l.forms) })
+	return l.lexer
+}
+
 func (l *Language) load() {
 	if l.patterns != nil {
-		l.reader = outline.Compile(l.patterns())
+		l.reader = outline.Compile(l.patterns(), l.Lexer())
 	}
 	if !l.HasGrammar() {
 		l.err = fmt.Errorf("the language %q has no grammar", l.Name)
 	} else if l.grammar, l.err = grammars.New(l.Name, l.scanner); l.err == nil {
-		l.program = syntax.Compile(l.rules(), l.grammar)
+		l.program = syntax.Compile(l.rules(), l.grammar, l.Lexer())
 	}
 }
 

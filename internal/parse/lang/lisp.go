@@ -1,20 +1,21 @@
 package lang
 
 import (
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/outline"
 	"sindexer/internal/parse/symbol"
 )
 
 var _ = register(&Language{
 	Name: "clojure", extensions: "clj cljs cljc", interpreters: "bb clojure",
-	patterns: clojurePatterns, lexicon: &lexicon{line: ";", long: `"`}, features: BareCalls | GlobalNames,
+	patterns: clojurePatterns, features: BareCalls | GlobalNames,
 	testLine: `\(deftest `,
+	forms:    append(lex.Metadata(), lex.LineComment(";"), lex.LongQuote(`"`), lex.Escaped(`\`)),
 })
 
 func clojurePatterns() outline.Rules {
 	return outline.Rules{
 		NameBytes: lispNameBytes + "'#", InnerDocs: `"`,
-		Delimiters: []outline.Delimiter{outline.LineComment(";"), outline.LongQuote(`"`), outline.Escaped(`\`), metadata()},
 		Rules: []outline.Rule{
 			{Pattern: "( defn- NAME", Kind: symbol.Function, Traits: symbol.Private, Place: outline.Anywhere},
 			{Pattern: "( defn|defmulti|defmethod NAME", Kind: symbol.Function, Place: outline.Anywhere},
@@ -29,24 +30,6 @@ func clojurePatterns() outline.Rules {
 	}
 }
 
-// metadata is Clojure's ^:private, ^String or ^{...}, which stands between a keyword and the name like a comment.
-func metadata() outline.Delimiter {
-	return outline.Delimiter{Open: "^", Role: outline.Remark, Measure: func(text []byte) int {
-		if outline.HasPrefix(text, "^{") {
-			group := outline.NestedComment("{", "}")
-			if n := group.Length(text[1:]); n != outline.Unclosed {
-				return 1 + n
-			}
-			return outline.Unclosed
-		}
-		n := 1
-		for n < len(text) && !outline.IsSpace(text[n]) && outline.Bracket(text[n]) == 0 && text[n] != '"' {
-			n++
-		}
-		return n
-	}}
-}
-
 const lispNameBytes = "-+*/<>=!?$%&.:@~"
 
 // lispForms is the rule for definitions that are written (keyword name ...).
@@ -56,13 +39,17 @@ func lispForms(keywords string, kind symbol.Kind) outline.Rule {
 
 var _ = register(&Language{
 	Name: "lisp", extensions: "lisp lsp asd", interpreters: "sbcl", aliases: "commonlisp",
-	patterns: lispPatterns, lexicon: &lexicon{line: ";", long: `"`}, features: BareCalls | GlobalNames,
+	patterns: lispPatterns, features: BareCalls | GlobalNames,
+	forms: commonLispForms,
 })
+
+var commonLispForms = []lex.Form{
+	lex.LineComment(";"), lex.NestedComment("#|", "|#"), lex.LongQuote(`"`), lex.Escaped(`\`), lex.Escaped("?"),
+}
 
 func lispPatterns() outline.Rules {
 	return outline.Rules{
 		NameBytes: lispNameBytes, IgnoreCase: true, InnerDocs: `"`,
-		Delimiters: []outline.Delimiter{outline.LineComment(";"), outline.NestedComment("#|", "|#"), outline.LongQuote(`"`), outline.Escaped(`\`), outline.Escaped("?")},
 		Rules: []outline.Rule{
 			{Pattern: "( defun|defmethod|defgeneric ( setf NAME", Kind: symbol.Function},
 			lispForms("defun|defsubst|defgeneric|defmethod|cl-defun|cl-defsubst|cl-defgeneric|cl-defmethod", symbol.Function),
@@ -82,19 +69,20 @@ func lispPatterns() outline.Rules {
 
 var _ = register(&Language{
 	Name: "elisp", extensions: "el", files: ".emacs", aliases: "emacs emacslisp emacs-lisp",
-	patterns: lispPatterns, lexicon: &lexicon{line: ";", long: `"`}, features: BareCalls | GlobalNames,
+	patterns: lispPatterns, features: BareCalls | GlobalNames,
 	testLine: `\(ert-deftest `,
+	forms:    commonLispForms,
 })
 
 var _ = register(&Language{
 	Name: "scheme", extensions: "scm ss rkt", interpreters: "guile racket", aliases: "racket",
-	patterns: schemePatterns, lexicon: &lexicon{line: ";", long: `"`}, features: BareCalls | GlobalNames,
+	patterns: schemePatterns, features: BareCalls | GlobalNames,
+	forms: []lex.Form{lex.LineComment(";"), lex.NestedComment("#|", "|#"), lex.LongQuote(`"`), lex.Escaped(`\`)},
 })
 
 func schemePatterns() outline.Rules {
 	return outline.Rules{
 		NameBytes: lispNameBytes, InnerDocs: `"`,
-		Delimiters: []outline.Delimiter{outline.LineComment(";"), outline.NestedComment("#|", "|#"), outline.LongQuote(`"`), outline.Escaped(`\`)},
 		Rules: []outline.Rule{
 			lispForms("define-syntax|define-syntax-rule|define-macro|defmacro", symbol.Macro),
 			lispForms("define-record-type|define-struct|struct", symbol.Struct),

@@ -5,6 +5,7 @@ import (
 
 	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/grammars/scanners"
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/symbol"
 	"sindexer/internal/parse/syntax"
 )
@@ -13,9 +14,13 @@ import (
 var Lua = register(&Language{
 	Name: "lua", extensions: "lua rockspec", files: ".luacheckrc", interpreters: "lua luajit",
 	labelled: "lua.txt lua.bytes",
-	rules:    luaRules, scanner: scanners.Lua, lexicon: &lexicon{line: "--", block: "--[[ ]]", quotes: `"'`},
+	rules:    luaRules, scanner: scanners.Lua,
 	Separator: ".", indexFiles: "init", features: GlobalNames,
 	testPrefixed: "lua",
+	forms: []lex.Form{
+		lex.BlockComment("--[[", "]]"), lex.LongBracket("--").As(lex.Comment), lex.LineComment("--"),
+		lex.LongBracket(""), lex.Quote(`"`), lex.Quote("'"),
+	},
 })
 
 func luaRules() syntax.Rules {
@@ -57,7 +62,6 @@ func luaRules() syntax.Rules {
 		Modifiers: map[string]syntax.Flags{"local": syntax.Private, "private": syntax.Private},
 		Public:    true,
 		Adjust:    adjustLua,
-		Comments:  syntax.CommentStyle{Line: "--", Open: "--[[", Close: "]]"},
 		Closer:    "end",
 	}
 }

@@ -7,12 +7,13 @@ import (
 
 var _ = register(&Language{
 	Name: "objc", extensions: "m mm", aliases: "objective-c objectivec",
-	patterns: objcPatterns, lexicon: slashLexicon, Family: "c", features: GlobalNames | BareCalls, testPrefixed: "m",
+	patterns: objcPatterns, Family: "c", features: GlobalNames | BareCalls, testPrefixed: "m",
+	forms: directiveForms,
 })
 
 func objcPatterns() outline.Rules {
 	return outline.Rules{
-		Delimiters: cDirectives(), BodyStarts: "{ ; =",
+		BodyStarts: "{ ; =",
 		Rules: append([]outline.Rule{
 			{Pattern: "@protocol ATOM ;|,", Kind: outline.Nothing},
 			{Pattern: "@protocol NAME", Kind: symbol.Interface, Extent: outline.Flat, Until: "@end"},

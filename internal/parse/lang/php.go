@@ -2,15 +2,20 @@ package lang
 
 import (
 	"sindexer/internal/parse/grammars/scanners"
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/symbol"
 	"sindexer/internal/parse/syntax"
 )
 
 var _ = register(&Language{
 	Name: "php", extensions: "php phtml", interpreters: "php",
-	rules: phpRules, scanner: scanners.PHP, lexicon: &lexicon{line: "// #", block: "/* */", long: `" '`},
+	rules: phpRules, scanner: scanners.PHP,
 	features: GlobalNames | RootNamespace,
 	testLine: `(?:public )?function test[A-Z_]\w*\(\)`,
+	forms: []lex.Form{
+		lex.LineComment("//"), lex.BlockComment("/*", "*/"), lex.Verbatim("#["), lex.LineComment("#"),
+		lex.LongQuote(`"`), lex.LongQuote("'"),
+	},
 })
 
 func phpRules() syntax.Rules {
@@ -69,7 +74,6 @@ func phpRules() syntax.Rules {
 		Public:       true,
 		Constructors: "__construct",
 		TestPrefixes: "test",
-		Comments:     slashComments,
 		Closer:       "}",
 		Prologue:     "<?php\n",
 	}

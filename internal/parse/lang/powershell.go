@@ -1,19 +1,20 @@
 package lang
 
 import (
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/outline"
 	"sindexer/internal/parse/symbol"
 )
 
 var _ = register(&Language{
 	Name: "powershell", extensions: "ps1 psm1", interpreters: "pwsh", aliases: "pwsh",
-	patterns: powershellPatterns, lexicon: hashLexicon, features: BareCalls | GlobalNames,
+	patterns: powershellPatterns, features: BareCalls | GlobalNames,
+	forms: lex.HashStyle(lex.BlockComment("<#", "#>"), lex.RawQuote(`@"`, "\n\"@"), lex.RawQuote("@'", "\n'@")),
 })
 
 func powershellPatterns() outline.Rules {
 	return outline.Rules{
 		NameBytes: "-", IgnoreCase: true, BodyStarts: "{", Modifiers: "static hidden",
-		Delimiters: hashDelimiters(outline.BlockComment("<#", "#>"), outline.RawQuote(`@"`, "\n\"@"), outline.RawQuote("@'", "\n'@")),
 		Rules: []outline.Rule{
 			{Pattern: "function|filter global|script|private? :? NAME", Kind: symbol.Function, Place: outline.Anywhere},
 			{Pattern: "class NAME", Kind: symbol.Class},

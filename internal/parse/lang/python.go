@@ -12,10 +12,11 @@ import (
 var _ = register(&Language{
 	Name: "python", label: "python", labelled: "py", extensions: "pyi pyw", files: "sconstruct sconscript",
 	interpreters: "python pypy uv", aliases: "python3",
-	rules: pythonRules, scanner: scanners.Python, lexicon: pythonLexicon,
+	rules: pythonRules, scanner: scanners.Python,
 	Separator: ".", indexFiles: "__init__",
 	testPrefixed: "py", testFiles: "conftest", generated: "_pb2.py", testLine: `(?:async )?def test_`,
 	encoding: codingLine,
+	forms:    pythonForms,
 })
 
 func pythonRules() syntax.Rules {
@@ -57,12 +58,11 @@ func pythonRules() syntax.Rules {
 			"deprecated": syntax.Deprecated, "overload": syntax.Declaration,
 			"property": syntax.Property, "cached_property": syntax.Property, "setter": syntax.Property, "deleter": syntax.Property,
 		},
-		Public:       true,
-		Constructors: "__init__ __new__",
-		TestPrefixes: "test",
-		Adjust:       adjustPython,
-		Comments:     hashComments,
-		Suites:       true,
+		Public:         true,
+		Constructors:   "__init__ __new__",
+		TestPrefixes:   "test",
+		Adjust:         adjustPython,
+		IndentedBodies: true,
 	}
 }
 

@@ -1,19 +1,20 @@
 package lang
 
 import (
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/outline"
 	"sindexer/internal/parse/symbol"
 )
 
 var _ = register(&Language{
 	Name: "r", extensions: "r", files: ".rprofile", interpreters: "Rscript",
-	patterns: rPatterns, lexicon: hashLexicon, features: GlobalNames, testPrefixed: "r",
+	patterns: rPatterns, features: GlobalNames, testPrefixed: "r",
+	forms: []lex.Form{lex.LineComment("#"), lex.LongQuote(`"`), lex.LongQuote("'"), lex.Quote("`").As(lex.Code)},
 })
 
 func rPatterns() outline.Rules {
 	return outline.Rules{
 		NameBytes: ".", BodyStarts: "{",
-		Delimiters: []outline.Delimiter{outline.LineComment("#"), outline.LongQuote(`"`), outline.LongQuote("'"), outline.Quote("`")},
 		Rules: []outline.Rule{
 			{Pattern: `NAME <-|<<-|= function|\ (`, Kind: symbol.Function, Place: outline.Anywhere},
 			{Pattern: "NAME <-|= R6Class|R6|setRefClass|setClass|ggproto", Kind: symbol.Class},

@@ -3,6 +3,7 @@ package lang
 import (
 	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/grammars/scanners"
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/symbol"
 	"sindexer/internal/parse/syntax"
 )
@@ -11,9 +12,11 @@ var _ = register(&Language{
 	Name: "ruby", label: "ruby", labelled: "rb", extensions: "rake gemspec ru podspec jbuilder",
 	files:        "rakefile gemfile guardfile podfile vagrantfile brewfile fastfile capfile .irbrc",
 	interpreters: "ruby jruby",
-	rules:        rubyRules, scanner: scanners.Ruby, lexicon: &lexicon{line: "#", quotes: `"'`, hole: "#{", patterns: true},
+	rules:        rubyRules, scanner: scanners.Ruby,
 	features:     ImplicitReceiver | BareCalls | GlobalNames,
 	testPrefixed: "rb", testLine: `RSpec\.describe|(?:RSpec\.)?` + describeCall, encoding: codingLine,
+	forms: lex.HashStyle(lex.BlockComment("=begin", "=end").AtLineStart(), lex.Quote(`"`).Interpolating("#{"),
+		lex.Regexp(), lex.Escaped("$")),
 })
 
 func rubyRules() syntax.Rules {
@@ -60,7 +63,6 @@ func rubyRules() syntax.Rules {
 		Constructors: "initialize",
 		TestPrefixes: "test",
 		Adjust:       adjustRuby,
-		Comments:     syntax.CommentStyle{Line: "#", Open: "=begin", Close: "=end"},
 		Closer:       "end",
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/grammars/scanners"
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/symbol"
 	"sindexer/internal/parse/syntax"
 )
@@ -12,9 +13,11 @@ import (
 var _ = register(&Language{
 	Name: "rust", label: "rust", labelled: "rs",
 	rules: rustRules, scanner: scanners.Rust,
-	lexicon:   &lexicon{line: "//", block: "/* */", quotes: `"`, long: `"`, runes: true},
 	Separator: "::", indexFiles: "mod lib main", features: ImportsItems,
 	testLine: `#\[(?:\w+::)?test\b`,
+	forms: []lex.Form{
+		lex.LineComment("//"), lex.NestedComment("/*", "*/"), lex.HashedRawString(), lex.LongQuote(`"`), lex.Character(),
+	},
 })
 
 func rustRules() syntax.Rules {
@@ -67,10 +70,9 @@ func rustRules() syntax.Rules {
 		Marks: map[string]syntax.Flags{
 			"test": syntax.Test, "bench": syntax.Test, "rstest": syntax.Test, "deprecated": syntax.Deprecated, "macro_export": syntax.Exported,
 		},
-		Adjust:   adjustRust,
-		Comments: slashComments,
-		Closer:   "}",
-		Blocks:   rustBlocks(),
+		Adjust: adjustRust,
+		Closer: "}",
+		Blocks: rustBlocks(),
 	}
 }
 
@@ -129,11 +131,5 @@ func rustBlocks() *syntax.BlockRules {
 			return false
 		},
 		Mentions: []string{"unsafe fn ", "unsafe impl", "unsafe trait ", ")] "},
-		SkipString: func(text []byte, i uint32) uint32 {
-			if start := chars.TrimRight(text, 0, i, "#"); chars.HasSuffix(text[:start], "r") {
-				return chars.SkipPast(text, i+1, chars.Size(text), `"`+string(text[start:i]))
-			}
-			return chars.SkipEscaped(text, i+1, `"`)
-		},
 	}
 }

@@ -8,9 +8,10 @@ import (
 
 var _ = register(&Language{
 	Name: "scala", extensions: "scala sbt sc", interpreters: "scala",
-	rules: scalaRules, scanner: scanners.Scala, lexicon: textBlockLexicon,
+	rules: scalaRules, scanner: scanners.Scala,
 	Family: "java", Separator: ".", features: ImplicitReceiver | FolderPackages | ImportsItems,
 	testLine: `(?:\w+ )*(?:class|object) \w+.*(?:extends|:) *[\w.]*(?:Spec|Suite|Specification|TestCase)\b`,
+	forms:    templateForms,
 })
 
 func scalaRules() syntax.Rules {
@@ -51,7 +52,6 @@ func scalaRules() syntax.Rules {
 		Marks:        jvmMarks(),
 		Public:       true,
 		Constructors: "this",
-		Comments:     slashComments,
 		Closer:       "}",
 	}
 }

@@ -1,18 +1,20 @@
 package lang
 
 import (
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/outline"
 	"sindexer/internal/parse/symbol"
 )
 
 var _ = register(&Language{
-	Name: "protobuf", extensions: "proto", patterns: protobufPatterns, lexicon: slashLexicon,
+	Name: "protobuf", extensions: "proto", patterns: protobufPatterns,
 	features: ImplicitReceiver,
+	forms:    lex.CStyle(),
 })
 
 func protobufPatterns() outline.Rules {
 	return outline.Rules{
-		NameBytes: ".", Delimiters: cDelimiters(), Generics: true, BodyStarts: "{ ;", Joiners: "returns",
+		NameBytes: ".", Generics: true, BodyStarts: "{ ;", Joiners: "returns",
 		Rules: []outline.Rule{
 			{Pattern: "message NAME {", Kind: symbol.Struct, Place: outline.Anywhere},
 			{Pattern: "enum NAME {", Kind: symbol.Enum, Place: outline.Anywhere},
@@ -28,13 +30,14 @@ func protobufPatterns() outline.Rules {
 }
 
 var _ = register(&Language{
-	Name: "thrift", extensions: "thrift", patterns: thriftPatterns, lexicon: slashLexicon,
+	Name: "thrift", extensions: "thrift", patterns: thriftPatterns,
 	features: ImplicitReceiver,
+	forms:    lex.CStyle(lex.LineComment("#")),
 })
 
 func thriftPatterns() outline.Rules {
 	return outline.Rules{
-		NameBytes: ".", Delimiters: cDelimiters(outline.LineComment("#")), Generics: true, BodyStarts: "{ ; =",
+		NameBytes: ".", Generics: true, BodyStarts: "{ ; =",
 		Rules: []outline.Rule{
 			{Pattern: "struct|exception NAME", Kind: symbol.Struct},
 			{Pattern: "union NAME", Kind: symbol.Union},
@@ -51,13 +54,13 @@ func thriftPatterns() outline.Rules {
 }
 
 var _ = register(&Language{
-	Name: "graphql", extensions: "graphql gql graphqls", patterns: graphqlPatterns, lexicon: hashLexicon,
+	Name: "graphql", extensions: "graphql gql graphqls", patterns: graphqlPatterns,
 	features: GlobalNames,
+	forms:    []lex.Form{lex.LineComment("#"), lex.LongQuote(`"""`), lex.Quote(`"`)},
 })
 
 func graphqlPatterns() outline.Rules {
 	return outline.Rules{
-		Delimiters: []outline.Delimiter{outline.LineComment("#"), outline.LongQuote(`"""`), outline.Quote(`"`)},
 		BodyStarts: "{", Docs: `"`,
 		Rules: []outline.Rule{
 			{Pattern: "NAME (", Kind: symbol.Function, Place: outline.InType},

@@ -1,25 +1,28 @@
 package lang
 
 import (
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/outline"
 	"sindexer/internal/parse/symbol"
 )
 
 var _ = register(&Language{
-	Name: "perl", extensions: "pl pm", interpreters: "perl", patterns: perlPatterns, lexicon: hashLexicon,
+	Name: "perl", extensions: "pl pm", interpreters: "perl", patterns: perlPatterns,
 	Separator: "::", features: BareCalls | GlobalNames, testPrefixed: "pl",
+	forms: perlForms(),
 })
 
-func perlPatterns() outline.Rules {
-	delimiters := hashDelimiters(outline.Heredoc(), outline.Escaped("$"), outline.Escaped(`\`))
+func perlForms() []lex.Form {
+	forms := lex.HashStyle(lex.Heredoc(), lex.Escaped("$"), lex.Escaped(`\`), lex.RestOfFile("__END__"))
 	for _, command := range []string{"=pod", "=head", "=item", "=over", "=begin", "=for", "=encoding"} {
-		pod := outline.BlockComment(command, "\n=cut")
-		pod.Leading = true
-		delimiters = append(delimiters, pod)
+		forms = append(forms, lex.BlockComment(command, "\n=cut").AtLineStart())
 	}
-	rest := outline.Delimiter{Open: "__END__", Role: outline.Directive, Leading: true, Measure: func(text []byte) int { return len(text) }}
+	return forms
+}
+
+func perlPatterns() outline.Rules {
 	return outline.Rules{
-		NameBytes: ":", Separator: "::", Delimiters: append(delimiters, rest), BodyStarts: "{ ;",
+		NameBytes: ":", Separator: "::", BodyStarts: "{ ;",
 		Rules: []outline.Rule{
 			{Pattern: "package NAME ATOM? ;", Kind: symbol.Module, Extent: outline.Flat},
 			{Pattern: "package NAME", Kind: symbol.Module, Place: outline.Anywhere},
@@ -31,16 +34,18 @@ func perlPatterns() outline.Rules {
 }
 
 var _ = register(&Language{
-	Name: "julia", extensions: "jl", interpreters: "julia", patterns: juliaPatterns, lexicon: hashLexicon,
+	Name: "julia", extensions: "jl", interpreters: "julia", patterns: juliaPatterns,
 	features: GlobalNames,
+	forms: []lex.Form{
+		lex.NestedComment("#=", "=#"), lex.LineComment("#"), lex.LongQuote(`"""`), lex.Quote(`"`), lex.Character(),
+	},
 })
 
 func juliaPatterns() outline.Rules {
 	return outline.Rules{
 		NameBytes: "!.", Separator: ".",
-		Delimiters: []outline.Delimiter{outline.NestedComment("#=", "=#"), outline.LineComment("#"), outline.LongQuote(`"""`), outline.Quote(`"`), outline.Character()},
-		Modifiers:  "@inline @noinline @generated @kwdef Base.@kwdef @propagate_inbounds Base.@propagate_inbounds",
-		Closers:    "end", BodyStarts: "=", Docs: `" @doc`,
+		Modifiers: "@inline @noinline @generated @kwdef Base.@kwdef @propagate_inbounds Base.@propagate_inbounds",
+		Closers:   "end", BodyStarts: "=", Docs: `" @doc`,
 		Rules: []outline.Rule{
 			{Pattern: "module|baremodule NAME", Kind: symbol.Module},
 			{Pattern: "function NAME", Kind: symbol.Function, Place: outline.Anywhere},
@@ -57,20 +62,21 @@ func juliaPatterns() outline.Rules {
 }
 
 var _ = register(&Language{
-	Name: "cython", extensions: "pyx pxd", patterns: pythonLikePatterns, lexicon: hashLexicon, features: GlobalNames,
+	Name: "cython", extensions: "pyx pxd", patterns: pythonLikePatterns, features: GlobalNames,
 	encoding: codingLine,
+	forms:    pythonForms,
 })
 
 var _ = register(&Language{
-	Name: "nim", extensions: "nim nims nimble", patterns: nimPatterns, lexicon: hashLexicon,
+	Name: "nim", extensions: "nim nims nimble", patterns: nimPatterns,
 	features: BareCalls | GlobalNames,
+	forms: []lex.Form{
+		lex.NestedComment("#[", "]#"), lex.LineComment("#"), lex.RawQuote(`"""`, `"""`), lex.Quote(`"`), lex.Character(),
+	},
 })
 
 func nimPatterns() outline.Rules {
 	return outline.Rules{
-		Delimiters: []outline.Delimiter{
-			outline.NestedComment("#[", "]#"), outline.LineComment("#"), outline.RawQuote(`"""`, `"""`), outline.Quote(`"`), outline.Character(),
-		},
 		BodyStarts: "=",
 		Rules: []outline.Rule{
 			{Pattern: "type $", Kind: outline.Nothing, Place: outline.Anywhere},
@@ -84,13 +90,14 @@ func nimPatterns() outline.Rules {
 }
 
 var _ = register(&Language{
-	Name: "crystal", extensions: "cr", interpreters: "crystal", patterns: crystalPatterns, lexicon: hashLexicon,
+	Name: "crystal", extensions: "cr", interpreters: "crystal", patterns: crystalPatterns,
 	features: BareCalls | GlobalNames,
+	forms:    lex.HashStyle(lex.Heredoc()),
 })
 
 func crystalPatterns() outline.Rules {
 	return outline.Rules{
-		NameBytes: "?!", Delimiters: hashDelimiters(outline.Heredoc()),
+		NameBytes: "?!",
 		Modifiers: "private protected abstract", Closers: "end rescue ensure else", Decorators: "@[",
 		Rules: []outline.Rule{
 			{Pattern: "def self . NAME", Kind: symbol.Function, Traits: symbol.Static},
@@ -107,12 +114,13 @@ func crystalPatterns() outline.Rules {
 var _ = register(&Language{
 	Name: "fortran", extensions: "f90 f95 f03 f08", patterns: fortranPatterns, features: GlobalNames,
 	testPrefixed: "f90",
+	forms:        append(lex.Directives("#"), lex.LineComment("!"), lex.Quote(`"`), lex.Quote("'")),
 })
 
 func fortranPatterns() outline.Rules {
 	return outline.Rules{
-		IgnoreCase: true, Delimiters: append(outline.Directives("#"), outline.LineComment("!"), outline.Quote(`"`), outline.Quote("'")),
-		Modifiers: "pure impure elemental recursive", Closers: "end contains",
+		IgnoreCase: true,
+		Modifiers:  "pure impure elemental recursive", Closers: "end contains",
 		Rules: []outline.Rule{
 			{Pattern: "end", Kind: outline.Nothing, Place: outline.Anywhere},
 			{Pattern: "module procedure", Kind: outline.Nothing},

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/outline"
 	"sindexer/internal/parse/symbol"
 	"sindexer/internal/parse/syntax"
@@ -14,12 +15,19 @@ type (
 	span = symbol.Span
 )
 
+// The forms of comments and strings.
 var (
-	slashLexicon     = &lexicon{line: "//", block: "/* */", quotes: `"`, runes: true}
-	textBlockLexicon = &lexicon{line: "//", block: "/* */", quotes: `"`, runes: true, long: `"""`, hole: "${"}
-	scriptLexicon    = &lexicon{line: "//", block: "/* */", quotes: `"'`, long: "`", hole: "${", patterns: true}
-	hashLexicon      = &lexicon{line: "#", quotes: `"'`}
-	pythonLexicon    = &lexicon{line: "#", quotes: `"'`, long: `""" '''`}
+	cForms = lex.Slashes(lex.DelimitedRawString(), lex.Character())
+	// directiveForms are for the relatives of C that have no grammar here.
+	directiveForms = lex.CStyle(lex.Directives("#if #el #endif #pragma")...)
+	// textBlockForms have strings in three quotes, and templateForms have code inside strings as well.
+	textBlockForms = lex.Slashes(lex.LongQuote(`"""`), lex.Character())
+	templateForms  = []lex.Form{
+		lex.LineComment("//"), lex.NestedComment("/*", "*/"), lex.Character(),
+		lex.RawQuote(`"""`, `"""`).Interpolating("${"), lex.Quote(`"`).Interpolating("${"),
+	}
+	scriptForms = lex.CStyle(lex.LongQuote("`").Interpolating("${"), lex.Regexp())
+	pythonForms = lex.HashStyle(lex.LongQuote(`"""`), lex.LongQuote(`'''`))
 )
 
 const (
@@ -27,11 +35,6 @@ const (
 	describeCall = `(?:describe|context|suite|it|test)(?:\.\w+)*[ (]\s*(?:["'` + "`" + `]|[A-Z][\w:]* do\b)`
 	// codingLine matches the comment with which Python and Ruby declare an encoding.
 	codingLine = `\A(?:.*\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)`
-)
-
-var (
-	slashComments = syntax.CommentStyle{Line: "//", Open: "/*", Close: "*/"}
-	hashComments  = syntax.CommentStyle{Line: "#"}
 )
 
 func firstNamedChild(n node) node {
@@ -55,11 +58,6 @@ func accessOf(word []byte) syntax.Flags {
 	return 0
 }
 
-// cDelimiters returns the comments and strings of the C family, after a language's own.
-func cDelimiters(own ...outline.Delimiter) []outline.Delimiter {
-	return append(own, outline.LineComment("//"), outline.BlockComment("/*", "*/"), outline.Quote(`"`), outline.Quote("'"))
-}
-
 // cStatements keeps calls and control flow from passing for functions in a language of the C family.
 func cStatements() outline.Rule {
 	return outline.Rule{Pattern: "if|else|for|while|do|switch|try|catch|return|throw|new|assert|import|package", Kind: outline.Nothing}
@@ -79,25 +77,10 @@ func cFamilyPatterns() []outline.Rule {
 	}
 }
 
-func cDirectives() []outline.Delimiter {
-	return cDelimiters(outline.Directives("#if #el #endif #pragma")...)
-}
-
-// continuation is a backslash that joins two lines.
-func continuation() outline.Delimiter {
-	return outline.Verbatim("\\\n")
-}
-
-// hashDelimiters returns # comments and one-line strings, after a language's own delimiters.
-func hashDelimiters(own ...outline.Delimiter) []outline.Delimiter {
-	return append(own, outline.LineComment("#"), outline.Quote(`"`), outline.Quote("'"))
-}
-
 // pythonLikePatterns describes the languages that look like Python.
 func pythonLikePatterns() outline.Rules {
 	return outline.Rules{
-		Delimiters: hashDelimiters(outline.LongQuote(`"""`), outline.LongQuote(`'''`)),
-		Modifiers:  "static async", BodyStarts: ": =", InnerDocs: `"""`, Decorators: "@",
+		Modifiers: "static async", BodyStarts: ": =", InnerDocs: `"""`, Decorators: "@",
 		Rules: []outline.Rule{
 			{Pattern: "def|func NAME", Kind: symbol.Function, Place: outline.Anywhere},
 			{Pattern: "cdef? class|cppclass|class_name NAME", Kind: symbol.Class},

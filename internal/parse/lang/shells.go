@@ -1,18 +1,20 @@
 package lang
 
 import (
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/outline"
 	"sindexer/internal/parse/symbol"
 )
 
 var _ = register(&Language{
 	Name: "zsh", extensions: "zsh zsh-theme", files: ".zshrc .zshenv .zprofile .zlogin zshrc", interpreters: "zsh",
-	partOf: "shell", patterns: zshPatterns, lexicon: hashLexicon, features: BareCalls | GlobalNames,
+	partOf: "shell", patterns: zshPatterns, features: BareCalls | GlobalNames,
+	forms: lex.HashStyle(lex.Heredoc(), lex.Verbatim("${#"), lex.Escaped("$"), lex.Escaped(`\`)),
 })
 
 func zshPatterns() outline.Rules {
 	return outline.Rules{
-		NameBytes: "-:.+@", Delimiters: hashDelimiters(outline.Heredoc(), outline.Escaped("$"), outline.Escaped(`\`)),
+		NameBytes:  "-:.+@",
 		BodyStarts: "{",
 		Rules: []outline.Rule{
 			{Pattern: "function NAME", Kind: symbol.Function, Place: outline.Anywhere},
@@ -22,37 +24,40 @@ func zshPatterns() outline.Rules {
 }
 
 var _ = register(&Language{
-	Name: "fish", extensions: "fish", interpreters: "fish", patterns: fishPatterns, lexicon: hashLexicon,
+	Name: "fish", extensions: "fish", interpreters: "fish", patterns: fishPatterns,
 	features: BareCalls | GlobalNames,
+	forms:    lex.HashStyle(),
 })
 
 func fishPatterns() outline.Rules {
 	return outline.Rules{
-		NameBytes: "-.:", Delimiters: hashDelimiters(), Closers: "end",
+		NameBytes: "-.:", Closers: "end",
 		Rules: []outline.Rule{{Pattern: "function NAME", Kind: symbol.Function, Place: outline.Anywhere}},
 	}
 }
 
 var _ = register(&Language{
-	Name: "awk", extensions: "awk", interpreters: "awk gawk mawk", patterns: awkPatterns, lexicon: hashLexicon,
+	Name: "awk", extensions: "awk", interpreters: "awk gawk mawk", patterns: awkPatterns,
 	features: GlobalNames,
+	forms:    lex.HashStyle(),
 })
 
 func awkPatterns() outline.Rules {
 	return outline.Rules{
-		Delimiters: hashDelimiters(), BodyStarts: "{",
-		Rules: []outline.Rule{{Pattern: "function|func NAME", Kind: symbol.Function, Place: outline.Anywhere}},
+		BodyStarts: "{",
+		Rules:      []outline.Rule{{Pattern: "function|func NAME", Kind: symbol.Function, Place: outline.Anywhere}},
 	}
 }
 
 var _ = register(&Language{
-	Name: "tcl", extensions: "tcl", interpreters: "tclsh wish expect", patterns: tclPatterns, lexicon: hashLexicon,
+	Name: "tcl", extensions: "tcl", interpreters: "tclsh wish expect", patterns: tclPatterns,
 	features: BareCalls | GlobalNames,
+	forms:    []lex.Form{lex.LeadingComment("#"), lex.Quote(`"`)},
 })
 
 func tclPatterns() outline.Rules {
 	return outline.Rules{
-		NameBytes: ":-.", Separator: "::", Delimiters: []outline.Delimiter{outline.LeadingComment("#"), outline.Quote(`"`)},
+		NameBytes: ":-.", Separator: "::",
 		Rules: []outline.Rule{
 			{Pattern: "proc|method NAME", Kind: symbol.Function, Place: outline.Anywhere},
 			{Pattern: "namespace eval NAME", Kind: symbol.Module},
@@ -64,13 +69,14 @@ func tclPatterns() outline.Rules {
 var _ = register(&Language{
 	Name: "vim", extensions: "vim", files: ".vimrc _vimrc vimrc .gvimrc", aliases: "vimscript viml",
 	patterns: vimPatterns, features: GlobalNames, testPrefixed: "vim",
+	forms: []lex.Form{lex.LeadingComment(`"`), lex.LeadingComment("# ")},
 })
 
 func vimPatterns() outline.Rules {
 	const end = "endfunction endfunc endfun endfu endf enddef"
 	return outline.Rules{
 		NameBytes: "#.", Separator: "#", Modifiers: "export",
-		Delimiters: []outline.Delimiter{outline.LeadingComment(`"`), outline.LeadingComment("# ")}, Closers: `\`,
+		Closers: `\`,
 		Rules: []outline.Rule{
 			{
 				Pattern: "function|func|fun|fu|def !? s:|g:|<SID>|<sid>? NAME (", Kind: symbol.Function, Place: outline.Anywhere,

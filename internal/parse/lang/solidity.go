@@ -1,18 +1,20 @@
 package lang
 
 import (
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/outline"
 	"sindexer/internal/parse/symbol"
 )
 
 var _ = register(&Language{
-	Name: "solidity", extensions: "sol", patterns: solidityPatterns, lexicon: slashLexicon,
+	Name: "solidity", extensions: "sol", patterns: solidityPatterns,
 	features: ImplicitReceiver,
+	forms:    lex.CStyle(),
 })
 
 func solidityPatterns() outline.Rules {
 	return outline.Rules{
-		NameBytes: "$", Delimiters: cDelimiters(), Modifiers: "abstract", BodyStarts: "{ ; =",
+		NameBytes: "$", Modifiers: "abstract", BodyStarts: "{ ; =",
 		Rules: []outline.Rule{
 			{Pattern: "contract|library NAME", Kind: symbol.Class},
 			{Pattern: "interface NAME", Kind: symbol.Interface},

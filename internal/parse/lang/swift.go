@@ -8,9 +8,10 @@ import (
 
 var _ = register(&Language{
 	Name: "swift", extensions: "swift", interpreters: "swift",
-	rules: swiftRules, scanner: scanners.Swift, lexicon: textBlockLexicon,
+	rules: swiftRules, scanner: scanners.Swift,
 	Separator: ".", features: ImplicitReceiver | FolderPackages | ImportsItems | GlobalNames,
 	testLine: `(?:public )?func test[A-Z_]\w*\(\)`,
+	forms:    textBlockForms,
 })
 
 func swiftRules() syntax.Rules {
@@ -59,7 +60,6 @@ func swiftRules() syntax.Rules {
 		Marks:        map[string]syntax.Flags{"Test": syntax.Test},
 		TestPrefixes: "test",
 		Adjust:       adjustSwift,
-		Comments:     slashComments,
 		Closer:       "}",
 	}
 }

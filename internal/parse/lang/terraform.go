@@ -1,19 +1,20 @@
 package lang
 
 import (
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/outline"
 	"sindexer/internal/parse/symbol"
 )
 
 var _ = register(&Language{
-	Name: "terraform", extensions: "tf hcl tfvars", patterns: terraformPatterns, lexicon: hashLexicon,
+	Name: "terraform", extensions: "tf hcl tfvars", patterns: terraformPatterns,
 	features: GlobalNames,
+	forms:    lex.CStyle(lex.LineComment("#"), lex.Heredoc(), lex.Quote(`"`).Interpolating("${")),
 })
 
 func terraformPatterns() outline.Rules {
 	return outline.Rules{
 		NameBytes: "-", BodyStarts: "{",
-		Delimiters: cDelimiters(outline.LineComment("#"), outline.Heredoc(), outline.Quote(`"`).Interpolating("${")),
 		Rules: []outline.Rule{
 			{Pattern: "resource|data ATOM NAME {", Kind: symbol.Struct},
 			{Pattern: "variable|output NAME {", Kind: symbol.Variable},

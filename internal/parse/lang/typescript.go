@@ -5,20 +5,23 @@ import (
 
 	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/grammars/scanners"
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/symbol"
 	"sindexer/internal/parse/syntax"
 )
 
 var _ = register(&Language{
 	Name: "typescript", label: "typescript", labelled: "ts", extensions: "mts cts", interpreters: "deno ts-node tsx",
-	rules: typescriptRules, scanner: scanners.TypeScript, lexicon: scriptLexicon,
+	rules: typescriptRules, scanner: scanners.TypeScript,
 	Family: "javascript", indexFiles: "index",
+	forms: scriptForms,
 })
 
 var _ = register(&Language{
 	Name: "tsx", extensions: "tsx", partOf: "typescript",
-	rules: tsxRules, scanner: scanners.TypeScript, lexicon: scriptLexicon,
+	rules: tsxRules, scanner: scanners.TypeScript,
 	Family: "javascript", indexFiles: "index",
+	forms: scriptForms,
 })
 
 func typescriptRules() syntax.Rules {
@@ -80,7 +83,7 @@ func blankVariance(text []byte, attributes []span) []span {
 		if text[i] != '<' && text[i] != ',' {
 			continue
 		}
-		for i = chars.SkipTrivia(text, i+1); ; i = chars.SkipSpace(text, i, chars.Size(text)) {
+		for i = lex.SkipTrivia(text, i+1); ; i = chars.SkipSpace(text, i, chars.Size(text)) {
 			modifier := text[i:chars.SkipWord(text, i, chars.Size(text))]
 			rest := text[i+chars.Size(modifier):]
 			isVariance := string(modifier) == "in" || string(modifier) == "out"

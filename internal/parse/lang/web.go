@@ -1,43 +1,50 @@
 package lang
 
 import (
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/outline"
 	"sindexer/internal/parse/symbol"
 )
 
 var _ = register(&Language{
 	Name: "html", extensions: "html htm xhtml", markup: true,
-	reader: outline.Page(webCode("javascript")), lexicon: &lexicon{block: "<!-- -->"},
+	reader: outline.Page(webCode("javascript")),
 	Family: "javascript", features: Auxiliary, encoding: `(?i)<meta\s[^>]*?charset\s*=\s*["']?([-\w.:]+)`,
+	forms: []lex.Form{lex.BlockComment("<!--", "-->")},
 })
 
 var _ = register(&Language{
 	Name: "vue", extensions: "vue",
-	reader: outline.Component(webCode("javascript")), lexicon: &lexicon{line: "//", block: "/* */ <!-- -->"},
+	reader: outline.Component(webCode("javascript")),
 	Family: "javascript", indexFiles: "index", features: GlobalNames,
+	forms: componentForms,
 })
 
 var _ = register(&Language{
 	Name: "svelte", extensions: "svelte",
-	reader: outline.Component(webCode("javascript")), lexicon: &lexicon{line: "//", block: "/* */ <!-- -->"},
+	reader: outline.Component(webCode("javascript")),
 	Family: "javascript", indexFiles: "index", features: GlobalNames,
+	forms: componentForms,
 })
 
 var _ = register(&Language{
 	Name: "astro", extensions: "astro",
-	reader: outline.FencedComponent(webCode("typescript")), lexicon: &lexicon{line: "//", block: "/* */ <!-- -->"},
+	reader: outline.FencedComponent(webCode("typescript")),
 	Family: "javascript", indexFiles: "index", features: GlobalNames,
+	forms: componentForms,
 })
 
 var _ = register(&Language{
-	Name: "css", extensions: "css", patterns: styleSheetPatterns, lexicon: slashLexicon,
+	Name: "css", extensions: "css", patterns: styleSheetPatterns,
 	features: GlobalNames | Auxiliary, generated: ".min.css", encoding: `\A@charset "([-\w.:]+)"`,
+	forms: styleSheetForms,
 })
+
+var styleSheetForms = []lex.Form{lex.BlockComment("/*", "*/"), lex.LeadingComment("//"), lex.Quote(`"`), lex.Quote("'")}
 
 func styleSheetPatterns() outline.Rules {
 	return outline.Rules{
 		NameBytes: "-", BodyStarts: "{ ;", Joiners: ",",
-		Delimiters: []outline.Delimiter{outline.BlockComment("/*", "*/"), outline.LeadingComment("//"), outline.Quote(`"`), outline.Quote("'")},
 		Rules: []outline.Rule{
 			{Pattern: "@mixin|= NAME", Kind: symbol.Macro},
 			{Pattern: "@function NAME", Kind: symbol.Function},
@@ -51,17 +58,20 @@ func styleSheetPatterns() outline.Rules {
 }
 
 var _ = register(&Language{
-	Name: "scss", extensions: "scss", patterns: styleSheetPatterns, lexicon: slashLexicon,
+	Name: "scss", extensions: "scss", patterns: styleSheetPatterns,
 	features: GlobalNames | Auxiliary,
+	forms:    styleSheetForms,
 })
 
 var _ = register(&Language{
 	Name: "sass", extensions: "sass", patterns: styleSheetPatterns, features: EmbedsCode | Auxiliary,
+	forms: styleSheetForms,
 })
 
 var _ = register(&Language{
-	Name: "less", extensions: "less", patterns: styleSheetPatterns, lexicon: slashLexicon,
+	Name: "less", extensions: "less", patterns: styleSheetPatterns,
 	features: GlobalNames | Auxiliary,
+	forms:    styleSheetForms,
 })
 
 // webCode describes the code inside markup whose scripts are in the given language unless they name another.
@@ -78,3 +88,6 @@ func webCode(script string) outline.Embedding {
 		return ""
 	}}
 }
+
+// componentForms has no strings, since an apostrophe in markup is mostly prose.
+var componentForms = []lex.Form{lex.LineComment("//"), lex.BlockComment("/*", "*/"), lex.BlockComment("<!--", "-->")}

@@ -1,19 +1,23 @@
 package lang
 
 import (
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/outline"
 	"sindexer/internal/parse/symbol"
 )
 
 var _ = register(&Language{
-	Name: "zig", extensions: "zig", patterns: zigPatterns, lexicon: slashLexicon, features: ImplicitReceiver,
+	Name: "zig", extensions: "zig", patterns: zigPatterns, features: ImplicitReceiver,
+	forms: []lex.Form{
+		lex.LineComment("//!").As(lex.Remark), lex.LineComment("//"), lex.LineComment(`\\`).As(lex.String),
+		lex.Quote(`"`), lex.Quote("'"),
+	},
 })
 
 func zigPatterns() outline.Rules {
 	const layout = "const NAME = packed|extern? "
 	return outline.Rules{
-		Delimiters: []outline.Delimiter{{Open: "//!", Role: outline.Remark}, outline.LineComment("//"), {Open: `\\`}, outline.Quote(`"`), outline.Quote("'")},
-		Modifiers:  `pub export extern inline noinline threadlocal comptime`, BodyStarts: "{ ;",
+		Modifiers: `pub export extern inline noinline threadlocal comptime`, BodyStarts: "{ ;",
 		Rules: []outline.Rule{
 			{Pattern: "fn @? NAME (", Kind: symbol.Function, Place: outline.Anywhere},
 			{Pattern: "ATOM fn NAME", Kind: symbol.Function, Traits: symbol.Declaration},

@@ -3,6 +3,7 @@ package outline
 import (
 	"math"
 
+	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -32,8 +33,7 @@ type scope struct {
 }
 
 func (b *builder) build(d *dialect, text []byte, start int, definitions []symbol.Definition) []symbol.Definition {
-	s := lexer{lexicon: &d.lexicon, text: text}
-	b.cursor = cursor{dialect: d, text: text, lines: s.appendLines(b.lines[:0], start)}
+	b.cursor = cursor{dialect: d, text: text, lines: d.appendLines(b.lines[:0], text, start)}
 	b.definitions, b.preamble, b.lastCode = definitions, preamble{}, 0
 	b.open = append(b.open[:0], scope{
 		definition: symbol.NoParent, kind: symbol.Module, indent: -1, bodyIndent: math.MaxInt, previous: symbol.NoParent,
@@ -142,7 +142,7 @@ func (b *builder) close(row int) {
 func (b *builder) skipModifiers() (traits symbol.Traits) {
 	for {
 		length := b.startsWith(b.rest(), &b.modifiers)
-		next := skipSpace(b.text, b.at+length, b.end)
+		next := chars.SkipSpace(b.text, b.at+length, b.end)
 		if length == 0 || next == b.at+length || next == b.end || b.text[next] == '=' || b.text[next] == ':' {
 			return traits
 		}

@@ -3,14 +3,15 @@ package outline
 import (
 	"unicode/utf8"
 
+	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/symbol"
 )
 
 // fencedComponent reads the script between the fences at the top, and the rest like any component.
 func (b *sectionBuilder) fencedComponent() {
-	start := skipSpace(b.text, b.end+1, len(b.text))
-	if HasPrefix(b.text[start:], "---") {
-		end := endOf(b.text, start, "\n---")
+	start := chars.SkipSpace(b.text, b.end+1, len(b.text))
+	if chars.HasPrefix(b.text[start:], "---") {
+		end := chars.SkipPast(b.text, start, len(b.text), "\n---")
 		b.embed(b.Script, span(start+len("---"), max(start+len("---"), end-len("---"))))
 		start = end
 	}
@@ -48,7 +49,7 @@ func (b *sectionBuilder) componentFrom(markup int) {
 
 // addTemplate adds a run of markup, whose use of other components counts as calls.
 func (b *sectionBuilder) addTemplate(start, end int) {
-	if start = skipSpace(b.text, start, end); start == end {
+	if start = chars.SkipSpace(b.text, start, end); start == end {
 		return
 	}
 	_, width := utf8.DecodeRune(b.text[start:end])

@@ -1,6 +1,10 @@
 package outline
 
-import "sindexer/internal/parse/symbol"
+import (
+	"sindexer/internal/parse/chars"
+	"sindexer/internal/parse/lex"
+	"sindexer/internal/parse/symbol"
+)
 
 // These bound how far a pattern or signature reaches, which keeps the work for each line constant.
 const (
@@ -35,30 +39,29 @@ func (c *cursor) moveTo(row int) {
 
 func (c *cursor) rest() []byte { return c.text[c.at:c.end] }
 
-func (c *cursor) atLineEnd() bool { return skipSpace(c.text, c.at, c.end) == c.end }
+func (c *cursor) atLineEnd() bool { return chars.SkipSpace(c.text, c.at, c.end) == c.end }
 
 // advance moves to the next byte of code, and reports whether the statement has one.
 func (c *cursor) advance() bool {
 	for {
-		if c.at = skipSpace(c.text, c.at, c.end); c.at == c.end {
+		if c.at = chars.SkipSpace(c.text, c.at, c.end); c.at == c.end {
 			return c.nextLine()
 		}
-		d, length := c.delimited()
-		if d == nil || d.Role == literal {
+		t := c.token()
+		if isCode(t) {
 			return true
 		}
-		c.at += length
+		c.at = t.End
 	}
 }
 
-// delimited returns the delimiter and length of the comment or literal at the cursor, if there is one.
-func (c *cursor) delimited() (*Delimiter, int) {
-	opens := c.opensInline[c.text[c.at]]
-	if opens == 0 {
-		return nil, 0
+// token returns the comment or string at the cursor, or an empty token.
+func (c *cursor) token() lex.Token {
+	if !c.stops[c.text[c.at]] {
+		return lex.Token{}
 	}
-	s := lexer{lexicon: &c.lexicon}
-	return s.token(c.rest(), opens)
+	tokens := c.lexer.Scan(c.text[:c.end])
+	return tokenAt(&tokens, c.at)
 }
 
 func (c *cursor) nextLine() bool {
@@ -82,7 +85,7 @@ func (c *cursor) carriesOn(l *line) bool {
 		return c.text[c.end-1] != ';'
 	}
 	indent, first := c.lines[c.first].indent, c.text[l.code]
-	return l.indent > indent || l.indent == indent && (first == '{' || Bracket(first) < 0)
+	return l.indent > indent || l.indent == indent && (first == '{' || bracket(first) < 0)
 }
 
 func (c *cursor) skipWord() {
@@ -126,8 +129,8 @@ func (c *cursor) skipAtom() bool {
 
 // skipToken moves past a word, literal, comment, operator or bracket, and returns the change in depth.
 func (c *cursor) skipToken() int {
-	if _, length := c.delimited(); length > 0 {
-		c.at += length
+	if t := c.token(); t.End > c.at {
+		c.at = t.End
 		return 0
 	}
 	first := c.text[c.at]
@@ -139,11 +142,11 @@ func (c *cursor) skipToken() int {
 			c.at++
 		}
 	}
-	return Bracket(first)
+	return bracket(first)
 }
 
-// Bracket returns 1 for an opening bracket and -1 for a closing one.
-func Bracket(c byte) int {
+// bracket returns 1 for an opening bracket and -1 for a closing one.
+func bracket(c byte) int {
 	switch c {
 	case '(', '[', '{':
 		return 1
@@ -166,7 +169,7 @@ func (c *cursor) signatureEnd() int {
 			return end
 		}
 		joined = joiner
-		row, lineEnd, closing := c.row, c.end, Bracket(c.text[c.at]) < 0
+		row, lineEnd, closing := c.row, c.end, bracket(c.text[c.at]) < 0
 		if !c.skipAtom() && !closing {
 			return lineEnd
 		}

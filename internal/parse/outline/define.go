@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -107,7 +108,7 @@ func (b *builder) signature(row int) symbol.Span {
 	b.position = position{last, nameEnd, max(nameEnd, min(b.lines[last].end, b.limit))}
 	start := b.lines[row].code
 	if end := int(b.preamble.decorators.End); end > start {
-		start = skipSpace(b.text, end, nameEnd)
+		start = chars.SkipSpace(b.text, end, nameEnd)
 	}
 	if strings.IndexByte(",{=|", b.text[start]) >= 0 { // the punctuation of a list that the definition is in
 		start = int(b.name.Start)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"sindexer/internal/parse/chars"
 )
 
 const (
@@ -27,7 +29,7 @@ func isRule(line []byte) bool { return len(line) > 0 && run(line, line[0]) == le
 
 // markedLevel returns the level of a heading such as "## Title", or 0.
 func markedLevel(line []byte, mark byte) int {
-	if n := run(line, mark); n <= maxLevel && n < len(line) && IsSpace(line[n]) {
+	if n := run(line, mark); n <= maxLevel && n < len(line) && chars.IsSpace(line[n]) {
 		return n
 	}
 	return 0
@@ -39,7 +41,7 @@ func (b *sectionBuilder) markdown() {
 	title, inParagraph := noLine, false
 	for b.next() {
 		whole := b.line()
-		from := skipSpace(whole, 0, len(whole))
+		from := chars.SkipSpace(whole, 0, len(whole))
 		line, isText := whole[from:], false
 		switch {
 		case len(line) == 0, b.skipMarkdownBlock(line):
@@ -63,7 +65,7 @@ func (b *sectionBuilder) markdown() {
 }
 
 func startsMarkdownItem(line []byte) bool {
-	return line[0] == '>' || line[0] == '|' || line[0] == '<' || HasPrefix(line, "- ") || HasPrefix(line, "* ")
+	return line[0] == '>' || line[0] == '|' || line[0] == '<' || chars.HasPrefix(line, "- ") || chars.HasPrefix(line, "* ")
 }
 
 // markdownTitleEnd leaves out the closing marks of "# Title #" and the anchor of "# Title {#anchor}".
@@ -71,7 +73,7 @@ func markdownTitleEnd(line []byte) int {
 	if anchor := bytes.LastIndex(line, []byte(" {#")); anchor >= 0 && line[len(line)-1] == '}' {
 		return anchor
 	}
-	if bare := bytes.TrimRight(line, "#"); IsSpace(bare[len(bare)-1]) {
+	if bare := bytes.TrimRight(line, "#"); chars.IsSpace(bare[len(bare)-1]) {
 		return len(bare)
 	}
 	return len(line)
@@ -101,7 +103,7 @@ func AppendTitle(dst, title []byte) []byte {
 func (b *sectionBuilder) skipFrontMatter() {
 	rest := b.text[b.end+1:]
 	for _, fence := range [...]string{"\n---\n", "\n+++\n"} {
-		if HasPrefix(rest, fence[1:]) && !HasPrefix(rest[len(fence)-1:], "\n") {
+		if chars.HasPrefix(rest, fence[1:]) && !chars.HasPrefix(rest[len(fence)-1:], "\n") {
 			if n := bytes.Index(rest, []byte(fence)); n >= 0 {
 				b.end += n + len(fence)
 			}
@@ -111,7 +113,7 @@ func (b *sectionBuilder) skipFrontMatter() {
 
 // skipMarkdownBlock moves to the end of the code fence or comment that a line opens, if it opens one.
 func (b *sectionBuilder) skipMarkdownBlock(line []byte) bool {
-	if HasPrefix(line, "- ") || HasPrefix(line, "* ") {
+	if chars.HasPrefix(line, "- ") || chars.HasPrefix(line, "* ") {
 		line = line[2:]
 	} else if len(line) > 3 && line[1] == '.' && line[2] == ' ' {
 		line = line[3:]
@@ -123,11 +125,11 @@ func (b *sectionBuilder) skipMarkdownBlock(line []byte) bool {
 			return false
 		}
 		b.skipThrough(func(line []byte) bool {
-			line = line[skipSpace(line, 0, len(line)):]
+			line = line[chars.SkipSpace(line, 0, len(line)):]
 			return len(line) >= width && run(line, mark) == len(line)
 		})
 		return true
-	case HasPrefix(line, "<!--"):
+	case chars.HasPrefix(line, "<!--"):
 		if ends := func(line []byte) bool { return bytes.Contains(line, []byte("-->")) }; !ends(line) {
 			b.skipThrough(ends)
 		}
@@ -144,7 +146,7 @@ func (b *sectionBuilder) restructuredText() {
 	title, overline, target, mayStart := noLine, noLine, noLine, true
 	for b.next() {
 		line := b.line()
-		adorns := isRule(line) && line[0] < utf8.RuneSelf && !isAlphanumeric(line[0])
+		adorns := isRule(line) && line[0] < utf8.RuneSelf && !chars.IsLetter(line[0]) && !chars.IsDigit(line[0])
 		switch {
 		case adorns && title != noLine && len(line) >= min(4, utf8.RuneCount(b.text[title:b.start-1])):
 			start, level := title, &levels[0][line[0]]
@@ -165,13 +167,13 @@ func (b *sectionBuilder) restructuredText() {
 				target = noLine
 			}
 			title, overline, mayStart = noLine, noLine, true
-		case mayStart && HasPrefix(line, ".. _") && line[len(line)-1] == ':':
+		case mayStart && chars.HasPrefix(line, ".. _") && line[len(line)-1] == ':':
 			if target == noLine {
 				target = b.start
 			}
 		case mayStart && adorns && overline == noLine:
 			overline = b.start
-		case mayStart && (overline != noLine || !IsSpace(line[0])):
+		case mayStart && (overline != noLine || !chars.IsSpace(line[0])):
 			title, mayStart = b.start, false
 		default:
 			title, overline, target, mayStart = noLine, noLine, noLine, false
@@ -184,21 +186,21 @@ func (b *sectionBuilder) tex() {
 		`\part`, `\chapter`, `\section`, `\subsection`, `\subsubsection`, `\paragraph`, `\subparagraph`,
 	}
 	for b.next() {
-		from := skipSpace(b.text, b.start, b.end)
+		from := chars.SkipSpace(b.text, b.start, b.end)
 		line := b.text[from:b.end]
-		if !HasPrefix(line, `\`) {
+		if !chars.HasPrefix(line, `\`) {
 			continue
 		}
 		for _, name := range [...]string{"{verbatim}", "{lstlisting}", "{minted}", "{comment}"} {
 			ends := func(line []byte) bool {
 				return bytes.Contains(line, []byte(`\end{`)) && bytes.Contains(line, []byte(name))
 			}
-			if HasPrefix(line, `\begin`) && HasPrefix(line[len(`\begin`):], name) && !ends(line) {
+			if chars.HasPrefix(line, `\begin`) && chars.HasPrefix(line[len(`\begin`):], name) && !ends(line) {
 				b.skipThrough(ends)
 			}
 		}
 		for i, command := range commands {
-			if n := len(command); HasPrefix(line, command) && n < len(line) && !IsLetter(line[n]) {
+			if n := len(command); chars.HasPrefix(line, command) && n < len(line) && !chars.IsLetter(line[n]) {
 				b.addTeXHeading(i+1, from, line)
 			}
 		}
@@ -210,9 +212,15 @@ func (b *sectionBuilder) addTeXHeading(level, from int, line []byte) {
 	if open < 0 {
 		return
 	}
-	end := len(line)
-	if n := closingBrace(line[open:]); n > 0 {
-		end = open + n
+	end := open + 1
+	for depth := 1; end < len(line); end++ {
+		if line[end] == '{' {
+			depth++
+		} else if line[end] == '}' {
+			if depth--; depth == 0 {
+				break
+			}
+		}
 	}
 	b.add(level, b.start, from+open+1, from+end)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -38,8 +39,8 @@ func (b *sectionBuilder) addHeading(level int, start tag) (end int) {
 		if !ok {
 			break
 		}
-		from := skipSpace(b.text, end, t.start)
-		if words := span(from, trimEnd(b.text, from, t.start)); wordiness(words.Of(b.text)) > best {
+		from := chars.SkipSpace(b.text, end, t.start)
+		if words := span(from, chars.TrimSpace(b.text, from, t.start)); wordiness(words.Of(b.text)) > best {
 			title, best = words, wordiness(words.Of(b.text))
 		}
 		if name := t.name.Of(b.text); len(name) == 2 && name[0]|0x20 == 'h' || equalFold(name, "script") {
@@ -95,9 +96,9 @@ func (b *sectionBuilder) embeddedCode(t tag) (language string, body symbol.Span,
 		return "", body, 0, false
 	}
 	body, end = span(t.end, len(text)), len(text)
-	for at := endOf(text, t.end, "</"); at+len(name) <= len(text); at = endOf(text, at, "</") {
+	for at := chars.SkipPast(text, t.end, len(text), "</"); at+len(name) <= len(text); at = chars.SkipPast(text, at, len(text), "</") {
 		if bytes.EqualFold(text[at:at+len(name)], name) {
-			body.End, end = uint32(at-len("</")), endOf(text, at, ">")
+			body.End, end = uint32(at-len("</")), chars.SkipPast(text, at, len(text), ">")
 			break
 		}
 	}

@@ -1,8 +1,8 @@
 package outline
 
 import (
-	"bytes"
-
+	"sindexer/internal/parse/chars"
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -29,23 +29,24 @@ func (t *tree) json(start int) {
 	}
 }
 
-// skipBlank moves past spaces and comments. The mark is '#', or '/' for the comments of C.
+// dataLexer knows the comments and strings of JSON's dialects, TOML and YAML's flow style.
+var dataLexer = lex.New([]lex.Form{
+	lex.LongQuote(`"""`), lex.Quote(`"`), lex.RawQuote("'''", "'''"), lex.Quote("'").Unescaped(),
+	lex.LineComment("#"), lex.LineComment("//"), lex.BlockComment("/*", "*/"),
+})
+
+// skipBlank moves past spaces and the comments that start with a mark, which is '#' or '/'.
 func (t *tree) skipBlank(at, end int, mark byte) int {
-	text := t.text[:end]
 	for {
-		at = skipSpace(text, at, end)
-		start := at
-		switch {
-		case at == end || text[at] != mark:
-			return at
-		case mark == '#' || HasPrefix(text[at:], "//"):
-			at = lineEnd(text, at)
-		case HasPrefix(text[at:], "/*"):
-			at = endOf(text, at+len("/*"), "*/")
-		default:
+		if at = chars.SkipSpace(t.text, at, end); at == end || t.text[at] != mark {
 			return at
 		}
-		t.noteComment(start, at)
+		comment := dataLexer.At(t.text[:end], at)
+		if comment.End == at {
+			return at
+		}
+		t.noteComment(at, comment.End)
+		at = comment.End
 	}
 }
 
@@ -123,44 +124,11 @@ func scalar(text []byte, at int) (content symbol.Span, end int) {
 	return span(at, end), end
 }
 
-// quotedEnd returns the end of the string at an offset. One that is not closed ends with its line,
-// unless it has three quotes.
+// quotedEnd returns the end of the string at an offset. The content of one in three quotes may end with two more.
 func quotedEnd(text []byte, at int) int {
-	quote := text[at]
-	if at+2 < len(text) && text[at+1] == quote && text[at+2] == quote {
-		return longQuotedEnd(text, at)
+	s := dataLexer.At(text, at)
+	if dataLexer.SpansLines(s) {
+		return s.End + min(run(text[s.End:], text[at]), 2)
 	}
-	for at++; at < len(text); at++ {
-		switch text[at] {
-		case quote:
-			return at + 1
-		case '\n':
-			return at
-		case '\\':
-			if quote == '"' {
-				at++
-			}
-		}
-	}
-	return len(text)
-}
-
-func longQuotedEnd(text []byte, at int) int {
-	quotes := text[at : at+3]
-	for at += len(quotes); at < len(text); at++ {
-		if text[at] == '\\' && quotes[0] == '"' {
-			at++
-		} else if text[at] == quotes[0] && bytes.HasPrefix(text[at:], quotes) {
-			return at + min(run(text[at:], quotes[0]), len(quotes)+2) // the string itself may end with two quotes
-		}
-	}
-	return len(text)
-}
-
-// endOf returns the offset after the next occurrence of a mark, or the end of the text.
-func endOf(text []byte, at int, mark string) int {
-	if n := bytes.Index(text[at:], []byte(mark)); n >= 0 {
-		return at + n + len(mark)
-	}
-	return len(text)
+	return s.End
 }

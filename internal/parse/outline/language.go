@@ -3,12 +3,13 @@ package outline
 import (
 	"strings"
 
+	"sindexer/internal/parse/chars"
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/symbol"
 )
 
 // Rules describe a language by the patterns of its lines. Their lists are separated by spaces.
 type Rules struct {
-	Delimiters []Delimiter
 	// NameBytes may be part of a name, beside letters, digits and the underscore.
 	NameBytes string
 	// Separator parts a name from its owner.
@@ -78,10 +79,13 @@ const (
 
 // dialect is a language made ready for matching.
 type dialect struct {
-	lexicon
-	separator string
-	generics  bool
-	freeForm  bool
+	lexer *lex.Lexer
+	// stops holds the newline and the bytes that may open a comment or string.
+	stops, nameByte [256]bool
+	ignoreCase      bool
+	separator       string
+	generics        bool
+	freeForm        bool
 
 	modifiers, closers, bodyStarts, joiners, docs, innerDocs, decorators wordSet
 
@@ -99,12 +103,16 @@ type matcher struct {
 	until wordSet
 }
 
-func compile(l Rules) *dialect {
+func compile(l Rules, lexer *lex.Lexer) *dialect {
 	d := &dialect{
-		lexicon: newLexicon(l), separator: l.Separator, generics: l.Generics, freeForm: l.FreeForm,
+		lexer: lexer, stops: lexer.Stops("\n"), ignoreCase: l.IgnoreCase,
+		separator: l.Separator, generics: l.Generics, freeForm: l.FreeForm,
 		modifiers: newWordSet(l.Modifiers), closers: newWordSet(l.Closers + " } ) ] {"),
 		bodyStarts: newWordSet(l.BodyStarts), joiners: newWordSet(l.Joiners),
 		docs: newWordSet(l.Docs), innerDocs: newWordSet(l.InnerDocs), decorators: newWordSet(l.Decorators),
+	}
+	for b := range d.nameByte {
+		d.nameByte[b] = chars.IsWordByte(byte(b)) || strings.IndexByte(l.NameBytes, byte(b)) >= 0
 	}
 	for _, r := range l.Rules {
 		m := &matcher{Rule: r, steps: compilePattern(r.Pattern), until: newWordSet(r.Until)}
@@ -154,7 +162,7 @@ func newWordSet(list string) wordSet {
 	set := wordSet{words: strings.Fields(list)}
 	for _, word := range set.words {
 		set.initial[word[0]] = true
-		if IsLetter(word[0]) {
+		if chars.IsLetter(word[0]) {
 			set.initial[word[0]^0x20] = true
 		}
 	}
@@ -162,25 +170,25 @@ func newWordSet(list string) wordSet {
 }
 
 // startsWith returns the length of the word of a set that a text starts with, or 0.
-func (x *lexicon) startsWith(text []byte, set *wordSet) int {
+func (d *dialect) startsWith(text []byte, set *wordSet) int {
 	if len(text) == 0 || !set.initial[text[0]] {
 		return 0
 	}
-	return x.findWord(text, set)
+	return d.findWord(text, set)
 }
 
-func (x *lexicon) findWord(text []byte, set *wordSet) int {
+func (d *dialect) findWord(text []byte, set *wordSet) int {
 	for _, word := range set.words {
-		if n := len(word); n <= len(text) && x.equal(text[:n], word) && (n == len(text) || !x.fuses(word, text[n])) {
+		if n := len(word); n <= len(text) && d.equal(text[:n], word) && (n == len(text) || !d.fuses(word, text[n])) {
 			return n
 		}
 	}
 	return 0
 }
 
-func (x *lexicon) equal(text []byte, word string) bool {
+func (d *dialect) equal(text []byte, word string) bool {
 	for i, c := range text {
-		if c != word[i] && (!x.ignoreCase || !IsLetter(c) || c|0x20 != word[i]) {
+		if c != word[i] && (!d.ignoreCase || !chars.IsLetter(c) || c|0x20 != word[i]) {
 			return false
 		}
 	}
@@ -188,15 +196,9 @@ func (x *lexicon) equal(text []byte, word string) bool {
 }
 
 // fuses reports whether a word and the byte after it are part of some longer word or operator.
-func (x *lexicon) fuses(word string, next byte) bool {
+func (d *dialect) fuses(word string, next byte) bool {
 	if word == "=" || word == ":" || word == "|" {
 		return next == '=' || next == '>' || next == word[0]
 	}
-	return IsLetter(word[len(word)-1]) && x.nameByte[next]
+	return chars.IsLetter(word[len(word)-1]) && d.nameByte[next]
 }
-
-func IsLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
-
-func isAlphanumeric(c byte) bool { return IsLetter(c) || c >= '0' && c <= '9' }
-
-func IsSpace(c byte) bool { return c <= ' ' }

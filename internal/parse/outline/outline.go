@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"math"
 
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -75,7 +76,7 @@ func FencedComponent(e Embedding) *Reader {
 }
 
 // Compile returns the reader of a language that is described by line patterns.
-func Compile(rules Rules) *Reader { return &Reader{lines: compile(rules)} }
+func Compile(rules Rules, lexer *lex.Lexer) *Reader { return &Reader{lines: compile(rules, lexer)} }
 
 // Find replaces the contents of a table with the definitions of a text, in order and properly nested.
 // A nil reader finds none.

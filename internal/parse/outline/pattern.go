@@ -3,6 +3,8 @@ package outline
 import (
 	"strings"
 
+	"sindexer/internal/parse/chars"
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -134,8 +136,7 @@ func (c *cursor) takeHere(s *step) bool {
 func (c *cursor) takeName() bool {
 	start := c.at
 	if mark := c.text[start]; isQuote(mark) {
-		quoted := Delimiter{Open: "'", Close: string(mark), Escapes: true}
-		c.at += quoted.enclosedLength(c.rest())
+		c.at = lex.SkipString(c.text, start, c.end)
 		c.name, c.quoted = span(start+1, c.at-1), true
 		return c.at-start > 2 && c.text[c.at-1] == mark
 	}
@@ -155,7 +156,7 @@ func (c *cursor) takeOperator() bool {
 	case "", "=", "|", "::", "->", "<-":
 		return false
 	}
-	return c.at == c.end || IsSpace(c.text[c.at]) || c.text[c.at] == ')'
+	return c.at == c.end || chars.IsSpace(c.text[c.at]) || c.text[c.at] == ')'
 }
 
 // skipTo moves past the first match of a step, and takes a name from what it passes as the operation says.

@@ -1,6 +1,9 @@
 package outline
 
-import "sindexer/internal/parse/symbol"
+import (
+	"sindexer/internal/parse/chars"
+	"sindexer/internal/parse/symbol"
+)
 
 // preamble is the documenting and decorating statements that wait for a definition.
 type preamble struct {
@@ -19,7 +22,7 @@ const docstringReach = 3
 // extendPreamble takes a line that carries on the last statement of the preamble.
 func (b *builder) extendPreamble(l *line) bool {
 	p := &b.preamble
-	if !p.waiting || l.indent < p.indent || l.indent == p.indent && Bracket(b.text[l.code]) >= 0 {
+	if !p.waiting || l.indent < p.indent || l.indent == p.indent && bracket(b.text[l.code]) >= 0 {
 		p.waiting = p.waiting && l.indent == p.indent
 		return false
 	}
@@ -50,7 +53,7 @@ func (b *builder) readPreamble(l *line) bool {
 	}
 	for b.startsWith(b.rest(), &b.decorators) > 0 {
 		b.addToPreamble(l, false, b.skipDecorator(l))
-		b.at = skipSpace(b.text, b.at, b.end)
+		b.at = chars.SkipSpace(b.text, b.at, b.end)
 	}
 	return b.at == b.end
 }
@@ -118,7 +121,7 @@ func (b *builder) commentsAbove(row int) int {
 	indent := b.lines[row].indent
 	for ; row > 0 && !b.lines[row].afterBlank; row-- {
 		above := &b.lines[row-1]
-		if !above.isComment() || above.remark || above.indent > indent || HasPrefix(b.text[above.start:], "#!") {
+		if !above.isComment() || above.remark || above.indent > indent || chars.HasPrefix(b.text[above.start:], "#!") {
 			break
 		}
 	}

@@ -1,6 +1,9 @@
 package outline
 
-import "sindexer/internal/parse/symbol"
+import (
+	"sindexer/internal/parse/chars"
+	"sindexer/internal/parse/symbol"
+)
 
 // sectionBuilder nests the sections of a document by the levels of their headings.
 type sectionBuilder struct {
@@ -30,12 +33,14 @@ func (b *sectionBuilder) next() bool {
 		return false
 	}
 	b.start = b.end + 1
-	b.end = lineEnd(b.text, b.start)
+	b.end = chars.LineEnd(b.text, b.start, len(b.text))
 	return true
 }
 
 // line returns the line at hand without the spaces at its end.
-func (b *sectionBuilder) line() []byte { return b.text[b.start:trimEnd(b.text, b.start, b.end)] }
+func (b *sectionBuilder) line() []byte {
+	return b.text[b.start:chars.TrimSpace(b.text, b.start, b.end)]
+}
 
 // skipThrough moves to the next line that ends a block, or to the last line.
 func (b *sectionBuilder) skipThrough(ends func(line []byte) bool) {
@@ -48,8 +53,8 @@ func (b *sectionBuilder) skipThrough(ends func(line []byte) bool) {
 
 // add starts a section at an offset, with the title text[from:to]. One without a title is left to the section before.
 func (b *sectionBuilder) add(level, start, from, to int) {
-	from = skipSpace(b.text, from, to)
-	if to = trimEnd(b.text, from, to); from < to {
+	from = chars.SkipSpace(b.text, from, to)
+	if to = chars.TrimSpace(b.text, from, to); from < to {
 		b.addDivision(symbol.Section, level, start, span(from, to))
 	}
 }
@@ -74,7 +79,7 @@ func (b *sectionBuilder) parent() int32 {
 
 // embed adds what a part of the text in another language defines and refers to.
 func (b *sectionBuilder) embed(language string, part symbol.Span) {
-	text := b.text[part.Start:trimEnd(b.text, int(part.Start), int(part.End))]
+	text := b.text[part.Start:chars.TrimSpace(b.text, int(part.Start), int(part.End))]
 	if language != "" && len(text) > 0 && b.Embedded != nil {
 		b.table.Include(b.Embedded(language, text), part.Start, b.parent())
 	}
@@ -82,7 +87,7 @@ func (b *sectionBuilder) embed(language string, part symbol.Span) {
 
 // closeFrom ends the open sections of a level and deeper before an offset.
 func (b *sectionBuilder) closeFrom(level, before int) {
-	end := uint32(trimEnd(b.text, 0, before))
+	end := uint32(chars.TrimSpace(b.text, 0, before))
 	for n := len(b.open); n > 0 && b.open[n-1].level >= level; n-- {
 		b.table.Definitions[b.open[n-1].definition].Span.End = end
 		b.open = b.open[:n-1]

@@ -3,6 +3,7 @@ package outline
 import (
 	"bytes"
 
+	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -24,10 +25,10 @@ func nextTag(text []byte, at int) (found tag, ok bool) {
 		}
 		at += n
 		switch rest := text[at:]; {
-		case HasPrefix(rest, "<!--"):
-			return tag{start: at, end: endOf(text, at+len("<!"), "-->")}, true
-		case HasPrefix(rest, "<![CDATA["):
-			at = endOf(text, at, "]]>")
+		case chars.HasPrefix(rest, "<!--"):
+			return tag{start: at, end: chars.SkipPast(text, at+len("<!"), len(text), "-->")}, true
+		case chars.HasPrefix(rest, "<![CDATA["):
+			at = chars.SkipPast(text, at, len(text), "]]>")
 		default:
 			if found, ok = readTag(text, at); ok {
 				return found, true
@@ -39,16 +40,16 @@ func nextTag(text []byte, at int) (found tag, ok bool) {
 
 // readTag reads the tag at an offset. If there is none, its end says where to look on.
 func readTag(text []byte, start int) (t tag, ok bool) {
-	t = tag{start: start, end: start + 1, closes: HasPrefix(text[start:], "</")}
+	t = tag{start: start, end: start + 1, closes: chars.HasPrefix(text[start:], "</")}
 	first := start + 1
 	if t.closes {
 		first++
 	}
-	if first == len(text) || !IsLetter(text[first]) && text[first] != '_' && text[first] < 0x80 {
+	if first == len(text) || !chars.IsLetter(text[first]) && text[first] != '_' && text[first] < 0x80 {
 		return t, false
 	}
 	at := first
-	for at < len(text) && !IsSpace(text[at]) && text[at] != '>' && text[at] != '/' && text[at] != '<' {
+	for at < len(text) && !chars.IsSpace(text[at]) && text[at] != '>' && text[at] != '/' && text[at] != '<' {
 		at++
 	}
 	for t.name = span(first, at); at < len(text) && text[at] != '<'; {
@@ -68,12 +69,12 @@ func readTag(text []byte, start int) (t tag, ok bool) {
 
 // attributeValue reads what follows an equals sign, and returns the value and its end.
 func attributeValue(text []byte, at int) (value symbol.Span, end int) {
-	if at = skipSpace(text, at, len(text)); at < len(text) && (text[at] == '"' || text[at] == '\'') {
+	if at = chars.SkipSpace(text, at, len(text)); at < len(text) && (text[at] == '"' || text[at] == '\'') {
 		if n := bytes.IndexByte(text[at+1:], text[at]); n >= 0 {
 			return span(at+1, at+1+n), at + n + 2
 		}
 	}
-	for end = at; end < len(text) && !IsSpace(text[end]) && text[end] != '>' && text[end] != '<'; {
+	for end = at; end < len(text) && !chars.IsSpace(text[end]) && text[end] != '>' && text[end] != '<'; {
 		end++
 	}
 	return span(at, end), end
@@ -87,7 +88,7 @@ func (t tag) attribute(text []byte, names ...string) symbol.Span {
 		if n < 0 {
 			return symbol.Span{}
 		}
-		name := text[at:trimEnd(text, at, at+n)]
+		name := text[at:chars.TrimSpace(text, at, at+n)]
 		name = name[bytes.LastIndexAny(name, " \t\n:")+1:]
 		value, end := attributeValue(text, at+n+1)
 		for _, wanted := range names {
@@ -110,7 +111,7 @@ func (t *tree) xml(at int) {
 		tag, ok := nextTag(t.text, at)
 		switch at = tag.end; {
 		case !ok:
-			t.end = trimEnd(t.text, 0, len(t.text))
+			t.end = chars.TrimSpace(t.text, 0, len(t.text))
 			return
 		case tag.name.Empty():
 			t.noteComment(tag.start, tag.end)

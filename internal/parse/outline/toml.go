@@ -3,6 +3,7 @@ package outline
 import (
 	"bytes"
 
+	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -11,20 +12,20 @@ func (t *tree) toml(start int) {
 	t.keysRepeat = true
 	var array []byte // the name of the array of tables that is open
 	for at := t.skipBlank(start, len(t.text), '#'); at < len(t.text); at = t.skipBlank(at, len(t.text), '#') {
-		end := lineEnd(t.text, at)
+		end := chars.LineEnd(t.text, at, len(t.text))
 		if t.text[at] == '[' {
 			array = t.tomlTable(at, end, array)
 		} else if name, value := tomlName(t.text[:end], at, '='); !name.Empty() {
-			end = t.tomlKey(at, name, skipSpace(t.text, value, end))
+			end = t.tomlKey(at, name, chars.SkipSpace(t.text, value, end))
 		}
-		at, t.end = end, trimEnd(t.text, at, end)
+		at, t.end = end, chars.TrimSpace(t.text, at, end)
 	}
 }
 
 // tomlTable opens the table of a header, and returns the name of the array of tables that is open then.
 func (t *tree) tomlTable(at, end int, array []byte) []byte {
 	brackets := run(t.text[at:end], '[')
-	name, _ := tomlName(t.text[:end], skipSpace(t.text, at+brackets, end), ']')
+	name, _ := tomlName(t.text[:end], chars.SkipSpace(t.text, at+brackets, end), ']')
 	if name.Empty() {
 		return array
 	}
@@ -46,8 +47,8 @@ func (t *tree) tomlKey(start int, name symbol.Span, value int) int {
 	if value < len(t.text) && t.text[value] != '\n' {
 		value = t.value(value, len(t.text), '#')
 	}
-	end := lineEnd(t.text, value)
-	t.end = trimEnd(t.text, start, end)
+	end := chars.LineEnd(t.text, value, len(t.text))
+	t.end = chars.TrimSpace(t.text, start, end)
 	t.close()
 	return end
 }
@@ -58,7 +59,7 @@ func tomlName(line []byte, start int, mark byte) (name symbol.Span, next int) {
 	for at := start; at < len(line); {
 		switch line[at] {
 		case mark:
-			end := trimEnd(line, start, at)
+			end := chars.TrimSpace(line, start, at)
 			if content, stop := scalar(line, start); stop == end {
 				return content, at + 1
 			}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"unicode/utf8"
 
+	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -67,22 +68,18 @@ func newNode(definition int32) node {
 }
 
 func (t *tree) firstLine(from, to uint32) symbol.Span {
-	start := skipSpace(t.text, int(from), int(to))
-	end := lineEnd(t.text[:min(int(to), start+signatureBytes)], start)
+	start := chars.SkipSpace(t.text, int(from), int(to))
+	end := chars.LineEnd(t.text, start, min(int(to), start+signatureBytes))
 	for end > start && end < len(t.text) && !utf8.RuneStart(t.text[end]) {
 		end--
 	}
-	return span(start, trimEnd(t.text, start, end))
+	return span(start, chars.TrimSpace(t.text, start, end))
 }
 
 // noteComment records a comment, which documents the next key if both stand on lines of their own, and touch.
 func (t *tree) noteComment(start, end int) {
-	before := start
-	for before > 0 && (t.text[before-1] == ' ' || t.text[before-1] == '\t') {
-		before--
-	}
 	switch {
-	case before > 0 && t.text[before-1] != '\n':
+	case !chars.StartsLine(t.text, start):
 		t.comment = symbol.Span{}
 	case t.followsComment(start):
 		t.comment.End = uint32(end)
@@ -96,7 +93,7 @@ func (t *tree) followsComment(start int) bool {
 		return false
 	}
 	gap := t.text[t.comment.End:start]
-	return skipSpace(gap, 0, len(gap)) == len(gap) && bytes.Count(gap, []byte("\n")) <= 1
+	return chars.SkipSpace(gap, 0, len(gap)) == len(gap) && bytes.Count(gap, []byte("\n")) <= 1
 }
 
 func (t *tree) depth() int { return len(t.nodes) - 1 + t.ignored }

@@ -1,6 +1,9 @@
 package outline
 
-import "sindexer/internal/parse/symbol"
+import (
+	"sindexer/internal/parse/chars"
+	"sindexer/internal/parse/symbol"
+)
 
 // block is an open key or element of YAML's block style.
 type block struct {
@@ -12,8 +15,8 @@ type block struct {
 func (t *tree) yaml(start int) {
 	t.blocks = t.blocks[:0]
 	for at := start; at < len(t.text); {
-		end := lineEnd(t.text, at)
-		first := skipSpace(t.text, at, end)
+		end := chars.LineEnd(t.text, at, len(t.text))
+		first := chars.SkipSpace(t.text, at, end)
 		switch line := t.text[first:end]; {
 		case len(line) == 0:
 		case line[0] == '#':
@@ -21,8 +24,8 @@ func (t *tree) yaml(start int) {
 		case first == at && (hasWord(line, "---") || hasWord(line, "...")):
 			t.closeBlocks(0, false)
 			t.end, t.nodes[0].items = end, 0
-		case HasPrefix(line, "{{"): // a template's directive, indented at will
-			t.end = trimEnd(t.text, first, end)
+		case chars.HasPrefix(line, "{{"): // a template's directive, indented at will
+			t.end = chars.TrimSpace(t.text, first, end)
 		default:
 			end = t.yamlLine(at, first, end)
 		}
@@ -32,7 +35,7 @@ func (t *tree) yaml(start int) {
 
 // hasWord reports whether a line starts with a word that a space or the end follows.
 func hasWord(line []byte, word string) bool {
-	return HasPrefix(line, word) && (len(line) == len(word) || IsSpace(line[len(word)]))
+	return chars.HasPrefix(line, word) && (len(line) == len(word) || chars.IsSpace(line[len(word)]))
 }
 
 // closeBlocks closes what cannot hold a key or element in a column. A list may stand in the column of its key.
@@ -52,31 +55,31 @@ func (t *tree) yamlLine(start, at, end int) int {
 		t.closeBlocks(at-start, true)
 		t.blocks = append(t.blocks, block{at - start, true})
 		t.openItem(at)
-		at = skipSpace(t.text, at+1, end)
+		at = chars.SkipSpace(t.text, at+1, end)
 	}
 	if name, value := yamlKey(t.text[:end], t.skipProperties(at, end)); !name.Empty() {
 		t.closeBlocks(at-start, false)
 		t.blocks = append(t.blocks, block{at - start, false})
 		t.openKey(at, name)
-		at = skipSpace(t.text, value, end)
+		at = chars.SkipSpace(t.text, value, end)
 	}
 	if at = t.skipProperties(at, end); at < end && t.text[at] != '#' && len(t.blocks) > 0 {
 		end = t.indentedEnd(end, t.blocks[len(t.blocks)-1].column)
-		if c := t.text[at]; (c == '[' || c == '{') && !HasPrefix(t.text[at:], "{{") {
+		if c := t.text[at]; (c == '[' || c == '{') && !chars.HasPrefix(t.text[at:], "{{") {
 			t.value(at, end, '#')
 		}
 	}
-	t.end = trimEnd(t.text, start, end)
+	t.end = chars.TrimSpace(t.text, start, end)
 	return end
 }
 
 // skipProperties moves past anchors and tags.
 func (t *tree) skipProperties(at, end int) int {
 	for at < end && (t.text[at] == '&' || t.text[at] == '!') {
-		for at < end && !IsSpace(t.text[at]) {
+		for at < end && !chars.IsSpace(t.text[at]) {
 			at++
 		}
-		at = skipSpace(t.text, at, end)
+		at = chars.SkipSpace(t.text, at, end)
 	}
 	return at
 }
@@ -86,11 +89,11 @@ func (t *tree) skipProperties(at, end int) int {
 func (t *tree) indentedEnd(end, column int) int {
 	for at := end + 1; at < len(t.text); {
 		first := at + run(t.text[at:], ' ')
-		if first < len(t.text) && !IsSpace(t.text[first]) && first-at <= column {
+		if first < len(t.text) && !chars.IsSpace(t.text[first]) && first-at <= column {
 			break
 		}
-		stop := lineEnd(t.text, first)
-		if skipSpace(t.text, first, stop) < stop {
+		stop := chars.LineEnd(t.text, first, len(t.text))
+		if chars.SkipSpace(t.text, first, stop) < stop {
 			end = stop
 		}
 		at = stop + 1
@@ -106,14 +109,14 @@ func yamlKey(line []byte, at int) (name symbol.Span, value int) {
 	switch line[at] {
 	case '"', '\'':
 		quoted, end := scalar(line, at)
-		if colon := skipSpace(line, end, len(line)); HasPrefix(line[colon:], ":") {
+		if colon := chars.SkipSpace(line, end, len(line)); chars.HasPrefix(line[colon:], ":") {
 			return quoted, colon + 1
 		}
 	case '[', '{', '#', '|', '>':
 	default:
-		for i := at; i < len(line) && (line[i] != '#' || !IsSpace(line[i-1])); i++ {
+		for i := at; i < len(line) && (line[i] != '#' || !chars.IsSpace(line[i-1])); i++ {
 			if line[i] == ':' && hasWord(line[i:], ":") {
-				return span(at, trimEnd(line, at, i)), i + 1
+				return span(at, chars.TrimSpace(line, at, i)), i + 1
 			}
 		}
 	}

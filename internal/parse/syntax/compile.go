@@ -3,13 +3,18 @@ package syntax
 import (
 	"strings"
 
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/treesitter"
 )
 
 // A Program is a language's rules with every name replaced by its number in the grammar.
 type Program struct {
 	Rules
-	grammar *treesitter.Language
+	grammar  *treesitter.Language
+	lexer    *lex.Lexer
+	Comments CommentStyle
+	// stops holds the bytes that blanking has to look at.
+	stops [256]bool
 	// roles is indexed by symbol, as are the sets of nodes that a walk visits.
 	roles                                     []role
 	forDefinitions, forReferences, forStrings []bool
@@ -65,7 +70,7 @@ func newWordSet(words string) wordSet {
 }
 
 // Compile prepares a language's rules for its grammar.
-func Compile(table Rules, grammar *treesitter.Language) *Program {
+func Compile(table Rules, grammar *treesitter.Language, lexer *lex.Lexer) *Program {
 	p := &Program{
 		Rules:            table,
 		grammar:          grammar,
@@ -74,6 +79,11 @@ func Compile(table Rules, grammar *treesitter.Language) *Program {
 		constructorNames: newWordSet(table.Constructors),
 		testNames:        strings.Fields(table.TestPrefixes),
 	}
+	p.lexer, p.stops = lexer, lexer.Stops("\n{}>;")
+	if table.IndentedBodies {
+		p.stops = lexer.Stops("\n\\()[]{}")
+	}
+	p.Comments.Line, p.Comments.Open, p.Comments.Close = lexer.CommentMarks()
 	p.genericsPath = p.compilePath(table.Generics)
 	p.fields = map[string]treesitter.FieldID{}
 	for name := range strings.FieldsSeq(hookFields) {

@@ -3,6 +3,8 @@ package syntax
 import (
 	"slices"
 	"testing"
+
+	"sindexer/internal/parse/lex"
 )
 
 func TestTablesNameOnlyWhatTheirGrammarHas(t *testing.T) {
@@ -16,7 +18,7 @@ func TestTablesNameOnlyWhatTheirGrammarHas(t *testing.T) {
 func TestCompileListsUnknownNames(t *testing.T) {
 	p := load(t, "go")
 	table := Rules{Definitions: []Rule{{Nodes: "type_spec no_node", Name: ".no_field/'no_token'|identifier"}}}
-	got, want := Compile(table, p.grammar).unknown, []string{".no_field", "'no_token'", "no_node"}
+	got, want := Compile(table, p.grammar, lex.C).unknown, []string{".no_field", "'no_token'", "no_node"}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}

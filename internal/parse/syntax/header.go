@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"sindexer/internal/parse/chars"
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -156,7 +157,7 @@ func readWords(text []byte, s span, meanings map[string]Flags) Flags {
 		case b == ')':
 			depth = max(depth-1, 0)
 		case b == '"':
-			i = chars.SkipString(text, i, s.End) - 1
+			i = lex.SkipString(text, i, s.End) - 1
 		case depth == 0 && chars.IsWordByte(b):
 			end := chars.SkipWord(text, i, s.End)
 			if !chars.HasPrefix(text[end:s.End], "(set)") { // Swift's private(set) leaves the getter alone

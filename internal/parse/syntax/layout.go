@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"sindexer/internal/parse/chars"
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/treesitter"
 )
 
@@ -71,7 +72,7 @@ func (y *layout) read(tree *treesitter.Tree) {
 		case len(content) == 0 || chars.HasPrefix(content, style.Line):
 			gap = true
 		case y.Directives && content[0] == '#':
-			next = chars.DirectiveEnd(text, code)
+			next = lex.DirectiveEnd(text, code)
 		case isConflictMarker(content), y.Closer == "}" && isLabel(content):
 		default:
 			for ; len(long) > 0 && long[0].Start <= next+1; long = long[1:] {

@@ -1,6 +1,9 @@
 package syntax
 
-import "sindexer/internal/parse/chars"
+import (
+	"sindexer/internal/parse/chars"
+	"sindexer/internal/parse/lex"
+)
 
 // A mender blanks the text that a grammar stumbles over. Offsets stay as they are.
 type mender struct {
@@ -27,7 +30,7 @@ func blankBranches(text []byte, directives bool) {
 		code := chars.SkipSpace(text, start, end)
 		turn := turnOfMarker(text[start:end])
 		if directives && code < end && text[code] == '#' {
-			end = chars.DirectiveEnd(text, code)
+			end = lex.DirectiveEnd(text, code)
 			if turn = turnOfDirective(chars.WordAt(text, code+1, end).Of(text)); turn == noTurn {
 				continue
 			}

@@ -39,7 +39,6 @@ type Rules struct {
 	// Adjust has the last word on a definition's kind and traits. A top-level definition has a nil parent.
 	Adjust func(text []byte, d, parent *symbol.Definition)
 
-	Comments CommentStyle
 	// Closer is the word or bracket that ends a block, if there is one.
 	Closer string
 	// Prologue is what must precede code for the grammar to read it as code.
@@ -50,8 +49,8 @@ type Rules struct {
 	FlatFunctions bool
 	// blocks, if set, lets the blocks that define nothing go unparsed.
 	Blocks *BlockRules
-	// Suites does the same for function bodies that are laid out as Python's.
-	Suites bool
+	// IndentedBodies does the same for function bodies that are laid out as Python's.
+	IndentedBodies bool
 	// Mend blanks, in a part that has errors, the valid syntax and the macros that the grammar does not know.
 	// It appends to attributes what it blanked that still belongs to the definition after it.
 	Mend func(text []byte, attributes []span) []span

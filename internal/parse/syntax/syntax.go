@@ -3,7 +3,7 @@
 // One engine serves every language, and a language is a value of Rules (see package lang). A file goes through
 // four phases:
 //
-//  1. hollow, unless references are wanted, blanks the function bodies and data that define nothing.
+//  1. blank, unless references are wanted, overwrites the function bodies and data that define nothing.
 //  2. collect walks the tree once and notes a candidate wherever a rule applies.
 //  3. repair, if the tree has errors, cuts the damaged parts into blocks by their indentation and parses each alone.
 //  4. link puts the candidates in order, nests them, and reads their comments and modifiers from the text.
@@ -22,7 +22,7 @@ type (
 // Extractor finds definitions and references. The zero value is ready for use. It keeps its buffers from file to
 // file, so each goroutine needs its own.
 type Extractor struct {
-	hollower  hollower
+	blanker   blanker
 	parser    treesitter.Parser
 	collector Collector
 	repairer  repairer
@@ -43,16 +43,16 @@ func (e *Extractor) Extract(p *Program, text []byte, references bool, into *symb
 
 func (e *Extractor) findAll(p *Program, text []byte, references bool) error {
 	if !references {
-		_, err := e.find(p, e.hollower.hollow(p, text), false)
+		_, err := e.find(p, e.blanker.blank(p, text), false)
 		return err
 	}
-	if clean, err := e.find(p, text, true); clean || p.Blocks == nil && !p.Suites {
+	if clean, err := e.find(p, text, true); clean || p.Blocks == nil && !p.IndentedBodies {
 		return err
 	}
-	// Recovery may go another way in the hollow text, and the definitions must not depend on who asks.
+	// Recovery may go another way in the blanked text, and the definitions must not depend on who asks.
 	refs := e.collector.refs
 	e.collector.refs = nil
-	_, err := e.find(p, e.hollower.hollow(p, text), false)
+	_, err := e.find(p, e.blanker.blank(p, text), false)
 	e.collector.refs = refs
 	return err
 }

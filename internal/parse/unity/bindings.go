@@ -49,7 +49,7 @@ type call struct {
 
 // Bindings returns the bindings in C# source, those inside the arguments of others included.
 func Bindings(source []byte) (bindings []Binding) {
-	code := bindingCode{tokens: tokenize(string(source), 1, csharp)}
+	code := bindingCode{tokens: tokenize(string(source), 1, "csharp")}
 	for i, t := range code.tokens {
 		isBinder := strings.HasPrefix(t.text, "Bind") || strings.HasPrefix(t.text, "Rebind") || t.text == "Decorate"
 		if !isBinder || code.at(i-1).text != "." {

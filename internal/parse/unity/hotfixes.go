@@ -33,7 +33,7 @@ func Hotfixes(source []byte) []Hotfix { return appendHotfixes(nil, string(source
 
 // EmbeddedHotfixes returns the hotfixes in the strings of C# source.
 func EmbeddedHotfixes(source []byte) (hotfixes []Hotfix) {
-	for _, t := range tokenize(string(source), 1, csharp) {
+	for _, t := range tokenize(string(source), 1, "csharp") {
 		if _, content, isString := strings.Cut(t.text, `"`); isString && strings.Contains(content, "hotfix") {
 			content = strings.NewReplacer(`""`, `"`, `\"`, `"`).Replace(strings.Trim(content, `"`))
 			hotfixes = appendHotfixes(hotfixes, content, t.line)
@@ -44,7 +44,7 @@ func EmbeddedHotfixes(source []byte) (hotfixes []Hotfix) {
 
 // appendHotfixes finds xlua.hotfix(class, 'Method', f), xlua.hotfix(class, {Method = f}) and util.hotfix_ex.
 func appendHotfixes(hotfixes []Hotfix, source string, line int) []Hotfix {
-	code, aliases := tokenize(source, line, lua), map[string]string{}
+	code, aliases := tokenize(source, line, "lua"), map[string]string{}
 	for i, t := range code {
 		if t.text == "CS" && code.at(i-1).text == "=" {
 			aliases[code.at(i-2).text] = code.join(i, code.pathEnd(i))

@@ -43,10 +43,6 @@ var (
 	ErrTooLarge = errors.New("too many objects")
 )
 
-// Extensions lists, in lower case, those of the assets that Unity can save as text.
-const Extensions = "unity prefab asset controller overridecontroller playable signal anim mask mat physicmaterial " +
-	"physicsmaterial physicsmaterial2d mixer preset lighting spriteatlas terrainlayer rendertexture guiskin vfx"
-
 const (
 	signature = "[Unity asset] "
 	// The words around a line number of the file, and before a script and a prefab.

@@ -4,13 +4,16 @@ import (
 	"bytes"
 
 	"sindexer/internal/parse/chars"
+	"sindexer/internal/parse/lex"
 )
 
-// A suiteScanner finds the bodies of Python functions that define nothing, less their docstrings.
-type suiteScanner struct {
-	text []byte
-	idle []span
-	// open is the function being read. One that another starts in is given up.
+// A indentScanner finds the bodies of Python functions that define nothing, less their docstrings.
+type indentScanner struct {
+	text   []byte
+	tokens lex.Scanner
+	stops  *[256]bool
+	blanks []span
+	// open is the function being read. It is left unblanked if another function starts inside it.
 	open struct {
 		active bool
 		// indent is that of its header, and bodyIndent that of its statements, or 0 before the first.
@@ -20,12 +23,9 @@ type suiteScanner struct {
 	}
 }
 
-var isPythonLandmark = [256]bool{
-	'\n': true, '#': true, '"': true, '\'': true, '\\': true, '(': true, '[': true, '{': true, ')': true, ']': true, '}': true,
-}
-
-func (s *suiteScanner) idleSuites(text []byte) []span {
-	s.text, s.idle, s.open.active = text, s.idle[:0], false
+func (s *indentScanner) findBlanks(p *Program, text []byte) []span {
+	s.text, s.blanks, s.open.active = text, s.blanks[:0], false
+	s.tokens, s.stops = p.lexer.Scan(text), &p.stops
 	for line := uint32(0); line < chars.Size(text); {
 		start := line
 		for start < chars.Size(text) && (text[start] == ' ' || text[start] == '\t') {
@@ -37,15 +37,16 @@ func (s *suiteScanner) idleSuites(text []byte) []span {
 			s.take(span{Start: start, End: end}, start-line)
 			f.active = f.active && whole
 		case chars.HasPrefix(text[start:], "#") && start-line > f.bodyIndent:
-			f.rest.End = 0 // unless a statement follows: the one above decides whether the function holds this comment
+			// Whether a last, deeper comment is part of the function depends on the statement above it, which must stay.
+			f.rest.End = 0
 		}
 		line = next
 	}
 	s.finish()
-	return s.idle
+	return s.blanks
 }
 
-func (s *suiteScanner) take(statement span, indent uint32) {
+func (s *indentScanner) take(statement span, indent uint32) {
 	f, code := &s.open, statement.Of(s.text)
 	if indent <= f.indent {
 		s.finish()
@@ -65,10 +66,10 @@ func (s *suiteScanner) take(statement span, indent uint32) {
 	}
 }
 
-func (s *suiteScanner) finish() {
+func (s *indentScanner) finish() {
 	if f := &s.open; f.active && f.rest.End > f.rest.Start {
 		if !bytes.Contains(f.rest.Of(s.text), []byte("yield")) {
-			s.idle = append(s.idle, f.rest)
+			s.blanks = append(s.blanks, f.rest)
 		}
 	}
 	s.open.active = false
@@ -82,10 +83,10 @@ func namesLambda(code []byte) bool {
 
 // statementAt returns where the code of the logical line at start ends, and where the next line starts. It is not
 // whole if a line inside its brackets is indented less than it, which may mean that a bracket is missing.
-func (s *suiteScanner) statementAt(start, indent uint32) (end, next uint32, whole bool) {
-	text, depth := s.text, 0
+func (s *indentScanner) statementAt(start, indent uint32) (end, next uint32, whole bool) {
+	text, stops, depth := s.text, s.stops, 0
 	for i := start; i < chars.Size(text); i++ {
-		if !isPythonLandmark[text[i]] {
+		if !stops[text[i]] {
 			continue
 		}
 		switch text[i] {
@@ -96,10 +97,9 @@ func (s *suiteScanner) statementAt(start, indent uint32) (end, next uint32, whol
 		case '\\':
 			i++
 		case '"', '\'':
-			if quotes := text[i:min(i+3, chars.Size(text))]; bytes.Count(quotes, quotes[:1]) == 3 {
-				i = chars.SkipEscaped(text, i+3, string(quotes)) - 1
-			} else if i = chars.SkipString(text, i, chars.Size(text)) - 1; text[i] == '\n' {
-				return i, i + 1, false
+			t := s.tokens.At(int(i))
+			if i = max(i, uint32(t.End-1)); t.Unclosed {
+				return i + 1, min(i+2, chars.Size(text)), false
 			}
 		default:
 			end, i = chars.TrimSpace(text, start, i), chars.LineEnd(text, i, chars.Size(text))

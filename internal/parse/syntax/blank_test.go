@@ -9,7 +9,7 @@ import (
 )
 
 // In each text, the word "idle" must be blanked and the word "kept" must stay.
-func TestHollow(t *testing.T) {
+func TestBlanking(t *testing.T) {
 	for name, c := range map[string]struct{ grammar, text string }{
 		"function and data": {"go", "func kept() {\n\tif a {\n\t\tidle()\n\t}\n}\nvar kept = T{\n\tidle,\n}\ntype T struct {\n\tkept int\n}\n"},
 		"local type":        {"go", "func f() {\n\ttype kept int\n\tfor {\n\t\tidle()\n\t}\n}\n"},
@@ -43,7 +43,7 @@ func TestHollow(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := load(t, c.grammar)
-			got := string(new(hollower).hollow(p, []byte(c.text)))
+			got := string(new(blanker).blank(p, []byte(c.text)))
 			if len(got) != len(c.text) || strings.Contains(got, "idle") || strings.Count(got, "kept") != strings.Count(c.text, "kept") {
 				t.Errorf("got\n%s", got)
 			}
