@@ -19,14 +19,14 @@ type batch struct {
 }
 
 // collect adds a reply, unless it is empty. After the last it returns the list of them, if there are any.
-func (b *batch) collect(reply []byte) *bytes.Buffer {
+func (b *batch) collect(reply []byte) []byte {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if len(reply) > 0 {
-		b.replies = append(b.replies, bytes.Clone(reply))
+		b.replies = append(b.replies, reply)
 	}
 	if b.waiting.Add(-1) > 0 || len(b.replies) == 0 {
 		return nil
 	}
-	return bytes.NewBuffer(fmt.Appendf(nil, "[%s]", bytes.Join(b.replies, []byte(","))))
+	return fmt.Appendf(nil, "[%s]", bytes.Join(b.replies, []byte(",")))
 }

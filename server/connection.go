@@ -94,7 +94,7 @@ func (c *connection) next() *pending {
 		line, err := readLine(c.in)
 		switch {
 		case errors.Is(err, errLineTooLong):
-			c.refuse(json.RawMessage(nullID), err, nil)
+			c.refuse(nil, err, nil)
 		case err != nil:
 			c.end(err)
 			return nil
@@ -150,18 +150,18 @@ func (c *connection) accept(message []byte, within *batch) {
 		c.queue = append(c.queue, p)
 	default:
 		// Under its own id, the error would pass for the answer to the earlier request.
-		c.refuse(json.RawMessage(nullID), invalidRequest(fmt.Sprintf("id %.80s is in use", replyID)), within)
+		c.refuse(nil, invalidRequest(fmt.Sprintf("id %.80s is in use", replyID)), within)
 	}
 }
 
 func (c *connection) acceptBatch(line []byte) {
 	var messages []json.RawMessage
 	if err := json.Unmarshal(line, &messages); err != nil {
-		c.refuse(json.RawMessage(nullID), parseError(err), nil)
+		c.refuse(nil, parseError(err), nil)
 		return
 	}
 	if len(messages) == 0 || len(messages) > maxBatch {
-		c.refuse(json.RawMessage(nullID), invalidRequest(fmt.Sprintf("a batch holds 1 to %d messages", maxBatch)), nil)
+		c.refuse(nil, invalidRequest(fmt.Sprintf("a batch holds 1 to %d messages", maxBatch)), nil)
 		return
 	}
 	within := new(batch)
@@ -169,7 +169,7 @@ func (c *connection) acceptBatch(line []byte) {
 	for _, message := range messages {
 		c.accept(message, within)
 	}
-	c.deliver(new(bytes.Buffer), within)
+	c.deliver(nil, within)
 }
 
 // expect notes that one more call of deliver is to come.
@@ -180,11 +180,10 @@ func (c *connection) expect(within *batch) {
 	}
 }
 
+// refuse answers a message that is no valid request. A nil replyID is sent as null.
 func (c *connection) refuse(replyID json.RawMessage, cause error, within *batch) {
-	var reply bytes.Buffer
-	appendResponse(&reply, replyID, nil, cause)
 	c.expect(within)
-	c.deliver(&reply, within)
+	c.deliver(encodeResponse(replyID, nil, cause), within)
 }
 
 // Write sends a message from the SDK. A broken output is reported by wait, so that the SDK goes on
@@ -196,7 +195,7 @@ func (c *connection) Write(_ context.Context, message jsonrpc.Message) error {
 	}
 	notification, err := jsonrpc.EncodeMessage(message)
 	if err == nil {
-		c.writeLine(bytes.NewBuffer(notification))
+		c.writeLine(notification)
 	}
 	return err
 }
@@ -209,15 +208,13 @@ func (c *connection) notifyProgress(ctx context.Context, progress *mcp.ProgressN
 	return c.Write(ctx, &jsonrpc.Request{Method: "notifications/progress", Params: params})
 }
 
-func (c *connection) respond(p *pending, result json.RawMessage, failure error) {
-	var reply bytes.Buffer
-	appendResponse(&reply, p.replyID, result, failure)
+func (c *connection) respond(p *pending, result any, failure error) {
 	p.failed = failure != nil
-	c.finish(p, &reply)
+	c.finish(p, encodeResponse(p.replyID, result, failure))
 }
 
 // finish ends a request with its reply, which may be empty.
-func (c *connection) finish(p *pending, reply *bytes.Buffer) {
+func (c *connection) finish(p *pending, reply []byte) {
 	c.requests.remove(p.ID)
 	c.deliver(reply, p.batch)
 	c.hold(-p.size())
@@ -225,11 +222,11 @@ func (c *connection) finish(p *pending, reply *bytes.Buffer) {
 }
 
 // deliver writes a reply, or keeps it until its batch is complete.
-func (c *connection) deliver(reply *bytes.Buffer, within *batch) {
+func (c *connection) deliver(reply []byte, within *batch) {
 	if within != nil {
-		reply = within.collect(reply.Bytes())
+		reply = within.collect(reply)
 	}
-	if reply != nil && reply.Len() > 0 {
+	if len(reply) > 0 {
 		c.writeLine(reply)
 	}
 	c.unanswered.Add(-1)
@@ -237,13 +234,13 @@ func (c *connection) deliver(reply *bytes.Buffer, within *batch) {
 	signal(c.room)
 }
 
-func (c *connection) writeLine(message *bytes.Buffer) {
-	message.WriteByte('\n')
-	c.hold(message.Len())
-	defer c.hold(-message.Len())
+func (c *connection) writeLine(message []byte) {
+	message = append(message, '\n')
+	c.hold(len(message))
+	defer c.hold(-len(message))
 	c.writeMu.Lock()
 	defer c.writeMu.Unlock()
-	if _, err := c.out.Write(message.Bytes()); err != nil {
+	if _, err := c.out.Write(message); err != nil {
 		c.end(fmt.Errorf("cannot write to the client: %w", err))
 		c.cancelCalls()
 	}

@@ -15,7 +15,7 @@ import (
 const maxLineBytes = mcp.DefaultMaxLineLength
 
 var errLineTooLong = &jsonrpc.Error{
-	Code: jsonrpc.CodeParseError, Message: "parse error: the line is longer than 16 MiB",
+	Code: jsonrpc.CodeParseError, Message: fmt.Sprintf("parse error: the line is longer than %d MiB", maxLineBytes>>20),
 }
 
 // readLine returns the next line without the space around it, valid until the next read.
@@ -41,9 +41,6 @@ func readLine(in *bufio.Reader) ([]byte, error) {
 	return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))), nil
 }
 
-// nullID is the id of an error that belongs to no request.
-const nullID = "null"
-
 // envelope is a JSON-RPC message as it arrives.
 type envelope struct {
 	Version string          `json:"jsonrpc"`
@@ -60,7 +57,7 @@ func decodeRequest(message []byte) (request *jsonrpc.Request, replyID json.RawMe
 	var e envelope
 	err = json.Unmarshal(message, &e)
 	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return nil, json.RawMessage(nullID), parseError(err)
+		return nil, nil, parseError(err)
 	}
 	id, replyID := decodeID(e.ID)
 	switch {
@@ -82,7 +79,7 @@ func decodeID(raw json.RawMessage) (jsonrpc.ID, json.RawMessage) {
 			return id, bytes.ToValidUTF8(raw, []byte("\ufffd"))
 		}
 	}
-	return jsonrpc.ID{}, json.RawMessage(nullID)
+	return jsonrpc.ID{}, nil
 }
 
 // callParams are the parameters of tools/call.

@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"sync"
-
-	"sindexer/internal/render"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"sindexer/internal/render"
 )
 
 // WriteJSON writes a reply as one line of JSON. It leaves <, > and & as they are: code is full of them,
@@ -20,93 +20,69 @@ func WriteJSON(w io.Writer, reply any) error {
 	return encoder.Encode(reply)
 }
 
-// appendJSON leaves buf as it was if it fails, which a string cannot.
-func appendJSON(buf *bytes.Buffer, value any) error {
-	if err := WriteJSON(buf, value); err != nil {
-		return err
-	}
-	buf.Truncate(buf.Len() - len("\n"))
-	return nil
+// marshal is [WriteJSON] into memory, without the line break.
+func marshal(value any) ([]byte, error) {
+	var line bytes.Buffer
+	err := WriteJSON(&line, value)
+	return bytes.TrimSuffix(line.Bytes(), []byte("\n")), err
 }
 
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
-
-func takeBuffer() *bytes.Buffer {
-	buf := buffers.Get().(*bytes.Buffer)
-	buf.Reset()
-	return buf
+// toolResult is the result of tools/call. It has the fields of [mcp.CallToolResult] without that type's nested
+// MarshalJSON methods, which added 45% to the CPU time of a search's round trip.
+type toolResult struct {
+	StructuredContent any            `json:"structuredContent,omitempty"`
+	Content           [1]textContent `json:"content"`
+	IsError           bool           `json:"isError"`
+	// ResultType and Meta are set from statelessRevision on.
+	ResultType string   `json:"resultType,omitempty"`
+	Meta       mcp.Meta `json:"_meta,omitempty"`
 }
 
-// appendToolResult writes the members of a tool's result, without braces.
-func appendToolResult(buf *bytes.Buffer, reply any, failure error) {
+type textContent struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
+}
+
+// newToolResult holds a reply twice, unless it is [plainText]: as an object, and as text for the clients that read only that.
+func newToolResult(reply any, failure error) (result toolResult) {
 	text, isText := reply.(plainText)
-	if start := buf.Len(); failure == nil && !isText {
-		if failure = appendStructured(buf, reply); failure == nil {
-			return
+	if failure == nil && !isText {
+		var object []byte
+		if object, failure = marshal(reply); failure == nil {
+			text, result.StructuredContent = plainText(object), reply
 		}
-		buf.Truncate(start)
 	}
-	isError := `}],"isError":false`
 	if failure != nil {
-		text, isError = plainText(failure.Error()), `}],"isError":true`
+		text, result.IsError = plainText(failure.Error()), true
 	}
-	buf.WriteString(`"content":[{"type":"text","text":`)
-	_ = appendJSON(buf, text)
-	buf.WriteString(isError)
+	result.Content[0] = textContent{"text", string(text)}
+	return result
 }
 
-// appendStructured writes a reply twice: as an object, and as text for the clients that read only that.
-func appendStructured(buf *bytes.Buffer, reply any) error {
-	buf.WriteString(`"structuredContent":`)
-	start := buf.Len()
-	if err := appendJSON(buf, reply); err != nil {
-		return err
+// forSDK returns the result for a transport that takes only the SDK's type.
+func (r toolResult) forSDK() *mcp.CallToolResult {
+	return &mcp.CallToolResult{
+		StructuredContent: r.StructuredContent, Content: []mcp.Content{&mcp.TextContent{Text: r.Content[0].Text}}, IsError: r.IsError,
 	}
-	object := buf.Bytes()[start:]
-	buf.WriteString(`,"content":[{"type":"text","text":"`)
-	buf.Grow(2 * len(object))
-	buf.Write(escapeCompactJSON(buf.AvailableBuffer()[:2*len(object)], object))
-	buf.WriteString(`"}],"isError":false`)
-	return nil
 }
 
-// escapeCompactJSON makes the inside of a JSON string from compact JSON, in room that is twice as long.
-// Such text holds no control characters, so only quotes and backslashes need an escape.
-func escapeCompactJSON(room, compact []byte) []byte {
-	n := 0
-	for _, c := range compact {
-		// Written without a branch, which would be mispredicted at every line of a snippet.
-		room[n] = '\\'
-		n += int(escapeLength[c])
-		room[n] = c
-		n++
-	}
-	return room[:n]
-}
-
-var escapeLength = [256]uint8{'"': 1, '\\': 1}
-
-// beginResponse writes a response up to its result or error, under the id as the client spelled it.
-func beginResponse(buf *bytes.Buffer, id json.RawMessage) {
-	buf.WriteString(`{"jsonrpc":"2.0","id":`)
-	buf.Write(id)
-	buf.WriteByte(',')
-}
-
-func appendResponse(buf *bytes.Buffer, id, result json.RawMessage, failure error) {
-	beginResponse(buf, id)
-	if failure == nil {
-		buf.WriteString(`"result":`)
-		buf.Write(result)
-	} else {
+// encodeResponse returns a JSON-RPC response, under the id as the client spelled it.
+func encodeResponse(id json.RawMessage, result any, failure error) []byte {
+	response := struct {
+		Version string          `json:"jsonrpc"`
+		ID      json.RawMessage `json:"id"`
+		Result  any             `json:"result,omitempty"`
+		Error   *jsonrpc.Error  `json:"error,omitempty"`
+	}{Version: "2.0", ID: id, Result: result}
+	if failure != nil {
 		// The SDK gives no code to its complaints about the order of requests.
 		wire := jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest}
 		if coded, ok := errors.AsType[*jsonrpc.Error](failure); ok {
 			wire = *coded
 		}
 		wire.Message = render.Brief(failure).Error()
-		buf.WriteString(`"error":`)
-		_ = appendJSON(buf, wire) // its data is JSON from the SDK
+		response.Result, response.Error = nil, &wire
 	}
-	buf.WriteByte('}')
+	line, _ := marshal(response) // every part has been encoded or decoded before
+	return line
 }

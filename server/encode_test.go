@@ -1,7 +1,6 @@
 package server
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"math"
@@ -13,9 +12,7 @@ import (
 )
 
 func decodeToolResult(t *testing.T, reply any, failure error) message {
-	line := bytes.NewBufferString(`{"result":{`)
-	appendToolResult(line, reply, failure)
-	return parseMessage(t, line.String()+`}}`)
+	return parseMessage(t, string(encodeResponse(nil, newToolResult(reply, failure), nil)))
 }
 
 func TestTextIsTheStructuredContent(t *testing.T) {

@@ -1,9 +1,7 @@
 package server
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"net/http"
 	"strings"
 	"sync"
@@ -87,29 +85,12 @@ func (t *team) handler(tool definition) mcp.ToolHandler {
 		defer cancel()
 		defer context.AfterFunc(t.running, cancel)()
 		if t.acquireCall(ctx, ctx.Value(outboxKey{}).(*outbox)) != nil {
-			return toolResult(nil, errInterrupted), nil
+			return newToolResult(nil, errInterrupted).forSDK(), nil
 		}
 		defer t.calls.Release(1)
-		return toolResult(t.answer(ctx, tool, call{
+		return newToolResult(t.answer(ctx, tool, call{
 			engine: granted.engine, arguments: request.Params.Arguments, readOnly: !granted.write,
 			progressToken: request.Params.GetProgressToken(), notify: request.Session.NotifyProgress,
-		})), nil
+		})).forSDK(), nil
 	}
-}
-
-// toolResult is [appendToolResult] for a transport that takes only the SDK's form.
-func toolResult(reply any, failure error) *mcp.CallToolResult {
-	result := new(mcp.CallToolResult)
-	text, isText := reply.(plainText)
-	if failure == nil && !isText {
-		var object bytes.Buffer
-		if failure = appendJSON(&object, reply); failure == nil {
-			text, result.StructuredContent = plainText(object.String()), json.RawMessage(object.Bytes())
-		}
-	}
-	if failure != nil {
-		text, result.IsError = plainText(failure.Error()), true
-	}
-	result.Content = []mcp.Content{&mcp.TextContent{Text: string(text)}}
-	return result
 }

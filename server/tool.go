@@ -20,7 +20,7 @@ type effect uint8
 const (
 	reads effect = iota // may bring an index up to date, which is a cache of the files
 	writes
-	sends // writes, and sends code to the outside services that are configured
+	builds // writes, and sends code to the outside services that are configured
 	deletes
 )
 
@@ -42,6 +42,7 @@ type tool[In, Out any] struct {
 // definition is a [tool] of any type.
 type definition interface {
 	toolName() string
+	buildsIndex() bool
 	describe() *mcp.Tool
 	answer(context.Context, call) (any, error)
 }
@@ -59,6 +60,8 @@ type call struct {
 
 func (t tool[In, Out]) toolName() string { return t.name }
 
+func (t tool[In, Out]) buildsIndex() bool { return t.effect == builds }
+
 func (t tool[In, Out]) bind(in *In) []argument {
 	if t.arguments == nil {
 		return nil
@@ -72,7 +75,7 @@ func (t tool[In, Out]) describe() *mcp.Tool {
 		Description: t.description,
 		InputSchema: inputSchema(t.bind(new(In))),
 		Annotations: &mcp.ToolAnnotations{
-			ReadOnlyHint: t.effect == reads, IdempotentHint: true, OpenWorldHint: new(t.effect == sends),
+			ReadOnlyHint: t.effect == reads, IdempotentHint: true, OpenWorldHint: new(t.effect == builds),
 		},
 	}
 	if t.eager {

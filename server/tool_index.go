@@ -10,12 +10,6 @@ import (
 	"sindexer/pipeline"
 )
 
-// The tools that build an index.
-const (
-	indexToolName  = "index_codebase"
-	updateToolName = "update_index"
-)
-
 // IndexReply is the reply of index_codebase and update_index.
 type IndexReply struct {
 	Success bool   `json:"success"`
@@ -57,9 +51,9 @@ func (in *indexInput) filesArgument() argument {
 
 func indexTool() definition {
 	return tool[indexInput, IndexReply]{
-		name:        indexToolName,
-		description: "Index a folder, when search_code asks for it. After 20 s the work goes on in the background.",
-		effect:      sends,
+		name:        "index_codebase",
+		description: fmt.Sprintf("Index a folder, when search_code asks for it. After %.0f s the work goes on in the background.", patience.Seconds()),
+		effect:      builds,
 		arguments: func(in *indexInput) []argument {
 			force := argument{name: "force", help: "Rebuild", into: &in.options.Force}
 			return []argument{pathArgument(&in.path), force, in.filesArgument()}
@@ -70,9 +64,9 @@ func indexTool() definition {
 
 func updateTool() definition {
 	return tool[indexInput, IndexReply]{
-		name:        updateToolName,
+		name:        "update_index",
 		description: "Index changed files now. Searches do this by themselves.",
-		effect:      sends,
+		effect:      builds,
 		arguments:   func(in *indexInput) []argument { return []argument{pathArgument(&in.path), in.filesArgument()} },
 		run:         indexRunner("Updated"),
 	}

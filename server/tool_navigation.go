@@ -22,7 +22,7 @@ func navigationTool[Q any, R interface{ Text() string }](
 		arguments: func(in *navigationInput[Q]) []argument {
 			own, paging := arguments(&in.query)
 			return slices.Concat([]argument{pathArgument(&in.path)}, own, []argument{
-				{name: "max_tokens", help: "Default 2400", into: &paging.MaxTokens},
+				maxTokensArgument(&paging.MaxTokens),
 				{name: "offset", help: "As a reply gives it", into: &paging.Offset},
 			})
 		},

@@ -3,9 +3,16 @@ package server
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"sindexer/pipeline"
 )
+
+var limitHelp = fmt.Sprintf("Default %d, or %d lines", pipeline.DefaultLimit, pipeline.DefaultLineLimit)
+
+func maxTokensArgument(into *int) argument {
+	return argument{name: "max_tokens", help: fmt.Sprint("Default ", pipeline.DefaultMaxTokens), into: into}
+}
 
 type searchInput struct {
 	path  string
@@ -32,7 +39,7 @@ func searchArguments(in *searchInput) []argument {
 		{name: "query", help: `Words or code; also "a phrase", +required, NOT word`, into: &q.Text, verbatim: true},
 		{name: "similar_to", help: "A hit's id, in place of query", into: &q.SimilarTo},
 		{name: "also", help: "More folders", into: &q.Also, check: func() error { return checkAbsolute(q.Also...) }},
-		{name: "limit", help: "Default 10, or 40 lines", into: &q.Limit, check: func() error {
+		{name: "limit", help: limitHelp, into: &q.Limit, check: func() error {
 			if q.Limit == 0 {
 				return errors.New("limit must be at least 1; leave it out for the default")
 			}
@@ -46,7 +53,7 @@ func searchArguments(in *searchInput) []argument {
 		{name: "tags", help: "All of", into: &q.Tags, commas: true, choices: pipeline.QueryTags()},
 		{name: "mode", help: "exact and regex give every matching line", into: &q.Mode, choices: pipeline.QueryModes()},
 		{name: "context", help: "Lines around each hit", into: &q.Context},
-		{name: "max_tokens", help: "Default 2400", into: &q.MaxTokens},
+		maxTokensArgument(&q.MaxTokens),
 		{name: "offset", help: "A reply's next_offset", into: &q.Offset},
 		{name: "explain", help: "Break down scores", into: &q.Explain},
 	}

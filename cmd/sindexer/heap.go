@@ -5,15 +5,11 @@ import (
 	"runtime/debug"
 )
 
-// heapFloor is how much a server allocates between two garbage collections, at least. The index is mapped, so the
-// heap is tiny, and the collector would run every dozen searches. A block of this size is never touched, yet spaces
-// the runs out; a higher GOGC would also multiply the peak of a large build.
-const heapFloor = 16 << 20
-
-// delayFirstCollection lets the heap reach twice heapFloor before it is first collected, which a short command and
-// a server's start never do. The collector's usual pace holds from then on.
+// delayFirstCollection lets the heap reach 32 MB before it is first collected; the collector's usual pace holds from
+// then on. That saves a fifth of the CPU time of indexing a small repository (Click), and unlike a higher GOGC it does
+// not multiply the peak memory of a large build.
 func delayFirstCollection() {
-	const usualStart = 4 << 20 // at 100 percent
-	usual := debug.SetGCPercent(100 * 2 * heapFloor / usualStart)
+	const start, usualStart = 32 << 20, 4 << 20 // the latter at 100 percent
+	usual := debug.SetGCPercent(100 * start / usualStart)
 	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }

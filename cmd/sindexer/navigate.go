@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -25,7 +26,7 @@ func navigationVerb[R interface{ Text() string }](v verb[R], paging *pipeline.Pa
 		}
 	}
 	command := v.command()
-	command.Flags().IntVar(&paging.MaxTokens, "max-tokens", 0, "size of the reply's text (default 2400)")
+	command.Flags().IntVar(&paging.MaxTokens, "max-tokens", 0, fmt.Sprintf("size of the reply's text (default %d)", pipeline.DefaultMaxTokens))
 	command.Flags().IntVar(&paging.Offset, "offset", 0, "how many results to pass over")
 	return command
 }
@@ -45,7 +46,7 @@ func symbolVerb() *cobra.Command {
 	command.Flags().BoolVar(&q.Prefix, "prefix", false, "find the names that start with NAME")
 	command.Flags().StringSliceVar(&q.Kinds, "kind", nil, "keep these `kinds`, such as function, class or test")
 	command.Flags().StringVar(&q.AnchorPath, "anchor-path", "", "put the definitions near this `file` first")
-	cobra.CheckErr(command.RegisterFlagCompletionFunc("kind", cobra.FixedCompletions(pipeline.QueryKinds(), cobra.ShellCompDirectiveNoFileComp)))
+	completeFlag(command, "kind", pipeline.QueryKinds())
 	return command
 }
 
@@ -65,7 +66,7 @@ func refsVerb() *cobra.Command {
 	relations := pipeline.Relations()
 	command.Flags().StringVar(&q.Relation, "relation", relations[0], "one of "+strings.Join(relations, ", "))
 	command.Flags().IntVar(&q.Depth, "depth", 1, "`steps` to follow the relation")
-	cobra.CheckErr(command.RegisterFlagCompletionFunc("relation", cobra.FixedCompletions(relations, cobra.ShellCompDirectiveNoFileComp)))
+	completeFlag(command, "relation", relations)
 	return command
 }
 

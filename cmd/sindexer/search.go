@@ -59,7 +59,8 @@ func searchVerb() *cobra.Command {
 func addQueryFlags(command *cobra.Command, q *pipeline.Query) {
 	flags := command.Flags()
 	flags.SortFlags = false
-	flags.IntVarP(&q.Limit, "limit", "l", 0, "most hits to show (default 10, or 40 lines in modes exact and regex)")
+	flags.IntVarP(&q.Limit, "limit", "l", 0,
+		fmt.Sprintf("most hits to show (default %d, or %d lines in modes exact and regex)", pipeline.DefaultLimit, pipeline.DefaultLineLimit))
 	flags.StringSliceVarP(&q.Extensions, "ext", "e", nil, "keep files with these `extensions`, as in go,py")
 	// A glob can hold commas, so these two are repeated instead.
 	flags.StringArrayVar(&q.Include, "include", nil, "keep files in this folder or `glob` (repeatable)")
@@ -70,15 +71,12 @@ func addQueryFlags(command *cobra.Command, q *pipeline.Query) {
 	flags.StringVar(&q.SimilarTo, "similar-to", "", "find chunks like the hit with this `id`, in place of a query")
 	flags.StringArrayVar(&q.Also, "also", nil, "search this `folder` too (repeatable)")
 	flags.IntVar(&q.Context, "context", 0, "`lines` to show on each side of a hit")
-	flags.IntVar(&q.MaxTokens, "max-tokens", 0, "size of the reply (default 2400, more with a higher limit)")
+	flags.IntVar(&q.MaxTokens, "max-tokens", 0, fmt.Sprintf("size of the reply (default %d, more with a higher limit)", pipeline.DefaultMaxTokens))
 	flags.IntVar(&q.Offset, "offset", 0, "how many of the best hits to pass over")
 	flags.BoolVar(&q.Explain, "explain", false, "show each signal's share of a hit's score")
-	for name, choices := range map[string][]string{
-		"kind": pipeline.QueryKinds(), "tags": pipeline.QueryTags(), "mode": pipeline.QueryModes(),
-	} {
-		cobra.CheckErr(command.RegisterFlagCompletionFunc(name,
-			cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)))
-	}
+	completeFlag(command, "kind", pipeline.QueryKinds())
+	completeFlag(command, "tags", pipeline.QueryTags())
+	completeFlag(command, "mode", pipeline.QueryModes())
 }
 
 func showResults(p *page, results pipeline.Results) {

@@ -6,7 +6,6 @@ import (
 	"log"
 	"os"
 	"os/signal"
-	"runtime"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -61,7 +60,6 @@ func serverOptions() server.Options {
 }
 
 func serveStdio(ctx context.Context) error {
-	defer runtime.KeepAlive(make([]byte, heapFloor))
 	opts := serverOptions()
 	if isTerminal(os.Stdin) {
 		opts.Log.Print("waiting for MCP messages on standard input; press Ctrl-C and run 'sindexer --help' for the verbs")
@@ -72,7 +70,6 @@ func serveStdio(ctx context.Context) error {
 }
 
 func serveTeam(ctx context.Context, team server.TeamOptions) error {
-	defer runtime.KeepAlive(make([]byte, heapFloor))
 	team.Options = serverOptions()
 	team.Listening = func(url string) { team.Log.Printf("serving %s at %s", render.Count(len(team.Roots), "root"), url) }
 	return server.ServeTeam(ctx, team)

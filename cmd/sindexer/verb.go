@@ -67,6 +67,11 @@ func (v verb[R]) command() *cobra.Command {
 	return command
 }
 
+// completeFlag has the shell offer a flag's choices.
+func completeFlag(command *cobra.Command, flag string, choices []string) {
+	cobra.CheckErr(command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)))
+}
+
 func (v verb[R]) takesPath() bool { return strings.Contains(v.use, " PATH") }
 
 func checkOperands(names, args []string) error {
