@@ -31,7 +31,7 @@ type Builder struct {
 	titles       []posting
 	titleEnds    []uint32
 
-	// The open passage: each term's count and, in the top byte, its fields; the terms met; the words counted.
+	// The open chunk: each term's count and, in the top byte, its fields; the terms met; the words counted.
 	tally   []uint32
 	touched []termID
 	words   int

@@ -2,7 +2,7 @@ package bm25
 
 import "math"
 
-// Mark describes a term in one passage: a frequency class in the low bits, and above them a bit for each field.
+// Mark describes a term in one chunk: a frequency class in the low bits, and above them a bit for each field.
 // The caller gives the fields their meaning. The zero Mark means that the term does not occur.
 type Mark uint8
 

@@ -8,7 +8,7 @@ package hnsw
 //	level L   (linked >> 4L) × 16 × uint32, for L from 1 to 7: likewise, for rows where 16^L divides id + 1
 //	deleted   ceil(rows / 64) × uint64: one bit per row, lowest first
 //	scales    rows × float32: 1 over the length of the row's codes, or 0
-//	twins     linked × uint32: the next higher row with the same codes, or 0
+//	next      linked × uint32: the next higher row with the same codes, or 0
 //
 // The entry is 0xFFFFFFFF if the graph has no node. There is no checksum: damage to the arrays gives wrong
 // results, never a fault.
@@ -46,7 +46,7 @@ func (x *Index) Encode() [][]byte {
 	for _, links := range x.levels {
 		pieces = append(pieces, bytesOf(links))
 	}
-	return append(pieces, bytesOf(x.deleted), bytesOf(x.scales), bytesOf(x.nextTwin))
+	return append(pieces, bytesOf(x.deleted), bytesOf(x.scales), bytesOf(x.nextDuplicate))
 }
 
 // Open returns an index that reads data in place, in constant time. The bytes must stay valid and unchanged
@@ -70,7 +70,7 @@ func Open(data []byte) (*Index, error) {
 	}
 	x.deleted = take[uint64](&rest, bitsetWords(rows))
 	x.scales = take[float32](&rest, rows)
-	x.nextTwin = take[uint32](&rest, linked)
+	x.nextDuplicate = take[uint32](&rest, linked)
 	return x, nil
 }
 

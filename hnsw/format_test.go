@@ -18,7 +18,7 @@ func onCircle(i float64) []float32 {
 	return []float32{float32(cos), float32(sin), 0}
 }
 
-// The golden file was written once and must never be regenerated. Rows 0 to 39 are onCircle(id), row 40 is a twin
+// The golden file was written once and must never be regenerated. Rows 0 to 39 are onCircle(id), row 40 is a duplicate
 // of row 10 and row 41 is zero. Row 11 was deleted after linking, and onCircle(10.5) then added as row 42.
 func TestVersion1StaysReadable(t *testing.T) {
 	data, err := os.ReadFile("testdata/version1.hnsw")

@@ -20,13 +20,13 @@ const (
 	noRow = math.MaxUint32
 )
 
-// graph links the first len(nextTwin) rows. Of rows with identical codes (twins) only the first is a node, since
-// twins would fill each other's links and crowd out every other result of a walk. A row that was deleted before
+// graph links the first len(nextDuplicate) rows. Of rows with identical codes (duplicates) only the first is a node, since
+// duplicates would fill each other's links and crowd out every other result of a walk. A row that was deleted before
 // Link is no node either.
 type graph struct {
-	entry    uint32               // A node of the highest level, or noRow.
-	levels   [levelCount][]uint32 // Per level, a list of degree(level) links for each member.
-	nextTwin []uint32             // Per row, the next higher row with the same codes, or 0.
+	entry         uint32               // A node of the highest level, or noRow.
+	levels        [levelCount][]uint32 // Per level, a list of degree(level) links for each member.
+	nextDuplicate []uint32             // Per row, the next higher row with the same codes, or 0.
 }
 
 func levelOf(id uint32) int { return bits.TrailingZeros32(id+1) / levelShift }
@@ -42,7 +42,7 @@ func degree(level int) int {
 func levelLength(level, rows int) int { return rows >> (level * levelShift) * degree(level) }
 
 // linked returns the number of rows that the graph covers.
-func (g *graph) linked() int { return len(g.nextTwin) }
+func (g *graph) linked() int { return len(g.nextDuplicate) }
 
 // links returns a node's list on a level, unused links included. Only damaged bytes lead to a node that is not
 // on the level, which then has another node's links or none.
@@ -64,16 +64,16 @@ func (g *graph) used(links []uint32) []uint32 {
 	return links
 }
 
-// twinAfter returns the next twin of a row, if it has one.
-func (g *graph) twinAfter(id uint32) (uint32, bool) {
-	next := g.nextTwin[id]
+// duplicateAfter returns the next duplicate of a row, if it has one.
+func (g *graph) duplicateAfter(id uint32) (uint32, bool) {
+	next := g.nextDuplicate[id]
 	return next, next > id && uint(next) < uint(g.linked())
 }
 
 // extended returns a copy of the graph with empty lists for the rows that it did not cover.
 func (g *graph) extended(rows int) graph {
-	wider := graph{entry: g.entry, nextTwin: make([]uint32, rows)}
-	copy(wider.nextTwin, g.nextTwin)
+	wider := graph{entry: g.entry, nextDuplicate: make([]uint32, rows)}
+	copy(wider.nextDuplicate, g.nextDuplicate)
 	for level, links := range g.levels {
 		wider.levels[level] = slices.Repeat([]uint32{noRow}, levelLength(level, rows))
 		copy(wider.levels[level], links)

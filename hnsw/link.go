@@ -34,7 +34,7 @@ func (x *Index) Link(ctx context.Context, workers int) error {
 	draft := *x
 	draft.graph = x.extended(x.Len())
 	b := builder{index: &draft, linkers: make([]linker, workers)}
-	nodes := insertionOrder(draft.chainTwins(x.linked()))
+	nodes := insertionOrder(draft.chainDuplicates(x.linked()))
 	for done := 0; done < len(nodes); {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -50,8 +50,8 @@ func (x *Index) Link(ctx context.Context, workers int) error {
 	return nil
 }
 
-// chainTwins chains each live row from first on to its latest live twin, and returns the rows that have none.
-func (x *Index) chainTwins(first int) []uint32 {
+// chainDuplicates chains each live row from first on to its latest live duplicate, and returns the rows that have none.
+func (x *Index) chainDuplicates(first int) []uint32 {
 	nodes := make([]uint32, 0, x.Len()-first)
 	latest := make(map[uint64]uint32, x.Len())
 	for id := range uint32(x.Len()) {
@@ -59,12 +59,12 @@ func (x *Index) chainTwins(first int) []uint32 {
 			continue
 		}
 		hash := xxhash.Sum64(bytesOf(x.row(id)))
-		twin, found := latest[hash]
+		duplicate, found := latest[hash]
 		latest[hash] = id
 		switch {
 		case int(id) < first:
-		case found && slices.Equal(x.row(twin), x.row(id)):
-			x.nextTwin[twin] = id
+		case found && slices.Equal(x.row(duplicate), x.row(id)):
+			x.nextDuplicate[duplicate] = id
 		default:
 			nodes = append(nodes, id)
 		}
@@ -96,7 +96,7 @@ func (b *builder) insert(batch []uint32) {
 		x.entry = highest
 		return
 	}
-	// In order of path, each walk finds much of what it reads still in the cache from the one before.
+	// Sorted by their way down from the entry, each walk finds much of what it reads still in the cache from the one before.
 	routes := make([]route, len(batch))
 	b.parallel(len(batch), func(l *linker, i int) { routes[i] = l.findRoute(x, batch[i]) })
 	slices.SortFunc(routes, func(a, b route) int { return cmp.Compare(a.path, b.path) })

@@ -15,14 +15,14 @@ import (
 func checkGraph(t rapid.TB, x *Index) {
 	reached := bitset(nil).grown(x.Len())
 	if x.entry != noRow {
-		x.flood(reached, x.entry)
+		x.markReachable(reached, x.entry)
 	}
 	for id := range uint32(x.linked()) {
 		if !reached.has(id) && !x.deleted.has(id) {
 			t.Fatalf("row %d cannot be reached", id)
 		}
-		if twin, ok := x.twinAfter(id); ok && reached.has(id) {
-			reached.add(twin)
+		if duplicate, ok := x.duplicateAfter(id); ok && reached.has(id) {
+			reached.add(duplicate)
 		}
 		for level := range levelOf(id) + 1 {
 			links := x.used(x.links(id, level))
@@ -91,7 +91,7 @@ func TestRecallAmongDuplicates(t *testing.T) {
 	}
 }
 
-func TestTwinsOutliveTheirNode(t *testing.T) {
+func TestDuplicatesOutliveTheirNode(t *testing.T) {
 	x := openTopicIndex(t)
 	first := x.AddFrom(x, 100)
 	link(t, x).Delete(100)

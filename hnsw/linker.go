@@ -78,7 +78,7 @@ func (l *linker) connect(ctx context.Context, x *Index) error {
 		return nil
 	}
 	reached := bitset(nil).grown(x.linked())
-	x.flood(reached, x.entry)
+	x.markReachable(reached, x.entry)
 	for id := range uint32(x.linked()) {
 		if reached.has(id) || x.links(id, 0)[0] == noRow {
 			continue
@@ -86,15 +86,15 @@ func (l *linker) connect(ctx context.Context, x *Index) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		l.adopt(x, id, reached)
-		x.flood(reached, id)
+		l.linkOrphan(x, id, reached)
+		x.markReachable(reached, id)
 	}
 	return nil
 }
 
-// adopt links to an orphan from the nearest reached node that has room. If none has, the orphan is spliced into
+// linkOrphan links to an orphan from the nearest reached node that has room. If none has, the orphan is spliced into
 // a link of the nearest, so that the link's target stays reachable.
-func (l *linker) adopt(x *Index, orphan uint32, reached bitset) {
+func (l *linker) linkOrphan(x *Index, orphan uint32, reached bitset) {
 	parent := x.entry
 	for _, c := range slices.Backward(l.nearest(x, x.query(orphan), linkEffort)) {
 		if reached.has(c.id()) && (x.hasRoom(c.id()) || !x.hasRoom(parent) || parent == x.entry) {
@@ -117,8 +117,8 @@ func (g *graph) forceLink(source, target uint32) (displaced uint32) {
 	return displaced
 }
 
-// flood adds a node to reached, with all that can be reached from it on level 0.
-func (g *graph) flood(reached bitset, start uint32) {
+// markReachable adds a node to reached, with all that can be reached from it on level 0.
+func (g *graph) markReachable(reached bitset, start uint32) {
 	reached.add(start)
 	for queue := []uint32{start}; len(queue) > 0; queue = queue[1:] {
 		for _, id := range g.used(g.links(queue[0], 0)) {

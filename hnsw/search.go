@@ -100,12 +100,12 @@ func (s *search) walkGraph(effort int) bool {
 	return false
 }
 
-// collect offers the wanted rows among nodes and their twins, and counts them.
+// collect offers the wanted rows among nodes and their duplicates, and counts them.
 func (s *search) collect(nodes []candidate) int {
 	count := 0
 	for _, node := range nodes {
-		// Twins come in order of id, so no more than k of them can be results.
-		for id, more, taken := node.id(), true, 0; more && taken < s.k; id, more = s.index.twinAfter(id) {
+		// Duplicates come in order of id, so no more than k of them can be results.
+		for id, more, taken := node.id(), true, 0; more && taken < s.k; id, more = s.index.duplicateAfter(id) {
 			if !s.index.deleted.has(id) && (s.allowed == nil || s.allowed.Contains(id)) {
 				s.offer(newCandidate(id, node.similarity()))
 				taken++

@@ -76,15 +76,15 @@ func (s *Store) lockOnce() (*Lock, error) {
 		return nil, errors.Join(err, file.Unlock())
 	}
 	beating, stop := context.WithCancel(context.Background())
-	s.beat(beating)
+	s.heartbeat(beating)
 	return &Lock{file, stop}, nil
 }
 
-// beat touches the lock's file, now and until ctx is done.
-func (s *Store) beat(ctx context.Context) {
+// heartbeat touches the lock's file, now and until ctx is done.
+func (s *Store) heartbeat(ctx context.Context) {
 	if ctx.Err() == nil {
 		_ = os.Chtimes(s.lockPath(), time.Time{}, time.Now()) // a holder that cannot write is not worth waiting for
-		time.AfterFunc(beatPause, func() { s.beat(ctx) })
+		time.AfterFunc(beatPause, func() { s.heartbeat(ctx) })
 	}
 }
 
@@ -105,7 +105,7 @@ func (s *Store) Lock(ctx context.Context) (*Lock, error) {
 	}
 }
 
-// pause waits for the next poll, which also gives a new holder time for its first beat, unless ctx is done first.
+// pause waits for the next poll, which also gives a new holder time for its first heartbeat, unless ctx is done first.
 func pause(ctx context.Context) bool {
 	select {
 	case <-ctx.Done():

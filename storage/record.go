@@ -30,7 +30,7 @@ const (
 
 // Revision returns the record's current revision, without reading the rest of it.
 func (s *Store) Revision(record Record) Revision {
-	// Every call asks this. The flag spares the four system calls with which os would set it and clear it again.
+	// This runs on every query. The flag saves the four system calls with which os would set it and clear it again.
 	file, err := os.OpenFile(filepath.Join(s.dir, string(record)), os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return ""

@@ -134,13 +134,13 @@ func (p *Project) Assemblies(name string, depth int) (answer Answer) {
 
 // groupByFile orders lines by their numbers within each file, and leaves files in the order of their first lines.
 func groupByFile(lines []Line) {
-	places := map[bm25.Address]int{}
+	order := map[bm25.Address]int{}
 	for _, line := range lines {
-		if _, known := places[line.File]; !known {
-			places[line.File] = len(places)
+		if _, known := order[line.File]; !known {
+			order[line.File] = len(order)
 		}
 	}
-	slices.SortStableFunc(lines, func(a, b Line) int { return cmp.Or(places[a.File]-places[b.File], a.Number-b.Number) })
+	slices.SortStableFunc(lines, func(a, b Line) int { return cmp.Or(order[a.File]-order[b.File], a.Number-b.Number) })
 }
 
 func (a *assembly) describe() string {

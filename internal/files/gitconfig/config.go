@@ -1,5 +1,7 @@
 // Package gitconfig reads the few settings of git that decide which files it shows, from the system's, the
 // user's and the repository's configuration and the files that they include.
+//
+// The decoder of go-git (v5.19.5) misreads continued lines and a first line with a byte order mark, and follows no includes.
 package gitconfig
 
 import (

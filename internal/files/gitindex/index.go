@@ -1,5 +1,8 @@
 // Package gitindex reads which paths git tracks, from an index of version 2, 3 or 4: split or whole, sparse or
 // full, with SHA-1 or SHA-256 hashes.
+//
+// The decoder of go-git (v5.19.5) reads neither split nor, in its default build, SHA-256 indexes, and took about 25
+// times the CPU time on 78,000 entries.
 package gitindex
 
 import (

@@ -3,6 +3,9 @@
 // It judges a single entry and knows nothing of its parents, so that a walker can stack several files and
 // decide each folder once. Patterns are filed by name and by extension, so a long list costs little more than a
 // short one.
+//
+// The library git-pkgs/gitignore (v1.4.0) cannot judge an entry apart from its parents, and nearly doubled the CPU
+// time of a scan of Linux.
 package ignore
 
 import (

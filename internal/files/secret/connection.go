@@ -12,7 +12,7 @@ var (
 
 // passwordGrade is the grade from which a password is masked, where nothing but a literal can stand.
 func (m *masker) passwordGrade() grade {
-	if m.madeUp {
+	if m.hasSampleValues {
 		return scrambled
 	}
 	return plain

@@ -118,7 +118,7 @@ func (m *masker) encodedFile(at int) {
 		}
 		lines, encoded = append(lines, [2]int{start, end}), append(encoded, m.text[start:end]...)
 	}
-	inner := masker{text: decodeBase64(encoded), file: file{syntax: bareConfig, madeUp: true}}
+	inner := masker{text: decodeBase64(encoded), file: file{syntax: bareConfig, hasSampleValues: true}}
 	isStore := Content(inner.text)
 	if inner.run(); isStore || inner.changed {
 		for _, line := range lines {

@@ -92,7 +92,7 @@ func (m *masker) gradeNeeded(n name) grade {
 	switch {
 	case n.meaning <= ambiguous:
 		return random
-	case m.madeUp:
+	case m.hasSampleValues:
 		return scrambled
 	case m.isConfig() && (n.meaning == password || n.capitals):
 		return plain

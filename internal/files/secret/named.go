@@ -67,7 +67,7 @@ func (m *masker) hideUnlessVariable(start, end int, least grade) {
 // isLongKey reports whether a value is as long as a cryptographic key, and is neither a hash nor an identifier.
 func (m *masker) isLongKey(start, end int) bool {
 	value := m.text[start:end]
-	return !m.madeUp && len(value) >= 32 && m.skip(start, base64Bytes) >= end && bytes.ContainsAny(value, upperCase) &&
+	return !m.hasSampleValues && len(value) >= 32 && m.skip(start, base64Bytes) >= end && bytes.ContainsAny(value, upperCase) &&
 		bytes.ContainsAny(value, lowerCase)
 }
 
@@ -237,7 +237,7 @@ func (m *masker) inComment(at int) bool {
 // hideLiteral masks the value of a name if it has at least a grade.
 func (m *masker) hideLiteral(n name, start, end int, least grade) {
 	value := m.text[start:end]
-	if n.meaning == password && m.isConfig() && !m.madeUp && isPassphrase(value) {
+	if n.meaning == password && m.isConfig() && !m.hasSampleValues && isPassphrase(value) {
 		m.hide(start, end)
 	}
 	// A lone word with a capital is a label, or a translation: "password": "Passwort".

@@ -18,8 +18,8 @@ const (
 // file is what a path tells about the values in a file.
 type file struct {
 	syntax syntax
-	// madeUp says that readable values are the rule here: the file is a test or a translation.
-	madeUp bool
+	// hasSampleValues says that readable values are the rule here: the file is a test or a translation.
+	hasSampleValues bool
 }
 
 func (f file) isConfig() bool { return f.syntax >= quotedConfig }
@@ -58,9 +58,9 @@ func classify(location string) file {
 	} else if !known && (strings.LastIndexByte(name, '.') <= 0 || isEnv(name) || strings.HasPrefix(name, "dockerfile")) {
 		kind = bareConfig
 	}
-	f := file{syntax: kind, madeUp: isLanguage(strings.TrimSuffix(name, path.Ext(name)))}
+	f := file{syntax: kind, hasSampleValues: isLanguage(strings.TrimSuffix(name, path.Ext(name)))}
 	for word := range strings.FieldsFuncSeq(location, func(r rune) bool { return r < 'a' && (r < '0' || r > '9') }) {
-		f.madeUp = f.madeUp || translationWords[word] || testWords[word] && (!f.isConfig() || path.Ext(name) == ".json")
+		f.hasSampleValues = f.hasSampleValues || translationWords[word] || testWords[word] && (!f.isConfig() || path.Ext(name) == ".json")
 	}
 	return f
 }

@@ -46,7 +46,7 @@ func Covers(root, sub string, opts Options) bool {
 			return false
 		}
 	}
-	return s.peek(f, reader) && f.rules.barred == ""
+	return s.peek(f, reader) && f.rules.skipReason == ""
 }
 
 // peek loads a folder's rules without visiting its entries, and reports whether it belongs to the root's tree.

@@ -10,7 +10,7 @@ import (
 
 // folder is a node of the scanned tree. It keeps its rules, so that one entry can be judged again by itself.
 type folder struct {
-	prefix   string // of the paths in it, as rules have them: empty, or ending in a slash
+	prefix   string // of the paths in it, relative to the work tree: empty, or ending in a slash
 	location string // absolute, with symlinks resolved
 	rules    rules
 	// parentLocation is that of the folder that lists it, which for a followed link is not the one above location.
@@ -32,7 +32,7 @@ type folder struct {
 	fileWatches map[string]watch.Watch // by name, for files that have other names too
 }
 
-// path is the folder's own path, as rules have it.
+// path is the folder's own path, relative to the work tree.
 func (f *folder) path() string { return strings.TrimSuffix(f.prefix, "/") }
 
 // all yields f and every folder under it, each before its children.

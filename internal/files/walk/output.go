@@ -65,11 +65,11 @@ func outputsBeside(file string) (names []string) {
 
 // judgeOutput closes a folder of output or dependencies, unless git tracks a file in it or a "!" asks for it.
 func (s *scan) judgeOutput(f *folder, sorted []entry) {
-	if f == s.root || f.wanted || f.rules.barred != "" || !s.isOutput(f, sorted) || f.rules.repository.tracks(f.path(), true) {
+	if f == s.root || f.wanted || f.rules.skipReason != "" || !s.isOutput(f, sorted) || f.rules.repository.tracks(f.path(), true) {
 		return
 	}
 	if f.rules.includesInside(f.path()) {
-		f.rules.barred = SkipList
+		f.rules.skipReason = SkipList
 	} else {
 		f.closed = SkipList
 	}
@@ -115,7 +115,7 @@ func (s *scan) fits(rule *outputRule, f *folder, sorted []entry) bool {
 	case rule.only != nil:
 		return len(shown) > 0 && !slices.ContainsFunc(shown, func(name string) bool { return !matchesAny(rule.only, name) })
 	}
-	const enough = 8 // each one is asked after at every call
+	const enough = 8 // each one costs a stat at every call
 	shown = slices.DeleteFunc(shown, func(name string) bool { return name[0] == '@' })
 	return slices.ContainsFunc(shown[:min(len(shown), enough)], func(name string) bool {
 		return s.git.exists(filepath.Join(f.location, name, rule.packages))

@@ -61,14 +61,14 @@ type rules struct {
 	user                 userRules
 	repository           *repository // nil outside git
 	ignoreCase           bool
-	// barred is why the folder would be skipped, had it not been entered for the sake of particular files.
-	barred Reason
+	// skipReason is why the folder would be skipped, had it not been entered for the sake of particular files.
+	skipReason Reason
 }
 
 // push puts an ignore file from the folder with the given prefix on top of one of r's stacks.
 func (r *rules) push(stack **layer, data []byte, prefix string) {
 	parse := ignore.Parse
-	if stack == &r.context || stack == &r.user.context { // no other program's reading of these has to be matched
+	if stack == &r.context || stack == &r.user.context { // only sindexer reads these files, so they need not behave exactly as in git
 		parse = ignore.ParseNormalized
 	}
 	if list := parse(data, r.ignoreCase); list != nil {
@@ -83,24 +83,24 @@ func (r *rules) pushFolder(prefix string, read func(name string) []byte) {
 	r.push(&r.context, read(contextIgnore), prefix)
 }
 
-// A ruling admits an entry if it has no reason.
-type ruling struct {
+// A decision says whether an entry is indexed: it is, unless there is a reason to skip it.
+type decision struct {
 	reason Reason
 	origin Origin
 	enter  bool // despite the reason, the folder holds something to index
 	forced bool // asked for by a "!" in .contextignore
 }
 
-func (r ruling) skips() bool { return r.reason != "" && !r.enter }
+func (r decision) skips() bool { return r.reason != "" && !r.enter }
 
 // judge applies every rule that depends on the path alone, except those on secrets and personal files.
-func (r *rules) judge(path, name string, dir bool) ruling {
+func (r *rules) judge(path, name string, dir bool) decision {
 	origin := r.user.excludes(path, dir)
 	if origin == FromProject {
 		return r.judgeByProject(path, name, dir)
 	}
 	if origin == FromUserContext {
-		return ruling{reason: Ignored, origin: origin}
+		return decision{reason: Ignored, origin: origin}
 	}
 	// As in git, these rules pass over what is tracked.
 	tracked := r.repository.tracks(path, dir)
@@ -108,31 +108,31 @@ func (r *rules) judge(path, name string, dir bool) ruling {
 		return r.judgeByProject(path, name, dir)
 	}
 	enter := dir && (tracked || r.user.context.includesInside(path)) && !r.judgeByProject(path, name, dir).skips()
-	return ruling{reason: Ignored, origin: origin, enter: enter}
+	return decision{reason: Ignored, origin: origin, enter: enter}
 }
 
 // judgeByProject judges an entry that the user's own rules do not exclude.
-func (r *rules) judgeByProject(path, name string, dir bool) ruling {
+func (r *rules) judgeByProject(path, name string, dir bool) decision {
 	verdict := r.context.match(path, dir)
 	if verdict == ignore.Unmatched {
 		verdict = r.user.context.match(path, dir)
 	}
 	if verdict == ignore.Included {
-		return ruling{forced: true}
+		return decision{forced: true}
 	}
 	if verdict == ignore.Excluded || r.ignore.match(path, dir) == ignore.Excluded {
-		return ruling{reason: Ignored}
+		return decision{reason: Ignored}
 	}
 	reason := r.reasonIfUntracked(path, name, dir)
 	switch {
 	case reason == "":
-		return ruling{}
+		return decision{}
 	case !r.repository.tracks(path, dir):
-		return ruling{reason: reason, enter: dir && r.includesInside(path)}
+		return decision{reason: reason, enter: dir && r.includesInside(path)}
 	case dir && reason == Ignored: // git shows its tracked files, but no new ones
-		return ruling{reason: reason, enter: true}
+		return decision{reason: reason, enter: true}
 	}
-	return ruling{}
+	return decision{}
 }
 
 // includesInside reports whether a "!" in a .contextignore names a path inside a folder.
@@ -142,8 +142,8 @@ func (r *rules) includesInside(dir string) bool {
 
 func (r *rules) reasonIfUntracked(path, name string, dir bool) Reason {
 	switch {
-	case r.barred != "":
-		return r.barred
+	case r.skipReason != "":
+		return r.skipReason
 	case r.git.match(path, dir) == ignore.Excluded:
 		return Ignored
 	case name[0] == '.' && (dir || !secret.EnvTemplate(name)):
@@ -169,7 +169,7 @@ func (g *gitState) rootRules(root string) (r rules, prefix string) {
 		// Of the user's rules for git only those very patterns go, and UserIgnoreFile stays whole.
 		switch r.user.excludes(prefix, true) {
 		case FromUserContext:
-			r.user.barred = FromUserContext
+			r.user.skipReason = FromUserContext
 		case FromUserGit:
 			ignored, r.user.git = true, [...]*layer{r.user.git[0].without(prefix), r.user.git[1].without(prefix)}
 		case FromProject:
@@ -191,7 +191,7 @@ func (g *gitState) rootRules(root string) (r rules, prefix string) {
 	return r, prefix
 }
 
-// readIgnoreFile reads, and keeps an eye on, an ignore file whose edits the watcher would miss.
+// readIgnoreFile reads, and records for later checks, an ignore file whose edits the watcher would miss.
 func (g *gitState) readIgnoreFile(dir, name string) []byte {
 	path := inside(dir, name)
 	data := g.read(path)

@@ -42,7 +42,7 @@ func newRoot(location string, git *gitState) *folder {
 	return root
 }
 
-// relative turns a path as rules have it into one from the root.
+// relative turns a path relative to the work tree into one from the root.
 func (s *scan) relative(path string) string { return path[len(s.root.prefix):] }
 
 // readAll reads the folders and all that they lead to.
@@ -180,8 +180,8 @@ func (s *scan) enterRepository(f *folder) {
 	}
 	switch index, path := f.rules.repository.tracked(f.path()); {
 	case index.IsSubmodule(path):
-		if f.rules.barred = ""; f.rules.user.barred == FromUserGit {
-			f.rules.user.barred = FromProject
+		if f.rules.skipReason = ""; f.rules.user.skipReason == FromUserGit {
+			f.rules.user.skipReason = FromProject
 		}
 	case index.HasInside(path): // git treats it as an ordinary folder
 		return

@@ -13,7 +13,7 @@ const maxRuleFileSize = 16 << 20
 const absent = 1
 
 // sources remembers the files that rules came from and that the watcher does not see: those outside the root or
-// in git's folders, present or not. There are about a dozen, so asking after each is cheap, and unlike a watch it
+// in git's folders, present or not. There are about a dozen, so a stat of each is cheap, and unlike a watch it
 // holds through symlinks and folders that do not exist yet. It is safe for concurrent use.
 type sources struct {
 	mu       sync.Mutex

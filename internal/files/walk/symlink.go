@@ -66,7 +66,7 @@ func (s *scan) followLinks(followed map[string]bool) (folders []*folder) {
 			s.skip(f, Skip{Path: link.path, Reason: Symlink, Dir: true})
 			continue
 		}
-		var verdict ruling
+		var verdict decision
 		if !f.rules.repository.tracks(link.path, false) {
 			verdict = f.rules.judge(link.path, link.path[len(f.prefix):], true)
 		}

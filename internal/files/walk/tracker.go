@@ -80,7 +80,7 @@ func (t *Tracker) update(ctx context.Context, also []string) (listing Listing, o
 	if t.watcher == nil {
 		return Listing{}, false, nil
 	}
-	paths, ok := t.suspects(also)
+	paths, ok := t.possiblyChanged(also)
 	if len(paths) == 0 {
 		return Listing{}, ok, nil
 	}
@@ -149,10 +149,10 @@ func (t *Tracker) skips(keep func(Skip) bool, withPartial bool) (skips []Skip) {
 		}
 		reason := f.closed
 		if reason == "" && withPartial && len(f.skips) > 0 {
-			reason = f.rules.barred
+			reason = f.rules.skipReason
 		}
 		if reason != "" {
-			add(Skip{Path: f.path()[len(t.tree.prefix):], Reason: reason, Origin: f.rules.user.barred, Dir: true})
+			add(Skip{Path: f.path()[len(t.tree.prefix):], Reason: reason, Origin: f.rules.user.skipReason, Dir: true})
 		}
 	}
 	slices.SortFunc(skips, func(a, b Skip) int { return strings.Compare(a.Path, b.Path) })

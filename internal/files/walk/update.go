@@ -19,8 +19,8 @@ type scope struct {
 	name   string
 }
 
-// suspects returns the paths, from the root, that may have changed. If only a full scan can tell, ok is false.
-func (t *Tracker) suspects(also []string) (paths []string, ok bool) {
+// possiblyChanged returns the paths, from the root, that may have changed. If only a full scan can tell, ok is false.
+func (t *Tracker) possiblyChanged(also []string) (paths []string, ok bool) {
 	events, err := t.watcher.Drain()
 	if err != nil || time.Now().After(t.nextFullScan) || t.rootID != identify(t.root) || t.git.changed() {
 		return nil, false

@@ -32,12 +32,12 @@ func (s *scan) visit(f *folder, e *entry, reader *dirReader, now time.Time) {
 	}
 }
 
-func judgeFile(f *folder, path, name string) ruling {
+func judgeFile(f *folder, path, name string) decision {
 	switch folder := filepath.Base(f.location); {
 	case secret.File(folder, name):
-		return ruling{reason: Secret}
+		return decision{reason: Secret}
 	case isPersonal(folder, name) && f.rules.user.context.match(path, false) != ignore.Included:
-		return ruling{reason: Personal}
+		return decision{reason: Personal}
 	}
 	return f.rules.judge(path, name, false)
 }
@@ -87,18 +87,18 @@ func (s *scan) visitFile(f *folder, e *entry, now time.Time) {
 }
 
 // visitFolder returns the new child, if there is one.
-func (s *scan) visitFolder(f *folder, path, location string, ruling ruling) *folder {
+func (s *scan) visitFolder(f *folder, path, location string, decision decision) *folder {
 	if secret.Folder(path[len(f.prefix):]) {
-		ruling.reason, ruling.enter = Secret, false
+		decision.reason, decision.enter = Secret, false
 	} else if location == s.opts.Exclude {
-		ruling.reason, ruling.enter = SkipList, false
+		decision.reason, decision.enter = SkipList, false
 	}
-	if ruling.skips() {
-		s.skip(f, Skip{Path: path, Reason: ruling.reason, Origin: ruling.origin, Dir: true})
+	if decision.skips() {
+		s.skip(f, Skip{Path: path, Reason: decision.reason, Origin: decision.origin, Dir: true})
 		return nil
 	}
-	child := &folder{prefix: path + "/", location: location, parentLocation: f.location, rules: f.rules, wanted: ruling.forced}
-	child.rules.barred, child.rules.user.barred = ruling.reason, ruling.origin
+	child := &folder{prefix: path + "/", location: location, parentLocation: f.location, rules: f.rules, wanted: decision.forced}
+	child.rules.skipReason, child.rules.user.skipReason = decision.reason, decision.origin
 	f.addChild(child)
 	return child
 }

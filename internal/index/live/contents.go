@@ -122,9 +122,9 @@ func (c *contents) dropEmpty() {
 	})
 }
 
-// become makes c hold the stored parts, at a cost that depends only on how the two differ. It calls moved for each entry
+// replaceWith makes c hold the stored parts, at a cost that depends only on how the two differ. It calls moved for each entry
 // that leaves, and then for each that enters.
-func (c *contents) become(stored []*part, moved func(location)) {
+func (c *contents) replaceWith(stored []*part, moved func(location)) {
 	same := func(p *part) func(*part) bool { return func(other *part) bool { return other.Segment == p.Segment } }
 	held := c.parts
 	for _, p := range held {

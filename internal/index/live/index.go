@@ -22,7 +22,7 @@ type Index struct {
 	root   string
 	store  *storage.Store
 	shared *Shared
-	// scans counts the looks at the tree that have begun. A call may share any that began after it did.
+	// scans counts the scans of the tree that have begun. A call may reuse any scan that began after the call did.
 	scans atomic.Uint64
 	large largeFiles
 
@@ -31,11 +31,12 @@ type Index struct {
 	tracker  *walk.Tracker
 	unlisted []walk.Skip // nil until it is asked for, after each change
 	recheck  []string    // paths to look at again, whatever the watcher says
-	settled  bool        // the last look at the tree led to a plan for all that differed
-	failure  error       // why the last look at the tree, job or update failed
+	planned  bool        // every difference that the last scan found has a job
+	failure  error       // why the last scan, job or update failed
 	closed   bool
-	// upsets counts the times that entries were lost or swapped, after which a call must look again.
-	upsets int
+	// invalidations counts the times that entries were lost or replaced by another process's. A call that sees it change
+	// while it waits must scan the tree again.
+	invalidations int
 
 	contents
 	snapshot *Snapshot // nil when contents have changed since it was taken
@@ -83,7 +84,7 @@ func (ix *Index) closeTracker() {
 		_ = ix.tracker.Close() // it only reads
 		ix.tracker = nil
 	}
-	ix.settled = false
+	ix.planned = false
 }
 
 // Recheck makes the next call compare these files with the index, whatever their stamps say.

@@ -23,7 +23,7 @@ const (
 )
 
 const (
-	// heavyWeight is the size from which jobs take turns, and are not doubled by a second process.
+	// heavyWeight is the size from which a job is heavy: only one runs at a time, and other processes wait for it.
 	heavyWeight = 16 << 20
 	// workerWeight is the least work that is worth a goroutine and a segment of its own.
 	workerWeight = 96 << 10
@@ -51,8 +51,8 @@ type job struct {
 
 	next, processed, indexed, chunks atomic.Int64
 
-	// Under the index's mutex: on how many paths the job still has the last word, how many it has handed over,
-	// and whether it ended before it had handed over all.
+	// Under the index's mutex: how many paths the job still claims, how many it has published,
+	// and whether it ended before it had published them all.
 	claimed, delivered int
 	stopped            bool
 	// failure may be read once done is closed.
@@ -87,7 +87,8 @@ func (ix *Index) run(j *job) {
 	j.failure = ix.runWorkers(j)
 	ix.finish(j)
 	if j.heavy {
-		debug.FreeOSMemory() // an idle server would otherwise keep the builders' memory for minutes
+		// An idle server would keep the builders' memory for minutes: 375 MB after indexing Go's source, against 26 MB.
+		debug.FreeOSMemory()
 	}
 }
 
@@ -139,7 +140,7 @@ func (ix *Index) finish(j *job) {
 	if j.claimed > 0 {
 		if j.purpose == catchUp {
 			ix.missing += j.claimed
-			ix.settled = false
+			ix.planned = false
 		}
 		for _, t := range j.tasks {
 			if ix.claims[t.Path].job == j {

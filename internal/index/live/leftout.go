@@ -2,7 +2,7 @@ package live
 
 import "sindexer/internal/files/walk"
 
-// LeftOut lists those of the files and folders that were skipped at the last look that keep accepts.
+// LeftOut lists those of the files and folders that were skipped by the last scan that keep accepts.
 func (ix *Index) LeftOut(keep func(walk.Skip) bool) []walk.Skip {
 	ix.mu.Lock()
 	defer ix.mu.Unlock()

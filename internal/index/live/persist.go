@@ -54,7 +54,7 @@ func (ix *Index) adopt() {
 			ix.remove(path)
 		}
 		ix.recheck = append(ix.recheck, lost...)
-		ix.upsets++
+		ix.invalidations++
 		ix.changed()
 	}
 }
@@ -76,17 +76,17 @@ func (ix *Index) reload() {
 	case next.revision == "": // the settings of a cleared index went with it
 		ix.useSettings(ix.shared.Settings)
 	}
-	ix.takeOver(next.parts)
-	ix.upsets++
+	ix.replaceContents(next.parts)
+	ix.invalidations++
 	ix.loaded, ix.revision, ix.missing, ix.storedMissing = true, next.revision, next.missing, next.missing
 	ix.problem, ix.unsaved = next.problem, next.problem != nil
 }
 
-// takeOver replaces the contents, and has the next look at the tree cover the files for which that makes a difference.
-func (ix *Index) takeOver(parts []*part) {
+// replaceContents replaces the contents, and has the next scan cover the files for which that makes a difference.
+func (ix *Index) replaceContents(parts []*part) {
 	differing := map[string]uint64{}
-	ix.become(parts, func(at location) {
-		if ix.tracker == nil { // the next look covers all
+	ix.replaceWith(parts, func(at location) {
+		if ix.tracker == nil { // the next scan covers everything
 			return
 		}
 		if hash, left := differing[at.file().Path]; left && hash == at.file().Hash {

@@ -26,7 +26,7 @@ type task struct {
 	indexed uint64
 }
 
-// claim says which job is to have the last word on a path. A later plan takes a claim over, or drops it if the file
+// claim names the job whose version of a file is the one to keep. A later plan takes a claim over, or drops it if the file
 // is gone. Earlier jobs, on which calls may be waiting, can still publish the path, but only in order:
 // a slow one cannot bring back old content.
 type claim struct {
@@ -70,11 +70,11 @@ func (ix *Index) list(ctx context.Context) (walk.Listing, error) {
 		options := ix.shared.WalkOptions(ix.settings)
 		options.Watch = ix.shared.Watch
 		ix.tracker = walk.NewTracker(ix.root, options)
-	} else if !ix.settled {
+	} else if !ix.planned {
 		ix.tracker.Invalidate()
 	}
 	ix.scans.Add(1)
-	ix.settled = false
+	ix.planned = false
 	listing, err := ix.tracker.Changes(ctx, ix.recheck)
 	if ix.recheck = nil; listing.Full || len(listing.Scopes) > 0 {
 		ix.unlisted = nil
@@ -162,8 +162,8 @@ func (ix *Index) findGone(listing walk.Listing) (gone []string) {
 	return gone
 }
 
-// carryOut removes the files that are gone, and starts a job for the others.
-func (ix *Index) carryOut(p plan) {
+// execute removes the files that are gone, and starts a job for the others.
+func (ix *Index) execute(p plan) {
 	for _, file := range p.gone {
 		ix.remove(file)
 		ix.unclaim(file)

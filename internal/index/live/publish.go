@@ -23,7 +23,7 @@ func (ix *Index) publish(j *job, b batch) {
 		}
 		if at, known := ix.known[t.Path]; !known || at.file().Hash != t.indexed {
 			ix.recheck = append(ix.recheck, t.Path) // the entry was replaced or lost meanwhile
-			ix.upsets++
+			ix.invalidations++
 		} else if at.stamp() != t.Stamp {
 			at.restamp(t.Stamp)
 			ix.unsaved = true
@@ -36,7 +36,7 @@ func (ix *Index) publish(j *job, b batch) {
 		}
 	}
 	if b.segment != nil {
-		p := &part{Segment: b.segment, deleted: roaring.New(), siblings: j.workers, outdated: !j.settings.cutsLike(ix.settings)}
+		p := &part{Segment: b.segment, deleted: roaring.New(), siblings: j.workers, outdated: !j.settings.chunksLike(ix.settings)}
 		for number := range p.Files {
 			if !ix.take(j, p.Files[number].Path) {
 				p.deleted.AddInt(number)

@@ -19,12 +19,12 @@ var ErrClosed = errors.New("the index was cleared or closed during the call; try
 // errWaitForOther says that the work is large and that another process is at it.
 var errWaitForOther = errors.New("waiting for another process")
 
-// sharing says what becomes of large work while another process holds the lock.
-type sharing uint8
+// lockPolicy says what becomes of large work while another process holds the lock.
+type lockPolicy uint8
 
 const (
-	waitForOther sharing = iota
-	leaveToOther         // only deletions and edits of indexed files are dealt with here
+	waitForOther lockPolicy = iota
+	leaveToOther            // only deletions and edits of indexed files are dealt with here
 	workAlone
 )
 
@@ -48,7 +48,7 @@ func (ix *Index) Current(ctx context.Context) (snapshot *Snapshot, missing int, 
 	if snapshot, err = ix.takeSnapshot(); err != nil || missing > 0 {
 		return snapshot, missing, err
 	}
-	// Without a bound on patience the process may exit after this call, so the upkeep cannot be left for later.
+	// With no Patience set, as on the command line, the process may exit after this call, so the upkeep cannot be left for later.
 	if upkeep := ix.maintain(ix.shared.Patience > 0); upkeep != nil && ix.shared.Patience == 0 {
 		_ = ix.await(ctx, []*job{upkeep}, nil) // the answer is right without it
 	}
@@ -58,28 +58,28 @@ func (ix *Index) Current(ctx context.Context) (snapshot *Snapshot, missing int, 
 // catchUp looks at the tree, unless another call has looked since this one arrived, and waits for the jobs that follow.
 func (ix *Index) catchUp(ctx, patient context.Context, looked bool) (missing int, err error) {
 	for ; ; looked = true {
-		if !looked || !ix.settled || len(ix.recheck) > 0 {
+		if !looked || !ix.planned || len(ix.recheck) > 0 {
 			if err := ix.syncInTurn(ctx, patient); err != nil {
 				return 0, err
 			}
 		}
-		upsets, jobs := ix.upsets, ix.runningJobs(func(j *job) bool { return j.purpose == catchUp })
+		invalidations, jobs := ix.invalidations, ix.runningJobs(func(j *job) bool { return j.purpose == catchUp })
 		err = errors.Join(ix.awaitCatchUp(ctx, patient, jobs), ctx.Err())
 		givenUp := err != nil || patient.Err() != nil || slices.ContainsFunc(jobs, func(j *job) bool { return j.stopped })
 		switch {
 		case ix.closed:
 			return 0, ErrClosed
-		case givenUp && ix.upsets != upsets:
+		case givenUp && ix.invalidations != invalidations:
 			return ix.outstanding() + len(ix.recheck), err
 		case givenUp:
 			return ix.outstanding(), err
-		case ix.upsets == upsets:
+		case ix.invalidations == invalidations:
 			return ix.missing, nil
 		}
 	}
 }
 
-// awaitCatchUp waits for jobs. If the patience has gone on another process, the edits get a little more.
+// awaitCatchUp waits for jobs. If waiting for another process has used up the time, edited files get a little more.
 func (ix *Index) awaitCatchUp(ctx, patient context.Context, jobs []*job) error {
 	if ix.leftToOther {
 		var stop context.CancelFunc
@@ -104,7 +104,7 @@ func (ix *Index) syncInTurn(ctx, patient context.Context) error {
 }
 
 // sync looks at the store and the tree, and starts the work that makes the index match the tree.
-func (ix *Index) sync(ctx context.Context, share sharing) error {
+func (ix *Index) sync(ctx context.Context, share lockPolicy) error {
 	if ix.closed {
 		return ErrClosed
 	}
@@ -117,29 +117,31 @@ func (ix *Index) sync(ctx context.Context, share sharing) error {
 		}
 		p := ix.compare(listing, false)
 		if p.empty() && ix.missing == 0 && !ix.wantsSaving() {
-			ix.settle()
+			ix.markPlanned()
 			return nil
 		}
 		hadLock := ix.lock != nil
 		if err := ix.acquire(); errors.Is(err, storage.ErrBusy) && share != workAlone && p.weight > heavyWeight {
-			return ix.standBack(p, share)
+			return ix.deferToLockHolder(p, share)
 		}
 		if !hadLock && ix.lock != nil && ix.store.Revision(storage.Manifest) != ix.revision {
-			ix.lookAgain(listing) // another process stored something just now
+			ix.rescanLater(listing) // another process stored something just now
 			continue
 		}
 		ix.unsaved = ix.unsaved || ix.missing > 0
-		ix.settle()
-		ix.carryOut(p)
+		ix.markPlanned()
+		ix.execute(p)
 		return nil
 	}
 }
 
-// settle records that there is a plan for all that the last look at the tree found.
-func (ix *Index) settle() { ix.settled, ix.failure, ix.missing, ix.leftToOther = true, nil, 0, false }
+// markPlanned records that every difference that the last scan found has a job.
+func (ix *Index) markPlanned() {
+	ix.planned, ix.failure, ix.missing, ix.leftToOther = true, nil, 0, false
+}
 
-// standBack leaves a large plan to the process that holds the lock.
-func (ix *Index) standBack(p plan, share sharing) error {
+// deferToLockHolder leaves a large plan to the process that holds the lock.
+func (ix *Index) deferToLockHolder(p plan, share lockPolicy) error {
 	if ix.missing = len(p.tasks); share == waitForOther {
 		return errWaitForOther
 	}
@@ -150,13 +152,13 @@ func (ix *Index) standBack(p plan, share sharing) error {
 		}
 	}
 	ix.missing, ix.leftToOther = len(p.tasks)-len(edits.tasks), true
-	ix.carryOut(edits)
+	ix.execute(edits)
 	return nil
 }
 
-// lookAgain makes the next listing cover all that this one did.
-func (ix *Index) lookAgain(listing walk.Listing) {
-	ix.settled, ix.recheck = !listing.Full, append(ix.recheck, listing.Scopes...)
+// rescanLater makes the next listing cover all that this one did.
+func (ix *Index) rescanLater(listing walk.Listing) {
+	ix.planned, ix.recheck = !listing.Full, append(ix.recheck, listing.Scopes...)
 }
 
 // fail records an error for the status, unless it comes from the caller giving up.

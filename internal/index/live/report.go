@@ -42,12 +42,12 @@ func (ix *Index) Report(ctx context.Context, drift bool) (Report, error) {
 	return r, nil
 }
 
-// report does the part of Report that needs the mutex. It also returns the files that only their content can clear.
+// report does the part of Report that needs the mutex. It also returns the files whose content must be read to tell whether they changed.
 func (ix *Index) report(ctx context.Context, drift bool) (r Report, suspects []task, err error) {
 	if ix.closed {
 		return r, nil, ErrClosed
 	}
-	wasLocked := ix.store.Locked() // a writer may finish while its last manifest but one is being read
+	wasLocked := ix.store.Locked() // a writer may finish while its previous manifest is being read
 	ix.adopt()
 	jobs := ix.runningJobs(func(j *job) bool { return j.purpose != tidy })
 	r = Report{Missing: ix.outstanding(), Progress: progressOf(jobs), Failure: ix.failure, Problem: ix.problem}

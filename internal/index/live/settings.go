@@ -41,8 +41,8 @@ func (s Settings) parseOptions() parse.Options {
 	return parse.Options{ChunkBytes: s.ChunkBytes, OverlapLines: s.OverlapLines}
 }
 
-// cutsLike reports whether both settings give the same chunks.
-func (s Settings) cutsLike(other Settings) bool {
+// chunksLike reports whether both settings give the same chunks.
+func (s Settings) chunksLike(other Settings) bool {
 	return s.ChunkBytes == other.ChunkBytes && s.OverlapLines == other.OverlapLines && s.OCR == other.OCR
 }
 

@@ -95,7 +95,7 @@ func (ix *Index) startUpdate(ctx context.Context, request Request) (outcome Outc
 	if request.Settings != nil {
 		settings = request.Settings(ix.settings)
 	}
-	if request.Force && everything || !settings.cutsLike(ix.settings) {
+	if request.Force && everything || !settings.chunksLike(ix.settings) {
 		for _, p := range ix.parts {
 			p.outdated, ix.unsaved = true, true
 		}
@@ -109,14 +109,14 @@ func (ix *Index) startUpdate(ctx context.Context, request Request) (outcome Outc
 	if err != nil {
 		return outcome, err
 	}
-	ix.settle()
+	ix.markPlanned()
 	if !everything {
-		ix.putOff(p, scopesOf(request.Only))
+		ix.postponeOutside(p, scopesOf(request.Only))
 		listing = restrict(listing, request.Only)
 		p = ix.compare(listing, request.Force)
 		outcome.Unmatched = unmatched(listing, p.gone)
 	}
-	ix.carryOut(p)
+	ix.execute(p)
 	if everything {
 		ix.rebuildOutdated()
 	}
@@ -124,11 +124,11 @@ func (ix *Index) startUpdate(ctx context.Context, request Request) (outcome Outc
 	return outcome, nil
 }
 
-// planUpdate goes by the watcher if that names something to do. If not, the caller may know of a change that it missed.
+// planUpdate uses the watcher's changes if there are any. Otherwise it scans in full, as the watcher may have missed one.
 func (ix *Index) planUpdate(ctx context.Context, request Request) (walk.Listing, plan, error) {
-	ix.settled = ix.settled && !request.Force
+	ix.planned = ix.planned && !request.Force
 	ix.recheck = append(ix.recheck, request.Only...)
-	for ; ; ix.settled = false {
+	for ; ; ix.planned = false {
 		listing, err := ix.list(ctx)
 		if err != nil {
 			return listing, plan{}, err
@@ -139,8 +139,8 @@ func (ix *Index) planUpdate(ctx context.Context, request Request) (walk.Listing,
 	}
 }
 
-// putOff leaves the part of a plan that lies outside some scopes for the next call.
-func (ix *Index) putOff(p plan, wanted scopes) {
+// postponeOutside leaves the part of a plan that lies outside some scopes for the next call.
+func (ix *Index) postponeOutside(p plan, wanted scopes) {
 	for _, t := range p.tasks {
 		if !wanted.hold(t.Path) {
 			if ix.recheck = append(ix.recheck, t.Path); t.indexed == 0 {

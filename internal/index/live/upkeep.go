@@ -25,7 +25,7 @@ func (ix *Index) maintain(resume bool) *job {
 	if len(ix.jobs) > 0 || ix.closed {
 		return nil
 	}
-	chosen := untidy(ix.parts)
+	chosen := partsToMerge(ix.parts)
 	if resume && !ix.rebuildCancelled {
 		chosen = append(chosen, outdated(ix.parts)...)
 	}
@@ -35,18 +35,18 @@ func (ix *Index) maintain(resume bool) *job {
 	defer ix.unlock()
 	if ix.cannotSave() || ix.acquire() != nil || ix.store.Revision(storage.Manifest) != ix.revision {
 		// This process cannot write, so only what it holds in memory is its to tidy.
-		chosen = untidy(slices.DeleteFunc(slices.Clone(ix.parts), func(p *part) bool { return p.Storage.Name() != "" }))
+		chosen = partsToMerge(slices.DeleteFunc(slices.Clone(ix.parts), func(p *part) bool { return p.Storage.Name() != "" }))
 	}
-	return ix.redo(chosen, tidy)
+	return ix.reindex(chosen, tidy)
 }
 
 func (ix *Index) rebuildOutdated() {
 	ix.rebuildCancelled = false
-	ix.redo(outdated(ix.parts), rebuild)
+	ix.reindex(outdated(ix.parts), rebuild)
 }
 
-// redo starts a job that indexes the live files of some parts again, unless other jobs have claimed them all.
-func (ix *Index) redo(parts []*part, why purpose) *job {
+// reindex starts a job that indexes the live files of some parts again, unless other jobs have claimed them all.
+func (ix *Index) reindex(parts []*part, why purpose) *job {
 	var p plan
 	for _, candidate := range ix.parts {
 		if !slices.Contains(parts, candidate) {
@@ -69,9 +69,9 @@ func outdated(parts []*part) []*part {
 	return slices.DeleteFunc(slices.Clone(parts), func(p *part) bool { return !p.outdated })
 }
 
-// untidy returns the parts that are wasteful, and those of each tier that is full.
+// partsToMerge returns the parts that are wasteful, and those of each tier that is full.
 // The siblings from one job count as one part, or a parallel merge would call for the next.
-func untidy(parts []*part) (chosen []*part) {
+func partsToMerge(parts []*part) (chosen []*part) {
 	var filled [tiers + 1]float64
 	for _, p := range parts {
 		filled[tierOf(p)] += 1 / float64(p.siblings)

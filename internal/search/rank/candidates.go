@@ -21,7 +21,7 @@ const (
 	poolFilesOfName = 16 // for a query of one name, whose definitions join them
 	poolDefinitions = 16
 	poolPostings    = 200_000 // read to find the files
-	// poolPostingsOfName is for a name that the index has, beside which its common parts say little.
+	// poolPostingsOfName is the smaller budget for a name that the index holds, whose common parts add little.
 	poolPostingsOfName = 12_000
 	poolPhrased        = 64
 )
@@ -46,7 +46,7 @@ var definedImpacts = sync.OnceValue(func() *bm25.Impacts {
 	return bm25.NewImpacts(func(mark bm25.Mark, _ float64) float64 { return has(mark&segment.Defined != 0) })
 })
 
-// seeds returns the chunks that bring their files into the pool, a file's side by side.
+// seeds returns the first candidate chunks, grouped by file. The pool is drawn from their files.
 func (r *ranker) seeds() []bm25.Match {
 	var seeds []bm25.Match
 	if len(r.rules.optional) > 0 {
@@ -93,7 +93,7 @@ func (r *ranker) bestFiles() []bm25.Match {
 
 // clauses returns what the keyword index is to search for. Past a budget of postings it leaves out the commonest
 // terms, which tell least.
-func (w *wording) clauses(budget int) []bm25.Clause {
+func (w *queryTerms) clauses(budget int) []bm25.Clause {
 	const scale, leastClauses = 256, 4
 	clauses := make([]bm25.Clause, 0, 2*len(w.terms))
 	for i := range w.terms {
@@ -127,7 +127,7 @@ func (w *wording) clauses(budget int) []bm25.Clause {
 // byPhrase returns the best chunks with a quoted phrase, and the best with a word outside the quotes.
 func (r *ranker) byPhrase(count int) (phrased, free []bm25.Match) {
 	corpus := r.Set.Corpus
-	outside := newWording(corpus, r.Query.Free, bm25.Words(r.Query.Free), r.mentions)
+	outside := newQueryTerms(corpus, r.Query.Free, bm25.Words(r.Query.Free), r.mentions)
 	return corpus.Top(r.clauses(math.MaxInt), count, selector{r.Set, r.prior, r.rules.withPhrase}),
 		corpus.Top(outside.clauses(math.MaxInt), count, selector{r.Set, r.prior, r.rules.hold})
 }
@@ -151,7 +151,7 @@ func (r *ranker) definitions() []bm25.Match {
 // namedFiles returns a chunk of each file that the query names.
 func (r *ranker) namedFiles() []bm25.Match {
 	var clauses []bm25.Clause
-	for _, p := range r.places {
+	for _, p := range r.fileRefs {
 		if words := bm25.Words(strings.TrimSuffix(path.Base(p.path), path.Ext(p.path))); len(words) > 0 {
 			clauses = append(clauses, bm25.Clause{Postings: r.Set.Corpus.LookupTitle(words[0].Head()), Impacts: titleImpacts(), Weight: 1 << 8})
 		}
@@ -160,14 +160,14 @@ func (r *ranker) namedFiles() []bm25.Match {
 		return nil
 	}
 	prior := func(at bm25.Address) uint32 {
-		return uint32(r.placeFit(r.Set.File(at)) * float64(r.prior(at)))
+		return uint32(r.fileRefFit(r.Set.File(at)) * float64(r.prior(at)))
 	}
 	return r.Set.Corpus.TopDocuments(clauses, len(clauses)+1, selector{r.Set, prior, r.rules.hold})
 }
 
-func (r *ranker) placeFit(file *segment.File) (best float64) {
-	for i := range r.places {
-		best = max(best, r.places[i].fit(file.Path))
+func (r *ranker) fileRefFit(file *segment.File) (best float64) {
+	for i := range r.fileRefs {
+		best = max(best, r.fileRefs[i].fit(file.Path))
 	}
 	return best
 }
@@ -205,7 +205,7 @@ func (r *ranker) prior(at bm25.Address) uint32 {
 	switch file := r.Set.File(at); {
 	case file.Role&role.Generated != 0:
 		return bm25.FullPrior * 4 / 10
-	case r.uses&sortOf(file) != 0:
+	case r.uses&fileTypeWords(file) != 0:
 		return bm25.FullPrior
 	case file.Role != 0 || file.Category == parse.Docs:
 		return bm25.FullPrior * 6 / 10

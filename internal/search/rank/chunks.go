@@ -28,7 +28,7 @@ func (r *ranker) pool(seeds []bm25.Match) []Hit {
 		}
 		r.openFile(seed.Address)
 		if len(r.rules.optional) == 0 && (strong || r.file.signals[namedFile] > 0) {
-			numbers = r.withBest(r.withPlaces(numbers))
+			numbers = r.withBest(r.withReferencedLines(numbers))
 		}
 		for _, number := range numbers {
 			pool = append(pool, Hit{})
@@ -60,12 +60,12 @@ func (r *ranker) withBest(numbers []int) []int {
 		if score == 0 || len(best) == poolFileChunks && score <= f.scores[best[poolFileChunks-1]] {
 			continue
 		}
-		place := len(best)
-		for place > 0 && f.scores[best[place-1]] < score {
-			place--
+		at := len(best)
+		for at > 0 && f.scores[best[at-1]] < score {
+			at--
 		}
 		if r.admits(f.first + chunk) {
-			best = slices.Insert(best, place, chunk)
+			best = slices.Insert(best, at, chunk)
 			best = best[:min(len(best), poolFileChunks)]
 		}
 	}
@@ -77,10 +77,10 @@ func (r *ranker) withBest(numbers []int) []int {
 	return numbers
 }
 
-// withPlaces adds the open file's chunks whose lines the query names to a list of numbers.
-func (r *ranker) withPlaces(numbers []int) []int {
-	for i := range r.places {
-		if p := &r.places[i]; p.line > 0 && p.fit(r.file.Path) > 0 {
+// withReferencedLines adds the open file's chunks whose lines the query names to a list of numbers.
+func (r *ranker) withReferencedLines(numbers []int) []int {
+	for i := range r.fileRefs {
+		if p := &r.fileRefs[i]; p.line > 0 && p.fit(r.file.Path) > 0 {
 			if number := r.chunkAt(p.line); !slices.Contains(numbers, number) && r.admits(number) {
 				numbers = append(numbers, number)
 			}
@@ -137,7 +137,7 @@ func (r *ranker) score(hit *Hit) {
 	s[declaration] = float32(has(chunk.Traits&(symbol.Declaration|symbol.Deprecated) != 0))
 	if chunk.Traits&symbol.Test != 0 && s[sideRole]+s[askedRole] == 0 { // a test beside the code that it tests
 		s[askedRole], s[sideRole] = float32(has(r.uses&asksTest != 0)), float32(has(r.uses&asksTest == 0))
-		s[askedPlainly] = float32(has(r.opening&asksTest != 0))
+		s[askedPlainly] = float32(has(r.requested&asksTest != 0))
 	}
 	s[phrase] = float32(has(r.phrased[hit.Address]))
 	if r.name != nil {
@@ -145,18 +145,18 @@ func (r *ranker) score(hit *Hit) {
 		s[definition], hit.Line = float32(fit), line
 	}
 	if s[namedFile] > 0 {
-		r.scorePlaces(hit)
+		r.scoreFileRefs(hit)
 	}
 }
 
-// scoreSymbol says how far the query spells a chunk's symbol and its owner.
+// scoreSymbol says how much the query matches of a chunk's symbol and its owner.
 func (r *ranker) scoreSymbol(s *signals, label []byte) {
 	dot := bytes.LastIndexByte(label, '.')
 	if owner := label[:max(dot, 0)]; !bytes.Equal(owner, r.lastOwner) { // a file's chunks mostly have one
-		share, concepts := spell(&r.speller, owner)
+		share, concepts := spell(&r.nameMatcher, owner)
 		r.lastOwner, r.lastOwnerName = owner, float32(share*share*r.weightOf(concepts))
 	}
-	share, _ := spell(&r.speller, label[dot+1:])
+	share, _ := spell(&r.nameMatcher, label[dot+1:])
 	s[symbolName], s[ownerName] = float32(share), r.lastOwnerName
 }
 
@@ -167,8 +167,8 @@ func (r *ranker) scoreDefined(s *signals, chunk *segment.Chunk, t *term) {
 			continue
 		}
 		for d := range chunk.Definitions() {
-			if d.Name == m.hash && standing(d) > 0 {
-				worth := (1 - has(d.Traits&symbol.Declaration != 0)/2) * (0.6 + 0.4*standing(d))
+			if d.Name == m.hash && definitionPriority(d) > 0 {
+				worth := (1 - has(d.Traits&symbol.Declaration != 0)/2) * (0.6 + 0.4*definitionPriority(d))
 				s[definesName] = max(s[definesName], float32(t.weight*worth))
 			}
 		}
@@ -183,9 +183,9 @@ func (t *term) isHeadOf(identifier string) bool {
 	return t.form == compound && n == l.length || t.form == stemmed && n >= len(t.root()) && l.edges == 1|1<<l.length
 }
 
-func (r *ranker) scorePlaces(hit *Hit) {
-	for i := range r.places {
-		p := &r.places[i]
+func (r *ranker) scoreFileRefs(hit *Hit) {
+	for i := range r.fileRefs {
+		p := &r.fileRefs[i]
 		if fit := float32(p.fit(r.file.Path)); p.line > 0 && fit > hit.signals[namedLine] && r.chunkAt(p.line) == hit.Chunk {
 			hit.signals[namedLine], hit.Line = fit, p.line
 		}

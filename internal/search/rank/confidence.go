@@ -60,7 +60,8 @@ func Confidence(logOdds float64) string {
 	return "none"
 }
 
-// confidence goes by words, so it never rules out what a model found. Nor does it deny a lone word that a hit holds.
+// confidence is estimated from word matches, so it is never "none" for what a model found, or for a one-word query
+// whose word is in a hit.
 func (r *ranker) confidence(logOdds float64, whole *signals) string {
 	found := len(r.concepts) == 1 && whole[bestCoverage] > 0
 	if level := Confidence(logOdds); level != "none" || r.Semantic == nil && !found {

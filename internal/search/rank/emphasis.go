@@ -7,20 +7,20 @@ import (
 	"sindexer/bm25"
 )
 
-// tellingWord is a word of the query, with how much the query makes of it.
-type tellingWord struct {
+// keyword is a word of the query, with its weight in the query.
+type keyword struct {
 	bm25.Word
 	use      usage
 	emphasis float64
 }
 
-// tellingWords returns a query's words without its stop words, unless it has no others.
-func tellingWords(text string, words []bm25.Word, mentions []mention) []tellingWord {
+// keywordsOf returns a query's words without its stop words, unless it has no others.
+func keywordsOf(text string, words []bm25.Word, mentions []mention) []keyword {
 	words = words[:min(len(words), maxWordsRead)]
 	onlyStops := !slices.ContainsFunc(words, func(word bm25.Word) bool { return usages()[word.Whole]&stopWord == 0 })
-	telling, inAddresses := make([]tellingWord, 0, len(words)), wordsOfAddresses(text)
+	keywords, inAddresses := make([]keyword, 0, len(words)), wordsOfAddresses(text)
 	for i, word := range words {
-		t := tellingWord{word, usages()[word.Whole], 1}
+		t := keyword{word, usages()[word.Whole], 1}
 		switch {
 		case t.use&stopWord != 0 && !onlyStops:
 			continue
@@ -31,22 +31,22 @@ func tellingWords(text string, words []bm25.Word, mentions []mention) []tellingW
 			t.emphasis = markedGain
 		case t.use&fillerWord != 0:
 			t.emphasis = fillerShare
-		case len(telling) == 0 && t.use&verb != 0:
+		case len(keywords) == 0 && t.use&verb != 0:
 			t.emphasis = verbShare
 		}
 		if slices.ContainsFunc(words[max(i-2, 0):i], func(before bm25.Word) bool { return usages()[before.Whole]&locator != 0 }) {
 			t.emphasis *= locationGain
 		}
-		telling = append(telling, t)
+		keywords = append(keywords, t)
 	}
-	for i := range telling {
-		telling[i].emphasis *= 1 - laterWordLoss*float64(i)/float64(len(telling))
+	for i := range keywords {
+		keywords[i].emphasis *= 1 - laterWordLoss*float64(i)/float64(len(keywords))
 	}
-	return telling
+	return keywords
 }
 
-// openingOf returns the sort of file that a query opens by asking for: "tests for", "an example of".
-func openingOf(words []bm25.Word) usage {
+// requestedFileType returns the type of file that a query opens by asking for: "tests for", "an example of".
+func requestedFileType(words []bm25.Word) usage {
 	for i := 1; i < min(len(words), 3) && len(words) <= maxWordsAsking; i++ {
 		if asks := usages()[words[i-1].Whole] & asksAny; asks != 0 && usages()[words[i].Whole]&introducer != 0 {
 			return asks

@@ -95,8 +95,8 @@ func (r *ranker) readPath(f *candidateFile) {
 	if name == "" {
 		name = base
 	}
-	share, inName := spell(&r.speller, name)
-	parentShare, inFolders := spell(&r.speller, parent)
+	share, inName := spell(&r.nameMatcher, name)
+	parentShare, inFolders := spell(&r.nameMatcher, parent)
 	for i := range r.terms {
 		t := &r.terms[i]
 		if t.title.Documents == 0 {
@@ -117,7 +117,7 @@ func (r *ranker) readPath(f *candidateFile) {
 	s[fileNameLead] = float32(has(inName&1 != 0) * share)
 	s[folderShare] = float32(parentShare)
 	s[depth] = roughLog(float32(1 + strings.Count(folders, "/")))
-	s[namedFile] = float32(r.placeFit(f.File))
+	s[namedFile] = float32(r.fileRefFit(f.File))
 	for _, m := range r.mentions {
 		if m.whole == name {
 			s[fileNameExact] = 1
@@ -135,8 +135,8 @@ func isHelperName(name string) bool {
 	return false
 }
 
-// sortOf returns the use of the words that ask for a file's sort.
-func sortOf(file *segment.File) (use usage) {
+// fileTypeWords returns the usage flag, such as asksTest, of the query words that ask for this type of file.
+func fileTypeWords(file *segment.File) (use usage) {
 	switch {
 	case file.Role&role.History != 0:
 		use = asksHistory
@@ -159,7 +159,7 @@ func (r *ranker) readRole(f *candidateFile) {
 	if s[namedFile] > surelyNamed {
 		return
 	}
-	switch asked := r.uses&sortOf(f.File) != 0; {
+	switch asked := r.uses&fileTypeWords(f.File) != 0; {
 	case asked && f.Category == parse.Config && f.Role == 0:
 		s[askedConfig] = 1
 	case asked:
@@ -171,7 +171,7 @@ func (r *ranker) readRole(f *candidateFile) {
 	case f.Category == parse.Config:
 		s[config] = 1
 	}
-	s[askedPlainly] = float32(has(r.opening&sortOf(f.File) != 0))
+	s[askedPlainly] = float32(has(r.requested&fileTypeWords(f.File) != 0))
 	s[vendored] = float32(has(f.Role&role.Vendored != 0))
 	s[generated] = float32(has(f.Role&role.Generated != 0))
 }

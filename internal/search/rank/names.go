@@ -84,7 +84,7 @@ func (n *name) fitIn(chunk *segment.Chunk) (best float64, line int) {
 		if d.Name != n.hash || n.doubtful && !owned {
 			continue
 		}
-		fit := 0.5 + 0.1*standing(d) + 0.1*has(d.Traits&symbol.Declaration == 0) + 0.3*has(owned)
+		fit := 0.5 + 0.1*definitionPriority(d) + 0.1*has(d.Traits&symbol.Declaration == 0) + 0.3*has(owned)
 		fit -= 0.15 * has(d.Traits&symbol.Test != 0) // its title may end in the name of what it tests
 		if fit > best {
 			best, line = fit, d.Line
@@ -93,8 +93,8 @@ func (n *name) fitIn(chunk *segment.Chunk) (best float64, line int) {
 	return best, line
 }
 
-// standing says how likely a definition is to be what its name means, of several with that name.
-func standing(d segment.Definition) float64 {
+// definitionPriority says how likely a definition is to be what its name means, of several with that name.
+func definitionPriority(d segment.Definition) float64 {
 	switch {
 	case d.Kind == symbol.Section, d.Kind == symbol.Key:
 		return -2

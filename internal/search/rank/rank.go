@@ -61,15 +61,15 @@ type Needle struct {
 // ranker holds the state of one search.
 type ranker struct {
 	Request
-	wording
-	kind     Kind
-	sequence sequence
-	speller  speller
-	rules    phraseRules
-	name     *name // set if the query may be the name of something
-	mentions []mention
-	places   []place
-	phrased  map[bm25.Address]bool // the candidates that hold a quoted phrase
+	queryTerms
+	kind        Kind
+	sequence    sequence
+	nameMatcher nameMatcher
+	rules       phraseRules
+	name        *name // set if the query may be the name of something
+	mentions    []mention
+	fileRefs    []fileRef
+	phrased     map[bm25.Address]bool // the candidates that hold a quoted phrase
 	// branching and returning say where the words "if" and "return" stand, which tell logic from declarations.
 	branching, returning *bm25.Postings
 	// strongSeed is the least keyword score of a file of which several chunks are scored.
@@ -103,12 +103,12 @@ func Rank(request Request) Ranking {
 	r := spareRankers.Get().(*ranker)
 	defer r.release()
 	*r = ranker{
-		Request: request, wording: newWording(request.Set.Corpus, text, words, mentions), kind: kindOf(text, words),
-		name: nameIn(text), mentions: mentions, places: placesIn(text), buffers: r.buffers,
+		Request: request, queryTerms: newQueryTerms(request.Set.Corpus, text, words, mentions), kind: kindOf(text, words),
+		name: nameIn(text), mentions: mentions, fileRefs: fileRefsIn(text), buffers: r.buffers,
 	}
 	r.rules = r.phraseRules()
-	r.speller.learn(&r.wording)
-	r.sequence.learn(&r.wording, words)
+	r.nameMatcher.learn(&r.queryTerms)
+	r.sequence.learn(&r.queryTerms, words)
 	ranking := Ranking{Needles: r.needles()}
 	if r.name != nil {
 		ranking.Name = r.name.hash

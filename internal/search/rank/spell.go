@@ -2,9 +2,9 @@ package rank
 
 import "math/bits"
 
-// speller finds the query's words in the name of a file, folder or symbol. Unlike the index, it sees them in names
+// nameMatcher finds the query's words in the name of a file, folder or symbol. Unlike the index, it sees them in names
 // that run words together (threadpool), shorten them (auth) or end them differently (recoverer).
-type speller struct {
+type nameMatcher struct {
 	words []spelledWord
 	// byInitial has bit i set under the first byte of words[i].
 	byInitial [256]uint64
@@ -16,7 +16,7 @@ type spelledWord struct {
 	concepts conceptSet
 }
 
-func (s *speller) learn(w *wording) {
+func (s *nameMatcher) learn(w *queryTerms) {
 	s.words = make([]spelledWord, 0, len(w.terms))
 	add := func(text string, root int, concepts conceptSet) {
 		if len(s.words) < 64 {
@@ -52,7 +52,7 @@ type letters struct {
 func readLetters[T string | []byte](l *letters, name T) {
 	n, edges, before := 0, uint64(1), uint8(between)
 	for i := 0; i < len(name) && n < len(l.text); i++ {
-		c, sort := name[i], sortOfByte[name[i]]
+		c, sort := name[i], classOfByte[name[i]]
 		if sort != small {
 			if sort == between || before != capital || i+1 < len(name) && name[i+1]-'a' < 26 {
 				edges |= 1 << n
@@ -66,7 +66,7 @@ func readLetters[T string | []byte](l *letters, name T) {
 }
 
 // spell returns the share of a name's letters that the query's words account for, and the concepts that do.
-func spell[T string | []byte](s *speller, name T) (share float64, concepts conceptSet) {
+func spell[T string | []byte](s *nameMatcher, name T) (share float64, concepts conceptSet) {
 	var l letters
 	readLetters(&l, name)
 	covered := 0

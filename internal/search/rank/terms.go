@@ -16,7 +16,7 @@ const (
 	maxWordsLookedUp = 192
 	maxConcepts      = 40
 	maxTerms         = 64
-	// A query of more concepts has enough to go by without other spellings of them.
+	// A query with more concepts than this is not expanded with other spellings.
 	maxConceptsVaried = 16
 	// A longer text mentions tests, examples and versions without asking for them.
 	maxWordsAsking = 20
@@ -25,7 +25,7 @@ const (
 // concept is a plain word of the query, or a part of an identifier.
 type concept struct {
 	word, stem string
-	// emphasis is how much the query makes of it, whatever the index holds. Weight adds its rarity.
+	// emphasis is its weight in the query, whatever the index holds. Weight adds its rarity.
 	emphasis, weight float64
 	body             *bm25.Postings
 }
@@ -55,36 +55,36 @@ type term struct {
 	weight, fileWeight, titleWeight float64
 }
 
-// wording is a query's words in the terms of one index.
-type wording struct {
+// queryTerms is a query's words in the terms of one index.
+type queryTerms struct {
 	corpus   *bm25.Corpus
 	concepts []concept
 	terms    []term
 	// How many identifiers of several parts it has, and how many of those the index lacks.
 	compounds, unknownCompounds int
 	uses                        usage // of all its words
-	// opening is the sort of file that its first words ask for, if any.
-	opening usage
+	// requested is the type of file that its first words ask for, if any.
+	requested usage
 }
 
-func newWording(corpus *bm25.Corpus, text string, words []bm25.Word, mentions []mention) wording {
-	w := wording{corpus: corpus, opening: openingOf(words)}
-	telling := tellingWords(text, words, mentions)
-	w.findConcepts(telling)
+func newQueryTerms(corpus *bm25.Corpus, text string, words []bm25.Word, mentions []mention) queryTerms {
+	w := queryTerms{corpus: corpus, requested: requestedFileType(words)}
+	keywords := keywordsOf(text, words, mentions)
+	w.findConcepts(keywords)
 	w.terms = make([]term, 0, 4*len(w.concepts))
 	for i, c := range w.concepts {
 		w.add(c.stem, stemmed, 1<<i, c.emphasis, c.body)
 	}
-	w.addCompounds(telling)
+	w.addCompounds(keywords)
 	if len(w.concepts) <= maxConceptsVaried {
 		w.addVariants()
-		w.addJoined(telling)
+		w.addJoined(keywords)
 		w.addSynonyms()
 	}
 	return w
 }
 
-func (w *wording) findConcepts(words []tellingWord) {
+func (w *queryTerms) findConcepts(words []keyword) {
 	w.concepts = make([]concept, 0, min(2*len(words), maxWordsLookedUp))
 	for _, word := range words {
 		if len(words) <= maxWordsAsking {
@@ -100,13 +100,13 @@ func (w *wording) findConcepts(words []tellingWord) {
 		}
 	}
 	if len(w.concepts) > maxConcepts {
-		telling := func(c concept) float64 { return c.weight * has(c.body.Chunks > 0) }
-		slices.SortStableFunc(w.concepts, func(a, b concept) int { return cmp.Compare(telling(b), telling(a)) })
+		keywords := func(c concept) float64 { return c.weight * has(c.body.Chunks > 0) }
+		slices.SortStableFunc(w.concepts, func(a, b concept) int { return cmp.Compare(keywords(b), keywords(a)) })
 		w.concepts = w.concepts[:maxConcepts]
 	}
 }
 
-func (w *wording) addConcept(word string, emphasis float64) {
+func (w *queryTerms) addConcept(word string, emphasis float64) {
 	if len(w.concepts) == maxWordsLookedUp {
 		return
 	}
@@ -123,7 +123,7 @@ func (w *wording) addConcept(word string, emphasis float64) {
 }
 
 // conceptsOf returns the concepts that a word is made of.
-func (w *wording) conceptsOf(word tellingWord) (set conceptSet) {
+func (w *queryTerms) conceptsOf(word keyword) (set conceptSet) {
 	for i := range w.concepts {
 		if c := &w.concepts[i]; c.word == word.Whole || slices.Contains(word.Parts, c.word) {
 			set |= 1 << i
@@ -133,7 +133,7 @@ func (w *wording) conceptsOf(word tellingWord) (set conceptSet) {
 }
 
 // addCompounds adds the identifiers of several parts, also stemmed for where the code has them as one word.
-func (w *wording) addCompounds(words []tellingWord) {
+func (w *queryTerms) addCompounds(words []keyword) {
 	for _, word := range words[:min(len(words), maxWordsLookedUp)] {
 		if len(word.Parts) > 0 {
 			body := w.corpus.Lookup(word.Whole)
@@ -144,20 +144,20 @@ func (w *wording) addCompounds(words []tellingWord) {
 	}
 }
 
-func (w *wording) addVariants() {
+func (w *queryTerms) addVariants() {
 	for i, c := range w.concepts {
 		w.add(c.word, inflected, 1<<i, c.emphasis*inflectedShare, nil)
 		if usages()[c.word]&fillerWord != 0 {
 			continue
 		}
-		w.add(doerOrDeed(c.word, c.stem), respelled, 1<<i, c.emphasis*relativeShare, nil)
+		w.add(agentNounVariant(c.word, c.stem), respelled, 1<<i, c.emphasis*relativeShare, nil)
 		for _, spelling := range spellingsByStem()[c.stem] {
 			w.add(spelling, respelled, 1<<i, c.emphasis*spellingShare, nil)
 		}
 	}
 }
 
-func (w *wording) addSynonyms() {
+func (w *queryTerms) addSynonyms() {
 	for i, c := range w.concepts {
 		for _, synonym := range synonymsByStem()[c.stem] {
 			w.add(synonym, related, 1<<i, c.emphasis*synonymShare, nil)
@@ -165,7 +165,7 @@ func (w *wording) addSynonyms() {
 	}
 }
 
-func (w *wording) addJoined(words []tellingWord) {
+func (w *queryTerms) addJoined(words []keyword) {
 	for i := 1; i < min(len(words), maxConceptsVaried); i++ {
 		pair, set := words[i-1].Whole+words[i].Whole, w.conceptsOf(words[i-1])|w.conceptsOf(words[i])
 		w.add(pair, joined, set, joinedShare, nil)
@@ -174,7 +174,7 @@ func (w *wording) addJoined(words []tellingWord) {
 }
 
 // add adds a term, unless it is known or the index lacks it. Its postings are looked up if they are nil.
-func (w *wording) add(text string, f form, concepts conceptSet, share float64, body *bm25.Postings) {
+func (w *queryTerms) add(text string, f form, concepts conceptSet, share float64, body *bm25.Postings) {
 	if text == "" || len(w.terms) == maxTerms || slices.ContainsFunc(w.terms, func(t term) bool { return t.text == text }) {
 		return
 	}
@@ -200,7 +200,7 @@ func (w *wording) add(text string, f form, concepts conceptSet, share float64, b
 }
 
 // weightOf sums the weights of a set of concepts.
-func (w *wording) weightOf(set conceptSet) (weight float64) {
+func (w *queryTerms) weightOf(set conceptSet) (weight float64) {
 	for ; set != 0; set &= set - 1 {
 		weight += w.concepts[bits.TrailingZeros64(uint64(set))].weight
 	}
@@ -215,7 +215,7 @@ func (t *term) root() string {
 	return t.text
 }
 
-func (w *wording) needles() []Needle {
+func (w *queryTerms) needles() []Needle {
 	needles := make([]Needle, 0, len(w.terms))
 	for i := range w.terms {
 		if t := &w.terms[i]; t.body.Chunks > 0 && t.form != inflected {

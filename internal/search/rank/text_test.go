@@ -10,8 +10,8 @@ import (
 )
 
 func TestSpell(t *testing.T) {
-	var s speller
-	s.learn(&wording{concepts: []concept{
+	var s nameMatcher
+	s.learn(&queryTerms{concepts: []concept{
 		{word: "authentication", stem: "authent"}, {word: "pool", stem: "pool"}, {word: "recovery", stem: "recoveri"}, {word: "in", stem: "in"},
 	}})
 	for name, want := range map[string]float64{
@@ -24,7 +24,7 @@ func TestSpell(t *testing.T) {
 }
 
 func TestPlacesIn(t *testing.T) {
-	for text, want := range map[string][]place{
+	for text, want := range map[string][]fileRef{
 		"at f (/app/a.js:12:7)\nat g (b.js:3:1)":                                 {{"/app/a.js", 12, 1}, {"b.js", 3, 2. / 3}},
 		"(most recent call last):\nFile \"a.py\", line 1\nFile \"b.py\", line 2": {{"b.py", 2, 1}, {"a.py", 1, 2. / 3}},
 		`at A.B() in C:\src\A.cs:line 40`:                                        {{"/src/A.cs", 40, 1}},
@@ -32,7 +32,7 @@ func TestPlacesIn(t *testing.T) {
 		"see src/a.go.":                                                          {{"src/a.go", 0, 1}},
 		"version 1.2 of it.":                                                     nil,
 	} {
-		if got := placesIn(text); !slices.Equal(got, want) {
+		if got := fileRefsIn(text); !slices.Equal(got, want) {
 			t.Errorf("%q: got %v, want %v", text, got, want)
 		}
 	}
@@ -65,9 +65,9 @@ func TestKindOf(t *testing.T) {
 	}
 }
 
-func TestDoerOrDeed(t *testing.T) {
+func TestAgentNounVariant(t *testing.T) {
 	for _, pair := range [][2]string{{"parsing", "parser"}, {"logging", "logger"}, {"routes", "router"}, {"writer", "write"}, {"logger", "log"}} {
-		if got, want := doerOrDeed(pair[0], bm25.Stem(pair[0])), bm25.Stem(pair[1]); got != want {
+		if got, want := agentNounVariant(pair[0], bm25.Stem(pair[0])), bm25.Stem(pair[1]); got != want {
 			t.Errorf("%s: got %q, want %q", pair[0], got, want)
 		}
 	}
@@ -83,7 +83,7 @@ func TestRoughLog(t *testing.T) {
 
 func TestAnAddressNeitherAsksNorWeighs(t *testing.T) {
 	const text = "timeout for url: https://example.com/docs"
-	for _, word := range tellingWords(text, bm25.Words(text), nil) {
+	for _, word := range keywordsOf(text, bm25.Words(text), nil) {
 		if inAddress := word.Whole != "timeout" && word.Whole != "url"; word.use&asksAny != 0 || inAddress != (word.emphasis <= addressShare) {
 			t.Errorf("got %+v", word)
 		}
@@ -95,7 +95,7 @@ func TestOpeningOf(t *testing.T) {
 		"test that it retries": asksTest, "an example of paging": asksExample, "docs on timeouts": asksDocs,
 		"test runner": 0, "add tests for paging": 0, "run the tests for it": 0, "tests": 0,
 	} {
-		if got := openingOf(bm25.Words(text)); got != want {
+		if got := requestedFileType(bm25.Words(text)); got != want {
 			t.Errorf("%q: got %b, want %b", text, got, want)
 		}
 	}

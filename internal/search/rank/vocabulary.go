@@ -21,7 +21,7 @@ const (
 	verb       // common at the start of a task
 	clauseWord // rare in the name of a subject
 	locator    // comes before the place of something
-	introducer // comes between a sort of file and its subject
+	introducer // comes between a type of file and its subject
 	particle   // commoner in a sentence than in the name of a subject
 
 	asksAny = asksTest | asksExample | asksDocs | asksConfig | asksHistory
@@ -117,8 +117,8 @@ func groupsByStem(groups string) map[string][]string {
 	return byStem
 }
 
-// doerOrDeed joins what the stemmer leaves apart: it returns the term for "parser" given "parsing", and the reverse.
-func doerOrDeed(word, stem string) string {
+// agentNounVariant links an -er noun to its verb, which the stemmer does not. It returns the term for "parser" given "parsing", and the reverse.
+func agentNounVariant(word, stem string) string {
 	if len(stem) < 3 || stem[0] < 'a' || stem[0] > 'z' {
 		return ""
 	}

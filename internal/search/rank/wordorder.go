@@ -13,8 +13,8 @@ type sequence struct {
 	words []sequenceWord
 	// byInitial has bit i set under the first byte of words[i].
 	byInitial [256]uint64
-	// telling finds the words other than stop words.
-	telling Finder
+	// keywords finds the words other than stop words.
+	keywords Finder
 }
 
 type sequenceWord struct {
@@ -24,7 +24,7 @@ type sequenceWord struct {
 	concepts conceptSet
 }
 
-func (s *sequence) learn(w *wording, words []bm25.Word) {
+func (s *sequence) learn(w *queryTerms, words []bm25.Word) {
 	const stopWeight = 0.7
 	s.words = make([]sequenceWord, 0, min(2*len(words), 64))
 	add := func(text string) {
@@ -38,7 +38,7 @@ func (s *sequence) learn(w *wording, words []bm25.Word) {
 			}
 		}
 		if word.concepts != 0 {
-			s.telling.Add(word.root)
+			s.keywords.Add(word.root)
 		}
 		s.byInitial[text[0]] |= 1 << len(s.words)
 		s.words = append(s.words, word)
@@ -53,14 +53,14 @@ func (s *sequence) learn(w *wording, words []bm25.Word) {
 	}
 }
 
-// The sorts of byte. Digits and the bytes of other scripts count as small letters.
+// The classes of byte. Digits and the bytes of other scripts count as small letters.
 const (
 	between = iota
 	small
 	capital
 )
 
-var sortOfByte = func() (sorts [256]uint8) {
+var classOfByte = func() (sorts [256]uint8) {
 	for c := range sorts {
 		switch {
 		case 'A' <= c && c <= 'Z':
@@ -74,7 +74,7 @@ var sortOfByte = func() (sorts [256]uint8) {
 
 // nextWord returns the first word or part of an identifier in text from an offset on, or an empty one at the end.
 func nextWord(text []byte, at int) (start, end int) {
-	sorts := &sortOfByte
+	sorts := &classOfByte
 	for at < len(text) && sorts[text[at]] == between {
 		at++
 	}
@@ -93,14 +93,14 @@ func nextWord(text []byte, at int) (start, end int) {
 
 // startsWord reports whether a word or a part of an identifier starts at an offset.
 func startsWord(text []byte, at int) bool {
-	if at == 0 || sortOfByte[text[at-1]] == between {
+	if at == 0 || classOfByte[text[at-1]] == between {
 		return true
 	}
-	return sortOfByte[text[at]] == capital && (sortOfByte[text[at-1]] == small || at+1 < len(text) && text[at+1]-'a' < 26)
+	return classOfByte[text[at]] == capital && (classOfByte[text[at-1]] == small || at+1 < len(text) && text[at+1]-'a' < 26)
 }
 
-// placesOf returns where a word of a text stands in the query.
-func (s *sequence) placesOf(word []byte) (places uint64) {
+// positionsOf returns where a word of a text stands in the query.
+func (s *sequence) positionsOf(word []byte) (fileRefs uint64) {
 	const shortestRoot, longestEnding = 4, 4
 	if len(word) == 0 {
 		return 0
@@ -110,10 +110,10 @@ func (s *sequence) placesOf(word []byte) (places uint64) {
 		own := &s.words[i]
 		fits := len(word) <= own.length || len(own.root) >= shortestRoot && len(word) <= len(own.root)+longestEnding
 		if fits && hasPrefixFold(word, own.root) {
-			places |= 1 << i
+			fileRefs |= 1 << i
 		}
 	}
-	return places
+	return fileRefs
 }
 
 // scoreOrder adds the signals that only a chunk's text can give.
@@ -121,7 +121,7 @@ func (r *ranker) scoreOrder(hit *Hit, factor float32) {
 	s, text := &r.sequence, hit.Text
 	var pairs, triples uint64 // bit i is set if a run of two or three words ends as words[i] does
 	near, closest := window{width: nearbyBytes}, window{width: togetherBytes}
-	for at, found := s.telling.Next(text, 0); found != 0; at, found = s.telling.Next(text, at) {
+	for at, found := s.keywords.Next(text, 0); found != 0; at, found = s.keywords.Next(text, at) {
 		if !startsWord(text, at) {
 			at++
 			continue
@@ -129,16 +129,16 @@ func (r *ranker) scoreOrder(hit *Hit, factor float32) {
 		// Follow the text for as long as it keeps to words of the query.
 		for previous, previousPairs := uint64(0), uint64(0); ; {
 			start, end := nextWord(text, at)
-			places := s.placesOf(text[start:end])
-			if at = max(end, at+1); places == 0 {
+			fileRefs := s.positionsOf(text[start:end])
+			if at = max(end, at+1); fileRefs == 0 {
 				break
 			}
-			triples |= previousPairs << 1 & places
-			previous, previousPairs = places, previous<<1&places
+			triples |= previousPairs << 1 & fileRefs
+			previous, previousPairs = fileRefs, previous<<1&fileRefs
 			pairs |= previousPairs
-			concept := s.words[bits.TrailingZeros64(places)].concepts
-			near.add(&r.wording, concept, start)
-			closest.add(&r.wording, concept, start)
+			concept := s.words[bits.TrailingZeros64(fileRefs)].concepts
+			near.add(&r.queryTerms, concept, start)
+			closest.add(&r.queryTerms, concept, start)
 		}
 	}
 	hit.signals[nearby], hit.signals[together] = float32(near.bestWeight)*factor, float32(closest.bestWeight)*factor
@@ -160,7 +160,7 @@ type window struct {
 }
 
 // add notes a concept, if any, at an offset of the text.
-func (w *window) add(query *wording, one conceptSet, at int) {
+func (w *window) add(query *queryTerms, one conceptSet, at int) {
 	if one == 0 {
 		return
 	}

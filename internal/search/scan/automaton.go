@@ -121,8 +121,8 @@ func (a *automaton) step(from int32, r rune) int32 {
 	return to
 }
 
-// standIn returns an ASCII rune that is to word boundaries what r is, or -1 for the end of a line.
-func standIn(r rune) rune {
+// boundaryRune returns an ASCII rune that is to word boundaries what r is, or -1 for the end of a line.
+func boundaryRune(r rune) rune {
 	switch {
 	case r == '\n':
 		return -1
@@ -133,7 +133,7 @@ func standIn(r rune) rune {
 }
 
 func (a *automaton) advance(s state, r rune) int32 {
-	context := syntax.EmptyOpContext(s.before, standIn(r))
+	context := syntax.EmptyOpContext(s.before, boundaryRune(r))
 	clear(a.visited)
 	var waiting []uint32
 	for a.stack = append(append(a.stack[:0], uint32(a.program.Start)), s.waiting...); len(a.stack) > 0; {
@@ -164,5 +164,5 @@ func (a *automaton) advance(s state, r rune) int32 {
 		return lineStart
 	}
 	slices.Sort(waiting)
-	return a.intern(state{slices.Compact(waiting), standIn(r)})
+	return a.intern(state{slices.Compact(waiting), boundaryRune(r)})
 }

@@ -15,7 +15,7 @@ import (
 // Tally sums up the matching lines of one file.
 type Tally struct {
 	Count int
-	// Places changes when the lines move or change in length.
+	// Places is a hash of the lines' offsets, so it changes when they move or change in length.
 	Places uint64
 	// first holds the first lines of a streamed file, which saves reading it again.
 	first []Excerpt
@@ -108,7 +108,7 @@ func (s *Search) Across(ctx context.Context, targets []Target) (t *Target, line 
 	found.Store(int64(len(targets)))
 	_, err = s.each(ctx, targets, func(r *Reader, place int) (err error) {
 		if int64(place) < found.Load() {
-			if lines[place], err = r.across(ctx, &targets[place]); lines[place] > 0 {
+			if lines[place], err = r.multilineMatch(ctx, &targets[place]); lines[place] > 0 {
 				found.Store(int64(place))
 			}
 		}
@@ -120,7 +120,7 @@ func (s *Search) Across(ctx context.Context, targets []Target) (t *Target, line 
 	return nil, 0, err
 }
 
-// each calls visit, on several goroutines, with the place of each target in the list.
+// each calls visit, on several goroutines, with the index of each target in the list.
 func (s *Search) each(ctx context.Context, targets []Target, visit func(r *Reader, place int) error) (Outcome, error) {
 	outcomes := make([]Outcome, max(1, min(s.Workers, len(targets)/4)))
 	var next atomic.Int64

@@ -101,7 +101,7 @@ func (m *Matcher) locate(line []byte, end int) int {
 		if from > 0 {
 			before, _ = utf8.DecodeLastRune(line[:from])
 		}
-		state, at := a.run(a.intern(state{before: standIn(before)}), line[from:end])
+		state, at := a.run(a.intern(state{before: boundaryRune(before)}), line[from:end])
 		return at >= 0 || a.step(state, next) == matched
 	}
 	reach := 1

@@ -22,7 +22,7 @@ type Matcher struct {
 // Matcher returns a new matcher of the pattern.
 func (p *Pattern) Matcher() *Matcher {
 	m := &Matcher{Pattern: p, margin: streamMargin}
-	for _, l := range p.guide {
+	for _, l := range p.prefilter {
 		m.needles = append(m.needles, newNeedle(l))
 	}
 	return m
@@ -67,7 +67,7 @@ func lineEnd(text []byte, at int) int {
 
 // prepare readies the needles for a text, and reports whether they can be used on it.
 func (m *Matcher) prepare(text []byte) bool {
-	if slices.ContainsFunc(m.guide, func(l literal) bool { return l.folded }) {
+	if slices.ContainsFunc(m.prefilter, func(l literal) bool { return l.folded }) {
 		// These two are, beyond ASCII, the other cases of k and s.
 		if bytes.Contains(text, []byte("\u212a")) || bytes.Contains(text, []byte("\u017f")) {
 			return false

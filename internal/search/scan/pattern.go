@@ -16,8 +16,8 @@ import (
 type Pattern struct {
 	// A matching line holds, for each clause, one of its literals.
 	clauses []clause
-	// guide is the clause to look for first, or nil if none is worth it.
-	guide clause
+	// prefilter is the clause to look for first, or nil if none is worth it.
+	prefilter clause
 	// program decides on a line, unless the pattern is one literal, which is then the guide.
 	program   *syntax.Prog
 	isLiteral bool
@@ -65,7 +65,7 @@ func Regexp(expression string) (*Pattern, error) {
 		return nil, errMultiline
 	}
 	const mostAlternatives = 4 // beyond that, one pass of the automaton costs less
-	p.guide = best(slices.DeleteFunc(slices.Clone(p.clauses), func(c clause) bool {
+	p.prefilter = best(slices.DeleteFunc(slices.Clone(p.clauses), func(c clause) bool {
 		return len(c) > mostAlternatives || slices.ContainsFunc(c, func(l literal) bool { return l.folded && !isASCII(l.text) })
 	}))
 	p.isLiteral = tree.Op == syntax.OpLiteral && tree.Flags&syntax.FoldCase == 0

@@ -118,8 +118,8 @@ func (r *Reader) Excerpts(ctx context.Context, t *Target, tally *Tally, skip, co
 	return lines
 }
 
-// across returns the line on which a target's first match ends if matches may span lines, or 0.
-func (r *Reader) across(ctx context.Context, t *Target) (line int, err error) {
+// multilineMatch returns the line on which a target's first match ends if matches may span lines, or 0.
+func (r *Reader) multilineMatch(ctx context.Context, t *Target) (line int, err error) {
 	find := func(text io.Reader) (err error) {
 		line, err = r.matcher.Across(ctx, text)
 		return err

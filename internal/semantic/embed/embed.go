@@ -10,8 +10,8 @@ type Model interface {
 	// Fingerprint is 12 hexadecimal digits that differ between models whose vectors cannot be compared.
 	// It names stored vectors, so it must be the same in every release.
 	Fingerprint() string
-	// Batch says how many passages one call should have, and how many calls may usefully run at once.
-	Batch() (passages, concurrency int)
+	// Batch says how many chunks one call should have, and how many calls may usefully run at once.
+	Batch() (chunks, concurrency int)
 	// EmbedChunks returns a vector for each text, all of one length. The vector of a text that the model
 	// refuses is empty. With an error may come some of the vectors, and nil in the place of the others.
 	EmbedChunks(ctx context.Context, texts [][]byte) ([][]float32, error)

@@ -89,7 +89,7 @@ func (h *hub) describe(ctx context.Context, name string) (*repository, error) {
 		return nil, err
 	}
 	if !regexp.MustCompile(`^[0-9a-f]+$`).MatchString(latest.Commit) {
-		return nil, h.stranger()
+		return nil, h.errNotAHub()
 	}
 	r := &repository{name: name, commit: latest.Commit}
 	tree := h.endpoint.JoinPath("api/models", name, "tree", r.commit)
@@ -100,12 +100,12 @@ func (h *hub) describe(ctx context.Context, name string) (*repository, error) {
 func (h *hub) ask(ctx context.Context, address *url.URL, answer any) error {
 	body, err := h.get(ctx, address, maxListingBytes, func(int) {})
 	if err == nil && json.Unmarshal(body, answer) != nil {
-		return h.stranger()
+		return h.errNotAHub()
 	}
 	return err
 }
 
-func (h *hub) stranger() error {
+func (h *hub) errNotAHub() error {
 	return fmt.Errorf("%s does not answer as a Hugging Face hub does; check HF_ENDPOINT", h.endpoint.Host)
 }
 

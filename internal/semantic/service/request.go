@@ -85,17 +85,17 @@ func decodeVectors(body []byte, count int) ([][]float32, error) {
 		return nil, fmt.Errorf("it gave %d vectors for %d texts", len(reply.Data), count)
 	}
 	vectors := make([][]float32, count)
-	for place, item := range reply.Data {
+	for original, item := range reply.Data {
 		if item.Index != nil {
-			place = *item.Index
+			original = *item.Index
 		}
-		if place < 0 || place >= count || vectors[place] != nil {
+		if original < 0 || original >= count || vectors[original] != nil {
 			return nil, errors.New("its vectors are not numbered once each")
 		}
 		if len(item.Embedding) == 0 || len(item.Embedding) != len(reply.Data[0].Embedding) {
 			return nil, errors.New("its vectors are empty or differ in length")
 		}
-		vectors[place] = item.Embedding
+		vectors[original] = item.Embedding
 	}
 	return vectors, nil
 }

@@ -26,7 +26,7 @@ const (
 	Unlimited = -1
 )
 
-const passageRetries = 5
+const chunkRetries = 5
 
 // Config describes a service. The zero value of a field stands for its default.
 type Config struct {
@@ -99,7 +99,7 @@ func (c *Client) Fingerprint() string {
 }
 
 // Batch returns the size of a request and the number that may run at once.
-func (c *Client) Batch() (passages, concurrency int) {
+func (c *Client) Batch() (chunks, concurrency int) {
 	return cmp.Or(c.config.BatchSize, DefaultBatchSize), cmp.Or(c.config.Concurrency, DefaultConcurrency)
 }
 
@@ -108,39 +108,39 @@ func (c *Client) Batch() (passages, concurrency int) {
 func (c *Client) EmbedChunks(ctx context.Context, texts [][]byte) ([][]float32, error) {
 	// The longest go first. Then those that are too long end up in one half, and a server that works through a request
 	// in order refuses it before it has computed the others in vain.
-	places, passages := make([]int, len(texts)), make([]string, len(texts))
-	for i := range places {
-		places[i] = i
+	order, chunks := make([]int, len(texts)), make([]string, len(texts))
+	for i := range order {
+		order[i] = i
 	}
-	slices.SortStableFunc(places, func(a, b int) int { return len(texts[b]) - len(texts[a]) })
-	for i, place := range places {
-		passages[i] = string(texts[place])
+	slices.SortStableFunc(order, func(a, b int) int { return len(texts[b]) - len(texts[a]) })
+	for i, original := range order {
+		chunks[i] = string(texts[original])
 	}
-	inOrder, err := c.embedInOrder(ctx, passages)
+	inOrder, err := c.embedInOrder(ctx, chunks)
 	vectors := make([][]float32, len(texts))
 	for i, vector := range inOrder {
-		vectors[places[i]] = vector
+		vectors[order[i]] = vector
 	}
 	return vectors, err
 }
 
-func (c *Client) embedInOrder(ctx context.Context, passages []string) ([][]float32, error) {
-	vectors, err := c.send(ctx, passages, passageRetries)
+func (c *Client) embedInOrder(ctx context.Context, chunks []string) ([][]float32, error) {
+	vectors, err := c.send(ctx, chunks, chunkRetries)
 	if !isRefusal(err) {
 		return vectors, err
 	}
 	if err := c.probe(ctx); err != nil {
 		return nil, err
 	}
-	return c.isolate(ctx, passages)
+	return c.isolate(ctx, chunks)
 }
 
-// send makes one request for passages, within the rate limits.
-func (c *Client) send(ctx context.Context, passages []string, retries int) ([][]float32, error) {
+// send makes one request for chunks, within the rate limits.
+func (c *Client) send(ctx context.Context, chunks []string, retries int) ([][]float32, error) {
 	const bytesPerToken = 4
-	inputs, bytes := make([]string, len(passages)), 0
-	for i, passage := range passages {
-		inputs[i] = c.config.PassagePrefix + passage
+	inputs, bytes := make([]string, len(chunks)), 0
+	for i, chunk := range chunks {
+		inputs[i] = c.config.PassagePrefix + chunk
 		bytes += len(inputs[i])
 	}
 	if err := cmp.Or(c.requests.Wait(ctx), c.tokens.WaitN(ctx, min(bytes/bytesPerToken, c.tokens.Burst()))); err != nil {
@@ -149,17 +149,17 @@ func (c *Client) send(ctx context.Context, passages []string, retries int) ([][]
 	return c.request(ctx, inputs, retries)
 }
 
-// probe returns an error if the service refuses even a harmless text. Then no passage is at fault.
+// probe returns an error if the service refuses even a harmless text. Then no chunk is at fault.
 func (c *Client) probe(ctx context.Context) error {
 	_, err := c.send(ctx, []string{"test"}, 1)
 	return err
 }
 
-// isolate embeds passages that were refused together. After an error it returns the vectors that it had by then.
-func (c *Client) isolate(ctx context.Context, passages []string) (vectors [][]float32, err error) {
-	parts := [][]string{passages[:len(passages)/2], passages[len(passages)/2:]}
-	if len(passages) == 1 {
-		shorter := shorten(passages[0])
+// isolate embeds chunks that were refused together. After an error it returns the vectors that it had by then.
+func (c *Client) isolate(ctx context.Context, chunks []string) (vectors [][]float32, err error) {
+	parts := [][]string{chunks[:len(chunks)/2], chunks[len(chunks)/2:]}
+	if len(chunks) == 1 {
+		shorter := shorten(chunks[0])
 		if shorter == "" { // it is given up for good, so the service must still be sound
 			if err := c.probe(ctx); err != nil {
 				return nil, err
@@ -169,7 +169,7 @@ func (c *Client) isolate(ctx context.Context, passages []string) (vectors [][]fl
 		parts = [][]string{{shorter}}
 	}
 	for _, part := range parts {
-		more, err := c.send(ctx, part, passageRetries)
+		more, err := c.send(ctx, part, chunkRetries)
 		if isRefusal(err) {
 			more, err = c.isolate(ctx, part)
 		}

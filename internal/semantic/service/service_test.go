@@ -58,10 +58,10 @@ func (m *mock) requests() []string {
 
 func sound([]string) (int, string) { return 0, "" }
 
-func embed(ctx context.Context, client *Client, passages ...string) string {
+func embed(ctx context.Context, client *Client, chunks ...string) string {
 	var texts [][]byte
-	for _, passage := range passages {
-		texts = append(texts, []byte(passage))
+	for _, chunk := range chunks {
+		texts = append(texts, []byte(chunk))
 	}
 	return fmt.Sprint(client.EmbedChunks(ctx, texts))
 }
@@ -102,7 +102,7 @@ func TestFingerprintsStayTheSame(t *testing.T) {
 }
 
 func TestRateLimitsHoldPassagesBackButNotQueries(t *testing.T) {
-	passage := strings.Repeat("x", 400)
+	chunk := strings.Repeat("x", 400)
 	for _, c := range []struct {
 		config Config
 		sent   int
@@ -113,7 +113,7 @@ func TestRateLimitsHoldPassagesBackButNotQueries(t *testing.T) {
 		client, m := newMock(t, c.config, sound)
 		ctx, stop := context.WithTimeout(t.Context(), 10*time.Second) // a longer wait fails at once
 		for range 3 {
-			embed(ctx, client, passage)
+			embed(ctx, client, chunk)
 		}
 		if _, err := client.EmbedQuery(ctx, "q"); err != nil || len(m.requests()) != c.sent+1 {
 			t.Errorf("%+v made %d requests, %v", c.config, len(m.requests()), err)

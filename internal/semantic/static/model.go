@@ -16,7 +16,7 @@ import (
 	"sindexer/storage"
 )
 
-// batchSize is enough passages to make the cost of a call vanish, and few enough for their vectors to stay in cache.
+// batchSize is enough chunks to make the cost of a call vanish, and few enough for their vectors to stay in cache.
 const batchSize = 64
 
 // Remedy says what to do about a compiled model that cannot be read.
@@ -62,7 +62,7 @@ func (m *Model) Fingerprint() string { return m.header.Fingerprint }
 func (m *Model) Dimensions() int { return m.header.Dimensions }
 
 // Batch asks for one call at a time on each core.
-func (m *Model) Batch() (passages, concurrency int) { return batchSize, runtime.GOMAXPROCS(0) }
+func (m *Model) Batch() (chunks, concurrency int) { return batchSize, runtime.GOMAXPROCS(0) }
 
 // EmbedChunks returns a vector for each text. It works on the calling goroutine.
 func (m *Model) EmbedChunks(ctx context.Context, texts [][]byte) ([][]float32, error) {

@@ -20,8 +20,8 @@ type collector struct {
 	*run
 	builder    packBuilder
 	dimensions int
-	// unplaced holds refused texts met before any vector has told the dimensions.
-	unplaced []Key
+	// refusedKeys holds refused texts met before any vector has told the dimensions.
+	refusedKeys []Key
 }
 
 func (c *collector) collect(batches <-chan *batch) (err error) {
@@ -67,7 +67,7 @@ func (c *collector) add(key Key, vector []float32) error {
 	case vector == nil:
 		return nil
 	case len(vector) == 0:
-		c.unplaced = append(c.unplaced, key)
+		c.refusedKeys = append(c.refusedKeys, key)
 		return nil
 	case c.dimensions == 0 && len(vector) <= hnsw.MaxDimensions:
 		c.dimensions = len(vector)
@@ -92,14 +92,14 @@ func CheckDimensions(given, stored int) error {
 }
 
 func (c *collector) flush() error {
-	if c.dimensions == 0 || len(c.builder.keys)+len(c.unplaced) == 0 {
+	if c.dimensions == 0 || len(c.builder.keys)+len(c.refusedKeys) == 0 {
 		return nil
 	}
-	for _, key := range c.unplaced { // a vector of zeros matches nothing, and keeps the text from being sent again
+	for _, key := range c.refusedKeys { // a vector of zeros matches nothing, and keeps the text from being sent again
 		c.builder.add(key, make([]float32, c.dimensions))
 	}
 	err := c.publish(&c.builder, noPack)
-	c.builder, c.unplaced = packBuilder{}, nil
+	c.builder, c.refusedKeys = packBuilder{}, nil
 	if err == nil && c.Costly {
 		err = c.mergeSmall()
 	}

@@ -26,7 +26,7 @@ func (r *run) fill(ctx context.Context, v *View) error {
 	}
 	var donors []*pack
 	if r.Costly {
-		given, err := r.vouch(ctx, v)
+		given, err := r.verifyModel(ctx, v)
 		if err != nil {
 			return err
 		}
@@ -98,10 +98,10 @@ func (r *run) missingBatches(v *View, size int) func(func(*batch) bool) {
 	}
 }
 
-// otherPacks opens the packs of other roots, such as worktrees of this one, whose model gave the witness that vector.
+// otherPacks opens the packs of other roots, such as worktrees of this one, whose probe matches the given vector.
 func (r *run) otherPacks(given []float32) (packs []*pack) {
 	for _, store := range r.Others() {
-		if witnessOf(store).check(given) == nil {
+		if storedProbe(store).check(given) == nil {
 			more, _, _ := load(store, nil, "") // what cannot be read is computed instead
 			packs = append(packs, more...)
 		}
@@ -137,7 +137,7 @@ func (r *run) compute(ctx context.Context, b *batch, donors []*pack) error {
 			places, inputs = append(places, i), append(inputs, embeddedText(&r.snapshot.Set, at, content))
 		}
 	}
-	if len(inputs) == 0 || !r.mayGoOn(ctx) {
+	if len(inputs) == 0 || !r.shouldContinue(ctx) {
 		return ctx.Err()
 	}
 	vectors, err := r.Model.EmbedChunks(ctx, inputs)

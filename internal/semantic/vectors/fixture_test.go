@@ -119,7 +119,7 @@ func (f *fixture) check(computed int) *View {
 }
 
 // do carries out a chore that stores as small as a test's do not call for.
-func (f *fixture) do(c *chore) {
+func (f *fixture) do(c *mergeTask) {
 	f.Helper()
 	f.must((&run{Keeper: f.Keeper, stores: true}).rewrite(f.Context(), c))
 }

@@ -111,7 +111,7 @@ func (k *Keeper) isDue(v *View, demand Demand) bool {
 		return true
 	}
 	// A failure is tried again even if another process has done the work, so that it is not reported for ever.
-	return time.Now().After(k.retryAt) && (k.failure != nil || k.Mirror.lags(v) || k.untidy(v) != nil)
+	return time.Now().After(k.retryAt) && (k.failure != nil || k.Mirror.lags(v) || k.nextMerge(v) != nil)
 }
 
 // await lets go of the mutex until a run moves on or ctx is done.

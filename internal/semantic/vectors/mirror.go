@@ -59,8 +59,8 @@ type outage struct {
 	until time.Time
 }
 
-// ask makes a call that can be done without. So that a server that hangs holds up one call and not each, a failure
-// stands for a while.
+// ask makes an optional call to Milvus. A failure is remembered for a while, so that a server that hangs delays
+// one search and not every search.
 func (m *Mirror) ask(ctx context.Context, patience time.Duration, call func(context.Context) error) error {
 	const pause = 10 * time.Second
 	if last := m.outage.Load(); last != nil && time.Now().Before(last.until) {

@@ -81,13 +81,13 @@ func (r *run) stopWhenUnwanted(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-tick:
-			r.mayGoOn(ctx)
+			r.shouldContinue(ctx)
 		}
 	}
 }
 
-// mayGoOn reports whether the run is neither cancelled nor unwanted. In the latter case it cancels it.
-func (r *run) mayGoOn(ctx context.Context) bool {
+// shouldContinue reports whether the run is neither cancelled nor unwanted. In the latter case it cancels it.
+func (r *run) shouldContinue(ctx context.Context) bool {
 	if !r.Wanted() {
 		r.cancel()
 	}
@@ -132,10 +132,10 @@ func (r *run) conclude(err error) {
 
 // work goes through the stages. Unless it queues for the store's lock, it does without when another process has it.
 func (r *run) work(ctx context.Context, queues bool) error {
-	if !r.mayGoOn(ctx) {
+	if !r.shouldContinue(ctx) {
 		return ctx.Err()
 	}
-	lock, _ := r.Store.TryLock() // a store that cannot be written is done without
+	lock, _ := r.Store.TryLock() // without the lock, new packs stay in memory
 	if lock == nil && queues {
 		lock, _ = r.Store.Lock(ctx)
 	}

@@ -18,8 +18,8 @@ const (
 	spareTime = 30 * 24 * time.Hour
 )
 
-// chore is some packs that are to become one.
-type chore struct {
+// mergeTask is some packs that are to become one.
+type mergeTask struct {
 	packs []*pack
 	// only, if set, is the view whose live rows alone are kept.
 	only *View
@@ -27,21 +27,21 @@ type chore struct {
 }
 
 // fullTier returns small packs of like size, if there are enough of them to merge.
-func fullTier(packs []*pack) *chore {
+func fullTier(packs []*pack) *mergeTask {
 	tiers := map[int][]*pack{}
 	for _, p := range packs {
 		if p.Rows < linkRows && p.Rows*p.Dimensions < packBytes/mergeWidth*2 {
 			tier := bits.Len(uint(p.Rows)/16) / 3
 			if tiers[tier] = append(tiers[tier], p); len(tiers[tier]) == mergeWidth {
-				return &chore{packs: tiers[tier]}
+				return &mergeTask{packs: tiers[tier]}
 			}
 		}
 	}
 	return nil
 }
 
-// untidy returns the next chore, or nil.
-func (k *Keeper) untidy(v *View) *chore {
+// nextMerge returns the next merge, or nil.
+func (k *Keeper) nextMerge(v *View) *mergeTask {
 	if c := fullTier(v.packs); c != nil {
 		return c
 	}
@@ -52,10 +52,10 @@ func (k *Keeper) untidy(v *View) *chore {
 	for i, p := range v.packs {
 		live := int(v.live[i].GetCardinality())
 		if spare > v.Covered+spareRows && 2*live < p.Rows && (!k.Costly || time.Since(p.Written) > spareTime) {
-			return &chore{packs: []*pack{p}, only: v}
+			return &mergeTask{packs: []*pack{p}, only: v}
 		}
 		if !p.Linked && live >= linkRows && k.Mirror == nil {
-			return &chore{packs: []*pack{p}, link: true}
+			return &mergeTask{packs: []*pack{p}, link: true}
 		}
 	}
 	return nil
@@ -64,7 +64,7 @@ func (k *Keeper) untidy(v *View) *chore {
 func (r *run) tidy(ctx context.Context) (err error) {
 	for more := true; more && err == nil && ctx.Err() == nil; {
 		err = r.withView(func(v *View) error {
-			c := r.untidy(v)
+			c := r.nextMerge(v)
 			if more = c != nil; !more {
 				return nil
 			}
@@ -92,7 +92,7 @@ func (r *run) mergeSmall() error {
 	}
 }
 
-func (r *run) rewrite(ctx context.Context, c *chore) error {
+func (r *run) rewrite(ctx context.Context, c *mergeTask) error {
 	var b packBuilder
 	for _, p := range c.packs {
 		mirrored := r.mirroredRows(p)

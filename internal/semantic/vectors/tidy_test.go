@@ -26,7 +26,7 @@ func TestMergesKeepAnswersRight(t *testing.T) {
 func TestGraphsAndCompactionKeepAnswersRight(t *testing.T) {
 	f := newFixture(t)
 	f.writeNotes(300, "first")
-	f.do(&chore{packs: f.check(300).packs, link: true})
+	f.do(&mergeTask{packs: f.check(300).packs, link: true})
 	f.restart()
 	if v := f.check(0); len(v.packs) != 1 || !v.packs[0].Linked {
 		t.Fatalf("got %+v", v.packs)
@@ -38,7 +38,7 @@ func TestGraphsAndCompactionKeepAnswersRight(t *testing.T) {
 			t.Errorf("the vector of a chunk that is gone was found: %+v", neighbour)
 		}
 	}
-	f.do(&chore{packs: v.packs, only: v})
+	f.do(&mergeTask{packs: v.packs, only: v})
 	f.restart()
 	if v := f.check(0); len(v.packs) != 1 || v.packs[0].Rows != 300 {
 		t.Fatalf("got %+v", v.packs)
@@ -66,7 +66,7 @@ func TestWhichChoreIsDue(t *testing.T) {
 		}
 		v.live[0].AddRange(0, uint64(c.live))
 		got := ""
-		if due := NewKeeper(c.options).untidy(v); due != nil && due.link {
+		if due := NewKeeper(c.options).nextMerge(v); due != nil && due.link {
 			got = "link"
 		} else if due != nil && due.only == v {
 			got = "compact"

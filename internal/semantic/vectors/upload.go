@@ -56,7 +56,7 @@ func (r *run) upload(ctx context.Context, v *View) error {
 	const rowsPerStep = 512
 	for i, p := range v.packs {
 		for rows := range slices.Chunk(roaring.AndNot(v.toMirror[i], r.mirroredRows(p)).ToArray(), rowsPerStep) {
-			if !r.mayGoOn(ctx) {
+			if !r.shouldContinue(ctx) {
 				return ctx.Err()
 			}
 			if err := r.send(ctx, v, i, rows); err != nil {

@@ -15,18 +15,18 @@ const (
 // wordKey is a run of up to keyBytes, padded with zeros, which normalized text never holds.
 type wordKey struct{ low, high uint64 }
 
-// spelling is the ids of a run and, in the last place, their number. It is copied whole, however few they are.
-type spelling [cachedIDs + 1]uint32
+// tokenIDs is the ids of a run and, in the last place, their number. It is copied whole, however few they are.
+type tokenIDs [cachedIDs + 1]uint32
 
 type cachedWord struct {
 	key      wordKey
-	spelling spelling
+	tokenIDs tokenIDs
 }
 
 // wordCache remembers the ids of recent runs. A run has one slot, and replaces what was there.
 type wordCache struct {
 	slots  [1 << cacheBits]cachedWord
-	staged [window]spelling
+	staged [window]tokenIDs
 	// masks has the bits that a key of each length keeps.
 	masks [keyBytes + 1]wordKey
 }
@@ -52,7 +52,7 @@ func (c *wordCache) remember(view *[window + keyBytes]byte, start, length int, i
 	if length <= keyBytes && len(ids) <= cachedIDs {
 		key := c.keyOf(view, start, length)
 		word := c.slot(key)
-		word.key, word.spelling[cachedIDs] = key, uint32(copy(word.spelling[:], ids))
+		word.key, word.tokenIDs[cachedIDs] = key, uint32(copy(word.tokenIDs[:], ids))
 	}
 }
 
@@ -62,10 +62,10 @@ func (c *wordCache) remember(view *[window + keyBytes]byte, start, length int, i
 // stores have their addresses, which would put the lookups in single file. So they are staged at fixed places first.
 func (c *wordCache) appendKnown(ids []uint32, view *[window + keyBytes]byte, pending runs) ([]uint32, runs) {
 	found, pending := c.stage(view, pending)
-	ids = slices.Grow(ids, window+len(spelling{})) // no byte gives more than one id
-	room, end := (*[window + len(spelling{})]uint32)(ids[len(ids):cap(ids)]), uint32(0)
+	ids = slices.Grow(ids, window+len(tokenIDs{})) // no byte gives more than one id
+	room, end := (*[window + len(tokenIDs{})]uint32)(ids[len(ids):cap(ids)]), uint32(0)
 	for i := range c.staged[:found] {
-		word, to := &c.staged[i], (*spelling)(room[end%window:])
+		word, to := &c.staged[i], (*tokenIDs)(room[end%window:])
 		end += word[cachedIDs]
 		// In halves, which the compiler moves in one instruction each.
 		*(*[4]uint32)(to[:4]) = [4]uint32(word[:4])
@@ -85,7 +85,7 @@ func (c *wordCache) stage(view *[window + keyBytes]byte, pending runs) (found ui
 		if (word.key.low^key.low)|(word.key.high^key.high) != 0 {
 			break
 		}
-		c.staged[found%window] = word.spelling
+		c.staged[found%window] = word.tokenIDs
 		found++
 	}
 	return found, pending

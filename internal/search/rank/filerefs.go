@@ -7,10 +7,10 @@ import (
 	"strings"
 )
 
-const maxPlaces = 32
+const maxFileRefs = 32
 
-// place is a file that the query names, as stack traces and compilers' messages do.
-type place struct {
+// fileRef is a file that the query names, as stack traces and compilers' messages do.
+type fileRef struct {
 	path string
 	line int // or 0
 	// weight falls with a frame's distance from the fault.
@@ -21,8 +21,8 @@ func isPathByte(c byte) bool {
 	return c|0x20-'a' < 26 || c-'0' < 10 || c >= 0x80 || strings.IndexByte(`_-./\@+`, c) >= 0
 }
 
-// placesIn returns whatever in text looks like a file's name, the frame of a fault first.
-func placesIn(text string) (places []place) {
+// fileRefsIn returns whatever in text looks like a file's name, the frame of a fault first.
+func fileRefsIn(text string) (fileRefs []fileRef) {
 	for at := 0; at < len(text); at++ {
 		start := at
 		for at < len(text) && isPathByte(text[at]) {
@@ -30,20 +30,20 @@ func placesIn(text string) (places []place) {
 		}
 		file := strings.ReplaceAll(strings.TrimRight(text[start:at], "."), `\`, "/")
 		if extension := path.Ext(file); len(extension) > 1 && extension[1]-'a' < 26 {
-			places = append(places, place{path: file, line: lineAfter(text[at:])})
+			fileRefs = append(fileRefs, fileRef{path: file, line: lineAfter(text[at:])})
 		}
 	}
 	if strings.Contains(text, "most recent call last") {
-		slices.Reverse(places)
+		slices.Reverse(fileRefs)
 	}
-	if slices.ContainsFunc(places, func(p place) bool { return p.line > 0 }) {
-		places = slices.DeleteFunc(places, func(p place) bool { return p.line == 0 })
+	if slices.ContainsFunc(fileRefs, func(p fileRef) bool { return p.line > 0 }) {
+		fileRefs = slices.DeleteFunc(fileRefs, func(p fileRef) bool { return p.line == 0 })
 	}
-	places = places[:min(len(places), maxPlaces)]
-	for i := range places {
-		places[i].weight = 2 / float64(i+2)
+	fileRefs = fileRefs[:min(len(fileRefs), maxFileRefs)]
+	for i := range fileRefs {
+		fileRefs[i].weight = 2 / float64(i+2)
 	}
-	return places
+	return fileRefs
 }
 
 // lineAfter reads the line number that follows a file's name in the common forms.
@@ -57,8 +57,8 @@ func lineAfter(text string) int {
 	return 0
 }
 
-// fit says how surely the place is a file of the index: 0 unless their names agree, and more if their folders do.
-func (p *place) fit(file string) float64 {
+// fit says how surely the reference is a file of the index: 0 unless their names agree, and more if their folders do.
+func (p *fileRef) fit(file string) float64 {
 	endsWith := func(long, short string) bool {
 		rest, ok := strings.CutSuffix(long, short)
 		return ok && (rest == "" || rest[len(rest)-1] == '/')

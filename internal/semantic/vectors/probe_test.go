@@ -13,7 +13,7 @@ func TestQueriesCheckTheModelOnceTheLastCheckIsOld(t *testing.T) {
 	restart := func(seen time.Time) {
 		f.restart()
 		f.Costly = true
-		_, err := f.Store.Write(storage.Identity, witness{directionOf(witnessText), seen}, false)
+		_, err := f.Store.Write(storage.Identity, probe{directionOf(probeText), seen}, false)
 		f.must(err)
 	}
 	expect := func(want error, requests int32) {
