@@ -54,15 +54,15 @@ func (s *mockService) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.keys = append(s.keys, r.Header.Get("Authorization"))
 	fault := s.fault
 	s.mu.Unlock()
-	isWitness := strings.Contains(request.Input[0], "still the same model")
-	if fault != nil && !isWitness && fault(w, r, request.Input) {
+	isProbe := strings.Contains(request.Input[0], "still the same model")
+	if fault != nil && !isProbe && fault(w, r, request.Input) {
 		return
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var data []map[string]any
 	for i, input := range slices.Backward(request.Input) { // the order of a reply means nothing
-		if chunk, ok := strings.CutPrefix(input, "passage: "); ok && chunk != "test" && !isWitness {
+		if chunk, ok := strings.CutPrefix(input, "passage: "); ok && chunk != "test" && !isProbe {
 			s.chunks = append(s.chunks, chunk)
 		}
 		vector := make([]float32, s.dimensions)

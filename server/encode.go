@@ -28,7 +28,7 @@ func marshal(value any) ([]byte, error) {
 }
 
 // toolResult is the result of tools/call. It has the fields of [mcp.CallToolResult] without that type's nested
-// MarshalJSON methods, which added 45% to the CPU time of a search's round trip.
+// MarshalJSON methods, which added over a third to the CPU time of a search's round trip.
 type toolResult struct {
 	StructuredContent any            `json:"structuredContent,omitempty"`
 	Content           [1]textContent `json:"content"`

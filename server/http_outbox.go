@@ -42,7 +42,7 @@ func (o *outbox) Write(data []byte) (int, error) {
 func (o *outbox) Flush() {
 	o.count(1)
 	defer o.count(-1)
-	_ = http.NewResponseController(o.ResponseWriter).Flush() // the next write meets the fault too
+	_ = http.NewResponseController(o.ResponseWriter).Flush() // the next write reports the same failure
 }
 
 func (o *outbox) count(bytes int) {

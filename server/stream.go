@@ -17,7 +17,7 @@ import (
 const statelessRevision = "2026-07-28"
 
 // stream serves one client on a connection. It runs tool calls itself, and leaves every other message to the SDK.
-// The SDK decodes a call three times and scans its reply four times, which added 70% to the CPU time of a search's
+// The SDK decodes a call three times and scans its reply four times, which added 60% to the CPU time of a search's
 // round trip (search_code on the Redis repository).
 type stream struct {
 	*server

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"syscall"
 
-	"sindexer/internal/render"
-
 	"github.com/spf13/cobra"
+
+	"sindexer/internal/render"
 )
 
 // version can be set with -ldflags "-X main.version=...".

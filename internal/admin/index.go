@@ -86,14 +86,14 @@ func awaitVectors(ctx context.Context, index *roots.Root, b *semantic.Backend, r
 		return err
 	}
 	defer snapshot.Release()
-	before, _ := b.Coverage(snapshot, vectors.Look) // the audit meets the fault too
+	before, _ := b.Coverage(snapshot, vectors.StoredOnly) // the audit reports the same failure
 	done := make(chan error)
 	go func() { done <- b.Audit(ctx, snapshot) }()
 	for tick := time.Tick(250 * time.Millisecond); ; {
 		select {
 		case err := <-done:
 			result.Background = b.Busy()
-			coverage, _ := b.Coverage(snapshot, vectors.Look)
+			coverage, _ := b.Coverage(snapshot, vectors.StoredOnly)
 			result.VectorsCreated = max(coverage.Covered-before.Covered, 0)
 			if err == nil && coverage.Missing > 0 && !result.Background {
 				result.Cancelled = true
@@ -105,7 +105,7 @@ func awaitVectors(ctx context.Context, index *roots.Root, b *semantic.Backend, r
 		if report == nil {
 			continue
 		}
-		if coverage, err := b.Coverage(snapshot, vectors.Look); err == nil {
+		if coverage, err := b.Coverage(snapshot, vectors.StoredOnly); err == nil {
 			report(Progress{
 				Files: result.FilesIndexed, TotalFiles: result.FilesIndexed, Chunks: result.ChunksCreated,
 				Vectors: coverage.Covered, TotalVectors: coverage.Covered + coverage.Missing,

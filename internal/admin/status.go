@@ -131,7 +131,7 @@ func addSemantic(s *Status, index *roots.Root, snapshot *live.Snapshot) {
 	if s.State == Completed && index.Vectors.Busy() {
 		s.State = Indexing
 	}
-	coverage, err := b.Coverage(snapshot, vectors.Look)
+	coverage, err := b.Coverage(snapshot, vectors.StoredOnly)
 	s.EmbeddingsGenerated, s.VectorsInserted = coverage.Covered, coverage.Covered
 	s.Semantic = &SemanticStatus{Model: b.Model.Name(), Service: b.ServiceURL(), Missing: coverage.Missing}
 	if b.Mirror != nil {

@@ -115,7 +115,7 @@ func (s *lineSearch) run(ctx context.Context, counted map[string]bool) (err erro
 				s.drafts = append(s.drafts, s.draftOf(t, line))
 			}
 		}
-		s.total, s.order = s.total+tally.Count, s.order.Add(file, t.File.Hash+tally.Places, tally.Count)
+		s.total, s.order = s.total+tally.Count, s.order.Add(file, t.File.Hash+tally.OffsetsHash, tally.Count)
 	}
 	if s.total == 0 && s.scan.MaySpanLines && !outcome.Stopped && len(counted) == 0 {
 		if err := s.explainSpanning(limited, targets); err != nil {

@@ -111,18 +111,18 @@ func prepare(ctx context.Context, registry *roots.Registry, b *semantic.Backend,
 // currentVectors returns a view's vectors, after waiting for those that can be had by the deadline.
 func currentVectors(ctx context.Context, registry *roots.Registry, b *semantic.Backend, v *roots.View, deadline time.Time) (*vectors.View, error) {
 	if v.Missing > 0 {
-		return b.View(ctx, v.Stored, vectors.Look)
+		return b.View(ctx, v.Stored, vectors.StoredOnly)
 	}
 	patient, stop := context.WithDeadline(ctx, deadline)
 	defer stop()
 	switch mayExit := registry.Config.Patience == 0; { // then what is left to the background may never be done
 	case mayExit && b.Mirror != nil:
 		return b.View(patient, v.Stored, vectors.Finish)
-	case mayExit && !b.Costly:
+	case mayExit && !b.IsService:
 		return b.View(ctx, v.Stored, vectors.Finish)
 	case !mayExit:
-		coverage, _ := b.Coverage(v.Stored, vectors.Look) // View meets the fault too
-		if coverage.Missing > fewLocalVectors || b.Costly && coverage.Missing > fewServiceVectors {
+		coverage, _ := b.Coverage(v.Stored, vectors.StoredOnly) // View reports the same failure
+		if coverage.Missing > fewLocalVectors || b.IsService && coverage.Missing > fewServiceVectors {
 			stop()
 		}
 	}

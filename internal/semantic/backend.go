@@ -31,7 +31,7 @@ func (b *Backend) wake() {
 	if b.waking.CompareAndSwap(false, true) {
 		go func() {
 			defer b.waking.Store(false)
-			_, _ = b.Model.EmbedQuery(b.life, "test") // the next query meets the fault too
+			_, _ = b.Model.EmbedQuery(b.life, "test") // the next query reports the same failure
 		}()
 	}
 }
@@ -65,7 +65,7 @@ func Slowness(patience time.Duration) error {
 
 // EmbedQuery returns a query's vector, and gives up on a service that outlasts the patience.
 func (b *Backend) EmbedQuery(ctx context.Context, text string, patience time.Duration) ([]float32, error) {
-	if !b.Costly { // a busy machine is no slow service
+	if !b.IsService { // a busy machine is no slow service
 		return b.Model.EmbedQuery(ctx, text)
 	}
 	patient, stop := context.WithTimeout(ctx, patience)

@@ -86,7 +86,7 @@ func (s *Slot) newBackend(choice backendChoice, given Consent) (_ *Backend, err 
 	}
 	storeOf := func(name string) *storage.Store { return m.home.VectorStore(name, model.Fingerprint()) }
 	options := vectors.Options{
-		Store: storeOf(name), Model: model, Costly: choice.local == nil, Workers: m.shared.Workers,
+		Store: storeOf(name), Model: model, IsService: choice.local == nil, Workers: m.shared.Workers,
 		Others: func() (stores []*storage.Store) {
 			names, _ := storage.Names(m.home.Vectors())
 			for _, other := range names {
@@ -96,7 +96,7 @@ func (s *Slot) newBackend(choice backendChoice, given Consent) (_ *Backend, err 
 			}
 			return stores
 		},
-		Takes: given.filter(choice.embedding.URL),
+		Accepts: given.filter(choice.embedding.URL),
 		Wanted: func() bool {
 			return m.home.Consent(name).Revision(storage.Identity) == choice.revision && !given.Lapsed(index.Root())
 		},
@@ -106,7 +106,7 @@ func (s *Slot) newBackend(choice backendChoice, given Consent) (_ *Backend, err 
 		if options.Mirror, err = MirrorOf(index.Root(), choice.milvus, model.Fingerprint()); err != nil {
 			return nil, err
 		}
-		options.Mirror.Takes = given.filter(choice.milvus.URL)
+		options.Mirror.Accepts = given.filter(choice.milvus.URL)
 	}
 	life, end := context.WithCancel(context.Background())
 	return &Backend{Keeper: vectors.NewKeeper(options), choice: choice, life: life, end: end}, nil
@@ -130,7 +130,7 @@ func (s *Slot) resumeVectors() {
 	}
 	defer snapshot.Release()
 	if missing == 0 {
-		_, _ = b.Coverage(snapshot, vectors.CatchUp) // the next call meets the fault too
+		_, _ = b.Coverage(snapshot, vectors.CatchUp) // the next call reports the same failure
 	}
 }
 

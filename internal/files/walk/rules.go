@@ -91,7 +91,7 @@ type decision struct {
 	forced bool // asked for by a "!" in .contextignore
 }
 
-func (r decision) skips() bool { return r.reason != "" && !r.enter }
+func (d decision) skips() bool { return d.reason != "" && !d.enter }
 
 // judge applies every rule that depends on the path alone, except those on secrets and personal files.
 func (r *rules) judge(path, name string, dir bool) decision {
@@ -169,7 +169,7 @@ func (g *gitState) rootRules(root string) (r rules, prefix string) {
 		// Of the user's rules for git only those very patterns go, and UserIgnoreFile stays whole.
 		switch r.user.excludes(prefix, true) {
 		case FromUserContext:
-			r.user.skipReason = FromUserContext
+			r.user.excludedBy = FromUserContext
 		case FromUserGit:
 			ignored, r.user.git = true, [...]*layer{r.user.git[0].without(prefix), r.user.git[1].without(prefix)}
 		case FromProject:

@@ -180,8 +180,8 @@ func (s *scan) enterRepository(f *folder) {
 	}
 	switch index, path := f.rules.repository.tracked(f.path()); {
 	case index.IsSubmodule(path):
-		if f.rules.skipReason = ""; f.rules.user.skipReason == FromUserGit {
-			f.rules.user.skipReason = FromProject
+		if f.rules.skipReason = ""; f.rules.user.excludedBy == FromUserGit {
+			f.rules.user.excludedBy = FromProject
 		}
 	case index.HasInside(path): // git treats it as an ordinary folder
 		return

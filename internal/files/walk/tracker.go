@@ -152,7 +152,7 @@ func (t *Tracker) skips(keep func(Skip) bool, withPartial bool) (skips []Skip) {
 			reason = f.rules.skipReason
 		}
 		if reason != "" {
-			add(Skip{Path: f.path()[len(t.tree.prefix):], Reason: reason, Origin: f.rules.user.skipReason, Dir: true})
+			add(Skip{Path: f.path()[len(t.tree.prefix):], Reason: reason, Origin: f.rules.user.excludedBy, Dir: true})
 		}
 	}
 	slices.SortFunc(skips, func(a, b Skip) int { return strings.Compare(a.Path, b.Path) })

@@ -25,8 +25,8 @@ type userRules struct {
 	// git is info/exclude on top of the user's core.excludesFile and, if the repository's configuration names
 	// another, on top of that one. Either stack can exclude.
 	git [2]*layer
-	// skipReason is set in a folder that these rules exclude, but that was entered all the same.
-	skipReason Origin
+	// excludedBy is set in a folder that these rules exclude, but that was entered all the same.
+	excludedBy Origin
 }
 
 // excludes returns which of the user's rules excludes an entry, or FromProject if none does.
@@ -36,8 +36,8 @@ func (u *userRules) excludes(path string, dir bool) Origin {
 		return FromProject
 	case verdict == ignore.Excluded:
 		return FromUserContext
-	case u.skipReason != FromProject:
-		return u.skipReason
+	case u.excludedBy != FromProject:
+		return u.excludedBy
 	case u.git[0].match(path, dir) == ignore.Excluded, u.git[1].match(path, dir) == ignore.Excluded:
 		return FromUserGit
 	}

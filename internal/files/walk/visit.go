@@ -87,18 +87,18 @@ func (s *scan) visitFile(f *folder, e *entry, now time.Time) {
 }
 
 // visitFolder returns the new child, if there is one.
-func (s *scan) visitFolder(f *folder, path, location string, decision decision) *folder {
+func (s *scan) visitFolder(f *folder, path, location string, verdict decision) *folder {
 	if secret.Folder(path[len(f.prefix):]) {
-		decision.reason, decision.enter = Secret, false
+		verdict.reason, verdict.enter = Secret, false
 	} else if location == s.opts.Exclude {
-		decision.reason, decision.enter = SkipList, false
+		verdict.reason, verdict.enter = SkipList, false
 	}
-	if decision.skips() {
-		s.skip(f, Skip{Path: path, Reason: decision.reason, Origin: decision.origin, Dir: true})
+	if verdict.skips() {
+		s.skip(f, Skip{Path: path, Reason: verdict.reason, Origin: verdict.origin, Dir: true})
 		return nil
 	}
-	child := &folder{prefix: path + "/", location: location, parentLocation: f.location, rules: f.rules, wanted: decision.forced}
-	child.rules.skipReason, child.rules.user.skipReason = decision.reason, decision.origin
+	child := &folder{prefix: path + "/", location: location, parentLocation: f.location, rules: f.rules, wanted: verdict.forced}
+	child.rules.skipReason, child.rules.user.excludedBy = verdict.reason, verdict.origin
 	f.addChild(child)
 	return child
 }

@@ -27,7 +27,7 @@ var definers = []string{"class", "def", "enum", "fn", "func", "function", "inter
 // nameIn returns the name that text is, if it can be one.
 func nameIn(text string) *name {
 	const longest, titleSpaces = 300, 3
-	if keyword, rest, ok := strings.Cut(text, " "); ok && slices.Contains(definers, keyword) && looksLikeCode(rest) {
+	if definer, rest, ok := strings.Cut(text, " "); ok && slices.Contains(definers, definer) && looksLikeCode(rest) {
 		text = rest
 	}
 	if plain, ok := strings.CutSuffix(text, "()"); ok && !strings.HasSuffix(plain, "operator") {

@@ -15,15 +15,15 @@ import (
 // Tally sums up the matching lines of one file.
 type Tally struct {
 	Count int
-	// Places is a hash of the lines' offsets, so it changes when they move or change in length.
-	Places uint64
+	// OffsetsHash is a hash of the lines' offsets, so it changes when they move or change in length.
+	OffsetsHash uint64
 	// first holds the first lines of a streamed file, which saves reading it again.
 	first []Excerpt
 }
 
 func (t *Tally) add(m *Match) bool {
 	const prime = 1099511628211
-	t.Count, t.Places = t.Count+1, (t.Places*prime+uint64(m.Start))*prime+uint64(m.End)
+	t.Count, t.OffsetsHash = t.Count+1, (t.OffsetsHash*prime+uint64(m.Start))*prime+uint64(m.End)
 	return true
 }
 

@@ -27,7 +27,7 @@ type collector struct {
 func (c *collector) collect(batches <-chan *batch) (err error) {
 	defer func() { err = errors.Join(err, c.flush()) }()
 	var saves <-chan time.Time
-	if c.Costly {
+	if c.IsService {
 		saves = time.Tick(saveInterval)
 	}
 	for b := range batches {
@@ -100,7 +100,7 @@ func (c *collector) flush() error {
 	}
 	err := c.publish(&c.builder, noPack)
 	c.builder, c.refusedKeys = packBuilder{}, nil
-	if err == nil && c.Costly {
+	if err == nil && c.IsService {
 		err = c.mergeSmall()
 	}
 	return err

@@ -25,7 +25,7 @@ func (r *run) fill(ctx context.Context, v *View) error {
 		return r.CheckModel(ctx)
 	}
 	var donors []*pack
-	if r.Costly {
+	if r.IsService {
 		given, err := r.verifyModel(ctx, v)
 		if err != nil {
 			return err
@@ -34,7 +34,7 @@ func (r *run) fill(ctx context.Context, v *View) error {
 		defer release(donors)
 	}
 	size, concurrency := r.Model.Batch()
-	if !r.Costly {
+	if !r.IsService {
 		concurrency = r.Workers
 	}
 	// Batches are collected in the order that they were made, which keeps rows in the order of their chunks.
@@ -71,7 +71,7 @@ func (r *run) missingBatches(v *View, size int) func(func(*batch) bool) {
 		b := &batch{done: make(chan struct{})}
 		inFile := map[Key]bool{} // keys hold the path, so only chunks of one file can share one
 		for at, file := range v.set.Files {
-			if r.Takes != nil && !r.Takes(file.Path) {
+			if r.Accepts != nil && !r.Accepts(file.Path) {
 				continue
 			}
 			clear(inFile)
@@ -122,7 +122,7 @@ func (r *run) compute(ctx context.Context, b *batch, donors []*pack) error {
 			return nil
 		})
 	}
-	if r.Costly {
+	if r.IsService {
 		r.Mirror.fetch(ctx, b)
 	}
 

@@ -17,10 +17,10 @@ import (
 type Options struct {
 	Store *storage.Store
 	Model embed.Model
-	// Costly says that the model is a service, so that its vectors are to be saved early, kept long and shared.
-	Costly bool
-	// Takes, if set, says which files the model may be given.
-	Takes func(path string) bool
+	// IsService says that the model is a service, so that its vectors are to be saved early, kept long and shared.
+	IsService bool
+	// Accepts, if set, says which files the model may be given.
+	Accepts func(path string) bool
 	// Others returns the stores of other roots under the same model.
 	Others func() []*storage.Store
 	// Mirror, if set, gets a copy of every vector and answers for the nearest.
@@ -63,8 +63,8 @@ type Demand uint8
 
 // The demands.
 const (
-	// Look starts no work.
-	Look Demand = iota
+	// StoredOnly starts no work.
+	StoredOnly Demand = iota
 	// CatchUp starts the work that is needed, unless it has just failed, and waits until the vectors are there.
 	CatchUp
 	// Finish also waits for the mirror, merges and graphs.
@@ -88,7 +88,7 @@ func (k *Keeper) View(ctx context.Context, snapshot *live.Snapshot, demand Deman
 			tried = true
 		}
 		r := k.run
-		if r != nil && demand != Look && r.snapshot != snapshot {
+		if r != nil && demand != StoredOnly && r.snapshot != snapshot {
 			r.overtake(v)
 		}
 		// After a failure, only the call that tries again waits; after one call has waited in vain, none does.
@@ -105,7 +105,7 @@ func (k *Keeper) View(ctx context.Context, snapshot *live.Snapshot, demand Deman
 // isDue reports whether work on a view is to start now.
 func (k *Keeper) isDue(v *View, demand Demand) bool {
 	switch {
-	case demand == Look:
+	case demand == StoredOnly:
 		return false
 	case demand == audit, v.Missing > 0 && !k.cannotEmbed:
 		return true
@@ -160,7 +160,7 @@ func (k *Keeper) currentView(snapshot *live.Snapshot) (*View, error) {
 	}
 	if k.viewOf != snapshot || !slices.Equal(k.view.packs, k.packs) {
 		k.view, k.viewOf = newView(&snapshot.Set, k.packs, k.view), snapshot
-		k.view.limit(k.Takes, k.Mirror)
+		k.view.limit(k.Accepts, k.Mirror)
 	}
 	return k.view, nil
 }

@@ -24,8 +24,8 @@ type Mirror struct {
 	ID string
 	// Shared says that other checkouts use the collection, so that no row may be deleted.
 	Shared bool
-	// Takes, if set, says which files the collection may have. Then it cannot answer for the nearest.
-	Takes func(path string) bool
+	// Accepts, if set, says which files the collection may have. Then it cannot answer for the nearest.
+	Accepts func(path string) bool
 
 	// unchecked says that what the packs remember of the collection may be wrong. The keeper's mutex guards it.
 	unchecked bool
@@ -140,7 +140,7 @@ func (k *Keeper) mirrorIsReady(v *View) (bool, error) {
 	if r := k.run; k.Mirror.lags(v) && r != nil && r.stage == mirroring && time.Since(r.started) > searchPatience/2 {
 		return false, errMirrorBehind
 	}
-	return k.Mirror != nil && k.Mirror.Takes == nil && !k.Mirror.lags(v), nil
+	return k.Mirror != nil && k.Mirror.Accepts == nil && !k.Mirror.lags(v), nil
 }
 
 func (k *Keeper) setUnchecked(unchecked bool) {

@@ -74,7 +74,7 @@ func (k *Keeper) compareProbe(stored probe, given []float32) error {
 func (k *Keeper) CheckModel(ctx context.Context) error {
 	const patience = 5 * time.Second
 	until := k.trustedUntil.Load()
-	if !k.Costly || until != nil && time.Now().Before(*until) {
+	if !k.IsService || until != nil && time.Now().Before(*until) {
 		return nil
 	}
 	stored := storedProbe(k.Store)

@@ -12,7 +12,7 @@ func TestQueriesCheckTheModelOnceTheLastCheckIsOld(t *testing.T) {
 	f := newFixture(t)
 	restart := func(seen time.Time) {
 		f.restart()
-		f.Costly = true
+		f.IsService = true
 		_, err := f.Store.Write(storage.Identity, probe{directionOf(probeText), seen}, false)
 		f.must(err)
 	}

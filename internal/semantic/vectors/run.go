@@ -44,7 +44,7 @@ func (k *Keeper) start(snapshot *live.Snapshot, v *View, demand Demand) {
 		k.Mirror.unchecked = true
 	}
 	// Waiting for the lock is what keeps two processes from paying for the same vectors.
-	queues := k.Costly || k.Mirror != nil || demand == audit || v.Missing > cheapToRepeat
+	queues := k.IsService || k.Mirror != nil || demand == audit || v.Missing > cheapToRepeat
 	snapshot.Retain()
 	k.run = r
 	go r.stopWhenUnwanted(ctx)
@@ -159,7 +159,7 @@ func (r *run) work(ctx context.Context, queues bool) error {
 }
 
 func (r *run) withView(use func(*View) error) error {
-	v, err := r.View(context.Background(), r.snapshot, Look)
+	v, err := r.View(context.Background(), r.snapshot, StoredOnly)
 	if err != nil {
 		return err
 	}
@@ -175,7 +175,7 @@ func (r *run) publish(b *packBuilder, replaces func(*pack) bool) error {
 		content, info := b.encode()
 		var file *storage.File
 		if r.stores {
-			file, failure = r.Store.WriteFile(content, r.Costly)
+			file, failure = r.Store.WriteFile(content, r.IsService)
 		}
 		if file == nil {
 			file = storage.InMemory(content)
@@ -200,7 +200,7 @@ func (r *run) commit() error {
 	if !r.stores {
 		return nil
 	}
-	revision, err := save(r.Store, r.packs, r.Mirror.id(), r.Costly)
+	revision, err := save(r.Store, r.packs, r.Mirror.id(), r.IsService)
 	if err == nil {
 		r.revision = revision
 	}

@@ -57,8 +57,8 @@ func TestWhichChoreIsDue(t *testing.T) {
 		{rows: linkRows, live: linkRows, options: Options{Mirror: new(Mirror)}},
 		{rows: spareRows, live: 1},
 		{rows: 2 * spareRows, live: 1, want: "compact"},
-		{rows: 2 * spareRows, live: 1, options: Options{Costly: true}},
-		{rows: 2 * spareRows, live: 1, options: Options{Costly: true}, age: spareTime + time.Hour, want: "compact"},
+		{rows: 2 * spareRows, live: 1, options: Options{IsService: true}},
+		{rows: 2 * spareRows, live: 1, options: Options{IsService: true}, age: spareTime + time.Hour, want: "compact"},
 	} {
 		v := &View{
 			Coverage: Coverage{Covered: c.live}, live: []*roaring.Bitmap{roaring.New()},

@@ -79,8 +79,8 @@ func newView(set *segment.Set, packs []*pack, before *View) *View {
 
 // limit fits a new view to the files that the model and the mirror may have. No vector of another file is missing.
 func (v *View) limit(takes func(path string) bool, mirror *Mirror) {
-	if mirror != nil && mirror.Takes != nil {
-		v.toMirror = v.rowsWhere(func(o owner) bool { return mirror.Takes(v.set.File(v.address(o)).Path) })
+	if mirror != nil && mirror.Accepts != nil {
+		v.toMirror = v.rowsWhere(func(o owner) bool { return mirror.Accepts(v.set.File(v.address(o)).Path) })
 	}
 	if takes == nil {
 		return
