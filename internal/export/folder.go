@@ -18,6 +18,7 @@ import (
 	"sindexer/internal/filter"
 	"sindexer/internal/index/segment"
 	"sindexer/internal/parse"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/roots"
 	"sindexer/storage"
 )
@@ -117,7 +118,7 @@ func exportFile(ctx context.Context, v *roots.View, at bm25.Address, parser *par
 		exported.Symbols = Symbols(text, parser.Parse(file.Path, text).Definitions)
 	}
 	// A text file under an image's name is exported as text only, which has been checked for secrets.
-	if file.Extracted && file.Language == "image" {
+	if file.Extracted && file.Language == lang.Image.Name {
 		exported.OpenImage = func() (io.ReadCloser, error) { return walk.Open(v.Reader.Root, file.Path, v.Reader.FollowSymlinks) }
 	}
 	return exported, nil

@@ -16,6 +16,7 @@ import (
 	"sindexer/internal/index/segment"
 	"sindexer/internal/limits"
 	"sindexer/internal/parse"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/symbol"
 	"sindexer/internal/roots"
 	"sindexer/internal/search/query"
@@ -130,7 +131,7 @@ func (f *Filter) PassesFile(file *segment.File) bool {
 	return (len(f.extensions) == 0 || slices.ContainsFunc(f.extensions, hasExtension)) &&
 		(len(f.sorts) == 0 || slices.Contains(f.sorts, sortOf(file))) &&
 		(len(f.include) == 0 || slices.ContainsFunc(f.include, matches)) && !slices.ContainsFunc(f.exclude, matches) &&
-		f.languages.Passes(func(wanted string) bool { return parse.LanguageMatches(file.Language, wanted) }) &&
+		f.languages.Passes(func(wanted string) bool { return lang.Matches(file.Language, wanted) }) &&
 		f.folders.Passes(func(wanted string) bool {
 			return paths.IsOrHolds(norm.NFC.String(path.Clean(filepath.ToSlash(wanted))), norm.NFC.String(name))
 		})

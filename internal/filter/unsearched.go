@@ -21,6 +21,7 @@ import (
 	"sindexer/internal/files/walk"
 	"sindexer/internal/index/segment"
 	"sindexer/internal/parse"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/render"
 	"sindexer/internal/roots"
 )
@@ -121,7 +122,7 @@ func causeOf(v *roots.View, file *segment.File, c *Concern) string {
 			return causeTooLarge
 		}
 	case source.Binary:
-		if source.IsNamedAsText(file.Path) {
+		if lang.IsNamedAsText(file.Path) {
 			return causeNotText
 		}
 	}
@@ -131,7 +132,7 @@ func causeOf(v *roots.View, file *segment.File, c *Concern) string {
 // isLargeText tells a large file that could be searched from an archive or a film.
 func isLargeText(v *roots.View, path string) bool {
 	reader := v.Reader
-	return source.IsNamedAsText(path) || source.SizeLimit(path, 0) > 0 || !reader.IsBinary(path)
+	return lang.IsNamedAsText(path) || source.SizeLimit(path, 0) > 0 || !reader.IsBinary(path)
 }
 
 func whyUnreadable(v *roots.View, path string) string {

@@ -11,9 +11,9 @@ import (
 	"sindexer/internal/files/paths"
 	"sindexer/internal/filter"
 	"sindexer/internal/navigate/graph"
-	"sindexer/internal/navigate/graph/dialect"
 	"sindexer/internal/navigate/graph/imports"
 	"sindexer/internal/parse"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/symbol"
 	"sindexer/internal/render"
 )
@@ -138,7 +138,7 @@ func (s *referenceSearch) subject() graph.Subject {
 
 // describeSubject says when a name stands for no definition, or for several.
 func (s *referenceSearch) describeSubject(subject graph.Subject) {
-	if s.reply.Relation == "implementations" && len(subject.Entries) > 0 && subject.Entries[0].Dialect.Name == "go" {
+	if s.reply.Relation == "implementations" && len(subject.Entries) > 0 && subject.Entries[0].Dialect.Has(lang.ImplicitInterfaces) {
 		s.reply.Warn("methods that come from an embedded type outside the folder are not seen")
 	}
 	if len(subject.Entries) == 0 {
@@ -239,7 +239,7 @@ func (s *referenceSearch) importers() (result, error) {
 			s.reply.Warn("%s", why)
 		}
 	}
-	if len(files) > 0 && dialect.Of(s.File(files[0]).Language).Has(dialect.Packages) {
+	if len(files) > 0 && lang.Named(s.File(files[0]).Language).Has(lang.FolderPackages) {
 		s.reply.Warn("files of the same package need no import; relation uses shows those")
 	}
 	first := &step{depth: 1, find: func(wanted int) graph.Found { return s.graph.Importers(files, s.query.Name, wanted) }}

@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"sindexer/internal/parse/lang"
 )
 
 // Role is a set of purposes other than being the project's own implementation.
@@ -37,10 +39,8 @@ var (
 	// Endings of a file's name less its extension.
 	exampleEndings = []string{"_benchmark", "_bench", ".bench", "_example", ".stories", "Benchmark"}
 
-	generatedEndings = []string{
-		".min.js", ".min.css", ".map", ".lock", "-lock.json", "-lock.yaml", ".lock.json", ".lockfile", "go.sum",
-		"npm-shrinkwrap.json", ".pb.go", ".pb.cc", ".pb.h", "_pb2.py", ".g.dart", ".g.cs", ".designer.cs", ".snap", ".svg",
-	}
+	// These endings of a whole name belong to no one language.
+	generatedEndings = []string{".map", ".lock", ".lockfile", ".snap"}
 	// Code in one of these folders at the top serves the documentation.
 	siteFolders  = []string{"docs", "documentation", "website", "www"}
 	historyNames = []string{"changelog", "changes", "history", "news", "release-notes", "release_notes", "releasenotes"}
@@ -83,7 +83,7 @@ func ofName(name string, prose bool) (role Role) {
 	if hasEnding(stem, exampleEndings) || strings.HasPrefix(stem, "example_") {
 		role |= Example
 	}
-	if hasEnding(strings.ToLower(name), generatedEndings) {
+	if lower := strings.ToLower(name); hasEnding(lower, generatedEndings) || hasEnding(lower, lang.ProjectConventions().Generated) {
 		role |= Generated
 	}
 	if prose && slices.Contains(historyNames, strings.ToLower(stem)) {

@@ -2,9 +2,7 @@ package source
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -14,7 +12,7 @@ import (
 
 	"sindexer/internal/files/secret"
 	"sindexer/internal/files/walk"
-	"sindexer/internal/parse"
+	"sindexer/internal/parse/lang"
 )
 
 // Decode turns the bytes of the file at a path into text. It may change them, and the text may share their memory.
@@ -77,42 +75,14 @@ func looksBinary(path string, start []byte) bool {
 		return false
 	}
 	const bytesPerStray = 16
-	return !IsNamedAsText(path) || zeros+bytes.Count(start, []byte("\uFFFD")) > 1+len(start)/bytesPerStray
+	return !lang.IsNamedAsText(path) || zeros+bytes.Count(start, []byte("\uFFFD")) > 1+len(start)/bytesPerStray
 }
-
-// IsNamedAsText reports whether a file's name is that of a language or format that has no binary form.
-func IsNamedAsText(path string) bool {
-	switch parse.LanguageOf(path) {
-	case "", "pdf", "docx", "image", "unity":
-		return false
-	}
-	return !strings.HasSuffix(path, ".plist")
-}
-
-// declarations finds, by language, the name of the encoding in a file's start. That of XML may open any file.
-var declarations = sync.OnceValue(func() map[string]*regexp.Regexp {
-	codingLine := regexp.MustCompile(`\A(?:.*\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)`)
-	return map[string]*regexp.Regexp{
-		"python": codingLine, "cython": codingLine, "ruby": codingLine,
-		"html": regexp.MustCompile(`(?i)<meta\s[^>]*?charset\s*=\s*["']?([-\w.:]+)`),
-		"css":  regexp.MustCompile(`\A@charset "([-\w.:]+)"`),
-		"xml":  regexp.MustCompile(`\A<\?xml\s[^>]*?encoding\s*=\s*["']([-\w.:]+)`),
-	}
-})
 
 // declaredEncoding returns the encoding that a file declares in the way of its format. Without one, bytes stay as they are.
 func declaredEncoding(path string, raw []byte) encoding.Encoding {
-	for _, format := range []string{"xml", parse.LanguageOf(path)} {
-		declaration := declarations()[format]
-		if declaration == nil {
-			continue
-		}
-		found := declaration.FindSubmatch(raw[:min(len(raw), sniffBytes)])
-		if found == nil {
-			continue
-		}
+	for _, name := range lang.DeclaredEncodings(path, raw[:min(len(raw), sniffBytes)]) {
 		// Python writes latin-1, euc_jp and cp932 for the web's latin1, euc-jp and ms932.
-		name := strings.ReplaceAll(strings.ToLower(string(found[1])), "_", "-")
+		name = strings.ReplaceAll(strings.ToLower(name), "_", "-")
 		page := strings.TrimPrefix(name, "cp")
 		for _, spelling := range []string{name, strings.ReplaceAll(name, "-", ""), "ms" + page} {
 			// A declaration that could be read byte by byte is not in UTF-16, whatever it says.

@@ -6,8 +6,8 @@ import (
 	"math"
 	"path/filepath"
 
-	"sindexer/internal/parse"
 	"sindexer/internal/parse/document"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/unity"
 )
 
@@ -32,16 +32,16 @@ type extractor func(ctx context.Context, r *Reader, file document.File) ([]byte,
 
 // formatOf returns the format that a file's name indicates, if any.
 func formatOf(file string) (format, bool) {
-	switch parse.LanguageOf(file) {
-	case "pdf":
+	switch lang.OfPath(file) {
+	case lang.PDF:
 		return format{maxSize: 256 << 20, slowFrom: 1, extract: extractPDF}, true
-	case "docx":
+	case lang.DOCX:
 		return format{maxSize: 256 << 20, extract: selfContained(document.DOCX)}, true
-	case "notebook":
+	case lang.Notebook:
 		return format{maxSize: 64 << 20, isText: true, slowFrom: largeText, extract: selfContained(document.Notebook)}, true
-	case "image":
+	case lang.Image:
 		return format{maxSize: math.MaxInt64, accepts: isBinary, opaque: true, extract: selfContained(describeImage)}, true
-	case "unity":
+	case lang.Unity:
 		return format{maxSize: unity.MaxFileSize, isText: true, slowFrom: largeText, accepts: isAsset, extract: selfContained(listAsset)}, true
 	}
 	return format{}, false

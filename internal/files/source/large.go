@@ -4,18 +4,14 @@ import (
 	"errors"
 
 	"sindexer/internal/files/walk"
-	"sindexer/internal/parse"
+	"sindexer/internal/parse/lang"
 )
 
 // LargestCode is the size above which a file of code is not parsed, so that its chunks always fit one segment.
 const LargestCode = 64 << 20
 
-// IsCode reports whether a file's name is that of a programming language. Pages of HTML are seldom written by hand
-// once they are large, and define nothing to look up.
-func IsCode(path string) bool {
-	language := parse.LanguageOf(path)
-	return language != "" && language != "html" && language != "notebook" && parse.CategoryOf(path) == parse.Code
-}
+// IsCode reports whether a file's name is that of a programming language.
+func IsCode(path string) bool { return lang.OfPath(path).IsProgramming() }
 
 // loadPlain is Load for a file without a format. Code that is over the size limit comes back as Large.
 func (r *Reader) loadPlain(path string) (Text, error) {

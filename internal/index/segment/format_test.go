@@ -11,6 +11,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"sindexer/internal/parse"
+	"sindexer/internal/parse/lang"
 	"sindexer/storage"
 )
 
@@ -21,7 +22,7 @@ func fileNameFor(t *testing.T, language string) string {
 	for extension := range strings.FieldsSeq(extensions) {
 		names = append(names, "sample."+extension)
 	}
-	i := slices.IndexFunc(names, func(name string) bool { return parse.LanguageOf(name) == language })
+	i := slices.IndexFunc(names, func(name string) bool { return lang.OfPath(name).Name == language })
 	if i < 0 {
 		t.Fatalf("add an extension of %s to this test", language)
 	}

@@ -12,6 +12,7 @@ import (
 	"sindexer/internal/files/source"
 	"sindexer/internal/files/walk"
 	"sindexer/internal/parse"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/symbol"
 	"sindexer/storage"
 )
@@ -71,13 +72,13 @@ type File struct {
 // isFlawed reports whether a file has text that the index lacks, other than on purpose.
 func (f *File) isFlawed() bool {
 	if f.Skip == source.Binary {
-		return source.IsNamedAsText(f.Path)
+		return lang.IsNamedAsText(f.Path)
 	}
 	return f.NotUTF8 || f.Skip != "" && f.Skip != walk.Secret
 }
 
 // IsListing reports whether the file's stored text is the listing of a Unity asset.
-func (f *File) IsListing() bool { return f.Extracted && parse.LanguageOf(f.Path) == "unity" }
+func (f *File) IsListing() bool { return f.Extracted && lang.OfPath(f.Path) == lang.Unity }
 
 // Segment reads a stored segment. Its methods, and its Index, must be called inside [storage.Guard].
 type Segment struct {

@@ -14,7 +14,7 @@ import (
 var _ = register(&Language{
 	Name: "go", extensions: "go", aliases: "golang",
 	rules:        goRules,
-	CallBrackets: "([", features: FolderPackages,
+	CallBrackets: "([", features: FolderPackages | ImplicitInterfaces,
 	generated: "go.sum .pb.go", testLine: `func Test[A-Z_]`,
 	forms: lex.Slashes(lex.RawQuote("`", "`"), lex.Character()),
 })

@@ -95,7 +95,7 @@ const (
 )
 
 // Features is a set of facts about how a language finds a name.
-type Features uint8
+type Features uint16
 
 // The features.
 const (
@@ -111,6 +111,8 @@ const (
 	ImportsItems
 	// RootNamespace says that the first parts of a module's name need not be folders.
 	RootNamespace
+	// ImplicitInterfaces says that a type implements an interface by having its methods.
+	ImplicitInterfaces
 	// EmbedsCode says that a file may hold code of any language, as a template does.
 	EmbedsCode
 	// Auxiliary says that the language is for building or presenting a project.
