@@ -49,45 +49,49 @@ func (c *csharp) scan(in *input, pos int, valid tokenSet) token {
 		return c.openString(in, i, valid)
 	case '}':
 		if str != nil && valid.Has(csCloseBrace) && in.count(i, '}') >= str.dollars {
-			if valid.Has(csLambdaParen) {
-				pos = i // elsewhere the brace takes in the white space before it
-			}
 			return emitText(csCloseBrace, pos, i+str.dollars)
 		}
 	}
 	return none()
 }
 
-// csIsLambdaWithModifiers reports whether untyped parameters start at i, one at least with a modifier, as in
-// (ref a, b) => c.
+// csIsLambdaWithModifiers reports whether the text after a "(" is like "a, ref b) =>": parameters without types, of
+// which one at least has a modifier.
 func csIsLambdaWithModifiers(in *input, i int) bool {
-	modified := false
-	for i = in.nextCode(i, cComment); in.is(i, letter|underscore); {
-		end := in.skip(i, wordChar)
-		word := in.text(span{i, end})
-		i = in.nextCode(end, cComment)
-		switch string(word) {
-		case "ref", "out", "in", "readonly":
+	for modified := false; ; {
+		start := in.nextCode(i, cComment)
+		end := in.identifierEnd(start + bit(in.at(start) == '@'))
+		switch i = in.nextCode(end, cComment); {
+		case end == start:
+			return false
+		case in.at(i) == ')':
+			return modified && in.has(in.nextCode(i+1, cComment), "=>")
+		case in.at(i) == ',':
+			i++
+		case csIsParameterModifier(in.text(span{start, end})):
 			modified = true
-		case "scoped": // also a legal name of a type
 		default:
-			if in.at(i) != ',' {
-				return modified && in.at(i) == ')' && in.has(in.nextCode(i+1, cComment), "=>")
-			}
-			i = in.nextCode(i+1, cComment)
+			return false
 		}
+	}
+}
+
+func csIsParameterModifier(word []byte) bool {
+	switch string(word) {
+	case "in", "out", "readonly", "ref", "scoped":
+		return true
 	}
 	return false
 }
 
-// csDirective recognises an #if that guards the else branch of the statement before it.
-func csDirective(in *input, hash int, valid tokenSet) token {
-	name := in.skip(hash+1, blank)
-	if !valid.Has(csIfBeforeElse) || !in.has(name, "if") || in.is(name+2, wordChar) {
+// csDirective reads an "#if" whose code starts with "else", and so continues the statement before it.
+func csDirective(in *input, start int, valid tokenSet) token {
+	name := in.skip(start+1, blank)
+	if !valid.Has(csIfBeforeElse) || !in.hasWord(name, "if") {
 		return none()
 	}
 	code := in.nextCode(in.lineEnd(name), cComment)
-	return emitIf(in.has(code, "else") && !in.is(code+len("else"), wordChar), csIfBeforeElse, hash, name+2)
+	return emitIf(string(in.text(span{code, in.identifierEnd(code)})) == "else", csIfBeforeElse, start, name+len("if"))
 }
 
 // openString reads the quotes that open a plain raw string, or the prefix of an interpolated one.

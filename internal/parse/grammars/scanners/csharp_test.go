@@ -9,6 +9,8 @@ func TestCSharp(t *testing.T) {
 		{"interpolation", `var a = $$"""{ "b": «{{c}}» }""";`},
 		{"raw_string_content", `var a = """"«b"""c»"""";`},
 		{"lambda_expression", "var a = «(ref b, /* c */ d) => b»; f(ref b);"},
+		{"implicit_parameter", "f((«a», scoped ref «@b») => a, (ref int c) => c, (d, e) => d);"},
+		{"if_statement", "«if (a) b();»\n#if C\nelse_d();\n#endif\n"},
 		{"if_statement", "«if (a) b();\n#if C\nelse d();\n#endif»\n"},
 	})
 }

@@ -17,83 +17,83 @@ const (
 type javascript struct{ stateless }
 
 func (javascript) scan(in *input, pos int, valid tokenSet) token {
+	end := in.skip(pos, blank)
+	if in.at(end) == '/' && valid.Has(jsSemicolon) && !jsTakesComment(in, end, valid) {
+		end = in.skip(cComment(in, end), blank)
+	}
+	return jsScan(in, pos, end, valid)
+}
+
+// jsTakesComment reports whether a statement includes the comment at i, on its last line. Either answer would be
+// valid, but the bounds of stored chunks depend on this one: a line comment after an expression is included, unless
+// a block comment or the block's end comes next.
+func jsTakesComment(in *input, i int, valid tokenSet) bool {
+	for in.has(i, "//") {
+		i = in.skip(in.lineEnd(i), space)
+	}
+	return valid.Has(jsLogicalOr) && !in.has(i, "/*") && in.at(i) != '}'
+}
+
+// typescript differs in that a statement takes in every comment on its last line.
+type typescript struct{ stateless }
+
+func (typescript) scan(in *input, pos int, valid tokenSet) token {
+	// In "({a}: T) => U", a semicolon after the name would turn the pattern into an object type.
+	if valid.Has(jsSemicolon) && !valid.Has(jsLogicalOr) {
+		if i := in.nextCode(pos, cComment); in.at(i) == '}' && in.at(in.skip(i+1, space)) == ':' {
+			return none()
+		}
+	}
+	return jsScan(in, pos, in.skip(pos, blank), valid)
+}
+
+// jsScan implies a semicolon at pos if the statement stops at end. Otherwise it looks for the other tokens.
+func jsScan(in *input, pos, end int, valid tokenSet) token {
 	if valid&(1<<jsSemicolon|1<<jsTernary) == 0 {
 		return jsText(in, pos, valid)
 	}
-	if valid.Has(jsSemicolon) && jsEndsStatement(in, pos, valid.Has(jsLogicalOr)) {
+	if valid.Has(jsSemicolon) && jsMayStop(in, end) && !jsContinues(in, in.nextCode(end, cComment), valid) {
 		return emit(jsSemicolon, pos, pos)
 	}
 	i := in.skip(pos, space)
-	if in.at(i) != '?' {
-		return none()
-	}
-	next := in.at(i + 1)
-	return emitIf(next != '?' && (next != '.' || in.is(i+2, digit)), jsTernary, i, i+1)
+	return emitIf(jsIsTernary(in, i), jsTernary, i, i+1)
 }
 
-// jsEndsStatement reports whether a semicolon is implied at i. After an expression the answer waits until the
-// parser has passed the comments on that line, so that they fall inside the statement.
-func jsEndsStatement(in *input, i int, afterExpression bool) bool {
-	for {
-		i = in.skip(i, inlineSpace)
-		switch c := in.at(i); {
-		case in.atEnd(i), c == '}':
-			return true
-		case c == '\n':
-			return jsStartsStatement(in, in.nextCode(i, cComment))
-		case c == "\u2028"[0] && (in.has(i, "\u2028") || in.has(i, "\u2029")):
-			return jsStartsStatement(in, in.nextCode(i+len("\u2028"), cComment))
-		case c != '/':
-			return false
-		}
-		end, lineEnded := jsTrailingComments(in, i)
-		if end == notFound {
-			return false
-		}
-		if lineEnded && !afterExpression && !in.atAny(end, ",=") {
-			return true
-		}
-		if in.atEnd(end) {
-			return false
-		}
-		i = end
-	}
+// jsMayStop reports whether a line, a block or the text ends at i.
+func jsMayStop(in *input, i int) bool {
+	return in.atAny(i, "\n\r}") || in.atEnd(i) || in.has(i, "\u2028") || in.has(i, "\u2029")
 }
 
-// jsTrailingComments crosses the comments at i as far as the first block comment that no other touches, and tells
-// whether a line ended in them. It returns notFound on meeting a slash that starts no comment.
-func jsTrailingComments(in *input, i int) (end int, lineEnded bool) {
-	multiline := false
-	for ; in.at(i) == '/'; i = in.skip(end, space) {
-		if end = cComment(in, i); end == i {
-			return notFound, false
-		}
-		if in.at(i+1) == '*' {
-			multiline = multiline || in.hasNewline(i, end)
-			if in.at(end) != '/' {
-				return end, multiline
-			}
-		}
-	}
-	return i, true
-}
-
-// jsStartsStatement reports whether the line whose code starts at i cannot continue the one before.
-func jsStartsStatement(in *input, i int) bool {
+// jsContinues reports whether the code at i belongs to the statement or member before it.
+func jsContinues(in *input, i int, valid tokenSet) bool {
+	afterExpression := valid.Has(jsLogicalOr)
 	switch c := in.at(i); c {
-	case '`', ',', ':', ';', '*', '%', '<', '>', '=', '[', '(', '?', '^', '|', '&', '/':
-		return false
+	case ';', ',', ':', '=', '?', '|', '&', '^', '%', '>':
+		return true // Nothing starts with these.
 	case '.':
-		return in.is(i+1, digit)
-	case '+', '-':
-		return in.at(i+1) == c
+		return !in.is(i+1, digit)
 	case '!':
-		return in.at(i+1) != '='
+		return in.at(i+1) == '='
+	case '(', '[', '`', '*', '/', '<':
+		return afterExpression
+	case '+', '-':
+		return afterExpression && in.at(i+1) != c
 	case 'i':
-		word := string(in.text(span{i, in.skip(i, letter)}))
-		return word != "in" && word != "instanceof"
+		end := in.identifierEnd(i)
+		word := in.text(span{i, end})
+		return afterExpression && (string(word) == "in" || string(word) == "instanceof") && in.at(end) != '$'
+	case '{':
+		return valid.Has(tsSignatureEnd) // It opens the function's body.
 	}
-	return true
+	return false
+}
+
+// jsIsTernary reports whether the "?" of a conditional is at i, and not "??", "?." or the mark of something optional.
+func jsIsTernary(in *input, i int) bool {
+	if in.at(i) != '?' || in.at(i+1) == '?' || in.at(i+1) == '.' && !in.is(i+2, digit) {
+		return false
+	}
+	return !in.atAny(in.skip(i+1, space), ":,)]")
 }
 
 // jsText scans the tokens of the states where no statement or expression has just ended.
@@ -130,54 +130,4 @@ func jsLegacyComment(in *input, start, i int) token {
 		return none()
 	}
 	return emit(jsHTMLComment, start, in.lineEnd(i))
-}
-
-// typescript differs from javascript where a type, or an optional member, could be meant.
-type typescript struct{ stateless }
-
-func (typescript) scan(in *input, pos int, valid tokenSet) token {
-	if valid&(1<<jsSemicolon|1<<jsTernary) == 0 {
-		return jsText(in, pos, valid)
-	}
-	i := in.skip(pos, inlineSpace)
-	switch c := in.at(i); {
-	case !valid.Has(jsSemicolon):
-		i = in.skip(i, space)
-	case in.atEnd(i):
-		return emit(jsSemicolon, pos, pos)
-	case c == '}':
-		// In ({a}: T) the braces hold a pattern, not statements.
-		return emitIf(valid.Has(jsLogicalOr) || in.at(in.skip(i+1, space)) != ':', jsSemicolon, pos, pos)
-	case c == '\n':
-		code := in.nextCode(i, cComment)
-		if tsStartsStatement(in, code, valid) {
-			return emit(jsSemicolon, pos, pos)
-		}
-		// The grammar takes block comments before a conditional's "?" for white space.
-		for i = in.skip(i, space); in.at(code) == '?' && in.has(i, "/*"); {
-			i = in.skip(cComment(in, i), space)
-		}
-	}
-	return tsTernary(in, i)
-}
-
-func tsStartsStatement(in *input, i int, valid tokenSet) bool {
-	switch in.at(i) {
-	case '.':
-		return false
-	case '{':
-		return !valid.Has(tsSignatureEnd)
-	case '(', '[':
-		return !valid.Has(jsLogicalOr)
-	}
-	return jsStartsStatement(in, i)
-}
-
-// tsTernary tells a conditional's "?" from "??", "?." and the mark of an optional parameter or member.
-func tsTernary(in *input, i int) token {
-	if in.at(i) != '?' || in.atAny(i+1, "?.") {
-		return none()
-	}
-	next := in.skip(i+1, space)
-	return emitIf(!in.atAny(next, ":),") && (in.at(next) != '.' || in.is(next+1, digit)), jsTernary, i, i+1)
 }

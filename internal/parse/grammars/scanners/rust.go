@@ -11,6 +11,7 @@ const (
 	rustInnerDocMarker
 	rustCommentContent
 	rustLineDocContent
+	rustRecovering // valid only after an error, when every token is
 )
 
 // rust reads strings, comments and floats. Its fence counts the hashes of the open raw string.
@@ -18,51 +19,60 @@ type rust struct{ fence }
 
 func (r *rust) scan(in *input, pos int, valid tokenSet) token {
 	switch {
-	case valid.Has(rustCommentContent):
-		return rustBlockComment(in, pos, valid)
+	case valid.Has(rustRecovering):
+		return none()
+	case valid.Has(rustStringClose) && in.at(pos) == '"':
+		return emit(rustStringClose, pos, pos+1)
 	case valid.Has(rustStringContent):
-		if in.at(pos) == '"' {
-			return emit(rustStringClose, pos, pos+1)
-		}
 		end := in.until(pos, `"\`)
 		return emitIf(end > pos && !in.atEnd(end), rustStringContent, pos, end)
-	case valid.Has(rustLineDocContent):
-		return emit(rustLineDocContent, pos, min(in.lineEnd(pos)+1, len(in.src)))
-	}
-	i := in.skip(pos, space)
-	switch {
 	case valid.Has(rustRawContent):
-		end := in.until(i, `"`)
+		end := in.until(pos, `"`)
 		for !in.atEnd(end) && !r.closesAt(in, end) {
 			end = in.until(end+1, `"`)
 		}
-		return emitIf(!in.atEnd(end), rustRawContent, i, end)
-	case valid.Has(rustRawEnd) && r.closesAt(in, i):
-		end := i + 1 + r.width
-		r.width = 0
-		return emit(rustRawEnd, i, end)
-	case in.is(i, digit):
-		return emitText(rustFloat, i, rustFloatEnd(in, i))
-	case valid.Has(rustRawStart):
-		return r.openRaw(in, i)
+		return emitIf(!in.atEnd(end), rustRawContent, pos, end)
+	case valid.Has(rustRawEnd):
+		return emitIf(r.closesAt(in, pos), rustRawEnd, pos, pos+1+r.width)
+	case valid.Has(rustLineDocContent):
+		return emit(rustLineDocContent, pos, in.afterNewline(in.lineEnd(pos)))
+	case valid.Has(rustCommentContent):
+		return rustBlockComment(in, pos, valid)
 	}
-	return none()
-}
-
-func (r *rust) openRaw(in *input, start int) token {
-	i := start
-	if c := in.at(i); c == 'b' || c == 'c' {
-		i++
+	start := in.skip(pos, space)
+	if in.is(start, digit) {
+		return emitText(rustFloat, start, rustFloatEnd(in, start))
 	}
-	if in.at(i) != 'r' {
+	// What is left is the start of a raw string, such as r" or br##".
+	prefix := start + bit(in.atAny(start, "bc"))
+	if in.at(prefix) != 'r' || !valid.Has(rustRawStart) {
 		return none()
 	}
-	hashes := in.count(i+1, '#')
-	if in.at(i+1+hashes) != '"' {
+	hashes := in.count(prefix+1, '#')
+	quote := prefix + 1 + hashes
+	if in.at(quote) != '"' {
 		return none()
 	}
 	r.width = hashes
-	return emit(rustRawStart, start, i+hashes+2)
+	return emit(rustRawStart, start, quote+1)
+}
+
+// rustFloatEnd returns the end of the number at i if it has a point or an exponent, and otherwise notFound.
+func rustFloatEnd(in *input, i int) int {
+	const digits = digit | underscore
+	integerEnd := in.skip(i, digits)
+	i = integerEnd
+	// The point of "1..2" or "1.max(2)" is not the number's.
+	if in.at(i) == '.' && in.at(i+1) != '.' && !in.startsIdentifier(i+1) {
+		i = in.skip(i+1, digits)
+	}
+	if exponent := i + 1 + bit(in.atAny(i+1, "+-")); in.atAny(i, "eE") && in.is(exponent, digits) {
+		i = in.skip(exponent, digits)
+	}
+	if i == integerEnd {
+		return notFound
+	}
+	return in.skip(i, wordChar) // with its suffix
 }
 
 func (r *rust) closesAt(in *input, i int) bool {
@@ -78,27 +88,4 @@ func rustBlockComment(in *input, pos int, valid tokenSet) token {
 		return emit(rustOuterDocMarker, pos, pos+1)
 	}
 	return emitText(rustCommentContent, pos, in.nestedCommentEnd(pos)-len("*/"))
-}
-
-// rustFloatEnd returns the end of the number at i, or notFound for an integer such as the 1 of 1..2 or 1.max(2).
-func rustFloatEnd(in *input, i int) int {
-	const digits = digit | underscore
-	i = in.skip(i, digits)
-	switch c := in.at(i); {
-	case c == '.' && in.at(i+1) != '.' && !in.is(i+1, letter):
-		i = in.skip(i+1, digits)
-	case c != 'e' && c != 'E':
-		return notFound
-	}
-	if in.atAny(i, "eE") {
-		exponent := i + 1 + bit(in.atAny(i+1, "+-"))
-		if !in.is(exponent, digits) {
-			return i
-		}
-		i = in.skip(exponent, digits)
-	}
-	if in.atAny(i, "fiu") && in.is(i+1, digit) {
-		return in.skip(i+1, digit)
-	}
-	return i
 }

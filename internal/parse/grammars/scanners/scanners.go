@@ -1,8 +1,9 @@
 // Package scanners recognises the tokens that tree-sitter grammars leave to code: indentation, heredocs, raw
 // strings, implied semicolons and the like. A scanner's token constants follow its grammar's externals list.
 //
-// The aim is the tree that the grammar's own scanner gives, so a token sometimes ends where that scanner ends it
-// rather than where the language's specification would. Letters and white space are ASCII only for the same reason.
+// The aim is that real code gives the same definitions, calls, strings and comments as with the grammar's own
+// scanner, which the compare command in internal/parse/native measures. The trees may differ in other ways, such as
+// the pieces that a string is cut into.
 package scanners
 
 import "sindexer/internal/parse/treesitter"
