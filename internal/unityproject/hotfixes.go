@@ -7,6 +7,7 @@ import (
 
 	"sindexer/bm25"
 	"sindexer/internal/index/segment"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/unity"
 )
 
@@ -24,7 +25,7 @@ func (p *Project) Hotfixes(name string) (lines []Line) {
 
 // hotfixes yields each with the address of its chunk.
 func (p *Project) hotfixes(name string) iter.Seq2[bm25.Address, unity.Hotfix] {
-	mayHoldLua := func(file *segment.File) bool { return file.Language == "lua" || isCSharp(file) }
+	mayHoldLua := func(file *segment.File) bool { return file.Language == lang.Lua.Name || isCSharp(file) }
 	return func(yield func(bm25.Address, unity.Hotfix) bool) {
 		for _, at := range p.holders(mayHoldLua, "hotfix", unity.SimpleName(name)) {
 			find := unity.Hotfixes

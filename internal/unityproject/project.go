@@ -18,6 +18,7 @@ import (
 	"sindexer/internal/index/segment"
 	"sindexer/internal/navigate/graph"
 	"sindexer/internal/navigate/graph/imports"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/unity"
 )
 
@@ -89,7 +90,9 @@ type asset struct {
 	meta bm25.Address
 }
 
-func (a asset) isScript() bool { return path.Ext(a.path) == ".cs" }
+func (a asset) isScript() bool { return isScript(a.path) }
+
+func isScript(file string) bool { return lang.OfPath(file) == lang.CSharp }
 
 // assetsUnder returns the assets whose .meta files have a key, by path. A .meta file may outlive its script, prefab
 // or assembly; other assets may be missing from the index only because of their size.
@@ -100,7 +103,7 @@ func (p *Project) assetsUnder(key string) []asset {
 	}
 	for at := range p.Corpus.Each(p.Corpus.LookupTitle(key), 0) {
 		file, isMeta := strings.CutSuffix(p.File(at).Path, unity.MetaExtension)
-		if slices.Contains([]string{".cs", ".prefab", ".asmdef"}, path.Ext(file)) {
+		if isScript(file) || slices.Contains([]string{".prefab", ".asmdef"}, path.Ext(file)) {
 			_, exists := p.find(file)
 			isMeta = isMeta && exists
 		}
@@ -199,4 +202,4 @@ func (p *Project) relative(file string) string {
 	return path.Base(file)
 }
 
-func isCSharp(file *segment.File) bool { return file.Language == "csharp" }
+func isCSharp(file *segment.File) bool { return file.Language == lang.CSharp.Name }

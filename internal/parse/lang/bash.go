@@ -17,7 +17,7 @@ var _ = register(&Language{
 	rules: bashRules, scanner: scanners.Bash,
 	features:     GlobalNames,
 	testPrefixed: "sh bash",
-	forms:        lex.HashStyle(lex.Verbatim("$#"), lex.Verbatim("${#")),
+	forms:        func() []lex.Form { return lex.HashStyle(lex.Verbatim("$#"), lex.Verbatim("${#")) },
 })
 
 func bashRules() syntax.Rules {

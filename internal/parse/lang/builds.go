@@ -10,8 +10,10 @@ var _ = register(&Language{
 	Name: "make", label: "makefile", extensions: "mk mak am", files: "makefile. gnumakefile kbuild.",
 	interpreters: "make", aliases: "makefile", patterns: makePatterns,
 	features: BareCalls | GlobalNames | Auxiliary,
-	forms: append(lex.Directives("ifeq ifneq ifdef ifndef else endif"),
-		lex.LineComment("#"), lex.Escaped("\\"), lex.Continuation()),
+	forms: func() []lex.Form {
+		return append(lex.Directives("ifeq ifneq ifdef ifndef else endif"),
+			lex.LineComment("#"), lex.Escaped("\\"), lex.Continuation())
+	},
 })
 
 func makePatterns() outline.Rules {
@@ -29,8 +31,7 @@ func makePatterns() outline.Rules {
 
 var _ = register(&Language{
 	Name: "just", label: "justfile", extensions: "just", files: "justfile .justfile", interpreters: "just",
-	aliases: "justfile", patterns: justPatterns, features: BareCalls | GlobalNames | Auxiliary,
-	forms: lex.HashStyle(),
+	aliases: "justfile", patterns: justPatterns, forms: hashForms, features: BareCalls | GlobalNames | Auxiliary,
 })
 
 func justPatterns() outline.Rules {
@@ -47,8 +48,10 @@ func justPatterns() outline.Rules {
 var _ = register(&Language{
 	Name: "cmake", extensions: "cmake", files: "cmakelists.txt", patterns: cmakePatterns,
 	features: BareCalls | GlobalNames | Auxiliary,
-	forms: []lex.Form{
-		lex.BlockComment("#[[", "]]"), lex.BlockComment("#[=", "=]"), lex.LineComment("#"), lex.LongQuote(`"`), lex.Escaped(`\`),
+	forms: func() []lex.Form {
+		return []lex.Form{
+			lex.BlockComment("#[[", "]]"), lex.BlockComment("#[=", "=]"), lex.LineComment("#"), lex.LongQuote(`"`), lex.Escaped(`\`),
+		}
 	},
 })
 
@@ -66,14 +69,13 @@ func cmakePatterns() outline.Rules {
 
 var _ = register(&Language{
 	Name: "starlark", extensions: "bzl bazel star", aliases: "bazel",
-	patterns: pythonLikePatterns, features: BareCalls | GlobalNames | Auxiliary,
-	forms: pythonForms,
+	patterns: pythonLikePatterns, forms: pythonForms, features: BareCalls | GlobalNames | Auxiliary,
 })
 
 var _ = register(&Language{
 	Name: "kconfig", label: "kconfig", files: "kconfig.", patterns: kconfigPatterns,
 	features: BareCalls | GlobalNames | Auxiliary,
-	forms:    []lex.Form{lex.LeadingComment("#")},
+	forms:    func() []lex.Form { return []lex.Form{lex.LeadingComment("#")} },
 })
 
 func kconfigPatterns() outline.Rules {
@@ -85,7 +87,7 @@ func kconfigPatterns() outline.Rules {
 var _ = register(&Language{
 	Name: "dockerfile", extensions: "dockerfile", files: "dockerfile. containerfile.", aliases: "docker",
 	patterns: dockerfilePatterns, features: BareCalls | GlobalNames | Auxiliary,
-	forms: []lex.Form{lex.LeadingComment("#"), lex.Heredoc(), lex.Continuation()},
+	forms: func() []lex.Form { return []lex.Form{lex.LeadingComment("#"), lex.Heredoc(), lex.Continuation()} },
 })
 
 func dockerfilePatterns() outline.Rules {

@@ -13,8 +13,10 @@ var CSharp = register(&Language{
 	rules: csharpRules, scanner: scanners.CSharp,
 	Separator: ".", features: ImplicitReceiver | FolderPackages | ImportsItems | RootNamespace,
 	generated: ".g.cs .designer.cs", testLine: `\[(?:Test|TestMethod|TestCase|Fact|Theory)\b`,
-	forms: lex.Slashes(append(lex.Directives("#"), lex.RawQuote(`"""`, `"""`), lex.DoubledQuote(`@"`), lex.DoubledQuote(`@$"`),
-		lex.Character())...),
+	forms: func() []lex.Form {
+		return lex.Slashes(append(lex.Directives("#"), lex.RawQuote(`"""`, `"""`), lex.DoubledQuote(`@"`), lex.DoubledQuote(`@$"`),
+			lex.Character())...)
+	},
 })
 
 func csharpRules() syntax.Rules {

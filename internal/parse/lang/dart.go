@@ -9,8 +9,10 @@ import (
 var _ = register(&Language{
 	Name: "dart", extensions: "dart", interpreters: "dart", patterns: dartPatterns,
 	features: ImplicitReceiver, generated: ".g.dart",
-	forms: lex.CStyle(lex.RawQuote(`r'''`, `'''`), lex.LongQuote(`'''`), lex.LongQuote(`"""`),
-		lex.Quote("'").Interpolating("${"), lex.Quote(`"`).Interpolating("${")),
+	forms: func() []lex.Form {
+		return lex.CStyle(lex.RawQuote(`r'''`, `'''`), lex.LongQuote(`'''`), lex.LongQuote(`"""`),
+			lex.Quote("'").Interpolating("${"), lex.Quote(`"`).Interpolating("${"))
+	},
 })
 
 func dartPatterns() outline.Rules {

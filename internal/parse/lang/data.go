@@ -11,26 +11,24 @@ var _ = register(&Language{
 	files:  ".babelrc .eslintrc .swcrc composer.lock pipfile.lock flake.lock",
 	reader: outline.JSON, features: GlobalNames | Auxiliary,
 	generated: "-lock.json .lock.json",
-	forms:     lex.Slashes(),
+	forms:     func() []lex.Form { return lex.Slashes() },
 })
 
 var _ = register(&Language{
 	Name: "yaml", Category: Config, label: "yaml", labelled: "yaml yml", files: ".clang-format",
-	reader: outline.YAML, features: BareCalls | GlobalNames | Auxiliary,
+	reader: outline.YAML, forms: hashForms, features: BareCalls | GlobalNames | Auxiliary,
 	generated: "-lock.yaml",
-	forms:     lex.HashStyle(),
 })
 
 var _ = register(&Language{
 	Name: "toml", Category: Config, extensions: "toml", files: "cargo.lock poetry.lock uv.lock pipfile",
-	reader: outline.TOML, features: BareCalls | GlobalNames | Auxiliary,
-	forms: lex.HashStyle(),
+	reader: outline.TOML, forms: hashForms, features: BareCalls | GlobalNames | Auxiliary,
 })
 
 var _ = register(&Language{
 	Name: "ini", Category: Config, extensions: "ini cfg service desktop",
-	files: ".editorconfig .gitconfig .gitmodules", patterns: iniPatterns, features: EmbedsCode | Auxiliary,
-	forms: []lex.Form{lex.LeadingComment("#"), lex.LeadingComment(";")},
+	files: ".editorconfig .gitconfig .gitmodules", patterns: iniPatterns,
+	forms: func() []lex.Form { return []lex.Form{lex.LeadingComment("#"), lex.LeadingComment(";")} },
 })
 
 func iniPatterns() outline.Rules {
@@ -49,23 +47,21 @@ var _ = register(&Language{
 		"csproj fsproj vbproj vcxproj props targets resx",
 	binary: "plist", reader: outline.XML,
 	Family: "javascript", features: Auxiliary,
-	forms: []lex.Form{lex.BlockComment("<!--", "-->")},
+	forms: func() []lex.Form { return []lex.Form{lex.BlockComment("<!--", "-->")} },
 })
 
-var _ = register(&Language{
-	Name: "svg", Category: Config, extensions: "svg", features: EmbedsCode | Auxiliary, generated: ".svg",
-})
+var _ = register(&Language{Name: "svg", Category: Config, extensions: "svg", generated: ".svg"})
 
-var _ = register(&Language{Name: "csv", Category: Config, extensions: "csv tsv", features: EmbedsCode | Auxiliary})
+var _ = register(&Language{Name: "csv", Category: Config, extensions: "csv tsv"})
 
 var _ = register(&Language{
 	Name: "config", Category: Config, extensions: "conf config properties lock mod sum",
-	files: ".gitignore .gitattributes .dockerignore .ignore .contextignore", features: EmbedsCode | Auxiliary,
+	files: ".gitignore .gitattributes .dockerignore .ignore .contextignore",
 })
 
 // Unity assets are read through package unity.
 var Unity = register(&Language{
-	Name: "unity", Category: Config, binary: "*", features: EmbedsCode | Auxiliary,
+	Name: "unity", Category: Config, binary: "*",
 	extensions: "unity prefab asset controller overridecontroller playable signal anim mask mat physicmaterial " +
 		"physicsmaterial physicsmaterial2d mixer preset lighting spriteatlas terrainlayer rendertexture guiskin vfx",
 })

@@ -10,8 +10,10 @@ var _ = register(&Language{
 	Name: "elixir", extensions: "ex exs", interpreters: "elixir",
 	patterns:  elixirPatterns,
 	Separator: ".", features: ImplicitReceiver | BareCalls,
-	forms: append(lex.Sigils(), lex.LineComment("#"), lex.RawQuote(`~S"""`, `"""`), lex.LongQuote(`"""`).Interpolating("#{"),
-		lex.LongQuote(`'''`), lex.LongQuote(`"`).Interpolating("#{"), lex.Quote("'"), lex.Escaped("?")),
+	forms: func() []lex.Form {
+		return append(lex.Sigils(), lex.LineComment("#"), lex.RawQuote(`~S"""`, `"""`), lex.LongQuote(`"""`).Interpolating("#{"),
+			lex.LongQuote(`'''`), lex.LongQuote(`"`).Interpolating("#{"), lex.Quote("'"), lex.Escaped("?"))
+	},
 })
 
 func elixirPatterns() outline.Rules {

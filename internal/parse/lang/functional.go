@@ -9,8 +9,10 @@ import (
 var _ = register(&Language{
 	Name: "erlang", extensions: "erl hrl escript", interpreters: "escript",
 	patterns: erlangPatterns, features: ImplicitReceiver,
-	forms: []lex.Form{
-		lex.LineComment("%"), lex.RawQuote(`"""`, `"""`), lex.LongQuote(`"`), lex.Quote("'").As(lex.Code), lex.Escaped("$"),
+	forms: func() []lex.Form {
+		return []lex.Form{
+			lex.LineComment("%"), lex.RawQuote(`"""`, `"""`), lex.LongQuote(`"`), lex.Quote("'").As(lex.Code), lex.Escaped("$"),
+		}
 	},
 })
 
@@ -31,14 +33,15 @@ func erlangPatterns() outline.Rules {
 
 var _ = register(&Language{
 	Name: "haskell", extensions: "hs hsc", interpreters: "runhaskell runghc stack",
-	patterns:  haskellPatterns,
+	patterns: haskellPatterns, forms: haskellForms,
 	Separator: ".", features: ImplicitReceiver | BareCalls, testLine: `spec ::`,
-	forms: haskellForms,
 })
 
-var haskellForms = append(lex.Directives("#if #el #endif #include #define #undef"),
-	lex.LineComment("-- ^").As(lex.Remark), lex.LineComment("--"), lex.NestedComment("{-", "-}"),
-	lex.RawQuote(`"""`, `"""`), lex.Quote(`"`), lex.Character(), lex.QuasiQuote())
+func haskellForms() []lex.Form {
+	return append(lex.Directives("#if #el #endif #include #define #undef"),
+		lex.LineComment("-- ^").As(lex.Remark), lex.LineComment("--"), lex.NestedComment("{-", "-}"),
+		lex.RawQuote(`"""`, `"""`), lex.Quote(`"`), lex.Character(), lex.QuasiQuote())
+}
 
 func haskellPatterns() outline.Rules {
 	equation := func(pattern string) outline.Rule {
@@ -82,23 +85,23 @@ func haskellPatterns() outline.Rules {
 
 var _ = register(&Language{
 	Name: "elm", extensions: "elm",
-	patterns:  haskellPatterns,
+	patterns: haskellPatterns, forms: haskellForms,
 	Separator: ".", features: ImplicitReceiver | BareCalls,
-	forms: haskellForms,
 })
 
 var _ = register(&Language{
 	Name: "purescript", extensions: "purs",
-	patterns:  haskellPatterns,
+	patterns: haskellPatterns, forms: haskellForms,
 	Separator: ".", features: ImplicitReceiver | BareCalls,
-	forms: haskellForms,
 })
 
 var _ = register(&Language{
 	Name: "ocaml", extensions: "ml mli", interpreters: "ocaml",
 	patterns:  ocamlPatterns,
 	Separator: ".", features: ImplicitReceiver | BareCalls,
-	forms: []lex.Form{lex.NestedComment("(*", "*)"), lex.LongQuote(`"`), lex.RawQuote("{|", "|}"), lex.Character()},
+	forms: func() []lex.Form {
+		return []lex.Form{lex.NestedComment("(*", "*)"), lex.LongQuote(`"`), lex.RawQuote("{|", "|}"), lex.Character()}
+	},
 })
 
 func ocamlPatterns() outline.Rules {
@@ -129,8 +132,10 @@ var _ = register(&Language{
 	Name: "fsharp", extensions: "fs fsi fsx", aliases: "f#",
 	patterns:  fsharpPatterns,
 	Separator: ".", features: ImplicitReceiver | BareCalls,
-	forms: append(lex.Directives("#if #else #endif"), lex.LineComment("//"), lex.Verbatim("(*)"),
-		lex.NestedComment("(*", "*)"), lex.RawQuote(`"""`, `"""`), lex.RawQuote(`@"`, `"`), lex.LongQuote(`"`), lex.Character()),
+	forms: func() []lex.Form {
+		return append(lex.Directives("#if #else #endif"), lex.LineComment("//"), lex.Verbatim("(*)"),
+			lex.NestedComment("(*", "*)"), lex.RawQuote(`"""`, `"""`), lex.RawQuote(`@"`, `"`), lex.LongQuote(`"`), lex.Character())
+	},
 })
 
 func fsharpPatterns() outline.Rules {

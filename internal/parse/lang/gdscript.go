@@ -1,6 +1,5 @@
 package lang
 
 var _ = register(&Language{
-	Name: "gdscript", extensions: "gd", patterns: pythonLikePatterns, features: GlobalNames,
-	forms: pythonForms,
+	Name: "gdscript", extensions: "gd", patterns: pythonLikePatterns, forms: pythonForms, features: GlobalNames,
 })

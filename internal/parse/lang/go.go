@@ -16,7 +16,7 @@ var _ = register(&Language{
 	rules:        goRules,
 	CallBrackets: "([", features: FolderPackages | ImplicitInterfaces,
 	generated: "go.sum .pb.go", testLine: `func Test[A-Z_]`,
-	forms: lex.Slashes(lex.RawQuote("`", "`"), lex.Character()),
+	forms: func() []lex.Form { return lex.Slashes(lex.RawQuote("`", "`"), lex.Character()) },
 })
 
 func goRules() syntax.Rules {

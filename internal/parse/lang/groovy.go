@@ -10,7 +10,9 @@ var _ = register(&Language{
 	Name: "groovy", extensions: "groovy gradle", files: "jenkinsfile.", interpreters: "groovy",
 	patterns: groovyPatterns,
 	Family:   "java", Separator: ".", features: ImplicitReceiver | BareCalls | GlobalNames,
-	forms: lex.CStyle(lex.LongQuote(`'''`), lex.LongQuote(`"""`).Interpolating("${"), lex.Quote(`"`).Interpolating("${")),
+	forms: func() []lex.Form {
+		return lex.CStyle(lex.LongQuote(`'''`), lex.LongQuote(`"""`).Interpolating("${"), lex.Quote(`"`).Interpolating("${"))
+	},
 })
 
 func groovyPatterns() outline.Rules {

@@ -9,9 +9,11 @@ import (
 var _ = register(&Language{
 	Name: "assembly", extensions: "s asm nasm", patterns: assemblyPatterns,
 	Family: "c", features: BareCalls | GlobalNames,
-	forms: append(lex.Directives("#if #el #endif #include #undef .globl .global"),
-		lex.LineComment("//"), lex.BlockComment("/*", "*/"), lex.LeadingComment("# "), lex.LeadingComment(";"),
-		lex.LeadingComment("@ "), lex.Quote(`"`), lex.Continuation()),
+	forms: func() []lex.Form {
+		return append(lex.Directives("#if #el #endif #include #undef .globl .global"),
+			lex.LineComment("//"), lex.BlockComment("/*", "*/"), lex.LeadingComment("# "), lex.LeadingComment(";"),
+			lex.LeadingComment("@ "), lex.Quote(`"`), lex.Continuation())
+	},
 })
 
 func assemblyPatterns() outline.Rules {
@@ -34,8 +36,7 @@ func assemblyPatterns() outline.Rules {
 
 var _ = register(&Language{
 	Name: "shader", extensions: "glsl hlsl vert frag cginc shader compute metal",
-	patterns: shaderPatterns, features: ImplicitReceiver,
-	forms: directiveForms,
+	patterns: shaderPatterns, forms: directiveForms, features: ImplicitReceiver,
 })
 
 func shaderPatterns() outline.Rules {

@@ -8,10 +8,9 @@ import (
 
 var _ = register(&Language{
 	Name: "java", extensions: "java",
-	rules:     javaRules,
+	rules: javaRules, forms: textBlockForms,
 	Separator: ".", features: ImplicitReceiver | FolderPackages | ImportsItems,
 	testLine: `@(?:Parameterized)?Test\b`,
-	forms:    textBlockForms,
 })
 
 func javaRules() syntax.Rules {

@@ -12,10 +12,9 @@ import (
 var _ = register(&Language{
 	Name: "javascript", label: "javascript", labelled: "js jsx", extensions: "mjs cjs",
 	interpreters: "node nodejs bun", aliases: "node",
-	rules: javascriptRules, scanner: scanners.JavaScript,
+	rules: javascriptRules, scanner: scanners.JavaScript, forms: scriptForms,
 	indexFiles: "index",
 	generated:  ".min.js npm-shrinkwrap.json", testLine: `(?:Deno\.|QUnit\.)?` + describeCall,
-	forms: scriptForms,
 })
 
 // ecmaRules holds what JavaScript and TypeScript share.

@@ -10,9 +10,8 @@ import (
 
 var _ = register(&Language{
 	Name: "kotlin", extensions: "kt kts", interpreters: "kotlin",
-	rules: kotlinRules, scanner: scanners.Kotlin,
+	rules: kotlinRules, scanner: scanners.Kotlin, forms: templateForms,
 	Family: "java", Separator: ".", features: ImplicitReceiver | FolderPackages | ImportsItems,
-	forms: templateForms,
 })
 
 func kotlinRules() syntax.Rules {

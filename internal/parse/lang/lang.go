@@ -50,7 +50,7 @@ type Language struct {
 	patterns func() outline.Rules
 	reader   *outline.Reader
 	// forms are the ways in which comments and strings are written.
-	forms []lex.Form
+	forms func() []lex.Form
 
 	// Imports and scoping.
 
@@ -168,7 +168,13 @@ func (l *Language) Reader() *outline.Reader {
 
 // Lexer returns the lexer of the language's comments and strings.
 func (l *Language) Lexer() *lex.Lexer {
-	l.lexerOnce.Do(func() { l.lexer = lex.New(l.forms) })
+	l.lexerOnce.Do(func() {
+		var forms []lex.Form
+		if l.forms != nil {
+			forms = l.forms()
+		}
+		l.lexer = lex.New(forms)
+	})
 	return l.lexer
 }
 

@@ -10,7 +10,9 @@ var _ = register(&Language{
 	Name: "clojure", extensions: "clj cljs cljc", interpreters: "bb clojure",
 	patterns: clojurePatterns, features: BareCalls | GlobalNames,
 	testLine: `\(deftest `,
-	forms:    append(lex.Metadata(), lex.LineComment(";"), lex.LongQuote(`"`), lex.Escaped(`\`)),
+	forms: func() []lex.Form {
+		return append(lex.Metadata(), lex.LineComment(";"), lex.LongQuote(`"`), lex.Escaped(`\`))
+	},
 })
 
 func clojurePatterns() outline.Rules {
@@ -32,19 +34,20 @@ func clojurePatterns() outline.Rules {
 
 const lispNameBytes = "-+*/<>=!?$%&.:@~"
 
-// lispForms is the rule for definitions that are written (keyword name ...).
-func lispForms(keywords string, kind symbol.Kind) outline.Rule {
+// lispDefinition is the rule for definitions that are written (keyword name ...).
+func lispDefinition(keywords string, kind symbol.Kind) outline.Rule {
 	return outline.Rule{Pattern: "( " + keywords + " (? NAME", Kind: kind, Place: outline.Anywhere}
 }
 
 var _ = register(&Language{
 	Name: "lisp", extensions: "lisp lsp asd", interpreters: "sbcl", aliases: "commonlisp",
-	patterns: lispPatterns, features: BareCalls | GlobalNames,
-	forms: commonLispForms,
+	patterns: lispPatterns, forms: commonLispForms, features: BareCalls | GlobalNames,
 })
 
-var commonLispForms = []lex.Form{
-	lex.LineComment(";"), lex.NestedComment("#|", "|#"), lex.LongQuote(`"`), lex.Escaped(`\`), lex.Escaped("?"),
+func commonLispForms() []lex.Form {
+	return []lex.Form{
+		lex.LineComment(";"), lex.NestedComment("#|", "|#"), lex.LongQuote(`"`), lex.Escaped(`\`), lex.Escaped("?"),
+	}
 }
 
 func lispPatterns() outline.Rules {
@@ -52,14 +55,14 @@ func lispPatterns() outline.Rules {
 		NameBytes: lispNameBytes, IgnoreCase: true, InnerDocs: `"`,
 		Rules: []outline.Rule{
 			{Pattern: "( defun|defmethod|defgeneric ( setf NAME", Kind: symbol.Function},
-			lispForms("defun|defsubst|defgeneric|defmethod|cl-defun|cl-defsubst|cl-defgeneric|cl-defmethod", symbol.Function),
-			lispForms("define-minor-mode|define-derived-mode|define-globalized-minor-mode|define-inline", symbol.Function),
-			lispForms("defmacro|cl-defmacro|define-compiler-macro|define-modify-macro", symbol.Macro),
-			lispForms("defvar|defvar-local|defvar-keymap|defparameter|defcustom|defface", symbol.Variable),
-			lispForms("defconst|defconstant", symbol.Constant),
-			lispForms("defclass|define-condition", symbol.Class),
-			lispForms("defstruct|cl-defstruct", symbol.Struct),
-			lispForms("deftype|cl-deftype", symbol.Type),
+			lispDefinition("defun|defsubst|defgeneric|defmethod|cl-defun|cl-defsubst|cl-defgeneric|cl-defmethod", symbol.Function),
+			lispDefinition("define-minor-mode|define-derived-mode|define-globalized-minor-mode|define-inline", symbol.Function),
+			lispDefinition("defmacro|cl-defmacro|define-compiler-macro|define-modify-macro", symbol.Macro),
+			lispDefinition("defvar|defvar-local|defvar-keymap|defparameter|defcustom|defface", symbol.Variable),
+			lispDefinition("defconst|defconstant", symbol.Constant),
+			lispDefinition("defclass|define-condition", symbol.Class),
+			lispDefinition("defstruct|cl-defstruct", symbol.Struct),
+			lispDefinition("deftype|cl-deftype", symbol.Type),
 			{Pattern: "( defpackage|defgroup|defsystem #:|:? NAME", Kind: symbol.Module, Extent: outline.Leaf},
 			{Pattern: "( defalias ' NAME", Kind: symbol.Function},
 			{Pattern: "( ert-deftest|deftest NAME", Kind: symbol.Function, Traits: symbol.Test},
@@ -69,23 +72,24 @@ func lispPatterns() outline.Rules {
 
 var _ = register(&Language{
 	Name: "elisp", extensions: "el", files: ".emacs", aliases: "emacs emacslisp emacs-lisp",
-	patterns: lispPatterns, features: BareCalls | GlobalNames,
+	patterns: lispPatterns, forms: commonLispForms, features: BareCalls | GlobalNames,
 	testLine: `\(ert-deftest `,
-	forms:    commonLispForms,
 })
 
 var _ = register(&Language{
 	Name: "scheme", extensions: "scm ss rkt", interpreters: "guile racket", aliases: "racket",
 	patterns: schemePatterns, features: BareCalls | GlobalNames,
-	forms: []lex.Form{lex.LineComment(";"), lex.NestedComment("#|", "|#"), lex.LongQuote(`"`), lex.Escaped(`\`)},
+	forms: func() []lex.Form {
+		return []lex.Form{lex.LineComment(";"), lex.NestedComment("#|", "|#"), lex.LongQuote(`"`), lex.Escaped(`\`)}
+	},
 })
 
 func schemePatterns() outline.Rules {
 	return outline.Rules{
 		NameBytes: lispNameBytes, InnerDocs: `"`,
 		Rules: []outline.Rule{
-			lispForms("define-syntax|define-syntax-rule|define-macro|defmacro", symbol.Macro),
-			lispForms("define-record-type|define-struct|struct", symbol.Struct),
+			lispDefinition("define-syntax|define-syntax-rule|define-macro|defmacro", symbol.Macro),
+			lispDefinition("define-record-type|define-struct|struct", symbol.Struct),
 			{Pattern: "( define|define*|define-public|define/contract ( (? NAME", Kind: symbol.Function, Place: outline.Anywhere},
 			{Pattern: "( define|define-public NAME", Kind: symbol.Variable},
 		},

@@ -17,9 +17,11 @@ var Lua = register(&Language{
 	rules:    luaRules, scanner: scanners.Lua,
 	Separator: ".", indexFiles: "init", features: GlobalNames,
 	testPrefixed: "lua",
-	forms: []lex.Form{
-		lex.BlockComment("--[[", "]]"), lex.LongBracket("--").As(lex.Comment), lex.LineComment("--"),
-		lex.LongBracket(""), lex.Quote(`"`), lex.Quote("'"),
+	forms: func() []lex.Form {
+		return []lex.Form{
+			lex.BlockComment("--[[", "]]"), lex.LongBracket("--").As(lex.Comment), lex.LineComment("--"),
+			lex.LongBracket(""), lex.Quote(`"`), lex.Quote("'"),
+		}
 	},
 })
 

@@ -7,8 +7,7 @@ import (
 
 var _ = register(&Language{
 	Name: "objc", extensions: "m mm", aliases: "objective-c objectivec",
-	patterns: objcPatterns, Family: "c", features: GlobalNames | BareCalls, testPrefixed: "m",
-	forms: directiveForms,
+	patterns: objcPatterns, forms: directiveForms, Family: "c", features: GlobalNames | BareCalls, testPrefixed: "m",
 })
 
 func objcPatterns() outline.Rules {

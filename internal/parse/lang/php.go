@@ -12,9 +12,11 @@ var _ = register(&Language{
 	rules: phpRules, scanner: scanners.PHP,
 	features: GlobalNames | RootNamespace,
 	testLine: `(?:public )?function test[A-Z_]\w*\(\)`,
-	forms: []lex.Form{
-		lex.LineComment("//"), lex.BlockComment("/*", "*/"), lex.Verbatim("#["), lex.LineComment("#"),
-		lex.LongQuote(`"`), lex.LongQuote("'"),
+	forms: func() []lex.Form {
+		return []lex.Form{
+			lex.LineComment("//"), lex.BlockComment("/*", "*/"), lex.Verbatim("#["), lex.LineComment("#"),
+			lex.LongQuote(`"`), lex.LongQuote("'"),
+		}
 	},
 })
 

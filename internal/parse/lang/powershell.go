@@ -9,7 +9,9 @@ import (
 var _ = register(&Language{
 	Name: "powershell", extensions: "ps1 psm1", interpreters: "pwsh", aliases: "pwsh",
 	patterns: powershellPatterns, features: BareCalls | GlobalNames,
-	forms: lex.HashStyle(lex.BlockComment("<#", "#>"), lex.RawQuote(`@"`, "\n\"@"), lex.RawQuote("@'", "\n'@")),
+	forms: func() []lex.Form {
+		return lex.HashStyle(lex.BlockComment("<#", "#>"), lex.RawQuote(`@"`, "\n\"@"), lex.RawQuote("@'", "\n'@"))
+	},
 })
 
 func powershellPatterns() outline.Rules {

@@ -12,11 +12,10 @@ import (
 var _ = register(&Language{
 	Name: "python", label: "python", labelled: "py", extensions: "pyi pyw", files: "sconstruct sconscript",
 	interpreters: "python pypy uv", aliases: "python3",
-	rules: pythonRules, scanner: scanners.Python,
+	rules: pythonRules, scanner: scanners.Python, forms: pythonForms,
 	Separator: ".", indexFiles: "__init__",
 	testPrefixed: "py", testFiles: "conftest", generated: "_pb2.py", testLine: `(?:async )?def test_`,
 	encoding: codingLine,
-	forms:    pythonForms,
 })
 
 func pythonRules() syntax.Rules {

@@ -9,7 +9,9 @@ import (
 var _ = register(&Language{
 	Name: "r", extensions: "r", files: ".rprofile", interpreters: "Rscript",
 	patterns: rPatterns, features: GlobalNames, testPrefixed: "r",
-	forms: []lex.Form{lex.LineComment("#"), lex.LongQuote(`"`), lex.LongQuote("'"), lex.Quote("`").As(lex.Code)},
+	forms: func() []lex.Form {
+		return []lex.Form{lex.LineComment("#"), lex.LongQuote(`"`), lex.LongQuote("'"), lex.Quote("`").As(lex.Code)}
+	},
 })
 
 func rPatterns() outline.Rules {

@@ -15,8 +15,10 @@ var _ = register(&Language{
 	rules:        rubyRules, scanner: scanners.Ruby,
 	features:     ImplicitReceiver | BareCalls | GlobalNames,
 	testPrefixed: "rb", testLine: `RSpec\.describe|(?:RSpec\.)?` + describeCall, encoding: codingLine,
-	forms: lex.HashStyle(lex.BlockComment("=begin", "=end").AtLineStart(), lex.Quote(`"`).Interpolating("#{"),
-		lex.Regexp(), lex.Escaped("$")),
+	forms: func() []lex.Form {
+		return lex.HashStyle(lex.BlockComment("=begin", "=end").AtLineStart(), lex.Quote(`"`).Interpolating("#{"),
+			lex.Regexp(), lex.Escaped("$"))
+	},
 })
 
 func rubyRules() syntax.Rules {

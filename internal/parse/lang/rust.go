@@ -15,8 +15,10 @@ var _ = register(&Language{
 	rules: rustRules, scanner: scanners.Rust,
 	Separator: "::", indexFiles: "mod lib main", features: ImportsItems,
 	testLine: `#\[(?:\w+::)?test\b`,
-	forms: []lex.Form{
-		lex.LineComment("//"), lex.NestedComment("/*", "*/"), lex.HashedRawString(), lex.LongQuote(`"`), lex.Character(),
+	forms: func() []lex.Form {
+		return []lex.Form{
+			lex.LineComment("//"), lex.NestedComment("/*", "*/"), lex.HashedRawString(), lex.LongQuote(`"`), lex.Character(),
+		}
 	},
 })
 

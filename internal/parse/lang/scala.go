@@ -8,10 +8,9 @@ import (
 
 var _ = register(&Language{
 	Name: "scala", extensions: "scala sbt sc", interpreters: "scala",
-	rules: scalaRules, scanner: scanners.Scala,
+	rules: scalaRules, scanner: scanners.Scala, forms: templateForms,
 	Family: "java", Separator: ".", features: ImplicitReceiver | FolderPackages | ImportsItems,
 	testLine: `(?:\w+ )*(?:class|object) \w+.*(?:extends|:) *[\w.]*(?:Spec|Suite|Specification|TestCase)\b`,
-	forms:    templateForms,
 })
 
 func scalaRules() syntax.Rules {

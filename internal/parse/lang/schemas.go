@@ -9,7 +9,7 @@ import (
 var _ = register(&Language{
 	Name: "protobuf", extensions: "proto", patterns: protobufPatterns,
 	features: ImplicitReceiver,
-	forms:    lex.CStyle(),
+	forms:    func() []lex.Form { return lex.CStyle() },
 })
 
 func protobufPatterns() outline.Rules {
@@ -32,7 +32,7 @@ func protobufPatterns() outline.Rules {
 var _ = register(&Language{
 	Name: "thrift", extensions: "thrift", patterns: thriftPatterns,
 	features: ImplicitReceiver,
-	forms:    lex.CStyle(lex.LineComment("#")),
+	forms:    func() []lex.Form { return lex.CStyle(lex.LineComment("#")) },
 })
 
 func thriftPatterns() outline.Rules {
@@ -56,7 +56,7 @@ func thriftPatterns() outline.Rules {
 var _ = register(&Language{
 	Name: "graphql", extensions: "graphql gql graphqls", patterns: graphqlPatterns,
 	features: GlobalNames,
-	forms:    []lex.Form{lex.LineComment("#"), lex.LongQuote(`"""`), lex.Quote(`"`)},
+	forms:    func() []lex.Form { return []lex.Form{lex.LineComment("#"), lex.LongQuote(`"""`), lex.Quote(`"`)} },
 })
 
 func graphqlPatterns() outline.Rules {

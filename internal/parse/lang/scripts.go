@@ -7,9 +7,8 @@ import (
 )
 
 var _ = register(&Language{
-	Name: "perl", extensions: "pl pm", interpreters: "perl", patterns: perlPatterns,
+	Name: "perl", extensions: "pl pm", interpreters: "perl", patterns: perlPatterns, forms: perlForms,
 	Separator: "::", features: BareCalls | GlobalNames, testPrefixed: "pl",
-	forms: perlForms(),
 })
 
 func perlForms() []lex.Form {
@@ -36,8 +35,10 @@ func perlPatterns() outline.Rules {
 var _ = register(&Language{
 	Name: "julia", extensions: "jl", interpreters: "julia", patterns: juliaPatterns,
 	features: GlobalNames,
-	forms: []lex.Form{
-		lex.NestedComment("#=", "=#"), lex.LineComment("#"), lex.LongQuote(`"""`), lex.Quote(`"`), lex.Character(),
+	forms: func() []lex.Form {
+		return []lex.Form{
+			lex.NestedComment("#=", "=#"), lex.LineComment("#"), lex.LongQuote(`"""`), lex.Quote(`"`), lex.Character(),
+		}
 	},
 })
 
@@ -62,16 +63,17 @@ func juliaPatterns() outline.Rules {
 }
 
 var _ = register(&Language{
-	Name: "cython", extensions: "pyx pxd", patterns: pythonLikePatterns, features: GlobalNames,
+	Name: "cython", extensions: "pyx pxd", patterns: pythonLikePatterns, forms: pythonForms, features: GlobalNames,
 	encoding: codingLine,
-	forms:    pythonForms,
 })
 
 var _ = register(&Language{
 	Name: "nim", extensions: "nim nims nimble", patterns: nimPatterns,
 	features: BareCalls | GlobalNames,
-	forms: []lex.Form{
-		lex.NestedComment("#[", "]#"), lex.LineComment("#"), lex.RawQuote(`"""`, `"""`), lex.Quote(`"`), lex.Character(),
+	forms: func() []lex.Form {
+		return []lex.Form{
+			lex.NestedComment("#[", "]#"), lex.LineComment("#"), lex.RawQuote(`"""`, `"""`), lex.Quote(`"`), lex.Character(),
+		}
 	},
 })
 
@@ -92,7 +94,7 @@ func nimPatterns() outline.Rules {
 var _ = register(&Language{
 	Name: "crystal", extensions: "cr", interpreters: "crystal", patterns: crystalPatterns,
 	features: BareCalls | GlobalNames,
-	forms:    lex.HashStyle(lex.Heredoc()),
+	forms:    func() []lex.Form { return lex.HashStyle(lex.Heredoc()) },
 })
 
 func crystalPatterns() outline.Rules {
@@ -114,7 +116,9 @@ func crystalPatterns() outline.Rules {
 var _ = register(&Language{
 	Name: "fortran", extensions: "f90 f95 f03 f08", patterns: fortranPatterns, features: GlobalNames,
 	testPrefixed: "f90",
-	forms:        append(lex.Directives("#"), lex.LineComment("!"), lex.Quote(`"`), lex.Quote("'")),
+	forms: func() []lex.Form {
+		return append(lex.Directives("#"), lex.LineComment("!"), lex.Quote(`"`), lex.Quote("'"))
+	},
 })
 
 func fortranPatterns() outline.Rules {

@@ -15,20 +15,28 @@ type (
 	span = symbol.Span
 )
 
-// The forms of comments and strings.
-var (
-	cForms = lex.Slashes(lex.DelimitedRawString(), lex.Character())
-	// directiveForms are for the relatives of C that have no grammar here.
-	directiveForms = lex.CStyle(lex.Directives("#if #el #endif #pragma")...)
-	// textBlockForms have strings in three quotes, and templateForms have code inside strings as well.
-	textBlockForms = lex.Slashes(lex.LongQuote(`"""`), lex.Character())
-	templateForms  = []lex.Form{
+func cForms() []lex.Form { return lex.Slashes(lex.DelimitedRawString(), lex.Character()) }
+
+// directiveForms are for the relatives of C that have no grammar here.
+func directiveForms() []lex.Form { return lex.CStyle(lex.Directives("#if #el #endif #pragma")...) }
+
+// textBlockForms have strings in three quotes, and templateForms have code inside strings as well.
+func textBlockForms() []lex.Form { return lex.Slashes(lex.LongQuote(`"""`), lex.Character()) }
+
+func templateForms() []lex.Form {
+	return []lex.Form{
 		lex.LineComment("//"), lex.NestedComment("/*", "*/"), lex.Character(),
 		lex.RawQuote(`"""`, `"""`).Interpolating("${"), lex.Quote(`"`).Interpolating("${"),
 	}
-	scriptForms = lex.CStyle(lex.LongQuote("`").Interpolating("${"), lex.Regexp())
-	pythonForms = lex.HashStyle(lex.LongQuote(`"""`), lex.LongQuote(`'''`))
-)
+}
+
+func scriptForms() []lex.Form {
+	return lex.CStyle(lex.LongQuote("`").Interpolating("${"), lex.Regexp())
+}
+
+func pythonForms() []lex.Form { return lex.HashStyle(lex.LongQuote(`"""`), lex.LongQuote(`'''`)) }
+
+func hashForms() []lex.Form { return lex.HashStyle() }
 
 const (
 	// describeCall matches the start of a test in the style of Jest and RSpec.

@@ -9,7 +9,9 @@ import (
 var _ = register(&Language{
 	Name: "zsh", extensions: "zsh zsh-theme", files: ".zshrc .zshenv .zprofile .zlogin zshrc", interpreters: "zsh",
 	partOf: "shell", patterns: zshPatterns, features: BareCalls | GlobalNames,
-	forms: lex.HashStyle(lex.Heredoc(), lex.Verbatim("${#"), lex.Escaped("$"), lex.Escaped(`\`)),
+	forms: func() []lex.Form {
+		return lex.HashStyle(lex.Heredoc(), lex.Verbatim("${#"), lex.Escaped("$"), lex.Escaped(`\`))
+	},
 })
 
 func zshPatterns() outline.Rules {
@@ -24,9 +26,8 @@ func zshPatterns() outline.Rules {
 }
 
 var _ = register(&Language{
-	Name: "fish", extensions: "fish", interpreters: "fish", patterns: fishPatterns,
+	Name: "fish", extensions: "fish", interpreters: "fish", patterns: fishPatterns, forms: hashForms,
 	features: BareCalls | GlobalNames,
-	forms:    lex.HashStyle(),
 })
 
 func fishPatterns() outline.Rules {
@@ -37,9 +38,8 @@ func fishPatterns() outline.Rules {
 }
 
 var _ = register(&Language{
-	Name: "awk", extensions: "awk", interpreters: "awk gawk mawk", patterns: awkPatterns,
+	Name: "awk", extensions: "awk", interpreters: "awk gawk mawk", patterns: awkPatterns, forms: hashForms,
 	features: GlobalNames,
-	forms:    lex.HashStyle(),
 })
 
 func awkPatterns() outline.Rules {
@@ -52,7 +52,7 @@ func awkPatterns() outline.Rules {
 var _ = register(&Language{
 	Name: "tcl", extensions: "tcl", interpreters: "tclsh wish expect", patterns: tclPatterns,
 	features: BareCalls | GlobalNames,
-	forms:    []lex.Form{lex.LeadingComment("#"), lex.Quote(`"`)},
+	forms:    func() []lex.Form { return []lex.Form{lex.LeadingComment("#"), lex.Quote(`"`)} },
 })
 
 func tclPatterns() outline.Rules {
@@ -69,7 +69,7 @@ func tclPatterns() outline.Rules {
 var _ = register(&Language{
 	Name: "vim", extensions: "vim", files: ".vimrc _vimrc vimrc .gvimrc", aliases: "vimscript viml",
 	patterns: vimPatterns, features: GlobalNames, testPrefixed: "vim",
-	forms: []lex.Form{lex.LeadingComment(`"`), lex.LeadingComment("# ")},
+	forms: func() []lex.Form { return []lex.Form{lex.LeadingComment(`"`), lex.LeadingComment("# ")} },
 })
 
 func vimPatterns() outline.Rules {

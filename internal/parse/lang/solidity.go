@@ -9,7 +9,7 @@ import (
 var _ = register(&Language{
 	Name: "solidity", extensions: "sol", patterns: solidityPatterns,
 	features: ImplicitReceiver,
-	forms:    lex.CStyle(),
+	forms:    func() []lex.Form { return lex.CStyle() },
 })
 
 func solidityPatterns() outline.Rules {

@@ -11,9 +11,11 @@ import (
 var _ = register(&Language{
 	Name: "sql", extensions: "sql psql ddl",
 	patterns: sqlPatterns, features: GlobalNames,
-	forms: []lex.Form{
-		lex.LineComment("--"), lex.BlockComment("/*", "*/"), lex.RawQuote("'", "'"),
-		lex.Quote(`"`).As(lex.Code), lex.Quote("`").As(lex.Code), lex.DollarQuote(),
+	forms: func() []lex.Form {
+		return []lex.Form{
+			lex.LineComment("--"), lex.BlockComment("/*", "*/"), lex.RawQuote("'", "'"),
+			lex.Quote(`"`).As(lex.Code), lex.Quote("`").As(lex.Code), lex.DollarQuote(),
+		}
 	},
 })
 

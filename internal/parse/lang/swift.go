@@ -8,10 +8,9 @@ import (
 
 var _ = register(&Language{
 	Name: "swift", extensions: "swift", interpreters: "swift",
-	rules: swiftRules, scanner: scanners.Swift,
+	rules: swiftRules, scanner: scanners.Swift, forms: textBlockForms,
 	Separator: ".", features: ImplicitReceiver | FolderPackages | ImportsItems | GlobalNames,
 	testLine: `(?:public )?func test[A-Z_]\w*\(\)`,
-	forms:    textBlockForms,
 })
 
 func swiftRules() syntax.Rules {

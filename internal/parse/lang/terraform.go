@@ -9,7 +9,9 @@ import (
 var _ = register(&Language{
 	Name: "terraform", extensions: "tf hcl tfvars", patterns: terraformPatterns,
 	features: GlobalNames,
-	forms:    lex.CStyle(lex.LineComment("#"), lex.Heredoc(), lex.Quote(`"`).Interpolating("${")),
+	forms: func() []lex.Form {
+		return lex.CStyle(lex.LineComment("#"), lex.Heredoc(), lex.Quote(`"`).Interpolating("${"))
+	},
 })
 
 func terraformPatterns() outline.Rules {

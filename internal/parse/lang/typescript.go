@@ -12,16 +12,14 @@ import (
 
 var _ = register(&Language{
 	Name: "typescript", label: "typescript", labelled: "ts", extensions: "mts cts", interpreters: "deno ts-node tsx",
-	rules: typescriptRules, scanner: scanners.TypeScript,
+	rules: typescriptRules, scanner: scanners.TypeScript, forms: scriptForms,
 	Family: "javascript", indexFiles: "index",
-	forms: scriptForms,
 })
 
 var _ = register(&Language{
 	Name: "tsx", extensions: "tsx", partOf: "typescript",
-	rules: tsxRules, scanner: scanners.TypeScript,
+	rules: tsxRules, scanner: scanners.TypeScript, forms: scriptForms,
 	Family: "javascript", indexFiles: "index",
-	forms: scriptForms,
 })
 
 func typescriptRules() syntax.Rules {

@@ -10,37 +10,35 @@ var _ = register(&Language{
 	Name: "html", extensions: "html htm xhtml", markup: true,
 	reader: outline.Page(webCode("javascript")),
 	Family: "javascript", features: Auxiliary, encoding: `(?i)<meta\s[^>]*?charset\s*=\s*["']?([-\w.:]+)`,
-	forms: []lex.Form{lex.BlockComment("<!--", "-->")},
+	forms: func() []lex.Form { return []lex.Form{lex.BlockComment("<!--", "-->")} },
 })
 
 var _ = register(&Language{
 	Name: "vue", extensions: "vue",
-	reader: outline.Component(webCode("javascript")),
+	reader: outline.Component(webCode("javascript")), forms: componentForms,
 	Family: "javascript", indexFiles: "index", features: GlobalNames,
-	forms: componentForms,
 })
 
 var _ = register(&Language{
 	Name: "svelte", extensions: "svelte",
-	reader: outline.Component(webCode("javascript")),
+	reader: outline.Component(webCode("javascript")), forms: componentForms,
 	Family: "javascript", indexFiles: "index", features: GlobalNames,
-	forms: componentForms,
 })
 
 var _ = register(&Language{
 	Name: "astro", extensions: "astro",
-	reader: outline.FencedComponent(webCode("typescript")),
+	reader: outline.FencedComponent(webCode("typescript")), forms: componentForms,
 	Family: "javascript", indexFiles: "index", features: GlobalNames,
-	forms: componentForms,
 })
 
 var _ = register(&Language{
-	Name: "css", extensions: "css", patterns: styleSheetPatterns,
+	Name: "css", extensions: "css", patterns: styleSheetPatterns, forms: styleSheetForms,
 	features: GlobalNames | Auxiliary, generated: ".min.css", encoding: `\A@charset "([-\w.:]+)"`,
-	forms: styleSheetForms,
 })
 
-var styleSheetForms = []lex.Form{lex.BlockComment("/*", "*/"), lex.LeadingComment("//"), lex.Quote(`"`), lex.Quote("'")}
+func styleSheetForms() []lex.Form {
+	return []lex.Form{lex.BlockComment("/*", "*/"), lex.LeadingComment("//"), lex.Quote(`"`), lex.Quote("'")}
+}
 
 func styleSheetPatterns() outline.Rules {
 	return outline.Rules{
@@ -58,9 +56,8 @@ func styleSheetPatterns() outline.Rules {
 }
 
 var _ = register(&Language{
-	Name: "scss", extensions: "scss", patterns: styleSheetPatterns,
+	Name: "scss", extensions: "scss", patterns: styleSheetPatterns, forms: styleSheetForms,
 	features: GlobalNames | Auxiliary,
-	forms:    styleSheetForms,
 })
 
 var _ = register(&Language{
@@ -69,9 +66,8 @@ var _ = register(&Language{
 })
 
 var _ = register(&Language{
-	Name: "less", extensions: "less", patterns: styleSheetPatterns,
+	Name: "less", extensions: "less", patterns: styleSheetPatterns, forms: styleSheetForms,
 	features: GlobalNames | Auxiliary,
-	forms:    styleSheetForms,
 })
 
 // webCode describes the code inside markup whose scripts are in the given language unless they name another.
@@ -90,4 +86,6 @@ func webCode(script string) outline.Embedding {
 }
 
 // componentForms has no strings, since an apostrophe in markup is mostly prose.
-var componentForms = []lex.Form{lex.LineComment("//"), lex.BlockComment("/*", "*/"), lex.BlockComment("<!--", "-->")}
+func componentForms() []lex.Form {
+	return []lex.Form{lex.LineComment("//"), lex.BlockComment("/*", "*/"), lex.BlockComment("<!--", "-->")}
+}

@@ -8,9 +8,11 @@ import (
 
 var _ = register(&Language{
 	Name: "zig", extensions: "zig", patterns: zigPatterns, features: ImplicitReceiver,
-	forms: []lex.Form{
-		lex.LineComment("//!").As(lex.Remark), lex.LineComment("//"), lex.LineComment(`\\`).As(lex.String),
-		lex.Quote(`"`), lex.Quote("'"),
+	forms: func() []lex.Form {
+		return []lex.Form{
+			lex.LineComment("//!").As(lex.Remark), lex.LineComment("//"), lex.LineComment(`\\`).As(lex.String),
+			lex.Quote(`"`), lex.Quote("'"),
+		}
 	},
 })
 
