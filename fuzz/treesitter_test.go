@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"sindexer/internal/parse/grammars"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/treesitter"
 )
 
