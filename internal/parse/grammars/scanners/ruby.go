@@ -1,6 +1,9 @@
 package scanners
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 const (
 	rbLineBreak   = iota
@@ -35,360 +38,298 @@ const (
 	rbShortInterpolation
 )
 
-// rbLiteral is an open string, symbol, regular expression or word array.
-type rbLiteral struct {
-	kind         int // the token that opened it
-	open, close  byte
-	depth        int // of the brackets that are open in its text
-	interpolates bool
-}
-
-// rbHeredoc is a heredoc that has been announced, and whose body has not ended.
-type rbHeredoc struct {
-	label        span
-	indented     bool // its closing label may be indented
-	interpolates bool
-	started      bool
-}
-
-// ruby reads literals and heredocs, and the tokens whose meaning depends on the white space around them.
+// ruby is the literals and heredocs that are open.
 type ruby struct {
-	literals stack[rbLiteral]
-	heredocs stack[rbHeredoc] // their bodies follow from first to last
+	literals stack[rubyLiteral]
+	heredocs stack[hereDocument] // in the reverse of the order in which their bodies end
+}
+
+// rubyLiteral is a string, symbol, command, regex or word list.
+type rubyLiteral struct {
+	kind   int  // the token that began it
+	opener byte // its first delimiter
+	depth  int  // how many brackets like the delimiter are open in its text
+	raw    bool // it has no escapes or interpolation
+}
+
+func (r *ruby) AppendState(dst []byte) []byte {
+	dst = appendInts(dst, len(r.literals))
+	for _, l := range r.literals {
+		dst = appendInts(dst, l.kind, int(l.opener), l.depth, bit(l.raw))
+	}
+	return appendHeredocs(dst, r.heredocs)
+}
+
+func (r *ruby) SetState(state []byte) {
+	s := stateReader(state)
+	r.literals = r.literals[:0]
+	for range s.int() {
+		r.literals.push(rubyLiteral{s.int(), byte(s.int()), s.int(), s.bool()})
+	}
+	r.heredocs = s.heredocs(r.heredocs)
 }
 
 func (r *ruby) scan(in *input, pos int, valid tokenSet) token {
-	if valid&(1<<rbStringContent|1<<rbStringEnd) != 0 && len(r.literals) > 0 {
+	switch {
+	case valid.Has(rbStringContent) && len(r.literals) > 0:
 		return r.literalText(in, pos, valid)
+	case valid.Has(rbHeredocContent) && len(r.heredocs) > 0:
+		return r.heredocText(in, pos, valid)
 	}
-	if valid.Has(rbHeredocBodyEnd) && len(r.heredocs) > 0 {
-		return r.heredocText(in, pos)
-	}
-	i := rbSkipSpace(in, pos, blank)
-	if in.is(i, newline|otherSpace) {
-		if valid.Has(rbHeredocBodyStart) && len(r.heredocs) > 0 && !r.heredocs[0].started {
-			r.heredocs[0].started = true
-			return emit(rbHeredocBodyStart, i, i)
+	i := afterJoinedBlanks(in, pos)
+	if in.at(i) == '\n' {
+		if h := r.heredocs.top(); h != nil && !h.inBody {
+			return r.beginBody(i, valid)
 		}
-		lineEnd := rbSkipSpace(in, i, inlineSpace)
-		i = rbSkipSpace(in, lineEnd, space)
-		if i > lineEnd && valid.Has(rbLineBreak) && !valid.Has(rbNoLineBreak) {
-			// A method call may continue on the next line, also below comments.
-			return emitIf(!in.atAny(i, ".&#") || in.has(i, ".."), rbLineBreak, lineEnd, lineEnd)
+		// A line that begins with ".f" or "&.f" goes on with the statement. After a comment the question comes up again.
+		code := in.skip(i, space)
+		goesOn := in.at(code) == '#' || in.has(code, "&.") || in.at(code) == '.' && in.at(code+1) != '.'
+		if valid.Has(rbLineBreak) && !valid.Has(rbNoLineBreak) && !goesOn {
+			return emit(rbLineBreak, pos, pos)
 		}
+		i = code
 	}
-	return r.code(in, i, i > pos, valid)
+	if c := in.at(i); wordChar.has(c) || c >= utf8.RuneSelf {
+		return rubyName(in, i, valid)
+	}
+	return r.punctuation(in, pos, i, valid)
 }
 
-// rbSkipSpace crosses the white space in class, and any that a backslash escapes.
-func rbSkipSpace(in *input, i int, class byteClass) int {
-	for i = in.skip(i, class); in.at(i) == '\\' && in.is(i+1, space); {
-		i = in.skip(i+2+bit(in.has(i+1, "\r\n")), class)
+// punctuation finds the operator or the start of a literal at i. The token before it ends at pos.
+func (r *ruby) punctuation(in *input, pos, i int, valid tokenSet) token {
+	// After a name that could be a variable or a method, a sign begins an argument only if it is spaced like "f -x".
+	// A range or a splat may lack its operand, so a sign right after one also looks as if it followed a value.
+	afterValue := valid.Has(rbSlash) && in.at(pos-1) != '.' && in.at(pos-1) != '*'
+	begins := func(kind, width int) bool {
+		return valid.Has(kind) && (!afterValue || i > pos && !in.is(i+width, space) && in.at(i+width) != '=')
 	}
-	return i
-}
-
-// code reads a token outside literals. spaced tells whether white space came before it.
-func (r *ruby) code(in *input, i int, spaced bool, valid tokenSet) token {
-	switch c := in.at(i); c {
-	case '&':
-		return emitIf(!in.atAny(i+1, "&.=") && !in.is(i+1, space), rbBlockAmpersand, i, i+1)
-	case '*':
-		return rbStar(in, i, spaced, valid)
-	case '-':
-		return rbMinus(in, i, spaced, valid)
-	case '[':
-		return emitIf(!spaced || !valid.Has(rbStringStart), rbIndexBracket, i, i+1)
-	case ':':
-		if quote := in.at(i + 1); quote == '"' || quote == '\'' {
-			return r.open(emit(rbSymbolStart, i, i+2), quote, quote == '"', valid)
+	sign := func(prefix, infix, width int) token {
+		if begins(prefix, width) {
+			return emit(prefix, i, i+width)
 		}
-		return emitText(rbSimpleSymbol, i, rbSymbolEnd(in, i+1))
-	case '<':
-		return r.doubleAngle(in, i, valid)
-	case '"', '\'':
-		return r.open(emit(rbStringStart, i, i+1), c, c == '"', valid)
-	case '`':
-		return r.open(emit(rbSubshellStart, i, i+1), c, true, valid)
-	case '/':
-		if valid.Has(rbSlash) && (!spaced || in.atAny(i+1, " \t\r\n=")) {
-			return none()
-		}
-		return r.open(emit(rbRegexStart, i, i+1), c, true, valid)
-	case '%':
-		return r.percentLiteral(in, i, valid)
+		return emitIf(in.at(i+width) != '=', infix, i, i+width)
 	}
-	return rbWord(in, i, valid)
-}
-
-// rbStar tells a splat from multiplication, for one star or two. Where both fit, only "a *b" is a splat.
-func rbStar(in *input, i int, spaced bool, valid tokenSet) token {
-	splat, binary, end := rbSplat, rbTimes, i+1
-	if in.at(end) == '*' {
-		splat, binary, end = rbHashSplat, rbPower, i+2
-	}
-	if valid.Has(splat) && (!valid.Has(binary) || spaced && !in.is(end, space)) {
-		return emitIf(in.at(end) != '=', splat, i, end)
-	}
-	return emitIf(in.at(end) != '=', binary, i, end)
-}
-
-func rbMinus(in *input, i int, spaced bool, valid tokenSet) token {
-	kind := rbUnaryMinus
-	switch next := in.at(i + 1); {
-	case next == '=' || next == '>':
-		return none()
-	case valid.Has(rbNumberMinus) && digit.has(next) && (spaced || !valid.Has(rbTimes)):
-		kind = rbNumberMinus
-	case valid.Has(rbUnaryMinus) && spaced && !space.has(next):
-	case valid.Has(rbBinaryMinus):
-		kind = rbBinaryMinus
-	}
-	return emit(kind, i, i+1)
-}
-
-// rbWord reads a name that is a hash key, or that ends in "!".
-func rbWord(in *input, i int, valid tokenSet) token {
-	if valid&(1<<rbHashKey|1<<rbIdentifierBang|1<<rbConstantBang) == 0 || !in.is(i, letter|underscore) {
-		return none()
-	}
-	end := in.skip(i, wordChar)
-	switch in.at(end) {
-	case ':':
-		return emitIf(in.at(end+1) != ':', rbHashKey, i, end)
-	case '!':
-		return emitIf(in.at(end+1) != '=', rbIdentifierBang+bit(in.is(i, upper)), i, end+1)
+	switch c, next := in.at(i), in.at(i+1); {
+	case c == '"' || c == '\'':
+		return r.open(in, rbStringStart, i, i, c == '\'', valid)
+	case c == '`':
+		return r.open(in, rbSubshellStart, i, i, false, valid)
+	case c == '/' && begins(rbRegexStart, 1):
+		return r.open(in, rbRegexStart, i, i, false, valid)
+	case c == '%' && begins(rbStringStart, 1):
+		return r.openPercent(in, i, valid)
+	case c == ':' && (next == '"' || next == '\''):
+		return r.open(in, rbSymbolStart, i, i+1, next == '\'', valid)
+	case c == ':' && (!afterValue || i > pos):
+		end := rubySymbolEnd(in, i+1)
+		return emitIf(end > i+1, rbSimpleSymbol, i, end)
+	case c == '<' && next == '<' && valid.Has(rbSingletonClass):
+		return emit(rbSingletonClass, i, i+2)
+	case c == '<' && next == '<' && begins(rbHeredocStart, 2):
+		return r.openHeredoc(in, i)
+	case c == '[':
+		return emitIf(i == pos || !valid.Has(rbStringStart), rbIndexBracket, i, i+1)
+	case c == '&':
+		return emitIf(next != '&' && next != '.' && begins(rbBlockAmpersand, 1), rbBlockAmpersand, i, i+1)
+	case c == '*' && next == '*':
+		return sign(rbHashSplat, rbPower, 2)
+	case c == '*':
+		return sign(rbSplat, rbTimes, 1)
+	case c == '-' && digit.has(next):
+		return sign(rbNumberMinus, rbBinaryMinus, 1)
+	case c == '-' && next != '>':
+		return sign(rbUnaryMinus, rbBinaryMinus, 1)
 	}
 	return none()
 }
 
-func rbIsNameByte(c byte) bool { return wordChar.has(c) || c > '~' }
-
-// rbSymbolEnd returns the end of the unquoted symbol whose name starts at i, or notFound.
-func rbSymbolEnd(in *input, i int) int {
-	if in.has(i, "@@") {
-		i += 2
-	} else if in.atAny(i, "@$") {
-		i++
+// rubyNameEnd returns the end of the name at i, or i if there is none. All that is not ASCII counts as letters.
+func rubyNameEnd(in *input, i int) int {
+	if in.is(i, digit) {
+		return i
 	}
-	if !rbIsNameByte(in.at(i)) {
-		if i = rbOperatorEnd(in, i); i == notFound {
-			return notFound
+	for i = in.skip(i, wordChar); in.at(i) >= utf8.RuneSelf; {
+		i = in.skip(i+1, wordChar)
+	}
+	return i
+}
+
+// rubyName finds the key of "key: value", and a name such as "save!".
+func rubyName(in *input, i int, valid tokenSet) token {
+	end := rubyNameEnd(in, i)
+	switch c := in.at(end); {
+	case end == i:
+		return none()
+	case c == ':':
+		return emitIf(in.at(end+1) != ':', rbHashKey, i, end)
+	case c != '!' || in.at(end+1) == '=' && in.at(end+2) != '>':
+		return none()
+	case in.is(i, upper) && valid.Has(rbConstantBang):
+		return emit(rbConstantBang, i, end+1)
+	}
+	return emit(rbIdentifierBang, i, end+1)
+}
+
+// rubyOperators are the methods that have signs for names. None comes after a prefix of itself.
+var rubyOperators = strings.Fields("[]= [] <=> << <= < >> >= > === == =~ != !~ !@ ! +@ + -@ - ~@ ~ ** * / % & | ^ `")
+
+// rubyVariableEnd returns the end of the @a, @@a or $a at i, or i if there is none.
+func rubyVariableEnd(in *input, i int) int {
+	switch {
+	case in.at(i) == '@':
+		if name := i + 1 + bit(in.at(i+1) == '@'); rubyNameEnd(in, name) > name {
+			return rubyNameEnd(in, name)
 		}
+	case in.at(i) != '$':
+	case in.is(i+1, wordChar):
+		return in.skip(i+1, wordChar)
+	case in.at(i+1) == '-' && in.is(i+2, letter):
+		return i + 3
+	case in.atAny(i+1, "!@&`'+~=/\\,;.<>*$?:\""):
+		return i + 2
 	}
-	for rbIsNameByte(in.at(i)) {
-		i++
-	}
-	i += bit(in.atAny(i, "?!"))
-	return i + bit(in.at(i) == '=' && in.at(i+1) != '>')
+	return i
 }
 
-// rbOperators lists the operators that can be methods, each before those that are its prefix.
-var rbOperators = [...]string{
-	"[]=", "[]", "<=>", "<<", "<=", "<", ">>", ">=", ">", "===", "==", "=~", "!=", "!~", "!", "**", "*",
-	"+@", "+", "-@", "-", "~@", "~", "..", "&", "^", "|", "/", "%", "`",
-}
-
-func rbOperatorEnd(in *input, i int) int {
-	first := in.at(i)
-	for _, operator := range &rbOperators {
-		if operator[0] == first && in.has(i, operator) {
+// rubySymbolEnd returns the end of what follows a symbol's colon, or i if no symbol can go on like that.
+func rubySymbolEnd(in *input, i int) int {
+	if end := rubyNameEnd(in, i); end > i {
+		// The "=" of :a=>1 or :a==b belongs to the operator, and so does the "!" of :a!=b.
+		operator := in.has(end, "=>") || in.atAny(end, "=!") && in.atAny(end+1, "=~") && in.at(end+2) != '>'
+		return end + bit(in.atAny(end, "?!=") && !operator)
+	}
+	for _, operator := range rubyOperators {
+		if in.has(i, operator) {
 			return i + len(operator)
 		}
 	}
-	return notFound
+	return rubyVariableEnd(in, i)
 }
 
-// doubleAngle reads the "<<" of a singleton class, or the announcement of a heredoc.
-func (r *ruby) doubleAngle(in *input, start int, valid tokenSet) token {
-	switch {
-	case in.at(start+1) != '<':
-		return none()
-	case valid.Has(rbSingletonClass):
-		return emit(rbSingletonClass, start, start+2)
-	case !valid.Has(rbHeredocStart):
+// open begins a literal whose first delimiter is at the given position.
+func (r *ruby) open(in *input, kind, start, delimiter int, raw bool, valid tokenSet) token {
+	if !valid.Has(kind) || in.atEnd(delimiter) || in.is(delimiter, alnum) {
 		return none()
 	}
-	doc := rbHeredoc{indented: in.atAny(start+2, "-~")}
-	i := start + 2 + bit(doc.indented)
-	doc.label, doc.interpolates = span{i, in.skip(i, wordChar)}, in.at(i) != '\''
-	end := doc.label.end
-	const quotes = "'\"`"
-	if q := strings.IndexByte(quotes, in.at(i)); q >= 0 {
-		doc.label = span{i + 1, in.until(i+1, quotes[q:q+1])}
-		end = doc.label.end + 1
-	}
-	if doc.label.len() == 0 || in.atEnd(doc.label.end) {
-		return none()
-	}
-	r.heredocs.push(doc)
-	return emit(rbHeredocStart, start, end)
+	r.literals.push(rubyLiteral{kind: kind, opener: in.at(delimiter), raw: raw})
+	return emit(kind, start, delimiter+1)
 }
 
-// percentLiteral reads an opening such as %w( or %|.
-func (r *ruby) percentLiteral(in *input, start int, valid tokenSet) token {
-	kind, i := rbStringStart, start+2
-	switch in.at(start + 1) {
+func (r *ruby) openPercent(in *input, i int, valid tokenSet) token {
+	kind := rbStringStart
+	switch in.at(i + 1) {
 	case 'q', 'Q':
+	case 'w', 'W':
+		kind = rbStringArrayStart
+	case 'i', 'I':
+		kind = rbSymbolArrayStart
 	case 's':
 		kind = rbSymbolStart
 	case 'r':
 		kind = rbRegexStart
 	case 'x':
 		kind = rbSubshellStart
-	case 'w', 'W':
-		kind = rbStringArrayStart
-	case 'i', 'I':
-		kind = rbSymbolArrayStart
 	default:
-		i--
+		return r.open(in, kind, i, i+1, false, valid)
 	}
-	delimiter := in.at(i)
-	if space.has(delimiter) && !valid.Has(rbSlash) {
-		delimiter = 0 // the grammar lets only the end of the text close such a literal
-	} else if !in.atAny(i, "([{<>}])|!#/\\@$%^&*+-~`,.?:;_\"'") {
-		return none()
-	}
-	return r.open(emit(kind, start, i+1), delimiter, !in.atAny(start+1, "qswi"), valid)
+	return r.open(in, kind, i, i+2, in.atAny(i+1, "qwis"), valid)
 }
 
-// open starts the literal that tok opens, if the parser expects it.
-func (r *ruby) open(tok token, delimiter byte, interpolates bool, valid tokenSet) token {
-	if !valid.Has(tok.Kind) {
-		return none()
-	}
-	literal := rbLiteral{kind: tok.Kind, open: delimiter, close: delimiter, interpolates: interpolates}
-	if n := strings.IndexByte("([{<", delimiter); n >= 0 {
-		literal.close = ")]}>"[n]
-	}
-	r.literals.push(literal)
-	return tok
+// rubyTextStops reports whether an escape or an interpolation begins with c, the byte at i.
+func rubyTextStops(in *input, i int, c byte) bool {
+	return c == '\\' || c == '#' && (in.at(i+1) == '{' || rubyVariableEnd(in, i+1) > i+1)
+}
+
+// rubyShortInterpolation finds the "#" of "#@a". The grammar reads escapes and "#{" itself.
+func rubyShortInterpolation(in *input, i int) token {
+	return emitIf(in.at(i) == '#' && in.at(i+1) != '{', rbShortInterpolation, i, i+1)
 }
 
 func (r *ruby) literalText(in *input, pos int, valid tokenSet) token {
-	literal := r.literals.top()
-	end, depth := literal.textEnd(in, pos)
-	switch {
-	case in.atEnd(end) && literal.close != 0:
-	case end > pos && valid.Has(rbStringContent):
-		literal.depth = depth
-		return emit(rbStringContent, pos, end)
-	case end == pos && in.at(pos) == literal.close && valid.Has(rbStringEnd):
-		if end++; literal.kind == rbRegexStart {
-			end = in.skip(end, lower)
-		}
-		r.literals.pop()
-		return emit(rbStringEnd, pos, min(end, len(in.src)))
-	case end == pos:
-		return emitIf(rbHasShortInterpolation(in, pos), rbShortInterpolation, pos, pos+1)
+	l := r.literals.top()
+	closer := l.opener
+	if n := strings.IndexByte("([{<", l.opener); n >= 0 {
+		closer = ")]}>"[n]
 	}
-	return none()
-}
-
-// textEnd finds the next escape, interpolation, gap between words or closing delimiter, and the depth there.
-func (l *rbLiteral) textEnd(in *input, pos int) (end, depth int) {
-	words := l.kind == rbStringArrayStart || l.kind == rbSymbolArrayStart
-	depth = l.depth
-	for i := pos; ; i++ {
+	isList := l.kind == rbStringArrayStart || l.kind == rbSymbolArrayStart
+	i, depth := pos, l.depth
+	for ; ; i++ {
 		i = in.skip(i, alnum)
-		switch c := in.at(i); {
-		case in.atEnd(i), words && space.has(c), c == l.close && depth == 0:
-			return min(i, len(in.src)), depth
-		case c == l.close:
+		c := in.at(i)
+		if in.atEnd(i) || c == closer && depth == 0 || isList && space.has(c) || !l.raw && rubyTextStops(in, i, c) {
+			break
+		}
+		switch c {
+		case closer:
 			depth--
-		case c == l.open:
+		case l.opener:
 			depth++
-		case l.interpolates && (c == '\\' || c == '#' && rbInterrupts(in, i, i > pos)):
-			return i, depth
-		case c == '\\':
-			i++
+		case '\\':
+			i += bit(!in.atEnd(i + 1))
 		}
 	}
-}
-
-// rbInterrupts reports whether the "#" at i ends a stretch of text. "#@" and "#$" always end one that has begun.
-func rbInterrupts(in *input, i int, afterText bool) bool {
-	return in.at(i+1) == '{' || afterText && in.atAny(i+1, "@$") || rbHasShortInterpolation(in, i)
-}
-
-// rbHasShortInterpolation recognises a variable interpolated without braces, as in "#@name".
-func rbHasShortInterpolation(in *input, i int) bool {
 	switch {
-	case in.has(i, "#$-"):
-		return in.is(i+3, letter|underscore)
-	case in.has(i, "#$"):
-		return in.is(i+2, wordChar) || in.atAny(i+2, "!@&`'+~=/\\,;.<>*$?:\"")
-	case in.has(i, "#@"):
-		first := in.at(i + 2 + bit(in.at(i+2) == '@'))
-		return rbIsNameByte(first) && !digit.has(first)
+	case i > pos:
+		l.depth = depth
+		return emit(rbStringContent, pos, i)
+	case in.atEnd(i) || in.at(i) != closer || !valid.Has(rbStringEnd):
+		return rubyShortInterpolation(in, i)
+	case l.kind == rbRegexStart:
+		i = in.skip(i+1, lower) - 1 // its flags
 	}
-	return false
+	r.literals.pop()
+	return emit(rbStringEnd, pos, i+1)
 }
 
-func (r *ruby) heredocText(in *input, pos int) token {
-	doc := &r.heredocs[0]
-	if in.atEnd(pos) || doc.closesAt(in, pos) {
-		end := min(pos+doc.label.len(), len(in.src))
-		r.heredocs.dropFirst()
-		return emit(rbHeredocBodyEnd, pos, end)
-	}
-	if end := doc.textEnd(in, pos); end > pos {
-		return emit(rbHeredocContent, pos, end)
-	}
-	return emitIf(rbHasShortInterpolation(in, pos), rbShortInterpolation, pos, pos+1)
-}
-
-func (d *rbHeredoc) closesAt(in *input, i int) bool {
-	n := d.label.len()
-	return in.shared(i, d.label) == n && in.atAny(in.skip(i+n, blank), "\r\n")
-}
-
-// textEnd finds the next escape, interpolation or closing label. To the grammar, hashes alone are no text.
-func (d *rbHeredoc) textEnd(in *input, pos int) int {
-	stops, text := "\r\n", pos
-	if d.interpolates {
-		stops, text = "\r\n\\#", pos+in.count(pos, '#')
-	}
-	i := in.until(pos, stops)
-	for ; !in.atEnd(i); i = in.until(i+1, stops) {
-		switch c := in.at(i); {
-		case c == '\\' && i <= text, c == '#' && i < text && rbInterrupts(in, i, false):
-			return pos
-		case c == '\\':
-			return i - bit(in.at(i-1) == '#')
-		case c == '#':
-			if rbInterrupts(in, i, i > text) {
-				return i
-			}
-		default:
-			if label := in.skip(i+1, blank); (d.indented || label == i+1) && d.closesAt(in, label) {
-				return label
-			}
+func (r *ruby) openHeredoc(in *input, start int) token {
+	h := hereDocument{indented: in.atAny(start+2, "~-")}
+	i := start + 2 + bit(h.indented)
+	end := max(rubyNameEnd(in, i), in.skip(i, wordChar))
+	h.name, h.raw = span{i, end}, in.at(i) == '\''
+	if n := strings.IndexByte("'\"`", in.at(i)); n >= 0 {
+		h.name = span{i + 1, in.until(i+1, "'\n\"\n`\n"[2*n:2*n+2])}
+		if in.at(h.name.end) == in.at(i) {
+			end = h.name.end + 1
 		}
 	}
-	return i
+	if end == i {
+		return none()
+	}
+	// Its body comes after those of the heredocs that this line has already opened.
+	r.heredocs.push(h)
+	for n := len(r.heredocs) - 1; n > 0 && !r.heredocs[n-1].inBody; n-- {
+		r.heredocs[n], r.heredocs[n-1] = r.heredocs[n-1], h
+	}
+	return emit(rbHeredocStart, start, end)
 }
 
-func (r *ruby) AppendState(dst []byte) []byte {
-	dst = appendInts(dst, len(r.literals))
-	for _, l := range r.literals {
-		dst = appendInts(dst, l.kind, int(l.open), int(l.close), l.depth, bit(l.interpolates))
+// beginBody begins the next heredoc's body, which includes the line feed at i.
+func (r *ruby) beginBody(i int, valid tokenSet) token {
+	if valid.Has(rbHeredocBodyStart) {
+		r.heredocs.top().inBody = true
 	}
-	for _, d := range r.heredocs {
-		dst = appendInts(dst, d.label.start, d.label.end, bit(d.indented), bit(d.interpolates), bit(d.started))
-	}
-	return dst
+	return emit(rbHeredocBodyStart, i, i)
 }
 
-func (r *ruby) SetState(state []byte) {
-	s := stateReader(state)
-	r.literals, r.heredocs = r.literals[:0], r.heredocs[:0]
-	for range s.int() {
-		r.literals.push(rbLiteral{
-			kind: s.int(), open: byte(s.int()), close: byte(s.int()), depth: s.int(), interpolates: s.bool(),
-		})
+func (r *ruby) heredocText(in *input, pos int, valid tokenSet) token {
+	h := r.heredocs.top()
+	if !h.inBody { // an interpolation in a body has opened it
+		if end := in.lineEnd(pos); end > pos {
+			return emit(rbHeredocContent, pos, end)
+		}
+		return r.beginBody(pos, valid)
 	}
-	for s.more() {
-		r.heredocs.push(rbHeredoc{label: s.span(), indented: s.bool(), interpolates: s.bool(), started: s.bool()})
+	i := pos
+	for !in.atEnd(i) && !h.endsAt(in, i, "\r\n") && (h.raw || !rubyTextStops(in, i, in.at(i))) {
+		i = heredocStep(in, i, "\n\\#")
 	}
+	switch {
+	case i > pos:
+		return emit(rbHeredocContent, pos, i)
+	case !valid.Has(rbHeredocBodyEnd) || !in.atEnd(i) && !h.endsAt(in, i, "\r\n"):
+		return rubyShortInterpolation(in, i)
+	}
+	end := min(i+h.name.len(), len(in.src))
+	r.heredocs.pop()
+	return emit(rbHeredocBodyEnd, i, end)
 }

@@ -16,5 +16,10 @@ func TestRuby(t *testing.T) {
 		{"simple_symbol", "[«:a?», «:[]=», «:<=>», «:@@b», {«:c»=>1}]\n"},
 		{"hash_key_symbol", "f(«a»: B::C)\n"},
 		{"singleton_class", "«class <<self\nend»\n"},
+		{"simple_symbol", "alias «:==» «:eql?»; «:a»==b; «:c»!=d; e ? f :g; «:größe=»\n"},
+		{"block_argument", "a «&b»; a&b; a & b; a&.b; c(«&:d»)\n"},
+		{"unary", "a[1..«-1»]; b «-1»; b - 1; c -= 1\n"},
+		{"heredoc_end", "a(<<A, <<-B)\r\n A\r\n#{<<C}\r\nA\r\n«C»\r\n«A»\r\n  «B»\r\nd<<e\r\n"},
+		{"identifier", "«a!»; «b»!=«c»; «d».«é!»\n"},
 	})
 }
