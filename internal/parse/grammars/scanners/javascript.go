@@ -1,5 +1,7 @@
 package scanners
 
+import "unicode/utf8"
+
 // JavaScript, TypeScript and TSX share their externals. Some are never scanned: they only tell where the parser is.
 const (
 	jsSemicolon = iota
@@ -13,10 +15,16 @@ const (
 	tsSignatureEnd // valid after a function's signature
 )
 
+// jsAfterCode holds the tokens that may follow a statement or an expression.
+const jsAfterCode = 1<<jsSemicolon | 1<<jsTernary
+
 // javascript implies semicolons, and reads template and JSX text.
 type javascript struct{ stateless }
 
 func (javascript) scan(in *input, pos int, valid tokenSet) token {
+	if valid&jsAfterCode == 0 {
+		return jsText(in, pos, valid)
+	}
 	end := in.skip(pos, blank)
 	if in.at(end) == '/' && valid.Has(jsSemicolon) && !jsTakesComment(in, end, valid) {
 		end = in.skip(cComment(in, end), blank)
@@ -38,6 +46,9 @@ func jsTakesComment(in *input, i int, valid tokenSet) bool {
 type typescript struct{ stateless }
 
 func (typescript) scan(in *input, pos int, valid tokenSet) token {
+	if valid&jsAfterCode == 0 {
+		return jsText(in, pos, valid)
+	}
 	// In "({a}: T) => U", a semicolon after the name would turn the pattern into an object type.
 	if valid.Has(jsSemicolon) && !valid.Has(jsLogicalOr) {
 		if i := in.nextCode(pos, cComment); in.at(i) == '}' && in.at(in.skip(i+1, space)) == ':' {
@@ -47,22 +58,22 @@ func (typescript) scan(in *input, pos int, valid tokenSet) token {
 	return jsScan(in, pos, in.skip(pos, blank), valid)
 }
 
-// jsScan implies a semicolon at pos if the statement stops at end. Otherwise it looks for the other tokens.
+// jsScan implies a semicolon at pos if the statement stops with a line, a block or the text at end.
+// Otherwise it looks for the "?" of a conditional.
 func jsScan(in *input, pos, end int, valid tokenSet) token {
-	if valid&(1<<jsSemicolon|1<<jsTernary) == 0 {
-		return jsText(in, pos, valid)
-	}
-	if valid.Has(jsSemicolon) && jsMayStop(in, end) && !jsContinues(in, in.nextCode(end, cComment), valid) {
-		return emit(jsSemicolon, pos, pos)
+	switch c := in.at(end); {
+	case c == '\n' || c == '\r' || c == '}' || in.atEnd(end) || c >= utf8.RuneSelf && jsIsLineSeparator(in, end):
+		if valid.Has(jsSemicolon) && !jsContinues(in, in.nextCode(end, cComment), valid) {
+			return emit(jsSemicolon, pos, pos)
+		}
+	case c != '?':
+		return none()
 	}
 	i := in.skip(pos, space)
 	return emitIf(jsIsTernary(in, i), jsTernary, i, i+1)
 }
 
-// jsMayStop reports whether a line, a block or the text ends at i.
-func jsMayStop(in *input, i int) bool {
-	return in.atAny(i, "\n\r}") || in.atEnd(i) || in.has(i, "\u2028") || in.has(i, "\u2029")
-}
+func jsIsLineSeparator(in *input, i int) bool { return in.has(i, "\u2028") || in.has(i, "\u2029") }
 
 // jsContinues reports whether the code at i belongs to the statement or member before it.
 func jsContinues(in *input, i int, valid tokenSet) bool {
