@@ -6,6 +6,7 @@ import (
 
 	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/grammars/scanners"
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/symbol"
 	"sindexer/internal/parse/syntax"
 )
@@ -25,7 +26,6 @@ func cppRules() syntax.Rules {
 		tagRule("class_specifier", symbol.Class),
 		syntax.Rule{Nodes: "namespace_definition", Kind: symbol.Module},
 		syntax.Rule{Nodes: "alias_declaration concept_definition", Kind: symbol.Type},
-		syntax.Rule{Nodes: "access_specifier", Name: ".", In: syntax.Member, Refine: readAccessLabel},
 	)
 	l.References = append(l.References,
 		syntax.Use{Nodes: "new_expression", Relation: symbol.Call, Name: ".type"},
@@ -48,16 +48,22 @@ func cppRules() syntax.Rules {
 	l.Marks = map[string]syntax.Flags{"deprecated": syntax.Deprecated}
 	l.Yields = "co_yield_statement"
 	l.Transparent += " namespace_definition"
-	l.Adjust = adjustCPP
+	l.Adjust, l.AccessLabel = adjustCPP, lastAccessLabel
 	return l
 }
 
-// readAccessLabel applies "private:" and its like to the members that follow. It defines nothing.
-func readAccessLabel(c *syntax.Collector, n, _ node, _ *syntax.Candidate) bool {
-	if c.TypeOf(n.Parent()) != "base_class_clause" {
-		c.SetVisibility(accessOf(c.TextOf(n)))
+// lastAccessLabel finds "private:" and its like, and Qt's "public slots:".
+func lastAccessLabel(text []byte) (visibility syntax.Flags, found bool) {
+	for i, end := lex.SkipTrivia(text, 0), chars.Size(text); i < end; i = lex.SkipToken(text, i) {
+		switch word := chars.WordAt(text, i, end); string(word.Of(text)) {
+		case "public", "protected", "private":
+			rest := text[lex.SkipTrivia(text, chars.WordAt(text, word.End, end).End):]
+			if chars.HasPrefix(rest, ":") && !chars.HasPrefix(rest, "::") {
+				visibility, found = accessOf(word.Of(text)), true
+			}
+		}
 	}
-	return false
+	return visibility, found
 }
 
 // nameOperatorCast cuts the parameters from a name such as "operator bool() const".

@@ -65,10 +65,10 @@ func New(forms []Form) *Lexer {
 	return x
 }
 
-// Stops returns the set of the bytes that may start a token and of those in also, for a caller's own scanning loop.
+// Stops returns the set of the bytes that may start a token in mid-line and of those in also, for a caller's own loop.
 func (x *Lexer) Stops(also string) (set [256]bool) {
 	for _, f := range x.forms {
-		set[f.open[0]] = true
+		set[f.open[0]] = set[f.open[0]] || !f.leading
 	}
 	for _, b := range []byte(also) {
 		set[b] = true
@@ -117,7 +117,7 @@ func (s *Scanner) At(at int) Token {
 	for set := s.opens[s.text[at]]; set != 0; set &= set - 1 {
 		i := bits.TrailingZeros32(set)
 		f := &s.forms[i]
-		if !chars.HasPrefix(s.text[at:], f.open) || at < int(s.unclosedUntil[i]) || f.leading && !startsLine(s.text, at) {
+		if !hasMark(s.text[at:], f.open) || at < int(s.unclosedUntil[i]) || f.leading && !startsLine(s.text, at) {
 			continue
 		}
 		if end, closed := s.end(f, at, nil); end > at {
@@ -128,6 +128,19 @@ func (s *Scanner) At(at int) Token {
 		}
 	}
 	return Token{Start: at, End: at}
+}
+
+// hasMark is chars.HasPrefix without the call of memequal, which costs more than a loop over one to three bytes.
+func hasMark(text []byte, mark string) bool {
+	if len(text) < len(mark) {
+		return false
+	}
+	for i := range len(mark) {
+		if text[i] != mark[i] {
+			return false
+		}
+	}
+	return true
 }
 
 // startsLine takes a byte order mark for the start of a line too.
@@ -183,12 +196,12 @@ func (s *Scanner) end(f *Form, at int, interpolated func(start, end int)) (end i
 		}
 		return len(text), false
 	}
-	for depth := 1; at < len(text); at++ {
-		if x := text[at]; x != a && x != b && x != c && x != d {
-			continue
+	for depth := 1; ; at++ {
+		if at = indexAny(text, at, a, b, c, d); at >= len(text) {
+			return len(text), false
 		}
 		switch rest := text[at:]; {
-		case chars.HasPrefix(rest, closer):
+		case hasMark(rest, closer):
 			if at += len(closer) - 1; depth == 1 {
 				return at + 1, true
 			}
@@ -197,10 +210,10 @@ func (s *Scanner) end(f *Form, at int, interpolated func(start, end int)) (end i
 			return at, false
 		case rest[0] == '\\' && f.escapes:
 			at++
-		case f.nests != "" && chars.HasPrefix(rest, f.nests):
+		case f.nests != "" && hasMark(rest, f.nests):
 			at += len(f.nests) - 1
 			depth++
-		case f.interpolation != "" && chars.HasPrefix(rest, f.interpolation):
+		case f.interpolation != "" && hasMark(rest, f.interpolation):
 			if brace := s.closingBrace(at+len(f.interpolation), f.multiline); brace > 0 {
 				if interpolated != nil {
 					interpolated(at+len(f.interpolation), brace)
@@ -209,7 +222,16 @@ func (s *Scanner) end(f *Form, at int, interpolated func(start, end int)) (end i
 			}
 		}
 	}
-	return len(text), false
+}
+
+// indexAny returns the first offset from at of one of four bytes, or at least len(text).
+func indexAny(text []byte, at int, a, b, c, d byte) int {
+	for ; uint(at) < uint(len(text)); at++ {
+		if x := text[at]; x == a || x == b || x == c || x == d {
+			break
+		}
+	}
+	return at
 }
 
 // closingBrace returns the offset of the brace that ends the interpolated code from an offset, or 0 if there is none.

@@ -97,3 +97,19 @@ func checkTokens(t *testing.T, x *Lexer, text []byte) {
 		done = token.End
 	}
 }
+
+// In each text, the move must stop at the "¦".
+func TestMovesThroughC(t *testing.T) {
+	for marked, move := range map[string]func([]byte, uint32) uint32{
+		"#define A '\"' /* a\n */ \\\n b // c¦\nd": DirectiveEnd,
+		"#error don't \"¦\na":                      DirectiveEnd,
+		" /* a */\n#if B\n// c\n¦/ d":              SkipTrivia,
+		"(a, ')', R\"(\")\", 1'0 /* ) */)¦)":       SkipGroup,
+		"<A<B>, (c > d)>¦>":                        SkipTypeArguments,
+	} {
+		before, after, _ := strings.Cut(marked, "¦")
+		if got := move([]byte(before+after), 0); int(got) != len(before) {
+			t.Errorf("%q: stopped at %d", marked, got)
+		}
+	}
+}

@@ -28,7 +28,7 @@ type scope struct {
 	indent     int
 	// bodyIndent is the least indentation inside it so far. Lines with more are in some unnamed block.
 	bodyIndent int
-	// previous is the member that the last statement was, if more clauses may follow.
+	// previous is the member that the last statement defined, if the next statement may be a further clause of it.
 	previous int32
 }
 
@@ -52,7 +52,7 @@ func (b *builder) build(d *dialect, text []byte, start int, definitions []symbol
 
 func (b *builder) top() *scope { return &b.open[len(b.open)-1] }
 
-// read reads a line of code. It returns the last line that it took, a later one if the name of a definition is there.
+// read reads a line of code and returns the last line that it took, which is a later one if a header wraps before its name.
 func (b *builder) read(row int) int {
 	l := &b.lines[row]
 	b.moveTo(row)
@@ -67,7 +67,7 @@ func (b *builder) read(row int) int {
 		return row
 	}
 	depth := len(b.open) - 1
-	if b.top().yieldsTo(l) {
+	if b.top().endsIfDefines(l) {
 		depth--
 	}
 	parent := &b.open[depth]
@@ -87,7 +87,7 @@ func (b *builder) read(row int) int {
 	return row
 }
 
-// closeScopes closes the definitions that end before or with a line, and reports whether the line is part of an end.
+// closeScopes closes the definitions that end before or with a line. It reports whether the line only ends a block.
 func (b *builder) closeScopes(l *line) bool {
 	for len(b.open) > 1 {
 		switch s := b.top(); {
@@ -96,7 +96,7 @@ func (b *builder) closeScopes(l *line) bool {
 			return true
 		case l.indent > s.indent, s.Extent == Flat:
 			return false
-		case l.indent == s.indent && b.startsWith(b.rest(), &b.closers) > 0 && !b.startsMember(s):
+		case l.indent == s.indent && b.startsWith(b.rest(), &b.closers) > 0 && !b.startsSibling(s):
 			return true
 		case s.Extent == Statement && b.text[b.lines[b.lastCode].end-1] != ';':
 			return false
@@ -106,13 +106,13 @@ func (b *builder) closeScopes(l *line) bool {
 	return false
 }
 
-// startsMember reports whether a line that starts like the end of a scope is its sibling, such as the next | Case.
-func (b *builder) startsMember(s *scope) bool {
+// startsSibling reports whether a line that starts with a closer begins the next definition, as "| Case" does in OCaml.
+func (b *builder) startsSibling(s *scope) bool {
 	return s.steps[0].op == matchWords && b.startsWith(b.rest(), &s.steps[0].words) > 0
 }
 
-// yieldsTo reports whether a scope holds a line only as long as that line defines nothing.
-func (s *scope) yieldsTo(l *line) bool {
+// endsIfDefines reports whether a line ends the scope if it starts a definition, and otherwise belongs to it.
+func (s *scope) endsIfDefines(l *line) bool {
 	return l.indent <= s.indent && (s.Extent == Statement || len(s.until.words) == 0 && !holdsMembers(s.kind))
 }
 
@@ -120,7 +120,7 @@ func holdsMembers(kind symbol.Kind) bool {
 	return kind.IsType() || kind == symbol.Module || kind == symbol.Extension
 }
 
-// close ends the innermost definition with a line and the further indented comments after it.
+// close ends the innermost definition at a line, or at the last of the deeper comments that directly follow it.
 func (b *builder) close(row int) {
 	s := b.top()
 	for ; row+1 < len(b.lines); row++ {

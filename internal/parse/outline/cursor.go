@@ -22,7 +22,7 @@ type cursor struct {
 	limit int
 
 	name symbol.Span
-	// quoted says that the name is whole, whatever separators it holds.
+	// quoted says that the name must not be split into an owner and a member.
 	quoted bool
 }
 
@@ -70,7 +70,7 @@ func (c *cursor) nextLine() bool {
 		if l.isComment() {
 			continue
 		}
-		if l.code >= c.limit || !c.carriesOn(l) {
+		if l.code >= c.limit || !c.continuesOn(l) {
 			return false
 		}
 		c.position = position{row, l.code, min(l.end, c.limit)}
@@ -79,8 +79,8 @@ func (c *cursor) nextLine() bool {
 	return false
 }
 
-// carriesOn reports whether the next line of code is part of the statement.
-func (c *cursor) carriesOn(l *line) bool {
+// continuesOn reports whether the next line of code is part of the statement.
+func (c *cursor) continuesOn(l *line) bool {
 	if c.freeForm {
 		return c.text[c.end-1] != ';'
 	}

@@ -62,7 +62,7 @@ func (b *builder) sameName(x, y *symbol.Definition) bool {
 	return bytes.Equal(x.Name.Of(b.text), y.Name.Of(b.text))
 }
 
-// splitName parts the matched name at its last separator.
+// splitName splits the matched name at its last separator.
 func (b *builder) splitName() (owner, name symbol.Span) {
 	whole := b.name.Of(b.text)
 	if b.quoted || b.separator == "" {
@@ -110,7 +110,7 @@ func (b *builder) signature(row int) symbol.Span {
 	if end := int(b.preamble.decorators.End); end > start {
 		start = chars.SkipSpace(b.text, end, nameEnd)
 	}
-	if strings.IndexByte(",{=|", b.text[start]) >= 0 { // the punctuation of a list that the definition is in
+	if strings.IndexByte(",{=|", b.text[start]) >= 0 { // a mark such as the "|" of "| Case" is no part of the signature
 		start = int(b.name.Start)
 	}
 	return span(start, b.signatureEnd())

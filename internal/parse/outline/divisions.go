@@ -2,7 +2,7 @@ package outline
 
 import "sindexer/internal/parse/symbol"
 
-// divisions finds the pages or cells of extracted text by the lines that open them, and hands over each cell's code.
+// divisions finds the pages or cells of extracted text by the lines that open them, and has each cell's code parsed.
 func (b *sectionBuilder) divisions(kind symbol.Kind) {
 	var language string
 	body := 0

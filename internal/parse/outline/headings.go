@@ -138,7 +138,7 @@ func (b *sectionBuilder) skipMarkdownBlock(line []byte) bool {
 	return false
 }
 
-// restructuredText gives each style of adornment the next level when it is first met.
+// restructuredText finds underlined titles. The format ranks their styles by the order in which they first appear.
 func (b *sectionBuilder) restructuredText() {
 	var levels [2][utf8.RuneSelf]uint8 // by whether there is an overline, and by mark
 	styles := uint8(0)

@@ -10,7 +10,7 @@ import (
 	"sindexer/internal/parse/symbol"
 )
 
-// html finds headings, and hands over scripts and style sheets.
+// html finds headings, and has scripts and style sheets parsed in their own languages.
 func (b *sectionBuilder) html() {
 	for at := b.end + 1; ; {
 		t, ok := nextTag(b.text, at)
@@ -40,8 +40,8 @@ func (b *sectionBuilder) addHeading(level int, start tag) (end int) {
 			break
 		}
 		from := chars.SkipSpace(b.text, end, t.start)
-		if words := span(from, chars.TrimSpace(b.text, from, t.start)); wordiness(words.Of(b.text)) > best {
-			title, best = words, wordiness(words.Of(b.text))
+		if words := span(from, chars.TrimSpace(b.text, from, t.start)); textWeight(words.Of(b.text)) > best {
+			title, best = words, textWeight(words.Of(b.text))
 		}
 		if name := t.name.Of(b.text); len(name) == 2 && name[0]|0x20 == 'h' || equalFold(name, "script") {
 			end = t.start
@@ -55,8 +55,8 @@ func (b *sectionBuilder) addHeading(level int, start tag) (end int) {
 	return end
 }
 
-// wordiness rates a text by its letters and, far less, its digits. Entities count for nothing.
-func wordiness(text []byte) (rating int) {
+// textWeight counts a text's letters and, with less weight, its digits. Entities do not count.
+func textWeight(text []byte) (rating int) {
 	inEntity := false
 	for _, r := range string(text) {
 		inEntity = r == '&' || inEntity && r != ';' && r != ' '

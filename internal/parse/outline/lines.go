@@ -44,25 +44,21 @@ func (d *dialect) appendLines(lines []line, text []byte, at int) []line {
 // scanLine completes a line of which the start is known. It returns where it ends, and false for a directive.
 func (d *dialect) scanLine(tokens *lex.Scanner, text []byte, l *line) (int, bool) {
 	at, run := l.start, l.start // run is where the code after the last comment starts
-	for ; at < len(text); at++ {
-		if !d.stops[text[at]] {
-			continue
-		}
-		if text[at] == '\n' {
-			break
-		}
-		t := tokenAt(tokens, at)
-		if t.Kind == lex.Directive {
-			if at == l.start {
+	for stops := &d.stops; at < len(text) && text[at] != '\n'; {
+		next := at + 1
+		if d.lexer.Opens(text[at]) {
+			t := tokenAt(tokens, at)
+			if t.Kind == lex.Directive {
 				return t.End, false
 			}
-			continue // a word such as the shell's else, in a continuation line
+			if next = max(next, t.End); !isCode(t) {
+				l.addCode(text, run, at)
+				run, l.remark = t.End, t.Kind != lex.Comment
+			}
 		}
-		if !isCode(t) {
-			l.addCode(text, run, at)
-			run, l.remark = t.End, t.Kind != lex.Comment
+		for at = next; at < len(text) && !stops[text[at]]; {
+			at++
 		}
-		at = max(at, t.End-1)
 	}
 	l.addCode(text, run, at)
 	l.stop = chars.TrimSpace(text, l.start, at)

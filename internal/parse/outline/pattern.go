@@ -103,7 +103,7 @@ func (c *cursor) match(steps []step) bool {
 	return true
 }
 
-// take moves past one step that skips nothing, or returns false and stays.
+// take moves past a match of one step at the cursor. If there is none, it returns false and does not move.
 func (c *cursor) take(s *step) bool {
 	if s.op == matchLineEnd {
 		return c.atLineEnd()
@@ -145,7 +145,7 @@ func (c *cursor) takeName() bool {
 	return c.at > start
 }
 
-// takeOperator accepts an operator that a space or bracket follows, unlike the ! of a strict argument.
+// takeOperator accepts an operator only if a space or bracket follows, so the ! in Haskell's "f !x" is none.
 func (c *cursor) takeOperator() bool {
 	start := c.at
 	for c.at < c.end && isOperator(c.text[c.at]) {
@@ -159,7 +159,7 @@ func (c *cursor) takeOperator() bool {
 	return c.at == c.end || chars.IsSpace(c.text[c.at]) || c.text[c.at] == ')'
 }
 
-// skipTo moves past the first match of a step, and takes a name from what it passes as the operation says.
+// skipTo moves past the first match of a step. For LAST and PHRASE it takes the name from the text that it skipped.
 func (c *cursor) skipTo(target *step, op operation) bool {
 	var passed, word symbol.Span
 	for target.op != matchLineEnd || !c.atLineEnd() {

@@ -5,12 +5,12 @@ import (
 	"sindexer/internal/parse/symbol"
 )
 
-// preamble is the documenting and decorating statements that wait for a definition.
+// preamble holds the doc statements and decorators that have been read, until the definition below them is found.
 type preamble struct {
 	waiting bool
 	row     int // the index of its first line
 	indent  int
-	// inDoc says which of the two spans the last statement is in.
+	// inDoc says that the last statement was a doc, and not a decorator.
 	inDoc           bool
 	doc, decorators symbol.Span
 	traits          symbol.Traits
@@ -19,7 +19,7 @@ type preamble struct {
 // docstringReach is how many lines after the start of a definition its docstring may come.
 const docstringReach = 3
 
-// extendPreamble takes a line that carries on the last statement of the preamble.
+// extendPreamble adds a line to the preamble's last statement if it continues that, and reports whether it did.
 func (b *builder) extendPreamble(l *line) bool {
 	p := &b.preamble
 	if !p.waiting || l.indent < p.indent || l.indent == p.indent && bracket(b.text[l.code]) >= 0 {

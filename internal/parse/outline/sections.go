@@ -51,7 +51,7 @@ func (b *sectionBuilder) skipThrough(ends func(line []byte) bool) {
 	}
 }
 
-// add starts a section at an offset, with the title text[from:to]. One without a title is left to the section before.
+// add starts a section at an offset, with the title text[from:to]. Without a title it adds nothing.
 func (b *sectionBuilder) add(level, start, from, to int) {
 	from = chars.SkipSpace(b.text, from, to)
 	if to = chars.TrimSpace(b.text, from, to); from < to {

@@ -38,7 +38,7 @@ func nextTag(text []byte, at int) (found tag, ok bool) {
 	}
 }
 
-// readTag reads the tag at an offset. If there is none, its end says where to look on.
+// readTag reads the tag at an offset. If there is none, the result's end is where to search next.
 func readTag(text []byte, start int) (t tag, ok bool) {
 	t = tag{start: start, end: start + 1, closes: chars.HasPrefix(text[start:], "</")}
 	first := start + 1
@@ -104,7 +104,7 @@ func equalFold(text []byte, word string) bool {
 	return len(text) == len(word) && bytes.EqualFold(text, []byte(word))
 }
 
-// xml reads elements. One with a name or an id goes by that; others that repeat are an array.
+// xml reads elements. One with a name, id or key attribute is named after it, and others that repeat form an array.
 func (t *tree) xml(at int) {
 	t.keysRepeat, t.elements = true, t.elements[:0]
 	for {

@@ -25,8 +25,8 @@ type tree struct {
 	definitions []symbol.Definition
 	chunkBytes  uint32
 	nodes       []node // the file, then what is open
-	ignored     int    // how many are open below maxDepth
-	// keysRepeat says that neighbouring keys of one name are the elements of an array.
+	ignored     int    // how many keys and elements are open beyond maxDepth
+	// keysRepeat says that neighbouring keys of one name count as the elements of an array, as in XML.
 	keysRepeat bool
 	// end is where the last content ended. Readers advance it.
 	end int
@@ -76,7 +76,7 @@ func (t *tree) firstLine(from, to uint32) symbol.Span {
 	return span(start, chars.TrimSpace(t.text, start, end))
 }
 
-// noteComment records a comment, which documents the next key if both stand on lines of their own, and touch.
+// noteComment records a comment. One that starts its line documents the key directly below it.
 func (t *tree) noteComment(start, end int) {
 	switch {
 	case !chars.StartsLine(t.text, start):
@@ -98,7 +98,7 @@ func (t *tree) followsComment(start int) bool {
 
 func (t *tree) depth() int { return len(t.nodes) - 1 + t.ignored }
 
-// openKey opens a key that starts at an offset. An empty name gives way to the key's first byte.
+// openKey opens a key that starts at an offset. If the name is empty, the key's first byte stands in.
 func (t *tree) openKey(start int, name symbol.Span) *symbol.Definition {
 	if name.Empty() {
 		name = span(start, start+1)
@@ -159,7 +159,7 @@ func (t *tree) close() {
 	}
 }
 
-// number gives indexes to a key that repeats the one before, as in XML, and reports whether d continues that one.
+// number reports whether d and its sibling are consecutive elements. It gives array indexes to a key that repeats.
 func (t *tree) number(d *symbol.Definition, sibling int32) bool {
 	if sibling == symbol.NoParent {
 		return false
@@ -177,7 +177,8 @@ func (t *tree) number(d *symbol.Definition, sibling int32) bool {
 	return true
 }
 
-// keepSmall drops what is not worth a name in a node that fits a chunk, and reports whether the node itself stays.
+// keepSmall prunes a closed node that fits in a chunk. It drops the children of an array, an element or a deep key,
+// and merges an element into the range before it while that fits. It reports whether the node is still a definition.
 func (t *tree) keepSmall(closed node, sibling int32, repeats bool) bool {
 	d, overBudget := &t.definitions[closed.definition], closed.definition > keyBudget
 	if overBudget || d.Indexes.End > 0 || closed.items > 0 || len(t.nodes) >= keyDepth {

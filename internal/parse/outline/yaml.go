@@ -24,7 +24,7 @@ func (t *tree) yaml(start int) {
 		case first == at && (hasWord(line, "---") || hasWord(line, "...")):
 			t.closeBlocks(0, false)
 			t.end, t.nodes[0].items = end, 0
-		case chars.HasPrefix(line, "{{"): // a template's directive, indented at will
+		case chars.HasPrefix(line, "{{"): // a template's directive, whose indentation means nothing
 			t.end = chars.TrimSpace(t.text, first, end)
 		default:
 			end = t.yamlLine(at, first, end)

@@ -12,13 +12,13 @@ import (
 type BlockKind uint8
 
 const (
-	// A block of statements or data may be blanked, alone or with the block around it.
+	// Statements, or data, may be blanked alone or with the block around them.
 	Statements BlockKind = iota
-	// The body of a function may be blanked, but not the block around it.
+	// FunctionBody may be blanked, but the block around it must stay, since it holds the function's header.
 	FunctionBody
-	// The members of a type or module stay, and so does the block around them.
+	// Members of a type or module stay, and so does the block around them.
 	Members
-	// A block that may be either stays, unless the block around it is blanked.
+	// UnknownBlock may hold members, so it stays unless the block around it is blanked.
 	UnknownBlock
 )
 
@@ -154,7 +154,7 @@ func (s *braceScanner) passDirective(i uint32) uint32 {
 	case chars.HasPrefix(name, "if"):
 		s.conditionals++
 	case chars.HasPrefix(name, "el"), string(name) == "endif":
-		b.needed = b.needed || s.conditionals <= b.conditionals // its #if lies outside
+		b.needed = b.needed || s.conditionals <= b.conditionals // the block holds only a part of this conditional
 		if name[1] == 'n' {
 			s.conditionals--
 		}
@@ -164,7 +164,8 @@ func (s *braceScanner) passDirective(i uint32) uint32 {
 	return lex.DirectiveEnd(s.text, i)
 }
 
-// close ends the innermost block at its brace.
+// close ends the innermost block at its brace. The block is blanked only if the brace starts its line, is indented less
+// than the first line inside, and no line inside is indented less than the first.
 func (s *braceScanner) close(brace uint32) {
 	if len(s.open) == 1 {
 		return

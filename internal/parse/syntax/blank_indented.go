@@ -46,6 +46,7 @@ func (s *indentScanner) findBlanks(p *Program, text []byte) []span {
 	return s.blanks
 }
 
+// take reads the next statement, which may start, extend or end the open function.
 func (s *indentScanner) take(statement span, indent uint32) {
 	f, code := &s.open, statement.Of(s.text)
 	if indent <= f.indent {
@@ -66,6 +67,7 @@ func (s *indentScanner) take(statement span, indent uint32) {
 	}
 }
 
+// finish blanks the open function's body, unless a yield in it is what makes the function a generator.
 func (s *indentScanner) finish() {
 	if f := &s.open; f.active && f.rest.End > f.rest.Start {
 		if !bytes.Contains(f.rest.Of(s.text), []byte("yield")) {
@@ -81,8 +83,8 @@ func namesLambda(code []byte) bool {
 	return found && (bytes.Contains(code, []byte("= lambda")) || bytes.Count(before, []byte("(")) == bytes.Count(before, []byte(")")))
 }
 
-// statementAt returns where the code of the logical line at start ends, and where the next line starts. It is not
-// whole if a line inside its brackets is indented less than it, which may mean that a bracket is missing.
+// statementAt returns where the code of the logical line at start ends, and where the next line starts. The statement
+// is not whole if a line inside its brackets is indented less than it, which may mean that a bracket is missing.
 func (s *indentScanner) statementAt(start, indent uint32) (end, next uint32, whole bool) {
 	text, stops, depth := s.text, s.stops, 0
 	for i := start; i < chars.Size(text); i++ {

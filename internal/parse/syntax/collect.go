@@ -16,6 +16,9 @@ type Candidate struct {
 	Place Place
 	// pass counts the parses before the one that found the candidate.
 	pass uint32
+	// label is the visibility that the latest access label inside a type has set, if there has been one.
+	label    Flags
+	labelled bool
 }
 
 // findings is what the walks over a file's trees have found.

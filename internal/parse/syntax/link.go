@@ -36,6 +36,7 @@ func (l *linker) link(p *Program, text []byte, found *findings, into *symbol.Tab
 			floor = max(floor, l.candidates[i-1].Name.End)
 		}
 		start := d.Span.Start
+		l.applyAccessLabel(d, floor)
 		l.readHeader(d, floor)
 		l.classify(d)
 		floor = start
@@ -43,6 +44,21 @@ func (l *linker) link(p *Program, text []byte, found *findings, into *symbol.Tab
 		into.Definitions = append(into.Definitions, d.Definition)
 	}
 	l.linkReferences(into)
+}
+
+// applyAccessLabel gives a member the visibility of the label above it. Labels are read from the text, because a
+// member of a damaged type may have been parsed alone, in a tree without them.
+func (l *linker) applyAccessLabel(d *Candidate, floor uint32) {
+	if l.AccessLabel == nil || d.Parent == symbol.NoParent || !l.candidates[d.Parent].Kind.IsType() {
+		return
+	}
+	parent := &l.candidates[d.Parent]
+	if visibility, found := l.AccessLabel(l.text[min(floor, d.Span.Start):d.Span.Start]); found {
+		parent.label, parent.labelled = visibility, true
+	}
+	if parent.labelled {
+		d.Flags = d.Flags&^Visibility | parent.label
+	}
 }
 
 func (l *linker) innermost() int32 {

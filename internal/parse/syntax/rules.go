@@ -30,6 +30,9 @@ type Rules struct {
 
 	// Modifiers gives the meaning of the words in a definition's header, and Marks of those in its decorators.
 	Modifiers, Marks map[string]Flags
+	// AccessLabel, if set, returns the visibility given by the last label, such as "private:", in the text between two
+	// members of a type.
+	AccessLabel func(between []byte) (visibility Flags, found bool)
 	// Public says that a definition is exported unless it is local or a modifier says otherwise.
 	Public bool
 	// Constructors lists the method names that mean a constructor.
