@@ -75,7 +75,7 @@ var _ = register(&Language{
 var _ = register(&Language{
 	Name: "kconfig", label: "kconfig", files: "kconfig.", patterns: kconfigPatterns,
 	features: BareCalls | GlobalNames | Auxiliary,
-	forms:    func() []lex.Form { return []lex.Form{lex.LeadingComment("#")} },
+	forms:    func() []lex.Form { return []lex.Form{lex.LeadingComment("#"), lex.Quote(`"`)} },
 })
 
 func kconfigPatterns() outline.Rules {
@@ -87,7 +87,9 @@ func kconfigPatterns() outline.Rules {
 var _ = register(&Language{
 	Name: "dockerfile", extensions: "dockerfile", files: "dockerfile. containerfile.", aliases: "docker",
 	patterns: dockerfilePatterns, features: BareCalls | GlobalNames | Auxiliary,
-	forms: func() []lex.Form { return []lex.Form{lex.LeadingComment("#"), lex.Heredoc(), lex.Continuation()} },
+	forms: func() []lex.Form {
+		return []lex.Form{lex.LeadingComment("#"), lex.Heredoc(), lex.Continuation(), lex.Quote(`"`)}
+	},
 })
 
 func dockerfilePatterns() outline.Rules {

@@ -17,7 +17,7 @@ var _ = register(&Language{
 	testPrefixed: "rb", testLine: `RSpec\.describe|(?:RSpec\.)?` + describeCall, encoding: codingLine,
 	forms: func() []lex.Form {
 		return lex.HashStyle(lex.BlockComment("=begin", "=end").AtLineStart(), lex.Quote(`"`).Interpolating("#{"),
-			lex.Regexp(), lex.Escaped("$"))
+			lex.Regexp().Interpolating("#{"), lex.Escaped("$"))
 	},
 })
 

@@ -25,13 +25,13 @@ func textBlockForms() []lex.Form { return lex.Slashes(lex.LongQuote(`"""`), lex.
 
 func templateForms() []lex.Form {
 	return []lex.Form{
-		lex.LineComment("//"), lex.NestedComment("/*", "*/"), lex.Character(),
+		lex.LineComment("//"), lex.NestedComment("/*", "*/"), lex.Character(), lex.Quote("`").As(lex.Code),
 		lex.RawQuote(`"""`, `"""`).Interpolating("${"), lex.Quote(`"`).Interpolating("${"),
 	}
 }
 
 func scriptForms() []lex.Form {
-	return lex.CStyle(lex.LongQuote("`").Interpolating("${"), lex.Regexp())
+	return lex.CStyle(lex.LongQuote("`").Interpolating("${"), lex.Regexp().WithClasses())
 }
 
 func pythonForms() []lex.Form { return lex.HashStyle(lex.LongQuote(`"""`), lex.LongQuote(`'''`)) }

@@ -7,7 +7,7 @@ import (
 )
 
 var (
-	script = CStyle(LongQuote("`").Interpolating("${"), Regexp())
+	script = CStyle(LongQuote("`").Interpolating("${"), Regexp().WithClasses())
 	// everything has each sort of form once.
 	everything = slices.Concat(script, Sigils(), Metadata(), Directives("#if"), []Form{
 		Heredoc(), DollarQuote(), QuasiQuote(), LongBracket("--"), DoubledQuote(`@"`), NestedComment("(*", "*)"), Escaped("?"),
@@ -31,6 +31,7 @@ func TestTokens(t *testing.T) {
 		"interpolation":   {script, "«`a${»b({c: «`}${»d«}`»}) ‹/* ` */›«}e`» f"},
 		"open brace":      {[]Form{Quote(`"`).Interpolating("${")}, "«\"${\"» a\n}"},
 		"regexp":          {script, "a / b / c; d(«/[/'`]\\//», ‹/* e */› ‹// f›\nreturn «/\"/»"},
+		"plain regexp":    {[]Form{Regexp().Interpolating("#{")}, "a = «/[#{»b / 2«}/» c"},
 		"delimited":       {Slashes(DelimitedRawString()), "R«\"x(\n)\")x\"» ERROR«\"a b(\"» c"},
 		"hashed":          {[]Form{HashedRawString(), LongQuote(`"`)}, `r##«"a"#\"##» r«"\"» «"\""»`},
 		"doubled":         {Slashes(DoubledQuote(`@"`)), `«@"""a\"» b`},

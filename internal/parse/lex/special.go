@@ -61,25 +61,32 @@ func Heredoc() Form {
 
 // Regexp is a regular expression between slashes, where what precedes the first shows that it does not divide.
 func Regexp() Form {
-	return Form{kind: String, open: "/", delimit: func(text []byte, at int) (int, string) {
+	return Form{kind: String, open: "/", escapes: true, delimit: func(text []byte, at int) (int, string) {
 		before := text[:at-chars.IndentBefore(text, at)]
-		if len(before) > 0 && strings.IndexByte("(,=:[!&|?~\n", before[len(before)-1]) < 0 &&
-			!chars.HasSuffix(before, "return") && !chars.HasSuffix(before, "=>") || chars.HasPrefix(text[at:], "//") || chars.HasPrefix(text[at:], "/*") {
+		startsOperand := len(before) == 0 || strings.IndexByte("(,=:[!&|?~\n", before[len(before)-1]) >= 0 ||
+			chars.HasSuffix(before, "return") || chars.HasSuffix(before, "=>")
+		if !startsOperand || chars.HasPrefix(text[at:], "//") || chars.HasPrefix(text[at:], "/*") {
 			return 0, ""
 		}
-		inClass := false
-		for at++; at < len(text) && text[at] != '\n'; at++ {
-			switch b := text[at]; {
-			case b == '\\':
+		return at + 1, "/"
+	}}
+}
+
+// WithClasses returns the form of a regular expression that a slash between square brackets does not end.
+func (f Form) WithClasses() Form {
+	opening := f.delimit
+	f.delimit = func(text []byte, at int) (int, string) {
+		at, closer := opening(text, at)
+		for inClass := false; at > 0 && at < len(text) && text[at] != '\n' && (inClass || text[at] != '/'); at++ {
+			if b := text[at]; b == '\\' {
 				at++
-			case b == '[' || b == ']':
+			} else if b == '[' || b == ']' {
 				inClass = b == '['
-			case b == '/' && !inClass:
-				return at + 1, ""
 			}
 		}
-		return min(at, len(text)), "/" // unclosed at the end of its line
-	}}
+		return min(at, len(text)), closer
+	}
+	return f
 }
 
 // DelimitedRawString is C++'s R"tag( ... )tag". Like the next form it starts at its quote, which is rarer than a letter.
