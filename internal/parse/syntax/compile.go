@@ -175,12 +175,12 @@ func (p *Program) TypeOf(n node) string {
 const hookFields = "arguments body declarator default_value function method name object operator parameters right type value"
 
 // Field returns the first child of n in the named field, or the zero node.
-func (p *Program) Field(n node, name string) node {
+func (p *Program) Field(n treesitter.Node, name string) treesitter.Node {
 	return n.ChildByField(p.fields[name])
 }
 
 // Child returns the first child of n that has the given type, or the zero node.
-func (p *Program) Child(n node, nodeType string) node {
+func (p *Program) Child(n treesitter.Node, nodeType string) treesitter.Node {
 	for child := range n.Children() {
 		if p.TypeOf(child) == nodeType {
 			return child

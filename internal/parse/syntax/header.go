@@ -9,6 +9,7 @@ import (
 	"sindexer/internal/parse/symbol"
 )
 
+// The limits on a header.
 const (
 	// MaxSignature bounds a signature, and maxLead the text that is searched for modifiers.
 	MaxSignature = 1000

@@ -1,11 +1,14 @@
 package syntax
 
-import "sindexer/internal/parse/symbol"
+import (
+	"sindexer/internal/parse/symbol"
+	"sindexer/internal/parse/treesitter"
+)
 
 // This file holds what a Hook may ask of the Collector, beside Resolve and the methods of Program.
 
 // Inner returns the node inside n that is a step nearer to its name, or the zero node.
-func (c *Collector) Inner(n node) node {
+func (c *Collector) Inner(n treesitter.Node) treesitter.Node {
 	if way := c.roleOf(n).inner; way != nil {
 		return c.last(way, n)
 	}
@@ -29,13 +32,13 @@ func (c *Collector) EnterMembers(n node, access Flags) {
 }
 
 // NoteMisread asks for the repair of code whose tree has no error but cannot be right.
-func (c *Collector) NoteMisread(code span) { c.misread = append(c.misread, code) }
+func (c *Collector) NoteMisread(code symbol.Span) { c.misread = append(c.misread, code) }
 
 // NoteQuoted asks for a parse of code that the tree shows as mere tokens.
-func (c *Collector) NoteQuoted(code span) { c.quoted = append(c.quoted, code) }
+func (c *Collector) NoteQuoted(code symbol.Span) { c.quoted = append(c.quoted, code) }
 
 // NoteExport records a name that is exported apart from its definition.
-func (c *Collector) NoteExport(name span) { c.exports = append(c.exports, name) }
+func (c *Collector) NoteExport(name symbol.Span) { c.exports = append(c.exports, name) }
 
 // NoteReference records a reference that no Use describes, if references are wanted.
 func (c *Collector) NoteReference(ref symbol.Reference) {

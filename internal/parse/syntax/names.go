@@ -1,12 +1,16 @@
 package syntax
 
-import "sindexer/internal/parse/chars"
+import (
+	"sindexer/internal/parse/chars"
+	"sindexer/internal/parse/symbol"
+	"sindexer/internal/parse/treesitter"
+)
 
 // MaxNameDepth bounds the descent to a name. Without it a chain such as a[0][0]... would take quadratic time.
 const MaxNameDepth = 24
 
 // Resolve returns the plain name that n holds and what qualifies it. Both are empty if n holds no name.
-func (c *Collector) Resolve(n node) (name, qualifier span) {
+func (c *Collector) Resolve(n treesitter.Node) (name, qualifier symbol.Span) {
 	for depth := 0; !n.IsZero() && depth < MaxNameDepth; depth++ {
 		r := c.roleOf(n)
 		if r.inner == nil {
@@ -30,6 +34,7 @@ func (c *Collector) Resolve(n node) (name, qualifier span) {
 	return span{}, span{}
 }
 
+// IsLeaf reports whether n has no children.
 func IsLeaf(n node) bool {
 	for range n.Children() {
 		return false
@@ -38,7 +43,7 @@ func IsLeaf(n node) bool {
 }
 
 // WithoutTypeArguments turns A<T> into A.
-func WithoutTypeArguments(text []byte, s span) span {
+func WithoutTypeArguments(text []byte, s symbol.Span) symbol.Span {
 	if !s.Empty() && text[s.End-1] == '>' {
 		if open := chars.OpeningOf(text, s, '<'); open > s.Start {
 			s.End = open

@@ -71,7 +71,7 @@ func (e *Extractor) find(p *Program, text []byte, references bool) (clean bool, 
 }
 
 // SpanOf returns the bytes that a node covers.
-func SpanOf(n node) span { return span{Start: n.StartByte(), End: n.EndByte()} }
+func SpanOf(n treesitter.Node) symbol.Span { return span{Start: n.StartByte(), End: n.EndByte()} }
 
 func contains(outer span, offset uint32) bool { return outer.Start <= offset && offset < outer.End }
 
