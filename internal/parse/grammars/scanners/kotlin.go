@@ -15,130 +15,150 @@ const (
 	ktDollar // valid inside strings
 )
 
-// kotlin decides which line breaks end a statement, and reads nested comments and multi-line strings.
+// kotlin ends a statement at a line break, unless the next line can only continue it.
 type kotlin struct{ stateless }
 
 func (kotlin) scan(in *input, pos int, valid tokenSet) token {
-	if valid.Has(ktMultilineText) {
-		return ktMultilineString(in, pos)
+	switch {
+	case valid.Has(ktMultilineText):
+		return emitText(ktMultilineText, pos, ktTextEnd(in, pos))
+	case valid.Has(ktDollar):
+		return none()
 	}
 	i := in.skip(pos, space)
-	if valid&(1<<ktSemicolon|1<<ktMemberSemicolon) == 0 {
-		return ktOperator(in, i, valid)
-	}
-	semicolon := ktMemberSemicolon
-	if valid.Has(ktSemicolon) {
-		semicolon = ktSemicolon
-	}
-	switch c := in.at(i); {
-	case c == ';':
-		return emit(semicolon, i, i+1)
-	case c == '/', c == '?' && valid.Has(ktSafeCall):
-		return ktOperator(in, i, valid)
-	case in.atEnd(i) || in.atAny(in.skip(pos, blank), "\r\n"):
-		return emitIf(ktStartsStatement(in, i, valid), semicolon, pos, pos)
-	case c == '!':
-		// Where a statement could end, the grammar's token leaves out the "!".
-		return emitIf(in.hasWord(i, "!is"), ktNotIs, i+1, i+len("!is"))
-	}
-	return emitIf(in.has(i, "import"), semicolon, pos, pos)
-}
-
-func ktMultilineString(in *input, pos int) token {
-	for i := in.until(pos, `$"`); !in.atEnd(i); i = in.until(i+1, `$"`) {
-		if in.has(i, `"""`) || in.at(i) == '$' && (in.at(i+1) == '{' || in.is(i+1, letter)) {
-			return emitText(ktMultilineText, pos, i)
+	if valid.Has(ktSemicolon) || valid.Has(ktMemberSemicolon) {
+		if tok := ktStatementEnd(in, pos, i, valid); tok.Kind != noKind {
+			return tok
 		}
+	}
+	switch in.at(i) {
+	case '/':
+		if in.at(i+1) == '*' {
+			return emitText(ktBlockComment, i, nestingComment(in, i))
+		}
+	case '?':
+		dot := in.skip(i+1, space)
+		return emitIf(in.at(dot) == '.', ktSafeCall, i, dot+1)
+	case '!':
+		return emitIf(string(in.word(i+1)) == "is", ktNotIs, i, i+3)
+	case 'i':
+		// This one starts a when entry. After an expression, "in" is the grammar's own operator.
+		return emitIf(string(in.word(i)) == "in" && !valid.Has(ktSemicolon), ktIn, i, i+2)
 	}
 	return none()
 }
 
-// ktOperator reads "!is", "in", "?." or a block comment.
-func ktOperator(in *input, start int, valid tokenSet) token {
-	i := start
-	switch in.at(i) {
-	case '!':
-		return emitIf(in.hasWord(i, "!is"), ktNotIs, i, i+len("!is"))
-	case 'i':
-		return emitIf(in.hasWord(i, "in"), ktIn, i, i+len("in"))
-	case '?':
-		if !valid.Has(ktSafeCall) {
-			return none()
-		}
-		if i = in.skip(i+1, space); i > start+1 {
-			start = i // the grammar drops a "?" that white space follows
-		}
-		if in.at(i) == '.' {
-			return emit(ktSafeCall, start, i+1)
-		}
+// ktStatementEnd returns the written or implied semicolon at pos, where white space runs up to i.
+func ktStatementEnd(in *input, pos, i int, valid tokenSet) token {
+	kind := ktSemicolon
+	if !valid.Has(kind) {
+		kind = ktMemberSemicolon
 	}
-	if valid.Has(ktDollar) || !in.has(i, "/*") {
+	if in.at(i) == ';' {
+		next := in.nextCode(i+1, nestingComment)
+		return emitIf(!ktIsElse(in, next) && !ktResumesDeclaration(in, next, valid), kind, i, i+1)
+	}
+	next := in.nextCode(i, nestingComment)
+	switch {
+	case next > i && in.hasNewline(in.afterComments(i, nestingComment), next):
+		return none() // The line break after the comments decides.
+	case in.atEnd(next), in.at(next) == '}' && kind == ktMemberSemicolon:
+		return emit(kind, pos, pos)
+	case in.at(next) == ';' || !in.hasNewline(pos, next):
 		return none()
 	}
-	return emitText(ktBlockComment, start, in.nestedCommentEnd(i+2))
+	return emitIf(!ktContinues(in, next) && !ktResumesDeclaration(in, next, valid), kind, pos, pos)
 }
 
-// ktStartsStatement reports whether the line whose code starts at i cannot continue the one before.
-func ktStartsStatement(in *input, i int, valid tokenSet) bool {
-	for in.at(i) == '@' {
-		if valid.Has(ktConstructor) {
-			return !in.has(in.skip(in.until(i, " \t\r\n"), space), "constructor")
-		}
-		if valid&(1<<ktGet|1<<ktSet) == 0 {
-			return true
-		}
-		if i = in.skip(ktAnnotationEnd(in, i), space); in.at(i) == '/' {
-			return true
-		}
+// ktContinues reports whether the code at i cannot start a statement.
+func ktContinues(in *input, i int) bool {
+	switch string(in.word(i)) {
+	case "":
+		return in.atAny(i, ".?&|=,{:*/%<>") && !in.has(i, "::") || in.has(i, "->")
+	case "as", "by", "catch", "finally", "where":
+		return true
 	}
-	switch c := in.at(i); c {
-	case ',', '.', ':', '*', '%', '<', '>', '=', '{', '[', '|', '&':
+	return ktIsElse(in, i)
+}
+
+// ktIsElse reports whether the else of an if, rather than that of a when, is at i.
+func ktIsElse(in *input, i int) bool {
+	return string(in.word(i)) == "else" && !in.has(in.skip(i+len("else"), space), "->")
+}
+
+// ktResumesDeclaration reports whether an accessor or a primary constructor that the parser awaits starts at i.
+func ktResumesDeclaration(in *input, i int, valid tokenSet) bool {
+	if valid&(1<<ktConstructor|1<<ktGet|1<<ktSet) == 0 {
 		return false
-	case '+', '-':
-		return in.at(i+1) == c || in.is(i+1, digit)
-	case '!':
-		return in.at(i+1) != '='
 	}
-	return ktWordStartsStatement(in, i, valid)
+	for {
+		end := in.skip(i, wordChar)
+		switch string(in.text(span{i, end})) {
+		case "constructor":
+			return valid.Has(ktConstructor)
+		case "get":
+			return valid.Has(ktGet) && ktIsAccessor(in, end, true)
+		case "set":
+			return valid.Has(ktSet) && ktIsAccessor(in, end, false)
+		case "public", "protected", "internal", "private", "inline", "external", "actual", "final", "override":
+		default:
+			if in.at(i) != '@' {
+				return false
+			}
+			end = ktAnnotationEnd(in, i)
+		}
+		i = in.nextCode(end, nestingComment)
+	}
 }
 
-// ktAnnotationEnd returns the first white space outside parentheses, or the end of the line.
+// ktIsAccessor tells an accessor from a call or a variable of the same name, by what follows the name at i.
+func ktIsAccessor(in *input, i int, getter bool) bool {
+	if i = in.skip(i, inlineSpace); in.at(i) != '(' {
+		return in.atEnd(i) || in.atAny(i, "\n;}/")
+	}
+	end := ktGroupEnd(in, i)
+	return in.atAny(in.nextCode(end, nestingComment), "={:") && getter == (in.skip(i+1, space) == end-1)
+}
+
 func ktAnnotationEnd(in *input, i int) int {
-	const stops = "( \t\r\n"
-	i = in.until(i, stops)
-	for in.at(i) == '(' {
-		i = in.until(in.until(i, ")\n"), stops)
+	for in.atAny(i, "@.:") {
+		i = in.skip(i+1, wordChar)
+	}
+	if in.atAny(i, "([") {
+		return ktGroupEnd(in, i)
 	}
 	return i
 }
 
-// ktWordStartsStatement judges a line by its first word after any modifiers.
-func ktWordStartsStatement(in *input, i int, valid tokenSet) bool {
-	for {
-		end := in.skip(i, letter)
-		switch string(in.text(span{i, end})) {
-		case "public", "private", "protected", "internal", "abstract", "final", "open", "override", "lateinit",
-			"vararg", "noinline", "crossinline", "external", "suspend", "inline":
-			i = in.skip(end, space)
-		case "by", "as", "where", "instanceof":
-			return false
-		case "in":
-			return valid.Has(ktIn) // the condition of a when entry
-		case "else":
-			return in.has(in.skip(end, space), "->")
-		case "constructor":
-			return valid.Has(ktMemberSemicolon) || in.atAny(in.skip(end, space), ".=")
-		case "get":
-			return !valid.Has(ktGet) || in.at(end) == '['
-		case "set":
-			return !valid.Has(ktSet) || in.atAny(end, "[.") || in.at(end) == '(' && ktCallEndsLine(in, end)
-		default:
-			return true
+// ktGroupEnd returns the position after the bracket that closes the one at i.
+func ktGroupEnd(in *input, i int) int {
+	for depth, quoted := 0, false; !in.atEnd(i); i++ {
+		switch c := in.at(i); {
+		case c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+		case c == '(' || c == '[':
+			depth++
+		case c == ')' || c == ']':
+			if depth--; depth == 0 {
+				return i + 1
+			}
 		}
 	}
+	return i
 }
 
-// ktCallEndsLine tells the call set(x) from a setter, whose body follows on the same line.
-func ktCallEndsLine(in *input, paren int) bool {
-	return in.at(in.skip(in.until(paren, ")")+1, inlineSpace)) == '\n'
+// ktTextEnd returns where a multiline string's text gives way to an interpolation or the last three of its quotes.
+func ktTextEnd(in *input, i int) int {
+	for i = in.until(i, `"$`); !in.atEnd(i); i = in.until(i+1, `"$`) {
+		if in.has(i, `"""`) {
+			return i + in.count(i, '"') - 3
+		}
+		if in.at(i) == '$' && (in.at(i+1) == '{' || in.is(i+1, letter|underscore)) {
+			return i
+		}
+	}
+	return notFound
 }

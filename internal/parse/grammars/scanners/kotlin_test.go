@@ -9,6 +9,11 @@ func TestKotlin(t *testing.T) {
 			"class A {\n  «var b = 1\n    @C(1, 2) get() = 2\n    private set»\n  constructor()\n}\n"},
 		{"if_expression", "fun f() {\n  «if (a) b\n  else c»\n}\n"},
 		{"when_entry", "val a = when (b) {\n  «1 -> c»\n  «in d -> e»\n  «!is F -> g»\n  «else -> h»\n}\n"},
+		{"in_expression", "val a = when (b) {\n  1 -> «c in d»\n}\n"},
+		{"primary_constructor", "class A\n«@B(\")\") private constructor()»\n"},
+		{"call_expression", "fun f() {\n  val a = 1\n  «get(a)»\n  var b = 2\n  «set(b)»\n}\n"},
+		{"function_declaration", "class A { «fun f()»; «fun g()» }"},
+		{"as_expression", "val a = «b as C?»\nval d = 1\n"},
 		{"block_comment", "«/* a /* b */ */»\nval c = \"/* d */\"\n"},
 		{"interpolation", "val a = \"\"\"b\"c$ «${d}»\"\"\"\n"},
 	})

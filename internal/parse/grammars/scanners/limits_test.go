@@ -13,6 +13,9 @@ func TestLongValidTextStaysWithinBudget(t *testing.T) {
 	const repeats = 5000
 	for _, c := range []struct{ grammar, before, repeated, after string }{
 		{"python", "if a:\n  b\n", "  # a note\n", "c = 'd'\n"},
+		{"kotlin", "val a = b\n", "// a note\n", ".c\nval d = 1\n"},
+		{"scala", "def a =\n  b\n", "// a note\n", "val c = \"d\"\n"},
+		{"swift", "let a = b\n", "// a note\n", ".c\nlet d = 1\n"},
 		{"javascript", "a\n", "// a note\n", ".b\nc = `d`\n"},
 		{"typescript", "a\n", "/* a note */\n", "? b : `c`\n"},
 		{"php", "<?php a()\n", "// a note\n", `; echo "b";`},

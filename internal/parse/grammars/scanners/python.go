@@ -12,185 +12,170 @@ const (
 	pyLayoutTokens = 1<<pyNewline | 1<<pyIndent | 1<<pyDedent
 )
 
-// pyString describes an open string: its quote character in the low byte, and the flags below.
+// pyString describes an open string by its prefix and its quotes.
 type pyString int
 
 const (
-	pyRaw pyString = 1 << (8 + iota)
-	pyFormat
+	pyRaw pyString = 1 << iota
 	pyBytes
+	pyFormat
+	pyDouble
 	pyTriple
+	pyBackquote // Python 2's repr, which the grammar takes for a string
 )
 
-func (s pyString) quote() byte { return byte(s) }
+func (q pyString) closer() string {
+	quotes := `'''`
+	switch {
+	case q&pyBackquote != 0:
+		return "`"
+	case q&pyDouble != 0:
+		quotes = `"""`
+	}
+	if q&pyTriple == 0 {
+		return quotes[:1]
+	}
+	return quotes
+}
 
-func (s pyString) is(flag pyString) bool { return s&flag != 0 }
-
-// python tracks the indentation of open blocks, and open strings, which nest through f-strings.
+// python tracks the open blocks, and the open strings, which nest through interpolations.
 type python struct {
-	indents stack[int]
+	indents
 	strings stack[pyString]
 }
 
-func (p *python) scan(in *input, pos int, valid tokenSet) token {
-	if valid.Has(pyStringEnd) {
-		return p.insideString(in, pos)
+func (s *python) AppendState(dst []byte) []byte {
+	dst = appendInts(dst, len(s.strings))
+	for _, q := range s.strings {
+		dst = appendInts(dst, int(q))
 	}
-	if valid&(pyLayoutTokens|1<<pyStringStart) == 0 {
-		return none()
+	return s.indents.AppendState(dst)
+}
+
+func (s *python) SetState(state []byte) {
+	r := stateReader(state)
+	s.strings = s.strings[:0]
+	for range r.int() {
+		s.strings.push(pyString(r.int()))
 	}
-	next, indent, newLine := pySkipSpace(in, pos)
-	if newLine && valid&pyLayoutTokens != 0 {
-		if kind := p.layout(in, next, indent, valid); kind != noKind {
-			return emit(kind, pos, pos)
+	s.indents.SetState(r)
+}
+
+func (s *python) scan(in *input, pos int, valid tokenSet) token {
+	if valid.Has(pyStringEnd) && len(s.strings) > 0 {
+		return s.stringPart(in, pos)
+	}
+	i := in.skip(pos, inlineSpace)
+	if end := pyAfterJoins(in, i); in.at(end) == '\n' || in.atEnd(end) {
+		i = in.skip(end, space)
+		if valid&pyLayoutTokens != 0 {
+			if tok := s.lineBreak(in, pos, i, valid); tok.Kind != noKind {
+				return tok
+			}
 		}
 	}
-	if valid.Has(pyStringStart) {
-		return p.openString(in, next)
+	if !valid.Has(pyStringStart) {
+		return none()
+	}
+	return s.openString(in, i)
+}
+
+// pyAfterJoins steps over backslashes that join lines.
+func pyAfterJoins(in *input, i int) int {
+	for in.at(i) == '\\' && in.atAny(i+1, "\r\n") {
+		i = in.skip(in.afterNewline(i+1), inlineSpace)
+	}
+	return i
+}
+
+// lineBreak finds what the line break between pos and next stands for. Its tokens are empty, so that the same break
+// can end a statement and then any number of blocks.
+func (s *python) lineBreak(in *input, pos, next int, valid tokenSet) token {
+	width := in.indentation(in.nextCode(next, hashComment))
+	switch {
+	case valid.Has(pyIndent) && width > s.current():
+		return s.open(pyIndent, pos, width)
+	case valid.Has(pyNewline):
+		return emit(pyNewline, pos, pos)
+	case valid.Has(pyDedent) && max(width, in.indentation(next)) < s.current():
+		// A block keeps the comments that are indented as far as its code.
+		return s.close(pyDedent, pos)
 	}
 	return none()
 }
 
-// pySkipSpace crosses white space and line continuations. If a line or the text ended on the way, indent is the
-// indentation of what follows.
-func pySkipSpace(in *input, i int) (next, indent int, newLine bool) {
-	for ; !in.atEnd(i); i++ {
+func (s *python) openString(in *input, start int) token {
+	const longestPrefix = 2
+	var q pyString
+	for i := start; i <= start+longestPrefix; i++ {
 		switch in.at(i) {
-		case ' ':
-			indent++
-		case '\t':
-			indent += 8
-		case '\n':
-			indent, newLine = 0, true
-		case '\r', '\f':
-			indent = 0
-		case '\\':
-			after := in.afterNewline(i + 1)
-			if in.at(after-1) != '\n' && !in.atEnd(after) {
-				return i, 0, false
-			}
-			i = after - 1
-		default:
-			return i, indent, newLine
-		}
-	}
-	return i, 0, true
-}
-
-// layout picks the token for a line break, given where the next line's text starts and how far it is indented.
-// Only code opens or closes a block, but a comment that lines up with the block still belongs to it.
-func (p *python) layout(in *input, next, indent int, valid tokenSet) int {
-	codeIndent, block := indent, 0
-	if in.at(next) == '#' {
-		_, codeIndent, _ = pySkipSpace(in, in.afterComments(next, hashComment))
-	}
-	if top := p.indents.top(); top != nil {
-		block = *top
-	}
-	switch {
-	case valid.Has(pyIndent) && codeIndent > block:
-		p.indents.push(codeIndent)
-		return pyIndent
-	case valid.Has(pyDedent) && max(indent, codeIndent) < block:
-		p.indents.pop()
-		return pyDedent
-	case valid.Has(pyNewline):
-		return pyNewline
-	}
-	return noKind
-}
-
-func (p *python) openString(in *input, start int) token {
-	var str pyString
-	for i := start; ; i++ {
-		switch c := in.at(i); c {
 		case 'r', 'R':
-			str |= pyRaw
-		case 'f', 'F', 't', 'T':
-			str |= pyFormat
+			q |= pyRaw
 		case 'b', 'B':
-			str |= pyBytes
+			q |= pyBytes
+		case 'f', 'F', 't', 'T':
+			q |= pyFormat
 		case 'u', 'U':
-		case '"', '\'', '`':
-			if c != '`' && in.at(i+1) == c && in.at(i+2) == c {
-				str |= pyTriple
-				i += 2
-			}
-			p.strings.push(str | pyString(c))
-			return emit(pyStringStart, start, i+1)
+		case '\'':
+			return s.openQuotes(in, q, start, i)
+		case '"':
+			return s.openQuotes(in, q|pyDouble, start, i)
+		case '`':
+			return s.openQuotes(in, q|pyBackquote, start, i)
 		default:
 			return none()
 		}
 	}
+	return none()
 }
 
-func (p *python) insideString(in *input, pos int) token {
-	if len(p.strings) == 0 {
-		return none()
+func (s *python) openQuotes(in *input, q pyString, start, quote int) token {
+	if in.has(quote, (q|pyTriple).closer()) && q&pyBackquote == 0 {
+		q |= pyTriple
 	}
-	str := *p.strings.top()
-	if str.is(pyFormat) && (in.has(pos, "{{") || in.has(pos, "}}")) {
+	s.strings.push(q)
+	return emit(pyStringStart, start, quote+len(q.closer()))
+}
+
+// stringPart reads the innermost string's closing quotes, a doubled brace, or a run of its plain text.
+func (s *python) stringPart(in *input, pos int) token {
+	q := *s.strings.top()
+	switch closer := q.closer(); {
+	case in.has(pos, closer):
+		s.strings.pop()
+		return emit(pyStringEnd, pos, pos+len(closer))
+	case q&pyFormat != 0 && (in.has(pos, "{{") || in.has(pos, "}}")):
 		return emit(pyEscapedBrace, pos, pos+2)
 	}
-	i, hasText := str.textEnd(in, pos)
-	quote := str.quote()
-	switch {
-	case in.atEnd(i) || in.at(i) == '\n':
-		return none()
-	case in.at(i) != quote:
-		return emitIf(hasText, pyStringContent, pos, i)
-	}
-	closer := 1
-	if str.is(pyTriple) {
-		closer = 3
-		if in.at(i+1) != quote || in.at(i+2) != quote {
-			return emit(pyStringContent, pos, i+in.count(i, quote))
-		}
-	}
-	if hasText {
-		return emit(pyStringContent, pos, i)
-	}
-	p.strings.pop()
-	return emit(pyStringEnd, pos, i+closer)
+	return emitText(pyStringContent, pos, q.textEnd(in, pos))
 }
 
-// textEnd finds the next quote, escape sequence, interpolation or forbidden line break. The escaped quotes of a
-// raw string do not count as text: with nothing before them they become part of the closing token.
-func (s pyString) textEnd(in *input, i int) (end int, hasText bool) {
-	for !in.atEnd(i) {
-		switch c := in.at(i); {
-		case c == '\\' && s.is(pyRaw):
-			i++
-			if escaped := in.at(i); escaped == s.quote() || escaped == '\\' {
-				i++
+// textEnd returns where the plain text at i gives way to an escape, a brace or the closing quotes. It returns notFound
+// if the string is left open.
+func (q pyString) textEnd(in *input, i int) int {
+	start, src := i, in.src
+	defer func() { in.reads += i - start }()
+	for ; i < len(src); i++ {
+		switch src[i] {
+		case '"', '\'', '`':
+			if in.has(i, q.closer()) {
+				return i
 			}
-			i = in.afterNewline(i)
-			continue
-		case c == '\\' && s.is(pyBytes) && in.atAny(i+1, "NuU"):
-			i += 2 // these are no escapes in bytes
-		case c == '\\', c == s.quote(), (c == '{' || c == '}') && s.is(pyFormat), c == '\n' && !s.is(pyTriple):
-			return i, hasText
+		case '{', '}':
+			if q&pyFormat != 0 {
+				return i
+			}
+		case '\n':
+			if q&pyTriple == 0 {
+				return notFound
+			}
+		case '\\':
+			if q&pyRaw == 0 && (q&pyBytes == 0 || !in.atAny(i+1, "NuU")) {
+				return i
+			}
+			// Even where it starts no escape, a backslash keeps a quote or a line break from ending the string.
+			i = max(i+bit(in.atAny(i+1, `"'\`)), in.afterNewline(i+1)-1)
 		}
-		i, hasText = in.skip(i+1, wordChar|blank), true
 	}
-	return i, hasText
-}
-
-func (p *python) AppendState(dst []byte) []byte {
-	dst = appendInts(dst, len(p.strings))
-	for _, str := range p.strings {
-		dst = appendInts(dst, int(str))
-	}
-	return appendInts(dst, p.indents...)
-}
-
-func (p *python) SetState(state []byte) {
-	r := stateReader(state)
-	p.strings, p.indents = p.strings[:0], p.indents[:0]
-	for range r.int() {
-		p.strings.push(pyString(r.int()))
-	}
-	for r.more() {
-		p.indents.push(r.int())
-	}
+	return notFound
 }

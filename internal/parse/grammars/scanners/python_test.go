@@ -11,6 +11,9 @@ func TestPython(t *testing.T) {
 		{"string_content", `f"«a{{»{b!r:>{w}}«c»"`},
 		{"string", "«f'{«\"a\"»}'»; «'''b''c\n'''»; «rb'\\''»"},
 		{"escape_sequence", `"«\n»«\u0041»"; b"\u0041«\t»"; r"\n"`},
-		{"string_end", `r"«\\"»`},
+		{"string_content", `r"«\\»"; r'«\'»'; rf"«\»{a}"`},
+		{"string", "«r'a\\\r\nb'»; «`c`»"},
+		{"function_definition", "«def f():\n  pass» \\\n\na = 1\n"},
+		{"block", "if a:\n\t«b\n        c»\n\fd"},
 	})
 }

@@ -1,7 +1,5 @@
 package scanners
 
-import "unicode/utf8"
-
 // The keywords are never scanned: they only tell whether a line that starts with one continues the statement.
 const (
 	scalaSemicolon = iota
@@ -25,99 +23,64 @@ const (
 	scalaWith
 )
 
-// scala tracks indented blocks, implies semicolons and reads strings.
-//
-// An outdent takes the line break before it along, so the scanner notes the column that it led to. That line may
-// yet close more blocks, and end a statement.
-type scala struct {
-	indents    stack[int]
-	column     int
-	mayOutdent bool
-	mayEnd     bool
-}
+// scala opens a block where the grammar allows one and the next line is indented further, and ends a statement at a
+// line break unless the next line continues it. These tokens are empty, so that one break can give several.
+type scala struct{ indents }
 
 func (s *scala) scan(in *input, pos int, valid tokenSet) token {
+	if valid.Has(scalaStringEnd) || valid.Has(scalaMultilineEnd) {
+		return scalaString(in, pos, valid)
+	}
 	i := in.skip(pos, space)
-	indent := scalaIndentation(in, pos, i)
-	if valid&(1<<scalaIndent|1<<scalaOutdent) != 0 {
-		if kind, done := s.layout(in, i, indent, valid); done {
-			return emit(kind, i, i)
+	if valid&(1<<scalaSemicolon|1<<scalaIndent|1<<scalaOutdent) != 0 {
+		if tok := s.layout(in, pos, i, valid); tok.Kind != noKind {
+			return tok
 		}
 	}
-	var tok token
-	if valid.Has(scalaSemicolon) && (indent != notFound || s.mayEnd && scalaIsAtColumn(in, i, s.column)) {
-		tok = emitIf(scalaStartsStatement(in, i, valid), scalaSemicolon, i, i)
-	} else {
-		tok = scalaString(in, i, valid)
-	}
-	if tok.Kind != noKind && valid.Has(tok.Kind) {
-		s.column, s.mayOutdent, s.mayEnd = 0, false, false
-	}
-	return tok
+	return scalaString(in, i, valid)
 }
 
-// scalaIndentation returns the width of the last line of the white space src[start:end], or notFound if no line
-// starts in it.
-func scalaIndentation(in *input, start, end int) int {
-	for i := end; i > start; i-- {
-		if in.at(i-1) == '\n' {
-			return end - i
+// layout returns the token that the white space from pos to i stands for.
+func (s *scala) layout(in *input, pos, i int, valid tokenSet) token {
+	next := in.nextCode(i, nestingComment)
+	closes := in.atEnd(next) || in.atAny(next, ")]}")
+	if !in.hasNewline(pos, i) {
+		if valid.Has(scalaOutdent) && next == i && (closes || s.endsArgument(in, i)) {
+			return s.close(scalaOutdent, pos)
 		}
+		return none()
 	}
-	return notFound
+	switch width := in.indentation(i); {
+	case valid.Has(scalaIndent) && !closes && width > s.current():
+		return s.open(scalaIndent, i, width)
+	case next > i && in.hasNewline(in.afterComments(i, nestingComment), next):
+		return none() // The line break after the comments decides.
+	case next > i && in.at(next) == '.':
+		return none() // A comment hides how far this line of a chain is indented.
+	case valid.Has(scalaOutdent) && (closes || width < s.current()):
+		return s.close(scalaOutdent, pos)
+	}
+	return emitIf(valid.Has(scalaSemicolon) && !scalaContinues(in, next, valid), scalaSemicolon, pos, pos)
 }
 
-func scalaIsAtColumn(in *input, i, column int) bool {
-	for ; i > 0 && column >= 0 && in.at(i-1) != '\n'; i-- {
-		column -= bit(utf8.RuneStart(in.at(i - 1)))
-	}
-	return column == 0
-}
-
-// layout opens or closes a block before the text at i. If that text is a comment, the line yields no token at all.
-func (s *scala) layout(in *input, i, indent int, valid tokenSet) (kind int, done bool) {
-	block := notFound
-	if top := s.indents.top(); top != nil {
-		block = *top
-	}
-	canClose := valid.Has(scalaOutdent) && block != notFound
-	opens := valid.Has(scalaIndent) && indent > block
-	switch {
-	case valid.Has(scalaOutdent) && block == notFound && in.atEnd(i):
-		return scalaOutdent, true
-	case canClose && (in.atEnd(i) || in.atAny(i, ")]}") || s.mayOutdent && s.column < block):
-		s.indents.pop()
-		return scalaOutdent, true
-	case indent == notFound || !opens && (!canClose || indent >= block):
-		return noKind, false
-	case in.has(i, "//") || in.has(i, "/*"):
-		return noKind, true
-	case opens:
-		s.indents.push(indent)
-		s.mayOutdent = false
-		return scalaIndent, true
-	}
-	s.indents.pop()
-	s.column, s.mayOutdent, s.mayEnd = indent, true, true
-	return scalaOutdent, true
-}
-
-// scalaStartsStatement reports whether the line whose text starts at i cannot continue the one before.
-func scalaStartsStatement(in *input, i int, valid tokenSet) bool {
-	switch {
-	case in.at(i) == '.' || in.has(i, "//"):
+// endsArgument reports whether the comma that ends a line, and the block with it, is at i.
+func (s *scala) endsArgument(in *input, i int) bool {
+	if in.at(i) != ',' {
 		return false
-	case in.has(i, "/*"):
-		return !in.atAny(in.skip(cComment(in, i), blank), "\r\n")
-	case valid.Has(scalaElse):
-		return !in.hasWord(i, "else")
 	}
-	for n, keyword := range [...]string{"catch", "finally", "extends", "derives", "with"} {
-		if valid.Has(scalaCatch+n) && in.hasWord(i, keyword) {
-			return false
+	next := in.nextCode(i+1, nestingComment)
+	return in.hasNewline(i, next) && in.indentation(next) < s.current()
+}
+
+// scalaContinues reports whether the line that starts at i belongs to the statement before it.
+func scalaContinues(in *input, i int, valid tokenSet) bool {
+	word := in.word(i)
+	for n, keyword := range [...]string{"else", "catch", "finally", "extends", "derives", "with"} {
+		if string(word) == keyword {
+			return valid.Has(scalaElse + n)
 		}
 	}
-	return true
+	return in.at(i) == '.' && !in.is(i+1, digit) || in.atAny(i, "=:") && in.is(i+1, space) || string(word) == "match"
 }
 
 func scalaString(in *input, i int, valid tokenSet) token {
@@ -172,16 +135,4 @@ func scalaMultilineString(in *input, start int, valid tokenSet) token {
 		}
 	}
 	return none()
-}
-
-func (s *scala) AppendState(dst []byte) []byte {
-	return appendInts(appendInts(dst, s.column, bit(s.mayOutdent), bit(s.mayEnd)), s.indents...)
-}
-
-func (s *scala) SetState(state []byte) {
-	r := stateReader(state)
-	*s = scala{indents: s.indents[:0], column: r.int(), mayOutdent: r.bool(), mayEnd: r.bool()}
-	for r.more() {
-		s.indents.push(r.int())
-	}
 }

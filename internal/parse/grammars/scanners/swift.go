@@ -39,6 +39,7 @@ const (
 	swiftDirectiveElseIf
 	swiftDirectiveElse
 	swiftDirectiveEndIf
+	swiftAfterTry // never scanned: valid where the grammar reads the "!" of "try!" itself
 )
 
 const swiftOperatorBytes = "/=-+!*%<>&|^?~"
@@ -48,78 +49,90 @@ const swiftOperatorBytes = "/=-+!*%<>&|^?~"
 type swift struct{ fence }
 
 func (s *swift) scan(in *input, pos int, valid tokenSet) token {
+	if valid.Has(swiftRawContinues) && valid.Has(swiftRawPart) {
+		return s.rawText(in, pos, pos, s.width, valid)
+	}
 	i := in.skip(pos, space)
+	if valid.Has(swiftImplicitSemicolon) && in.hasNewline(pos, i) &&
+		!swiftContinues(in, in.nextCode(i, nestingComment), valid) {
+		return emit(swiftImplicitSemicolon, pos, i)
+	}
 	switch c := in.at(i); {
-	case c == ';' && valid.Has(swiftExplicitSemicolon):
-		// After white space the grammar's token is empty, and leaves the semicolon to the next one.
-		return emit(swiftExplicitSemicolon, i, i+bit(i == pos))
-	case c == '/' && in.at(i+1) == '*':
-		return emitText(swiftBlockComment, i, in.nestedCommentEnd(i+2))
-	case i > pos && valid.Has(swiftImplicitSemicolon) && in.skip(pos, blank) < i && !in.atAny(i, "/?:{"):
-		if tok := swiftOperator(in, i, valid); tok.Kind != noKind && tok.Kind != swiftBang {
-			return tok
-		}
-		return emit(swiftImplicitSemicolon, i, i)
-	case valid.Has(swiftRawPart) && s.width > 0 && valid.Has(swiftRawContinues):
-		return s.rawText(in, i, i, s.width, valid)
-	case valid.Has(swiftRawPart) && s.width == 0 && c == '#':
+	case c == ';':
+		return emit(swiftExplicitSemicolon, i, i+1)
+	case c == '#':
 		return s.afterHash(in, i, valid)
+	case lower.has(c):
+		return swiftKeyword(in, i, valid)
+	case in.has(i, "/*"):
+		inString := valid == 1<<swiftBlockComment && in.at(pos-1) == '"'
+		if inString {
+			return none()
+		}
+		return emitText(swiftBlockComment, i, nestingComment(in, i))
 	}
 	return swiftOperator(in, i, valid)
 }
 
-// swiftOperator reads a keyword or an operator, built in or custom.
-func swiftOperator(in *input, i int, valid tokenSet) token {
-	if in.is(i, letter) {
-		return swiftKeyword(in, i, valid)
+// swiftContinues reports whether the line that starts at i belongs to the statement before it.
+func swiftContinues(in *input, i int, valid tokenSet) bool {
+	if in.atAny(i, ".,:{") {
+		return true
 	}
-	end := swiftOperatorEnd(in, i)
-	switch kind := swiftSymbolKind(in.text(span{i, end})); {
-	case end == i, kind == noKind:
-		return none()
-	case kind == swiftPlus || kind == swiftMinus:
-		return emitIf(valid.Has(kind) && in.is(end, space), kind, i, end)
-	case kind == swiftBang:
-		// Where an operand, and so a directive, could start, the grammar's own lexer reads it.
-		return emitIf(!valid.Has(swiftDirectiveEndIf), kind, i, end)
-	case kind != swiftCustomOperator && valid.Has(kind):
-		return emit(kind, i, end)
-	case kind == swiftArrow || kind == swiftDot || kind == swiftAssign || !valid.Has(swiftCustomOperator):
-		return none()
-	case in.at(end-1) == '<' && !in.is(end, space):
-		end-- // it opens the generic parameters of the operator being declared
+	if end := swiftOperatorEnd(in, i); end > i {
+		// An operator that touches its operand is a prefix, and starts a statement.
+		return in.is(end, space) || in.has(i, "->") || in.has(i, "&&") || in.has(i, "||") || in.at(i) == '?'
 	}
-	return emit(swiftCustomOperator, i, end)
+	switch tok := swiftKeyword(in, i, valid); tok.Kind {
+	case noKind, swiftDefault:
+		return false
+	case swiftAsync:
+		return string(in.word(in.skip(tok.End, space))) != "let"
+	}
+	return true
 }
 
-// swiftSymbolKind returns an operator's token, or noKind if the grammar's own lexer reads it.
-func swiftSymbolKind(operator []byte) int {
-	switch string(operator) {
-	case "->":
-		return swiftArrow
-	case ".":
-		return swiftDot
-	case "&&":
-		return swiftAnd
-	case "||":
-		return swiftOr
-	case "??":
-		return swiftNilCoalescing
-	case "=":
-		return swiftAssign
-	case "==":
-		return swiftEqual
-	case "+":
-		return swiftPlus
-	case "-":
-		return swiftMinus
-	case "!":
-		return swiftBang
-	case "/", "*", "%", "<", ">", "&", "|", "^", "?", "~", "..", "...", "..<", "*/", "+=", "-=", "*=", "/=", "%=",
-		">>", "<<", "++", "--", "===":
-		return noKind
+// swiftOperator reads an operator, unless it is one that the grammar's tables know.
+func swiftOperator(in *input, start int, valid tokenSet) token {
+	end := swiftOperatorEnd(in, start)
+	if before := start - len("func "); end > start+1 && in.at(end-1) == '<' && in.is(end, letter) &&
+		before >= 0 && in.has(before, "func ") {
+		end-- // The bracket opens type parameters, as in "func ==<T>".
 	}
-	return swiftCustomOperator
+	kind := swiftCustomOperator
+	switch string(in.text(span{start, end})) {
+	case "", "?", "*", "/", "%", "<", ">", "&", "|", "^", "~", "++", "--", "<<", ">>", "<=", ">=", "!=", "!==", "===",
+		"+=", "-=", "*=", "/=", "%=", "...", "..<":
+		return none()
+	case "->":
+		kind = swiftArrow
+	case ".":
+		kind = swiftDot
+	case "&&":
+		kind = swiftAnd
+	case "||":
+		kind = swiftOr
+	case "??":
+		kind = swiftNilCoalescing
+	case "=":
+		kind = swiftAssign
+	case "==":
+		kind = swiftEqual
+	case "+":
+		return emitIf(in.is(end, space), swiftPlus, start, end)
+	case "-":
+		return emitIf(in.is(end, space), swiftMinus, start, end)
+	case "!":
+		return emitIf(!valid.Has(swiftAfterTry), swiftBang, start, end)
+	default:
+		if in.at(start) == '/' && !in.is(end, space) { // a regular expression
+			return none()
+		}
+	}
+	if swiftAnd <= kind && kind <= swiftNilCoalescing && !valid.Has(kind) {
+		kind = swiftCustomOperator // It is being declared, or passed as a function.
+	}
+	return emit(kind, start, end)
 }
 
 func swiftKeyword(in *input, i int, valid tokenSet) token {
@@ -127,7 +140,7 @@ func swiftKeyword(in *input, i int, valid tokenSet) token {
 	if valid&keywords == 0 {
 		return none()
 	}
-	kind, end := noKind, in.skip(i, alnum)
+	kind, end := noKind, in.skip(i, wordChar)
 	switch string(in.text(span{i, end})) {
 	case "throws":
 		kind = swiftThrows
