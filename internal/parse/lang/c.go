@@ -147,6 +147,12 @@ func readDeclarator(c *syntax.Collector, n, item node, d *syntax.Candidate) bool
 	nameOperatorCast(c, n, d)
 	yieldToTag(c, n, item, d)
 	switch {
+	case n.HasError() && isMacroCall(c.TextOf(n)):
+		return false
+	case d.Place == syntax.TopLevel && c.TypeOf(item) == "parenthesized_declarator" &&
+		chars.SkipWord(c.Source, n.StartByte(), n.EndByte()) == item.StartByte():
+		c.NoteMisread(syntax.SpanOf(n)) // Just before an error, a call such as "module_init(f);" may be read as this.
+		return false
 	case declaresFunction(c, item):
 		d.Kind = symbol.Function
 		d.Flags |= syntax.Declaration
@@ -161,6 +167,15 @@ func readDeclarator(c *syntax.Collector, n, item node, d *syntax.Candidate) bool
 	// In "struct s { } __packed;" the last word is not a variable.
 	return d.Name.Empty() || classifyWord(d.Name.Of(c.Source)) != macroLike || d.Span.Start != item.StartByte() ||
 		c.Field(c.Field(n, "type"), "body").IsZero()
+}
+
+// isMacroCall reports whether a declaration starts like "static DEFINE_LOCK(".
+func isMacroCall(text []byte) bool {
+	word := chars.WordAt(text, 0, chars.Size(text))
+	for classifyWord(word.Of(text)) == otherKeyword {
+		word = chars.WordAt(text, word.End, chars.Size(text))
+	}
+	return classifyWord(word.Of(text)) == macroLike && chars.HasPrefix(text[word.End:], "(")
 }
 
 // yieldToTag makes d start at its declarator if the declaration defines a named struct, which takes the rest. It

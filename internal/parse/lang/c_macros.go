@@ -189,6 +189,9 @@ func (m *declarationReader) blankSurplus(text []byte, delimiter byte, typed bool
 		name, typed = m.lastBefore(len(m.words)), true
 	case isFunction && m.words[name].class == macroLike && !m.has(typeKeyword) && m.lastBefore(name) < 0:
 		simplifyMacroHeader(text, m.words[name], delimiter)
+		if first := m.words[0].Of(text); delimiter == ';' && string(first) == "static" && bytes.ContainsRune(m.words[name].Of(text), ',') {
+			chars.Blank(first) // What is left of "static DEVICE_ATTR(a, 1);" is a call.
+		}
 	case isFunction && m.parameters != nil:
 		m.parameters.blankMacros(m.words[name].arguments.Of(text))
 	}
@@ -249,6 +252,9 @@ func (m *declarationReader) findType(text []byte, name int) int {
 func (m *declarationReader) findName(text []byte, typed bool) int {
 	plain, last := -1, -1
 	for i, w := range m.words {
+		if w.class == plainWord && i > 0 && string(m.words[i-1].Of(text)) == "using" {
+			return i
+		}
 		if w.called && (w.class == plainWord || w.class == macroLike && typed && areParameters(w.arguments.Of(text))) {
 			if !m.hasPlainCallAfter(i) && (typed || i != 1 || string(m.words[0].Of(text)) != "typedef") {
 				return i

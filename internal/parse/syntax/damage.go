@@ -18,7 +18,7 @@ func (r *repairer) findDamage(tree *treesitter.Tree) {
 			r.nodes = r.nodes[:len(r.nodes)-1]
 			r.inspectChildren(n)
 		}
-		// In the second case the missing token is a hidden one.
+		// An error without a damaged node means that recovery supplied a token that has no node, such as a line end.
 		if root.IsError() || len(r.damage) == 0 && !r.FlatFunctions {
 			r.damage = append(r.damage, span{End: chars.Size(r.text)})
 		}

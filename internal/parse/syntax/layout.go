@@ -26,8 +26,8 @@ type layout struct {
 	*Program
 	text  []byte
 	lines []line
-	// longStrings holds the strings that span lines, in order.
-	longStrings []span
+	// longStrings holds the strings that span lines, in order, and strayStrings those that a stray quote has made.
+	longStrings, strayStrings []span
 	// commentClose and commentLimit remember the searches of commentEnd, which keeps them linear.
 	commentClose, commentLimit uint32
 }
@@ -35,9 +35,10 @@ type layout struct {
 // A block is a run of lines that belong together, such as one function: the indexes [first, end).
 type block struct{ first, end int }
 
-// findLongStrings trusts a string if no word follows it: one that a stray quote opens ends where the next should start.
+// findLongStrings tells true strings from those that a stray quote opens. One of those ends at the quote that should
+// open the next string, so that text follows it at once.
 func (y *layout) findLongStrings(tree *treesitter.Tree) {
-	y.longStrings = y.longStrings[:0]
+	y.longStrings, y.strayStrings = y.longStrings[:0], y.strayStrings[:0]
 	done := uint32(0)
 	for n := range tree.Select(y.forStrings) {
 		s := SpanOf(n)
@@ -45,9 +46,13 @@ func (y *layout) findLongStrings(tree *treesitter.Tree) {
 			continue
 		}
 		done = s.End
-		isSane := !n.HasError() && (s.End == chars.Size(y.text) || strings.IndexByte(" \n,;.)]}", y.text[s.End]) >= 0)
-		if isSane && chars.LineEnd(y.text, s.Start, s.End) < s.End && !n.Parent().HasError() {
+		isTrue := !n.HasError() && (s.End == chars.Size(y.text) || strings.IndexByte(" \n,;.)]}", y.text[s.End]) >= 0)
+		switch {
+		case chars.LineEnd(y.text, s.Start, s.End) == s.End:
+		case isTrue:
 			y.longStrings = append(y.longStrings, s)
+		default:
+			y.strayStrings = append(y.strayStrings, s)
 		}
 	}
 }

@@ -116,6 +116,6 @@ func (s *step) accepts(n node) bool {
 	case ofType:
 		return n.Symbol() == s.symbol
 	default:
-		return n.IsNamed() && !s.program.roleOf(n).comment
+		return n.IsNamed() && !n.IsError() && !s.program.roleOf(n).comment
 	}
 }

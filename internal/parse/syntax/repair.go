@@ -1,7 +1,6 @@
 package syntax
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 
@@ -32,12 +31,15 @@ type repairer struct {
 
 	// around holds the headers and footers of the blocks being taken apart, outermost first.
 	around []frame
-	piece  piece
-	mender mender
-	damage []span
-	nodes  []node
-	// blocks and redone are stacks, with a run of entries for each depth.
+	// inFunction says that one of them is a function.
+	inFunction bool
+	piece      piece
+	mender     mender
+	damage     []span
+	nodes      []node
+	// blocks is a stack, with a run of entries for each depth.
 	blocks []block
+	// redone holds the outcomes of the innermost parses, which do not overlap, in order.
 	redone []outcome
 }
 
@@ -48,10 +50,15 @@ func frameOf(whole, body span) frame {
 	return frame{header: span{Start: whole.Start, End: body.Start}, footer: span{Start: body.End, End: whole.End}}
 }
 
-// An outcome says that a block was parsed again, and whether without error.
+// An outcome says that a part of a block was parsed again.
 type outcome struct {
-	span
-	clean bool
+	part, block span
+	// before is how many findings there were before that parse.
+	before mark
+	// clean says that the parse had no error, and found that it gave a definition.
+	clean, found bool
+	// inFunction says that the block is a statement of a function.
+	inFunction bool
 }
 
 // A mark is the length of each list of findings at some time.
@@ -61,16 +68,31 @@ func (f *findings) mark() mark {
 	return mark{len(f.candidates), len(f.refs), len(f.attributes), len(f.exports), len(f.quoted)}
 }
 
-// run adds to what found has collected from the tree of text. The tree is not valid afterwards.
+// run adds to what found has collected from the tree of text. The tree is not valid afterwards. Every further tree is
+// walked by Collector.collect, like the first, and piece.relocate then moves its findings to their place in the file.
 func (r *repairer) run(parser *treesitter.Parser, found *Collector, tree *treesitter.Tree, text []byte) {
 	r.parser, r.found, r.Program, r.text = parser, found, found.Program, text
 	r.budget = min(max(budgetFactor*len(text), minBudget), maxBudget)
+	if r.Directives && tree.HasError() {
+		if blanked := blankMacroComments(text); blanked != nil {
+			var err error
+			if tree, err = parser.Parse(r.grammar, blanked); err != nil {
+				return
+			}
+			r.text = blanked
+			found.reset(r.Program, found.withReferences)
+			found.collect(tree, blanked)
+		}
+	}
 	r.findDamage(tree)
 	if len(r.damage) > 0 {
 		r.read(tree)
+		r.damage = mergeSpans(append(r.damage, r.strayStrings...))
 		r.blocks = r.split(r.blocks[:0], block{0, len(r.lines)}, r.topIndent())
 		r.blocks = slices.DeleteFunc(r.blocks, func(b block) bool { return !r.isDamaged(r.extent(b)) })
-		r.redo(0, mark{})
+		r.redone = r.redone[:0]
+		r.redo(0)
+		r.supersede()
 	}
 	for len(found.quoted) > 0 { // a parse may find more
 		last := len(found.quoted) - 1
@@ -88,38 +110,29 @@ func (r *repairer) topIndent() uint32 {
 	return level
 }
 
-// redo parses the blocks from index first on, and pops them. What it finds supersedes the findings since old.
-func (r *repairer) redo(first int, old mark) {
-	fresh, base := r.found.mark(), len(r.redone)
+// redo parses the blocks from index first on, and pops them.
+func (r *repairer) redo(first int) {
 	for i, end := first, len(r.blocks); i < end; i++ {
 		b, before := r.blocks[i], r.found.mark()
 		extent := r.extent(b)
 		if r.Closer == "}" && r.opens(r.lines[b.end-1]) && r.lines[b.end-1].indent <= r.lines[b.first].indent {
 			r.parseOpening(b)
-			r.redone = append(r.redone, outcome{span: extent})
+			r.note(extent, extent, before, false)
 			continue
 		}
 		clean, parsed := r.parse(extent)
-		if parsed {
-			r.redone = append(r.redone, outcome{extent, clean})
+		if !clean && len(r.around) < maxDepth && r.budget > parseOverhead && r.takeApart(b) {
+			continue
 		}
-		if !clean && len(r.around) < maxDepth && r.budget > parseOverhead && !r.isFlat(before, extent) {
-			if header := r.takeApart(b, before); !parsed {
-				r.redone = append(r.redone, outcome{span: header})
-			}
+		if parsed {
+			r.note(extent, extent, before, clean)
 		}
 	}
-	r.supersede(old, fresh, r.redone[base:])
-	r.blocks, r.redone = r.blocks[:first], r.redone[:base]
+	r.blocks = r.blocks[:first]
 }
 
-// isFlat reports whether a block, which gave the findings since before, is a C or C++ function or initializer.
-func (r *repairer) isFlat(before mark, extent span) bool {
-	if !r.FlatFunctions || len(r.found.candidates) == before.candidates {
-		return false
-	}
-	d := &r.found.candidates[before.candidates]
-	return (d.Kind.IsCallable() || d.Kind == symbol.Variable) && d.Span.End >= chars.TrimSpace(r.text, 0, extent.End)
+func (r *repairer) note(part, block span, before mark, clean bool) {
+	r.redone = append(r.redone, outcome{part, block, before, clean, len(r.found.candidates) > before.candidates, r.inFunction})
 }
 
 // parseOpening parses a header that no indented line follows, such as that of a C++ namespace.
@@ -134,38 +147,44 @@ func (r *repairer) parseOpening(b block) {
 	}
 }
 
-// takeApart parses a block without its interior, and then each block of the interior. It returns the header.
-func (r *repairer) takeApart(b block, old mark) span {
+// takeApart parses a block without its interior, and then each block of the interior. It reports
+// false if the block has no interior.
+func (r *repairer) takeApart(b block) bool {
 	whole, inner := r.extent(b), r.interior(b)
 	if inner.first == inner.end {
-		// A body may still lie between braces, as in "int f() { return g(; }".
-		open, closing := bytes.IndexByte(whole.Of(r.text), '{'), bytes.LastIndexByte(whole.Of(r.text), '}')
-		if open >= 0 && closing > open {
-			r.parseWithout(whole, span{Start: whole.Start + uint32(open) + 1, End: whole.Start + uint32(closing)})
-		}
-		return span{Start: whole.Start, End: whole.Start}
+		return false
 	}
-	body, shell := r.extent(inner), len(r.found.candidates)
-	r.parseWithout(whole, body)
-	for i := shell; i < len(r.found.candidates) && r.Closer == ""; i++ {
+	body, before := r.extent(inner), r.found.mark()
+	clean, f := r.parseWithout(whole, body), frameOf(whole, body)
+	for i := before.candidates; i < len(r.found.candidates) && r.Closer == ""; i++ {
 		// Where only indentation ends a block, the definition now stops at its header.
 		if d := &r.found.candidates[i]; HasBody(d.Kind) && d.Span.End >= chars.TrimSpace(r.text, 0, body.Start) {
 			d.Span.End = body.End
 		}
 	}
+	r.note(f.header, whole, before, clean)
+	last := r.redone[len(r.redone)-1]
 	first := len(r.blocks)
 	r.blocks = r.split(r.blocks, inner, r.lines[inner.first].indent)
-	r.around = append(r.around, frameOf(whole, body))
-	r.redo(first, old)
+	r.around = append(r.around, f)
+	outer := r.inFunction
+	r.inFunction = outer || slices.ContainsFunc(r.found.candidates[before.candidates:], func(d Candidate) bool {
+		return d.Kind.IsCallable() && d.Span.End >= chars.TrimSpace(r.text, 0, body.Start)
+	})
+	r.redo(first)
+	r.inFunction = outer
 	r.around = r.around[:len(r.around)-1]
-	return span{Start: whole.Start, End: body.Start}
+	last.part = f.footer
+	r.redone = append(r.redone, last)
+	return true
 }
 
 // parseWithout parses what is left of a block when its body is cut out.
-func (r *repairer) parseWithout(whole, body span) {
+func (r *repairer) parseWithout(whole, body span) (clean bool) {
 	r.around = append(r.around, frameOf(whole, body))
-	r.parse(span{Start: body.End, End: body.End})
+	clean, _ = r.parse(span{Start: body.End, End: body.End})
 	r.around = r.around[:len(r.around)-1]
+	return clean
 }
 
 // parse collects the findings of one part of the file, set in the frames around it. An empty part stands for the
@@ -200,31 +219,34 @@ func (r *repairer) parse(part span) (clean, parsed bool) {
 	return !tree.HasError() && len(r.found.misread) == 0, true
 }
 
-// supersede empties the findings between two marks that lie in blocks since parsed again. Where a block still had
-// errors, its functions and types stay, cut to the block, in case the new parse missed them.
-func (r *repairer) supersede(from, to mark, redone []outcome) {
-	find := func(at uint32) (outcome, bool) {
-		i, _ := slices.BinarySearchFunc(redone, at+1, func(o outcome, at uint32) int { return cmp.Compare(o.End, at) })
-		if i < len(redone) && contains(redone[i].span, at) {
-			return redone[i], true
-		}
-		return outcome{}, false
-	}
-	for i := from.candidates; i < to.candidates; i++ {
+// supersede empties the findings that a later parse of the same text has replaced. Where that parse had errors and
+// found nothing, the functions and types stay, cut to the block.
+func (r *repairer) supersede() {
+	for i := range r.found.candidates {
 		d := &r.found.candidates[i]
-		switch o, ok := find(d.Name.Start); {
-		case !ok, d.Kind == symbol.Macro:
-		case o.clean || d.Kind == symbol.Variable:
+		switch o := r.outcomeAt(d.Name.Start); {
+		case d.Kind == symbol.Macro:
+		case o.inFunction && !o.clean && d.Place != Local && d.Kind != symbol.Function:
+			d.Name = span{} // The parse has lost the function, and taken a statement for a member.
+		case i >= o.before.candidates:
+		case o.clean || d.Kind == symbol.Variable || o.found:
 			d.Name = span{}
 		default:
-			d.Span = overlap(d.Span, o.span)
+			d.Span = overlap(d.Span, o.block)
 		}
 	}
-	for i := from.refs; i < to.refs; i++ {
-		if ref := &r.found.refs[i]; ref.Relation != symbol.Import {
-			if _, ok := find(ref.Name.Start); ok {
-				ref.Name = span{}
-			}
+	for i := range r.found.refs {
+		if ref := &r.found.refs[i]; ref.Relation != symbol.Import && i < r.outcomeAt(ref.Name.Start).before.refs {
+			ref.Name = span{}
 		}
 	}
+}
+
+// outcomeAt returns the outcome of the last parse of the text at an offset, or the zero outcome.
+func (r *repairer) outcomeAt(at uint32) outcome {
+	i, _ := slices.BinarySearchFunc(r.redone, at+1, func(o outcome, at uint32) int { return cmp.Compare(o.part.End, at) })
+	if i < len(r.redone) && contains(r.redone[i].part, at) {
+		return r.redone[i]
+	}
+	return outcome{}
 }

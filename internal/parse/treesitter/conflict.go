@@ -22,6 +22,9 @@ type record struct {
 
 // settle returns the only choice of a conflict that can work, or zero if the GLR parser has to decide.
 func (p *Parser) settle(conflict tables.Action) tables.Action {
+	if p.at.pos < p.recovery.exactUntil {
+		return 0
+	}
 	r := &p.records[conflict-tables.FirstConflict]
 	if r.failures++; r.failures > hopeless && r.failures < retryAfter {
 		return 0

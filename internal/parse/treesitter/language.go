@@ -2,7 +2,7 @@
 //
 // A plain LR parser does nearly all the work, and writes visible nodes straight into one flat array. Where the tables
 // offer several actions, a short look ahead usually rules out all but one; otherwise a GLR parser takes over until one
-// reading is left. Syntax errors are mended by overwriting a private copy of the text and parsing that part again.
+// reading is left. After a syntax error, the parser inserts a token or sets a few aside as an error node, and goes on.
 package treesitter
 
 import (
@@ -23,11 +23,8 @@ type Language struct {
 	rowWidth   int
 	errorNode  Symbol
 	newScanner func() Scanner
-
-	// What recovery needs to know of the syntax.
-	closer          string // what ends a function
-	hasClosingWords bool   // blocks can end with a keyword, so balanced braces prove nothing
-	hasDirectives   bool   // such as #if
+	// supplied holds the symbols of the tokens that recovery may insert.
+	supplied []uint16
 }
 
 // NewLanguage joins a grammar's tables with its external scanner, which is nil for a grammar without external tokens.
@@ -35,10 +32,10 @@ func NewLanguage(g *tables.Grammar, newScanner func() Scanner) *Language {
 	l := &Language{g: *g, rowWidth: int(g.TokenCount) + 1, errorNode: Symbol(len(g.Symbols)), newScanner: newScanner}
 	l.g.Symbols = append(slices.Clip(g.Symbols), tables.Symbol{Public: uint16(l.errorNode), Visible: true, Named: true})
 	l.g.SymbolNames = append(slices.Clip(g.SymbolNames), "ERROR")
-	has := func(name string) bool { return slices.Contains(g.SymbolNames, name) }
-	l.closer, l.hasClosingWords, l.hasDirectives = "}", has("until"), has("#endif")
-	if l.hasClosingWords && !has("fi") { // "until" marks Bash, Lua and Ruby; Bash's functions end with a brace
-		l.closer = " end"
+	for _, name := range supplied {
+		if symbol := slices.Index(g.SymbolNames[:g.TokenCount], name); symbol > 0 {
+			l.supplied = append(l.supplied, uint16(symbol))
+		}
 	}
 	return l
 }

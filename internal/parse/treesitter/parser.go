@@ -33,7 +33,7 @@ type Parser struct {
 	token       token
 	stack       []frame
 	nodes       []node
-	checkpoints []checkpoint
+	listSteps   []listStep
 	firstExtra  uint32 // where the first extra starts
 	work, limit int
 
@@ -57,10 +57,11 @@ func (p *Parser) Parse(lang *Language, src []byte) (*Tree, error) {
 		if p.exhausted() {
 			return nil, ErrWorkLimit
 		}
-		p.recovery.mend()
+		if p.recovery.resolve() == accepted {
+			break
+		}
 	}
 	p.finishRoot(uint32(len(src)))
-	p.recovery.markDamage()
 	p.tree.reset(lang, p.nodes, p.recovery.errors > 0)
 	p.src = nil
 	return &p.tree, nil
@@ -73,7 +74,7 @@ func (p *Parser) reset(lang *Language, src []byte) {
 	}
 	p.work, p.limit = 0, baseWork+workPerByte*len(src)
 	p.stack = append(recycle(p.stack), frame{state: tables.StartState, end: p.at})
-	p.nodes, p.checkpoints = recycle(p.nodes), recycle(p.checkpoints)
+	p.nodes, p.listSteps = recycle(p.nodes), recycle(p.listSteps)
 	// Forgetting the records makes the tree of a broken file independent of the files before it.
 	p.records = append(p.records[:0], make([]record, len(lang.g.Conflicts))...)
 	p.scans.reset(p.scanner(lang))

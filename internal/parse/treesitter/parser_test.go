@@ -9,16 +9,17 @@ import (
 	"pgregory.net/rapid"
 
 	"sindexer/internal/parse/grammars"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/treesitter"
 )
 
 func load(t rapid.TB, grammar string) *treesitter.Language {
 	t.Helper()
-	lang, err := grammars.Load(grammar)
+	loaded, err := lang.Named(grammar).Grammar()
 	if err != nil {
 		t.Fatal(err)
 	}
-	return lang
+	return loaded
 }
 
 func parse(t rapid.TB, grammar, src string) (*treesitter.Language, *treesitter.Tree) {
@@ -35,12 +36,12 @@ func TestTrees(t *testing.T) {
 	for _, c := range []struct{ name, grammar, src, want string }{
 		{"empty", "go", "", "(source_file)"},
 		{"byte order mark", "python", "\uFEFFé", "(module (expression_statement (identifier)))"},
-		{"fields, aliases and extras", "go", "package p // c\ntype T /* d */ U", "(source_file (package_clause " +
+		{"fields, aliases and extras", "go", "package p // c\ntype T /* d */ U\n", "(source_file (package_clause " +
 			"(package_identifier)) (comment) (type_declaration (type_spec name: (type_identifier) (comment) " +
 			"type: (type_identifier))))"},
 		{"a call, not a conversion", "go", "p.f(x)\n", "(source_file (expression_statement (call_expression function: " +
 			"(selector_expression operand: (identifier) field: (field_identifier)) arguments: (argument_list (identifier)))))"},
-		{"a constraint, not a call", "go", "type T[P (U),] V", "(source_file (type_declaration (type_spec name: " +
+		{"a constraint, not a call", "go", "type T[P (U),] V\n", "(source_file (type_declaration (type_spec name: " +
 			"(type_identifier) type_parameters: (type_parameter_list (type_parameter_declaration name: (identifier) type: " +
 			"(type_constraint (parenthesized_type (type_identifier))))) type: (type_identifier))))"},
 		{"ambiguity decided by precedence", "c", "a * b;", "(translation_unit (declaration type: (type_identifier) " +
@@ -64,9 +65,8 @@ func TestTrees(t *testing.T) {
 func TestAReusedParserForgetsEarlierFiles(t *testing.T) {
 	var reused treesitter.Parser
 	rapid.Check(t, func(t *rapid.T) {
-		s := rapid.SampledFrom(samples).Draw(t, "sample")
-		src := s.text(1, rapid.SampledFrom(damages(s.body)).Draw(t, "body"))
-		lang, want := parse(t, s.grammar, src)
+		grammar, src := drawDamaged(t)
+		lang, want := parse(t, grammar, src)
 		if got, err := reused.Parse(lang, []byte(src)); err != nil || got.Root().String() != want.Root().String() {
 			t.Fatalf("a reused parser gives another tree, or %v", err)
 		}
@@ -76,7 +76,7 @@ func TestAReusedParserForgetsEarlierFiles(t *testing.T) {
 func TestParsingAllocatesNothing(t *testing.T) {
 	var p treesitter.Parser
 	for _, s := range samples {
-		lang, src := load(t, s.grammar), []byte(s.text(0, s.body))
+		lang, src := load(t, s.grammar), []byte(s.src)
 		if n := testing.AllocsPerRun(2, func() { _, _ = p.Parse(lang, src) }); n > 0 {
 			t.Errorf("%s: %v allocations", s.grammar, n)
 		}

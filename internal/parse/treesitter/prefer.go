@@ -6,20 +6,15 @@ import (
 )
 
 // Tree-sitter chooses between equally good derivations by comparing their trees, hidden nodes and extras included.
-// The parser keeps neither for text that it has finished with, except for the outline of each list. That is
-// enough, since readings that differ in their number of items are compared down the list's first children.
+// The parser keeps no hidden nodes for text that it has finished with, but only a note of each step by which a list
+// grew. That is enough, since readings that differ in their number of items are compared down the list's first children.
 
-// outline is what the comparison needs of a node besides its symbol.
-type outline struct {
-	children    uint32 // extras included
-	firstEnd    uint32
-	firstSymbol uint16
-}
-
-// outlineOfPair describes the reduction of the top two frames.
-func (p *Parser) outlineOfPair() outline {
-	first, second := &p.stack[len(p.stack)-2], p.top()
-	return outline{2 + p.countRoots(first.last, second.first), first.end.pos, first.symbol}
+// A listStep describes a hidden node that joined two runs of a list.
+type listStep struct {
+	symbol, firstSymbol uint16 // of the node, and of its first child
+	end, firstEnd       uint32
+	depth               uint32 // of the list's frame
+	children            uint32 // extras included
 }
 
 // countRoots returns the number of subtrees in nodes[from:to].
@@ -30,13 +25,13 @@ func (p *Parser) countRoots(from, to uint32) (count uint32) {
 	return count
 }
 
-// prefer reports whether a derivation beats the one in hand for the same text: by dynamic precedence, or else by having
+// prefer reports whether a derivation beats the current one for the same text: by dynamic precedence, or else by having
 // the lower symbol, or fewer children, at the first node where they differ.
-func (g *glr) prefer(rival, held derivationRef) bool {
-	if order := cmp.Compare(g.precedence(rival), g.precedence(held)); order != 0 {
+func (g *glr) prefer(other, current derivationRef) bool {
+	if order := cmp.Compare(g.precedence(other), g.precedence(current)); order != 0 {
 		return order > 0
 	}
-	g.todo = append(g.todo[:0], rival, held)
+	g.todo = append(g.todo[:0], other, current)
 	for n := len(g.todo); n > 0; n = len(g.todo) {
 		a, b := g.todo[n-2], g.todo[n-1]
 		g.todo = g.todo[:n-2]
@@ -89,26 +84,26 @@ func (g *glr) firstLeaf(ref derivationRef) derivationRef {
 
 // spine is a node on the way down through first children.
 type spine struct {
-	ref        derivationRef
-	symbol     uint16
-	checkpoint int // for a frame, the moment of it that is meant, or -1 if it has no outline
+	ref    derivationRef
+	symbol uint16
+	step   int // for a frame, the index of its listStep, or -1 if it has none
 }
 
 func (g *glr) spineOf(ref derivationRef) spine {
-	s := spine{ref, g.symbol(ref), len(g.p.checkpoints)}
+	s := spine{ref, g.symbol(ref), len(g.p.listSteps)}
 	if ref < 0 {
-		s.checkpoint = g.checkpointOf(s, g.p.stack[^ref].end.pos)
+		s.step = g.stepOf(s, g.p.stack[^ref].end.pos)
 	}
 	return s
 }
 
-// checkpointOf finds the checkpoint, before the spine's own, at which its list ended at the given position.
-func (g *glr) checkpointOf(s spine, end uint32) int {
-	earlier := g.p.checkpoints[:s.checkpoint]
-	i, _ := slices.BinarySearchFunc(earlier, end+1, func(c checkpoint, pos uint32) int {
-		return cmp.Compare(c.end.pos, pos)
+// stepOf finds the step, before the spine's own, after which its list ended at the given position.
+func (g *glr) stepOf(s spine, end uint32) int {
+	earlier := g.p.listSteps[:s.step]
+	i, _ := slices.BinarySearchFunc(earlier, end+1, func(s listStep, pos uint32) int {
+		return cmp.Compare(s.end, pos)
 	})
-	for i--; i >= 0 && earlier[i].end.pos == end; i-- {
+	for i--; i >= 0 && earlier[i].end == end; i-- {
 		if earlier[i].depth == uint32(^s.ref) && earlier[i].symbol == s.symbol {
 			return i
 		}
@@ -126,12 +121,12 @@ func (g *glr) descend(s *spine) (children uint32, ok bool) {
 		children, *s = g.childCount(s.ref), g.spineOf(g.children[d.firstChild])
 		return children, true
 	}
-	if s.checkpoint < 0 {
+	if s.step < 0 {
 		return 1, false // mostly a list's first item
 	}
-	o := g.p.checkpoints[s.checkpoint].outline
+	o := g.p.listSteps[s.step]
 	s.symbol = o.firstSymbol
-	s.checkpoint = g.checkpointOf(*s, o.firstEnd)
+	s.step = g.stepOf(*s, o.firstEnd)
 	return o.children, true
 }
 

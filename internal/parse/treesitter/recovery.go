@@ -5,169 +5,191 @@ import (
 	"math"
 )
 
-// Recovery may spend this much work on trying repairs. After that it only skips.
+// After a syntax error the parser supplies one token, or sets aside some of what it has just read and of what comes
+// next. Recovery tries such repairs with the recognizer, and makes the one that reads furthest for the least loss. It
+// knows only lines and punctuation. Macros, directives and indentation are left to package syntax.
+
+// Recovery may spend this much work on trials. After that it only skips.
 const (
-	baseRepairWork    = 1 << 20
-	repairWorkPerByte = 8
-	maxRepairWork     = 5 << 20
+	baseTrialWork    = 1 << 20
+	trialWorkPerByte = 8
+	maxTrialWork     = 5 << 20
 )
 
-// The work charged for each error, each repair tried and each line looked at.
-const (
-	mendCost    = 256
-	attemptCost = 64
-	lineCost    = 3
-)
+// errorCost is the work charged for each error.
+const errorCost = 256
 
-// endRoom is the white space added to the text, where repairs can close what a truncated file leaves open.
-const endRoom = 96
+// nearby is how many bytes around an error are searched, or read again.
+const nearby = 256
 
-// nearby bounds, in bytes, the searches around an error, so that they stay cheap on very long lines.
-const nearby = 512
+// supplied lists the tokens that recovery may insert.
+var supplied = [...]string{";", ")", "]", "}"}
 
-// recovery gets the parser going again after a syntax error. It edits a private copy of the text, without moving a
-// byte, until the recognizer gets past the error, and then has the parser read the edited part again. Scanners thus
-// always see consistent text, and one repair is still in force when a later one rewinds over it.
+// recovery is the state of error recovery in one file.
 type recovery struct {
 	p      *Parser
 	errors int
-	source []byte
-	draft  // the copy
+	// spent is the work that trials have taken so far, of the budget.
+	spent, budget int
 
-	stuck   uint32 // where the current error is
-	passed  uint32 // where the last repair has been seen to lead
-	floor   uint32 // the text before this was skipped in part, and cannot be parsed again
-	ceiling uint32 // the parser took a wrong reading after this
-	forced  int    // lines blanked in a row on trust
-	spent   int
+	// at is where the current error is.
+	at uint32
+	// passed is how far the earlier errors and their repairs reach, and repeats counts the errors in a row that were no
+	// further on. A repair can pass its trial and still fail the parser, and must not be made again.
+	passed  uint32
+	repeats int
+	// floor is where the last repair ends. Reading the text before it again would undo that repair.
+	floor uint32
+	// exactUntil is the offset before which conflicts are left to the GLR parser.
+	exactUntil uint32
 
-	runnerUp      edit // the repair that got furthest, of those that soon met another error
-	runnerUpScore int
+	best  repair
+	skips []skip
+}
 
-	branches branches
-	suspects []suspect
-	edits    []edit
-	spare    []node
+// A repair inserts a token, or else keeps the stack up to a depth and goes on at an offset.
+type repair struct {
+	insert uint16
+	depth  int
+	resume uint32
+	// gain is the number of tokens that can then be read, less the loss.
+	gain int
 }
 
 func (r *recovery) reset(p *Parser) {
-	r.p, r.source = p, p.src
-	r.errors, r.passed, r.floor, r.forced, r.spent = 0, 0, 0, 0, 0
-	r.spare = recycle(r.spare)
-	r.clear()
+	*r = recovery{p: p, skips: r.skips, budget: min(maxTrialWork, baseTrialWork+trialWorkPerByte*len(p.src))}
 }
 
-// mend deals with the error at the parser's token, and leaves the parser where it can go on.
-func (r *recovery) mend() {
+func (r *recovery) canTry() bool { return r.spent < r.budget }
+
+// resolve deals with the error at the parser's token, and leaves the parser where it can go on.
+func (r *recovery) resolve() verdict {
 	p := r.p
-	if r.errors++; r.errors == 1 {
-		r.load(r.source)
-		r.branches.find(&r.draft, p.lang.hasDirectives)
-		p.src = r.text
+	p.work += errorCost
+	r.at = max(p.token.start, p.at.pos)
+	if r.repeats++; r.errors == 0 || r.at > r.passed {
+		r.repeats = 0
 	}
-	p.work += mendCost
-	r.spent += mendCost
-	r.stuck = r.locate()
-	if r.stuck < r.passed || !r.canTry() || !r.repair() { // the first: the parser has failed where the recognizer did not
-		r.skip()
+	r.errors++
+	if r.readAgain() {
+		return advanced
 	}
+	rest := p.src[r.at:]
+	atEnd := len(rest) < nearby && len(bytes.TrimSpace(rest)) == 0
+
+	r.best = repair{gain: math.MinInt}
+	switch {
+	case !r.canTry():
+	case atEnd:
+		r.tryClosing()
+	default:
+		r.tryInserting()
+		r.tryDeleting()
+		r.tryDropping(len(p.stack)-1, r.listSkips()...)
+		r.tryRestartingLine()
+	}
+	if r.best.gain == math.MinInt {
+		r.best = r.lastResort(atEnd)
+	}
+	r.passed = max(r.passed, r.at, r.best.resume)
+	if r.best.insert != 0 {
+		return r.insert(r.best.insert)
+	}
+	r.drop(r.best.depth, r.best.resume)
+	return advanced
 }
 
-// repair tries causes that lie further back first, because a local repair would often hide their symptom.
-func (r *recovery) repair() bool {
-	r.runnerUpScore = 0
-	nearEnd := int(r.stuck)+nearby >= len(r.source)
-	if r.errors == 1 && nearEnd && r.try(blank(r.stuck, r.stuck)) { // the draft's final newline may be enough
-		return true
-	}
-	if r.repairDefine() || r.repairBranches() || r.repairBlocks() {
-		return true
-	}
-	if r.atEnd() {
-		return r.repairEnd()
-	}
-	r.runnerUpScore = 0
-	if r.repairTokens() || r.repairLines() || r.takeRunnerUp(fairScore) {
-		r.forced = 0
-		return true
-	}
-	return r.takeRunnerUp(1) || r.dropLine() || r.repairEnclosingBlock()
-}
-
-func (r *recovery) atEnd() bool { return int(r.stuck) >= len(r.source) }
-
-func (r *recovery) canTry() bool {
-	return r.spent < min(maxRepairWork, baseRepairWork+repairWorkPerByte*len(r.source))
-}
-
-// locate returns where the error is. A reading that the parser ruled out may have got further than the one it took.
-func (r *recovery) locate() uint32 {
-	at := r.p.token.start
-	r.ceiling = math.MaxUint32
-	if r.canTry() {
-		from, ok := r.restartFor(at)
-		if result := r.trial(from, at); ok && result.score < fullScore && result.reached > at {
-			at, r.ceiling = result.reached, from.end.pos
+// readAgain goes back if the error comes from a wrong choice at a conflict: see Parser.eliminate.
+func (r *recovery) readAgain() bool {
+	p := r.p
+	for depth := len(p.stack) - 1; depth > 0 && r.at > r.exactUntil && r.canTry(); depth-- {
+		f := &p.stack[depth]
+		if !r.canReadAgain(f) || p.givesNesting(f) {
+			break
+		}
+		if from := (place{f.start, p.stack[depth-1].end.scan}); r.trial(depth-1, from, 0) > 0 {
+			r.exactUntil = r.at
+			p.rewind(depth, from)
+			return true
 		}
 	}
-	if rest := r.skipSpace(at, at+nearby); int(rest) >= len(r.source) {
-		return uint32(len(r.text))
-	}
-	return at
+	return false
 }
 
-// try makes an edit if the parser then gets well past the error.
-func (r *recovery) try(e edit) bool {
-	if r.putsOffError(e) {
-		return false
+func (r *recovery) canReadAgain(f *frame) bool { return f.start >= r.floor && f.start+nearby > r.at }
+
+// rewind forgets the frames from a depth up, with their nodes.
+func (p *Parser) rewind(depth int, to place) {
+	p.stack, p.nodes, p.at = p.stack[:depth], p.nodes[:p.stack[depth].first], to
+	for n := len(p.listSteps); n > 0 && p.listSteps[n-1].end > to.pos; n-- {
+		p.listSteps = p.listSteps[:n-1]
 	}
-	score := r.attempt([]edit{e}, fullScore)
-	if score > r.runnerUpScore && score < fullScore {
-		r.runnerUp, r.runnerUpScore = e, score
-	}
-	return score >= fullScore
 }
 
-// putsOffError reports whether an edit would seem to work only by spoiling the text after it.
-func (r *recovery) putsOffError(e edit) bool {
-	if bytes.Contains(r.text[e.start:e.end], []byte("<?php")) { // all that follows would be plain text
-		return true
+// lastResort skips the rest of the line. At the end of the text or of the budget it gives up all that is open, and
+// skips to a line that is not indented.
+func (r *recovery) lastResort(atEnd bool) repair {
+	p := r.p
+	resume := p.nextLine(r.at)
+	if r.canTry() && !atEnd {
+		return repair{depth: len(p.stack) - 1, resume: resume}
 	}
-	if line := r.lineAt(e.start); r.p.lang.hasClosingWords && e == r.lines(line, line+1) {
-		end := r.blockEnd(line)
-		return r.previousCode(end) > line && r.isClosed(line, end) && isWordByte(r.code(end)[0])
+	for int(resume) < len(p.src) && p.src[resume] <= ' ' {
+		resume = p.nextLine(resume)
 	}
-	return !r.atEnd() && r.unbalances(e)
+	if len(p.stack) > 2 && p.isList(&p.stack[1]) { // The finished top-level items stay.
+		return repair{depth: 1, resume: resume}
+	}
+	return repair{resume: resume}
 }
 
-// takeRunnerUp settles for a repair that leads to another error close by.
-func (r *recovery) takeRunnerUp(enough int) bool {
-	return r.runnerUpScore >= enough && r.attempt([]edit{r.runnerUp}, enough) >= enough
+// nextLine returns the start of the line after pos. A very long line counts as several, to keep the search short.
+func (p *Parser) nextLine(pos uint32) uint32 {
+	text := p.src[pos:min(int(pos)+4*nearby, len(p.src))]
+	if i := bytes.IndexByte(text, '\n'); i >= 0 {
+		return pos + uint32(i) + 1
+	}
+	return pos + uint32(len(text))
 }
 
-// attempt scores edits that are in order, and keeps them if they reach the needed score.
-func (r *recovery) attempt(edits []edit, needed int) int {
-	if !r.canTry() || len(edits) == 0 {
-		return noScore
+// insertionPoint returns the end of the last token, so that the comments after it stay with what follows them.
+func (r *recovery) insertionPoint() place {
+	if end := r.p.top().end; end.pos >= r.floor {
+		return end
 	}
-	r.spent += attemptCost
-	from, ok := r.restartFor(edits[0].start)
-	if !ok {
-		return noScore
+	return r.p.at
+}
+
+// insert has the parser read a token that the text lacks.
+func (r *recovery) insert(symbol uint16) verdict {
+	p := r.p
+	if from := r.insertionPoint(); from != p.at {
+		p.at, p.nodes = from, p.nodes[:p.top().last]
 	}
-	r.spent += r.apply(edits)
-	last := edits[len(edits)-1]
-	goal := r.stuck
-	if last.start <= r.stuck {
-		goal = max(goal, last.end)
+	pos, first := p.at.pos, len(p.nodes)
+	p.token, r.floor = token{symbol: symbol, start: pos, end: p.at}, pos+1
+	result := p.consume(p.lang.action(p.top().state, symbol))
+	for i := first; i < len(p.nodes); i++ {
+		if n := &p.nodes[i]; n.start == pos && n.end == pos && n.descendants == 0 {
+			n.missing = true
+		}
 	}
-	result := r.trial(from, goal)
-	if result.score < needed {
-		r.undo(edits)
-		return result.score
+	return result
+}
+
+// drop cuts the stack back to a depth, and wraps all that followed, up to resume, in an error node. Like a comment,
+// that node lies between the frames.
+func (r *recovery) drop(depth int, resume uint32) {
+	p := r.p
+	to := place{resume, p.stack[depth].end.scan}
+	for resume < r.at && len(p.stack) > depth+2 && p.top().start >= resume { // These frames are read again.
+		p.rewind(len(p.stack)-1, to)
 	}
-	r.keep(edits)
-	r.passed = max(result.reached, r.stuck+1)
-	r.rewind(from)
-	return result.score
+	n := node{start: r.at, end: resume, symbol: p.lang.errorNode, field: extraField}
+	if depth+1 < len(p.stack) {
+		first := &p.stack[depth+1]
+		n.start, n.descendants = min(r.at, first.start), uint32(len(p.nodes))-first.first
+	}
+	p.nodes, p.firstExtra = append(p.nodes, n), min(p.firstExtra, n.start)
+	p.stack, p.at, r.floor = p.stack[:depth+1], to, resume
 }

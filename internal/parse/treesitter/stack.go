@@ -14,13 +14,6 @@ type frame struct {
 	end           place
 }
 
-// checkpoint is the frame of a list as it was after one of its items. Recovery can parse again from there.
-type checkpoint struct {
-	frame
-	depth   uint32
-	outline outline
-}
-
 func (p *Parser) top() *frame { return &p.stack[len(p.stack)-1] }
 
 // push extends a buffer by one element, which the caller fills in.
@@ -103,9 +96,10 @@ func (p *Parser) joinFrames(rule *tables.Rule, depth int) {
 	}
 	f, top := &children[0], &children[len(children)-1]
 	if rule.Shape == tables.List {
-		c := push(&p.checkpoints)
-		c.frame, c.depth, c.outline = *f, uint32(depth), p.outlineOfPair()
-		c.state, c.symbol, c.last, c.end = p.lang.after(p.stack[depth-1].state, rule.Symbol), rule.Symbol, top.last, top.end
+		*push(&p.listSteps) = listStep{
+			symbol: rule.Symbol, depth: uint32(depth), end: top.end.pos,
+			children: 2 + p.countRoots(f.last, top.first), firstSymbol: f.symbol, firstEnd: f.end.pos,
+		}
 	}
 	f.last, f.end = top.last, top.end
 	p.stack = p.stack[:depth+1]

@@ -18,8 +18,8 @@ func preorder(n treesitter.Node) []treesitter.Node {
 }
 
 func drawTree(t *rapid.T) (*treesitter.Language, *treesitter.Tree) {
-	s := rapid.SampledFrom(samples).Draw(t, "sample")
-	return parse(t, s.grammar, s.text(1, rapid.SampledFrom(damages(s.body)).Draw(t, "body")))
+	grammar, src := drawDamaged(t)
+	return parse(t, grammar, src)
 }
 
 func TestSelectIsAFilteredWalk(t *testing.T) {

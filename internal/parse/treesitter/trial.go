@@ -6,66 +6,56 @@ import (
 	"sindexer/internal/parse/treesitter/tables"
 )
 
-// A trial's score is the number of tokens that it reads beyond its goal.
+// A trial's score is the number of tokens that it reads before it fails.
 const (
-	noScore   = -1 // it failed before the goal
-	fairScore = 3
-	fullScore = 12
+	rejected   = -1 // the inserted token does not fit
+	leastScore = 5  // a repair with less is not worth making
+	fullScore  = 12 // a trial stops here
 )
 
 const maxTrialThreads = 12
 
-type trialResult struct {
-	score   int
-	reached uint32 // the start of the last token read
-}
-
-// trial runs the recognizer from a checkpoint until it fails or is well past the goal.
-func (r *recovery) trial(from checkpoint, goal uint32) trialResult {
+// trial scores going on at a place with the stack cut to a depth, after the inserted token if that is not zero.
+// Tokens before the error do not count.
+func (r *recovery) trial(depth int, from place, inserted uint16) (score int) {
 	p, rec := r.p, &r.p.recognizer
-	rec.cells = rec.cells[:0]
-	rec.threads = append(rec.threads[:0], thread{cell{from.state, frameRef(int(from.depth) - 1)}, from.end})
-	result, frontier := trialResult{}, goal
-	var tok token
-	for len(rec.threads) > 0 && result.score < fullScore && r.canTry() {
-		work, t := p.work, rec.takeHindmost()
-		outcome := rec.step(&t, &tok)
-		r.spent += p.work - work + len(rec.threads)
-		p.work = work
-		result.reached = max(result.reached, tok.start)
-		if outcome == accepted {
-			result.score = fullScore
-		}
-		if outcome != advanced {
-			continue
-		}
-		if tok.start >= frontier && tok.end.pos > tok.start && !r.isComment(&tok) {
-			result.score++
-			frontier = tok.end.pos
-		}
-		rec.add(t)
+	work := p.work
+	defer func() { r.spent, p.work = r.spent+p.work-work, work }() // Trials have a budget of their own.
+
+	rec.cells, rec.threads = rec.cells[:0], rec.threads[:0]
+	t, tok := thread{rec.cell(frameRef(depth)), from}, token{symbol: inserted, start: from.pos, end: from}
+	if inserted != 0 && rec.consume(&t, &tok, p.lang.action(t.state, inserted)) != advanced {
+		return rejected
 	}
-	if result.reached < goal && result.score == 0 {
-		result.score = noScore
+	rec.add(t)
+	for frontier := r.at; len(rec.threads) > 0 && score < fullScore && r.spent+p.work-work < r.budget; {
+		p.work += len(rec.threads)
+		t = rec.takeLast()
+		switch rec.step(&t, &tok) {
+		case accepted:
+			return fullScore
+		case advanced:
+			isComment := p.lang.action(tables.StartState, tok.symbol) == tables.ShiftExtra
+			if tok.start >= frontier && tok.end.pos > tok.start && !isComment {
+				score, frontier = score+1, tok.end.pos
+			}
+			rec.add(t)
+		case failed:
+		}
 	}
-	return result
+	return score
 }
 
-func (r *recovery) isComment(t *token) bool {
-	l := r.p.lang
-	return l.action(tables.StartState, t.symbol) == tables.ShiftExtra
-}
-
-// takeHindmost removes the thread that has read least, which keeps the threads in step so that equal ones meet.
-func (r *recognizer) takeHindmost() thread {
-	hindmost := 0
+// takeLast removes the thread that has read least. That keeps the threads in step, so that equal ones meet.
+func (r *recognizer) takeLast() thread {
+	last := 0
 	for i, t := range r.threads {
-		if t.at.pos < r.threads[hindmost].at.pos {
-			hindmost = i
+		if t.at.pos < r.threads[last].at.pos {
+			last = i
 		}
 	}
-	t := r.threads[hindmost]
-	r.threads = slices.Delete(r.threads, hindmost, hindmost+1)
+	t := r.threads[last]
+	r.threads = slices.Delete(r.threads, last, last+1)
 	return t
 }
 
