@@ -28,7 +28,7 @@ func drawDamaged(t *rapid.T) (grammar, src string) {
 func TestRepairs(t *testing.T) {
 	for _, c := range []struct{ name, grammar, src, want string }{
 		{"insert a token", "c", "void f() {\n  each(x, y) {\n  }\n}\n", `(identifier))) (MISSING ";")) (compound_statement)`},
-		{"delete an earlier token", "c", "void f() { g(const x); }\n", "(argument_list (ERROR"},
+		{"delete an earlier token", "c", "A B f(void) {}\n", "(ERROR type: (type_identifier)) (function_definition"},
 		{"skip a line", "go", "package p\n= = = = = = = = = = = = = = = =\nfunc f() {}\n", "(ERROR) (function_declaration"},
 		{"close what is open", "java", "class A { void f() { g(", `(MISSING ")"))) (MISSING ";")) (MISSING "}"))) (MISSING "}")`},
 		{"supply the last line end", "c", "#define A 1", "(translation_unit (preproc_def"},
