@@ -16,21 +16,32 @@ type Offset interface{ int | uint32 }
 // IsLetter reports whether b is an ASCII letter.
 func IsLetter(b byte) bool { return IsLower(b | 0x20) }
 
+// IsUpper reports whether b is an ASCII capital.
 func IsUpper(b byte) bool { return b-'A' < 26 }
+
+// IsLower reports whether b is an ASCII small letter.
 func IsLower(b byte) bool { return b-'a' < 26 }
+
+// IsDigit reports whether b is an ASCII digit.
 func IsDigit(b byte) bool { return b-'0' < 10 }
+
+// IsSpace reports whether b is ASCII white space.
 func IsSpace(b byte) bool { return b == ' ' || b-'\t' < 5 }
 
+// IsWordByte reports whether b may be part of a name.
 func IsWordByte(b byte) bool { return IsLetter(b) || b == '_' || IsDigit(b) || b >= 0x80 }
 
+// HasPrefix is bytes.HasPrefix for a string.
 func HasPrefix(text []byte, prefix string) bool {
 	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix
 }
 
+// HasSuffix is bytes.HasSuffix for a string.
 func HasSuffix(text []byte, suffix string) bool {
 	return len(text) >= len(suffix) && string(text[len(text)-len(suffix):]) == suffix
 }
 
+// Size returns the length of text as an offset.
 func Size(text []byte) uint32 { return uint32(len(text)) }
 
 // SkipSpace returns the first offset from start that is not white space, or end.
@@ -50,7 +61,7 @@ func SkipWord[T Offset](text []byte, start, end T) T {
 }
 
 // WordAt returns the word that follows start and any white space. It is empty if something else does.
-func WordAt(text []byte, start, end uint32) span {
+func WordAt(text []byte, start, end uint32) symbol.Span {
 	start = SkipSpace(text, start, end)
 	return span{Start: start, End: SkipWord(text, start, end)}
 }
@@ -120,7 +131,7 @@ func WordStart(text []byte, end uint32) uint32 {
 }
 
 // Unquote drops the quotes of a string, the brackets of <stdio.h> and the colon of a Ruby symbol.
-func Unquote(text []byte, s span) span {
+func Unquote(text []byte, s symbol.Span) symbol.Span {
 	if s.End-s.Start < 2 {
 		return s
 	}
@@ -165,6 +176,7 @@ func IsShouted(name []byte) bool {
 	return capitals > 0 && len(name) > 1
 }
 
+// SameText reports whether two spans hold the same bytes.
 func SameText(text []byte, a, b span) bool { return bytes.Equal(a.Of(text), b.Of(text)) }
 
 // HasWordPrefix finds Test in Test, TestParse and Test_parse, but not in Testimony.

@@ -6,11 +6,9 @@ import (
 	"embed"
 	"fmt"
 	"strings"
-	"sync"
 
 	"github.com/klauspost/compress/zstd"
 
-	"sindexer/internal/parse/grammars/scanners"
 	"sindexer/internal/parse/treesitter"
 	"sindexer/internal/parse/treesitter/tables"
 )
@@ -23,11 +21,6 @@ const (
 //go:embed data
 var data embed.FS
 
-// loaders maps a grammar's name to a function that inflates it once.
-var loaders sync.Map
-
-type loader = func() (*treesitter.Language, error)
-
 // Names returns the names of all grammars, sorted.
 func Names() []string {
 	entries, _ := data.ReadDir(dataDir) // embedded, so it is there
@@ -36,21 +29,6 @@ func Names() []string {
 		names[i] = strings.TrimSuffix(entry.Name(), dataExt)
 	}
 	return names
-}
-
-// Load returns the grammar with the given name. It is safe for concurrent use, and cheap after the first call.
-func Load(name string) (*treesitter.Language, error) {
-	load, ok := loaders.Load(name)
-	if !ok {
-		load, _ = loaders.LoadOrStore(name, sync.OnceValues(func() (*treesitter.Language, error) {
-			g, err := Tables(name)
-			if err != nil {
-				return nil, err
-			}
-			return treesitter.NewLanguage(g, scanners.For(name)), nil
-		}))
-	}
-	return load.(loader)()
 }
 
 // New inflates a grammar and joins it with the constructor of its scanner, which is nil if it has none.

@@ -17,7 +17,6 @@ import (
 var mayNameLanguages = []string{
 	"internal/parse/lang",
 	"internal/parse/unity",                // reads the C# and Lua of a Unity project, and lang imports it
-	"internal/parse/grammars/scanners",    // For serves grammars.Load
 	"internal/files/secret",               // has its own table of how settings files quote a value
 	"internal/parse/native",               // pins the grammars, and compares with other parsers
 	"internal/parse/document/notebook.go", // Jupyter's format has its own names for the languages of cells

@@ -17,7 +17,7 @@ var _ = register(&Language{
 })
 
 var _ = register(&Language{
-	Name: "asciidoc", Category: Docs, extensions: "adoc asciidoc", reader: outline.AsciiDoc,
+	Name: "asciidoc", Category: Docs, extensions: "adoc asciidoc", reader: outline.Asciidoc,
 })
 
 var _ = register(&Language{Name: "org", Category: Docs, extensions: "org", reader: outline.Org})

@@ -57,6 +57,7 @@ const Nothing = symbol.Block
 // Place says where a rule applies.
 type Place uint8
 
+// The places.
 const (
 	outer    Place = iota // at the top level, or directly in a module or type
 	Anywhere              // in functions and unnamed blocks too
@@ -70,6 +71,7 @@ const (
 // Extent says where a definition ends.
 type Extent uint8
 
+// The extents.
 const (
 	indented  Extent = iota // before the next line that is not indented further
 	Flat                    // at a word of rule.until, or before the next definition that cannot be a member

@@ -43,7 +43,7 @@ var (
 	Markdown         = &Reader{headings: (*sectionBuilder).markdown}
 	RestructuredText = &Reader{headings: (*sectionBuilder).restructuredText}
 	TeX              = &Reader{headings: (*sectionBuilder).tex}
-	AsciiDoc         = &Reader{headings: (*sectionBuilder).asciidoc}
+	Asciidoc         = &Reader{headings: (*sectionBuilder).asciidoc}
 	Org              = &Reader{headings: (*sectionBuilder).org}
 	MarkedHeadings   = &Reader{headings: (*sectionBuilder).docx}
 	Pages            = &Reader{headings: (*sectionBuilder).pages}

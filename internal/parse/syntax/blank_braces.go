@@ -11,6 +11,7 @@ import (
 // A BlockKind says what lies between two braces.
 type BlockKind uint8
 
+// The kinds of block.
 const (
 	// Statements, or data, may be blanked alone or with the block around them.
 	Statements BlockKind = iota

@@ -149,6 +149,7 @@ func (c *Collector) last(s selector, n node) node {
 	return match
 }
 
+// TextOf returns the text of n, or nil for the zero node.
 func (c *Collector) TextOf(n node) []byte {
 	if n.IsZero() {
 		return nil

@@ -50,7 +50,7 @@ type Rules struct {
 	Directives bool
 	// FlatFunctions says that functions hold too few definitions to be worth repairing inside.
 	FlatFunctions bool
-	// blocks, if set, lets the blocks that define nothing go unparsed.
+	// Blocks, if set, lets the blocks that define nothing go unparsed.
 	Blocks *BlockRules
 	// IndentedBodies does the same for function bodies that are laid out as Python's.
 	IndentedBodies bool
@@ -68,7 +68,7 @@ type Path string
 
 // A Condition narrows a rule. The zero value always holds.
 type Condition struct {
-	// When must match, and the text of its match must be one of the words in is, if there are any.
+	// When must match, and the text of its match must be one of the words in Is, if there are any.
 	When Path
 	Is   string
 	// Unless must not match.
@@ -115,6 +115,7 @@ type Use struct {
 // Place is a set of the surroundings that a node can have. In a rule, zero means any.
 type Place uint8
 
+// The places.
 const (
 	TopLevel Place = 1 << iota // in a file or module
 	Member                     // in a type
@@ -126,6 +127,7 @@ const (
 // Flags holds symbol.Traits in its low bits, and above them what only matters on the way to a definition.
 type Flags uint32
 
+// These flags become the traits of the same names.
 const (
 	Exported    = Flags(symbol.Exported)
 	Private     = Flags(symbol.Private)
@@ -142,6 +144,7 @@ const (
 	Declaration = Flags(symbol.Declaration)
 )
 
+// These flags decide a definition's kind or visibility, and are not kept.
 const (
 	Restricted Flags = 1 << (16 + iota) // neither exported nor private, such as protected
 	Constant                            // makes a variable or a static field a constant

@@ -3,6 +3,8 @@ package scanners
 import (
 	"bytes"
 	"strings"
+
+	"sindexer/internal/parse/treesitter"
 )
 
 const (
@@ -37,6 +39,9 @@ const (
 
 // bashBreaks are the characters that end a word unless they are quoted.
 const bashBreaks = " \t\r\n;&|()<>\x00"
+
+// Bash returns a scanner for Bash.
+func Bash() treesitter.Scanner { return newScanner[bash]() }
 
 // bash is the heredocs that are open.
 type bash struct{ heredocs stack[hereDocument] }

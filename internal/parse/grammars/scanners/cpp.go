@@ -1,5 +1,7 @@
 package scanners
 
+import "sindexer/internal/parse/treesitter"
+
 const (
 	cppRawDelimiter = iota
 	cppRawContent
@@ -7,6 +9,9 @@ const (
 
 // cppMaxDelimiter is the standard's limit on the length of a raw string's delimiter.
 const cppMaxDelimiter = 16
+
+// CPP returns a scanner for C++.
+func CPP() treesitter.Scanner { return newScanner[cpp]() }
 
 // cpp reads raw strings, R"delimiter(content)delimiter".
 type cpp struct{ delimiter span }

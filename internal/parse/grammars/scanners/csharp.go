@@ -1,5 +1,7 @@
 package scanners
 
+import "sindexer/internal/parse/treesitter"
+
 const (
 	csOptionalSemicolon = iota
 	csRegularStart
@@ -26,6 +28,9 @@ type csString struct {
 	dollars int // as many braces open a hole
 	quotes  int
 }
+
+// CSharp returns a scanner for C#.
+func CSharp() treesitter.Scanner { return newScanner[csharp]() }
 
 // csharp reads interpolated and raw strings, and two tokens that depend on what follows them.
 type csharp struct{ strings stack[csString] }

@@ -1,6 +1,10 @@
 package scanners
 
-import "unicode/utf8"
+import (
+	"unicode/utf8"
+
+	"sindexer/internal/parse/treesitter"
+)
 
 // JavaScript, TypeScript and TSX share their externals. Some are never scanned: they only tell where the parser is.
 const (
@@ -17,6 +21,9 @@ const (
 
 // jsAfterCode holds the tokens that may follow a statement or an expression.
 const jsAfterCode = 1<<jsSemicolon | 1<<jsTernary
+
+// JavaScript returns a scanner for JavaScript.
+func JavaScript() treesitter.Scanner { return newScanner[javascript]() }
 
 // javascript implies semicolons, and reads template and JSX text.
 type javascript struct{ stateless }
@@ -41,6 +48,9 @@ func jsTakesComment(in *input, i int, valid tokenSet) bool {
 	}
 	return valid.Has(jsLogicalOr) && !in.has(i, "/*") && in.at(i) != '}'
 }
+
+// TypeScript returns a scanner for TypeScript.
+func TypeScript() treesitter.Scanner { return newScanner[typescript]() }
 
 // typescript differs in that a statement takes in every comment on its last line.
 type typescript struct{ stateless }

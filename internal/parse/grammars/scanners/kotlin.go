@@ -1,5 +1,7 @@
 package scanners
 
+import "sindexer/internal/parse/treesitter"
+
 // The tokens from ktConstructor on are never scanned: they only tell where the parser is.
 const (
 	ktSemicolon = iota
@@ -14,6 +16,9 @@ const (
 	ktSet
 	ktDollar // valid inside strings
 )
+
+// Kotlin returns a scanner for Kotlin.
+func Kotlin() treesitter.Scanner { return newScanner[kotlin]() }
 
 // kotlin ends a statement at a line break, unless the next line can only continue it.
 type kotlin struct{ stateless }

@@ -1,5 +1,7 @@
 package scanners
 
+import "sindexer/internal/parse/treesitter"
+
 // Comments and strings in long brackets each have three tokens, in the same order.
 const (
 	luaCommentStart = iota
@@ -9,6 +11,9 @@ const (
 	luaStringContent
 	luaStringEnd
 )
+
+// Lua returns a scanner for Lua.
+func Lua() treesitter.Scanner { return newScanner[lua]() }
 
 // lua reads long brackets, [==[ and ]==]. Its fence counts the equals signs of the open one.
 type lua struct{ fence }

@@ -1,5 +1,7 @@
 package scanners
 
+import "sindexer/internal/parse/treesitter"
+
 // Each kind of interpolating text has two tokens. The second only tells that a variable has just ended.
 const (
 	phpSemicolon = iota
@@ -17,6 +19,9 @@ const (
 )
 
 const phpAfterVariable = 1<<phpStringTextAfterVariable | 1<<phpShellTextAfterVariable | 1<<phpHeredocTextAfterVariable
+
+// PHP returns a scanner for PHP.
+func PHP() treesitter.Scanner { return newScanner[php]() }
 
 // php reads the text of strings and heredocs, and implies a semicolon before "?>".
 type php struct{ heredocs stack[span] }

@@ -1,5 +1,7 @@
 package scanners
 
+import "sindexer/internal/parse/treesitter"
+
 const (
 	pyNewline = iota
 	pyIndent
@@ -37,6 +39,9 @@ func (q pyString) closer() string {
 	}
 	return quotes
 }
+
+// Python returns a scanner for Python.
+func Python() treesitter.Scanner { return newScanner[python]() }
 
 // python tracks the open blocks, and the open strings, which nest through interpolations.
 type python struct {

@@ -3,6 +3,8 @@ package scanners
 import (
 	"strings"
 	"unicode/utf8"
+
+	"sindexer/internal/parse/treesitter"
 )
 
 const (
@@ -37,6 +39,9 @@ const (
 	rbIndexBracket
 	rbShortInterpolation
 )
+
+// Ruby returns a scanner for Ruby.
+func Ruby() treesitter.Scanner { return newScanner[ruby]() }
 
 // ruby is the literals and heredocs that are open.
 type ruby struct {

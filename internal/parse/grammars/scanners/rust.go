@@ -1,5 +1,7 @@
 package scanners
 
+import "sindexer/internal/parse/treesitter"
+
 const (
 	rustStringContent = iota
 	rustStringClose
@@ -13,6 +15,9 @@ const (
 	rustLineDocContent
 	rustRecovering // valid only after an error, when every token is
 )
+
+// Rust returns a scanner for Rust.
+func Rust() treesitter.Scanner { return newScanner[rust]() }
 
 // rust reads strings, comments and floats. Its fence counts the hashes of the open raw string.
 type rust struct{ fence }

@@ -1,5 +1,7 @@
 package scanners
 
+import "sindexer/internal/parse/treesitter"
+
 // The keywords are never scanned: they only tell whether a line that starts with one continues the statement.
 const (
 	scalaSemicolon = iota
@@ -22,6 +24,9 @@ const (
 	scalaDerives
 	scalaWith
 )
+
+// Scala returns a scanner for Scala.
+func Scala() treesitter.Scanner { return newScanner[scala]() }
 
 // scala opens a block where the grammar allows one and the next line is indented further, and ends a statement at a
 // line break unless the next line continues it. These tokens are empty, so that one break can give several.

@@ -20,38 +20,6 @@ type language interface {
 	SetState(state []byte)
 }
 
-// For returns the constructor of a grammar's scanner, or nil if the grammar has none.
-func For(grammar string) func() treesitter.Scanner {
-	switch grammar {
-	case "bash":
-		return newScanner[bash]
-	case "cpp":
-		return newScanner[cpp]
-	case "csharp":
-		return newScanner[csharp]
-	case "javascript":
-		return newScanner[javascript]
-	case "kotlin":
-		return newScanner[kotlin]
-	case "lua":
-		return newScanner[lua]
-	case "php":
-		return newScanner[php]
-	case "python":
-		return newScanner[python]
-	case "ruby":
-		return newScanner[ruby]
-	case "rust":
-		return newScanner[rust]
-	case "scala":
-		return newScanner[scala]
-	case "swift":
-		return newScanner[swift]
-	case "typescript", "tsx":
-		return newScanner[typescript]
-	}
-	return nil
-}
 
 func newScanner[L any, P interface {
 	*L

@@ -7,12 +7,12 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"sindexer/internal/parse/treesitter"
 )
 
-var scannedGrammars = []string{
-	"bash", "cpp", "csharp", "javascript", "kotlin", "lua", "php", "python", "ruby", "rust", "scala", "swift",
-	"typescript", "tsx",
-}
+// Constructors holds each grammar's scanner. It is filled by snippet_test.go, since this package cannot import lang.
+var Constructors = map[string]func() treesitter.Scanner{}
 
 // fragments are the pieces of text that some scanner cares about.
 var fragments = []string{
@@ -48,22 +48,14 @@ func forEachStep(t *rapid.T, step func(src []byte, pos int, valid tokenSet)) {
 }
 
 func forEachGrammar(t *testing.T, property func(t *rapid.T, grammar string)) {
-	for _, grammar := range scannedGrammars {
+	for grammar := range Constructors {
 		t.Run(grammar, rapid.MakeCheck(func(t *rapid.T) { property(t, grammar) }))
-	}
-}
-
-func TestGrammarsWithoutScanner(t *testing.T) {
-	for _, grammar := range []string{"go", "c", "java", ""} {
-		if For(grammar) != nil {
-			t.Errorf("%q has a scanner", grammar)
-		}
 	}
 }
 
 func TestNoTokenNoStateChange(t *testing.T) {
 	forEachGrammar(t, func(t *rapid.T, grammar string) {
-		s := For(grammar)()
+		s := Constructors[grammar]()
 		forEachStep(t, func(src []byte, pos int, valid tokenSet) {
 			before := s.AppendState(nil)
 			tok, ok := s.Scan(src, pos, valid)
@@ -79,7 +71,7 @@ func TestNoTokenNoStateChange(t *testing.T) {
 
 func TestRestoredStateScansAlike(t *testing.T) {
 	forEachGrammar(t, func(t *rapid.T, grammar string) {
-		original, restored := For(grammar)(), For(grammar)()
+		original, restored := Constructors[grammar](), Constructors[grammar]()
 		forEachStep(t, func(src []byte, pos int, valid tokenSet) {
 			restored.Reset()
 			restored.SetState(original.AppendState(nil))
@@ -93,7 +85,7 @@ func TestRestoredStateScansAlike(t *testing.T) {
 			}
 		})
 		original.SetState(nil)
-		if got, want := original.AppendState(nil), For(grammar)().AppendState(nil); !bytes.Equal(got, want) {
+		if got, want := original.AppendState(nil), Constructors[grammar]().AppendState(nil); !bytes.Equal(got, want) {
 			t.Fatalf("the empty state restores %v, not the initial %v", got, want)
 		}
 	})
@@ -101,7 +93,7 @@ func TestRestoredStateScansAlike(t *testing.T) {
 
 func TestBudgetBoundsRescanning(t *testing.T) {
 	src := bytes.Repeat([]byte("/* "), 20_000)
-	s := For("kotlin")().(*scanner)
+	s := Kotlin().(*scanner)
 	for pos := range src {
 		s.Scan(src, pos, 1<<ktBlockComment)
 	}
@@ -116,8 +108,8 @@ func TestBudgetBoundsRescanning(t *testing.T) {
 
 func TestScanDoesNotAllocate(t *testing.T) {
 	src := []byte(strings.Repeat(strings.Join(fragments, ""), 2))
-	for _, grammar := range scannedGrammars {
-		s, state, pcg := For(grammar)(), make([]byte, 0, 1<<12), new(rand.PCG)
+	for grammar := range Constructors {
+		s, state, pcg := Constructors[grammar](), make([]byte, 0, 1<<12), new(rand.PCG)
 		rng := rand.New(pcg)
 		allocs := testing.AllocsPerRun(3, func() {
 			pcg.Seed(1, 2)

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"sindexer/internal/parse/grammars/scanners"
 	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/treesitter"
 )
@@ -52,4 +53,12 @@ func mark(language *treesitter.Language, root treesitter.Node, src, nodeType str
 	}
 	visit(root)
 	return out.String() + src[copied:]
+}
+
+func init() {
+	for _, l := range lang.All() {
+		if l.Scanner() != nil {
+			scanners.Constructors[l.Name] = l.Scanner()
+		}
+	}
 }

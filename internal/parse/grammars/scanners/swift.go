@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"sindexer/internal/parse/treesitter"
 )
 
 const (
@@ -43,6 +45,9 @@ const (
 )
 
 const swiftOperatorBytes = "/=-+!*%<>&|^?~"
+
+// Swift returns a scanner for Swift.
+func Swift() treesitter.Scanner { return newScanner[swift]() }
 
 // swift reads the operators and keywords that may continue a statement on a new line, and ends the statement
 // before any other line. Its fence counts the hashes of the raw string that an interpolation has interrupted.
@@ -232,6 +237,8 @@ func (s *swift) rawText(in *input, start, text, hashes int, valid tokenSet) toke
 		case in.at(i) == '"' && valid.Has(swiftRawEnd):
 			s.width = 0
 			return emit(swiftRawEnd, start, after)
+		case in.at(after) == '(' && !valid.Has(swiftRawPart):
+			return none()
 		case in.at(after) == '(':
 			s.width = hashes
 			return emit(swiftRawPart, start, i)
