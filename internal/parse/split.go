@@ -186,7 +186,7 @@ func (c *chunker) cutLine(low, high, start int) int {
 		switch b := c.text[at-1]; {
 		case chars.IsSpace(b), b == ',', b == ';':
 			return at
-		case between == 0 && b < utf8.RuneSelf && !isWordByte(b):
+		case between == 0 && !chars.IsWordByte(b):
 			between = at
 		}
 	}
@@ -199,8 +199,4 @@ func (c *chunker) cutLine(low, high, start int) int {
 		}
 	}
 	return high
-}
-
-func isWordByte(b byte) bool {
-	return b|0x20 >= 'a' && b|0x20 <= 'z' || b >= '0' && b <= '9' || b == '_'
 }

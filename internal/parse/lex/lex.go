@@ -186,11 +186,12 @@ func (s *Scanner) end(f *Form, at int, interpolated func(start, end int)) (end i
 	if f.escapes {
 		c = '\\'
 	}
-	if f.nests != "" {
+	switch {
+	case f.nests != "":
 		d = f.nests[0]
-	} else if f.interpolation != "" {
+	case f.interpolation != "":
 		d = f.interpolation[0]
-	} else if f.multiline && !f.escapes {
+	case f.multiline && !f.escapes:
 		if n := bytes.Index(text[at:], []byte(closer)); n >= 0 {
 			return at + n + len(closer), true
 		}

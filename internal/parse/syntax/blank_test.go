@@ -41,6 +41,7 @@ func TestBlanking(t *testing.T) {
 		"catch method":      {"javascript", "function f() {\n  return {\n    catch(kept) {\n      g()\n    }\n  }\n}\nfunction g() {\n  var a = exports.kept = 1\n}\n"},
 		"wrapped headers":   {"typescript", "class A\n  extends mix(B) {\n  kept = 1\n}\nfunction f() {\n  interface kept<\n    T,\n  > {\n    a: T\n  }\n}\nfunction g() {\n  function kept(): Promise<\n    A\n  > {\n    h()\n  }\n}\nfunction i() {\n  return {\n    kept():void {\n      idle()\n    }\n  }\n}\n"},
 		"wrapped bases":     {"cpp", "class A\n    : public B<void(int)> {\n  int kept;\n};\nstruct C\n// see f()\n{\n  int kept;\n};\nALIGN(8) struct D {\n  int kept;\n};\nvoid f() {\n  struct E\n      : F {\n    int kept;\n  };\n}\n"},
+		"namespace comment": {"cpp", "namespace n {\nvoid kept() {\n  EACH(a, int b) { idle(; }\n}\n}  // namespace n\n"},
 		"annotated type":    {"java", "@A(1) enum B {\n  kept\n}\nclass C {\n  void f() {\n    record kept(int a)\n        implements D {\n    }\n  }\n}\n"},
 		"tight lambda":      {"python", "def f():\n    kept=lambda: 1\ndef g():\n    idle(key=lambda a: a)\n"},
 		"qualified items":   {"rust", "fn f() {\n    async fn kept(\n    ) -> u8 {\n        1\n    }\n}\nfn g() {\n    unsafe impl Send for kept {}\n}\nfn h() {\n    #[derive(A)] struct kept;\n}\n"},

@@ -142,7 +142,7 @@ func (r *repairer) parseOpening(b block) {
 	r.parseWithout(header, span{Start: header.End, End: header.End})
 	if last := len(r.found.candidates) - 1; last >= first && r.found.candidates[last].Kind == symbol.Module {
 		closing := r.closingLine(b.end - 1)
-		r.found.candidates[last].Span.End = r.lines[closing].end
+		r.found.candidates[last].Span.End = codeEnd(r.lexer, r.text, r.lines[closing].code, r.lines[closing].end)
 		r.budget -= closing - b.first
 	}
 }
