@@ -20,7 +20,6 @@ type language interface {
 	SetState(state []byte)
 }
 
-
 func newScanner[L any, P interface {
 	*L
 	language
