@@ -2,7 +2,7 @@ package treesitter
 
 import "sindexer/internal/parse/treesitter/tables"
 
-// A choice that outlives this many tokens, or this many steps of the readings it forks into, counts as viable.
+// A choice counts as viable once it has read this many tokens, or the readings it forks into have taken this many steps.
 const (
 	probeTokens = 8
 	probeSteps  = 24
@@ -10,12 +10,12 @@ const (
 
 // After this many failures in a row to settle a conflict, looking ahead is tried only now and then.
 const (
-	hopeless   = 2
-	retryAfter = 10
+	maxFailures = 2
+	retryAfter  = 10
 )
 
-// record is what the parser has learnt about a conflict in this file.
-type record struct {
+// conflictHistory is what the parser has learnt about a conflict in this file.
+type conflictHistory struct {
 	favourite uint8 // the choice that was right last time
 	failures  uint8
 }
@@ -25,17 +25,17 @@ func (p *Parser) settle(conflict tables.Action) tables.Action {
 	if p.at.pos < p.recovery.exactUntil {
 		return 0
 	}
-	r := &p.records[conflict-tables.FirstConflict]
-	if r.failures++; r.failures > hopeless && r.failures < retryAfter {
+	r := &p.conflicts[conflict-tables.FirstConflict]
+	if r.failures++; r.failures > maxFailures && r.failures < retryAfter {
 		return 0
 	}
 	choices := p.lang.choices(conflict)
 	winner, ok := p.eliminate(choices, int(r.favourite))
 	if !ok || winner != len(choices)-1 && !p.keepsToken(choices[winner]) {
-		r.failures = min(r.failures, hopeless)
+		r.failures = min(r.failures, maxFailures)
 		return 0
 	}
-	*r = record{favourite: uint8(winner)}
+	*r = conflictHistory{favourite: uint8(winner)}
 	return choices[winner]
 }
 

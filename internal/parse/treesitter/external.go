@@ -42,7 +42,7 @@ func (h *scanHistory) save() int {
 }
 
 // lexExternal asks the scanner for one of the valid tokens.
-func (p *Parser) lexExternal(t *token, valid TokenSet, at place) bool {
+func (p *Parser) lexExternal(t *token, valid TokenSet, at position) bool {
 	h := &p.scans
 	if h.scanner == nil {
 		return false

@@ -40,7 +40,7 @@ type head struct {
 	vertex stackRef
 	state  uint16
 	ended  bool
-	at     place
+	at     position
 	extras derivationRef // the last extra since the vertex
 
 	lookahead    token // the token at which the reading forked off, if that still holds

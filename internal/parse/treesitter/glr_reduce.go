@@ -33,9 +33,9 @@ func (g *glr) reduce(i int, action tables.Action, t *token) bool {
 		}
 		best := g.derive(&g.heads[i], action, first.trail)
 		for k := j + 1; k < len(g.paths); k++ {
-			if rival := &g.paths[k]; rival.vertex == first.vertex {
-				rival.done = true
-				if d := g.derive(&g.heads[i], action, rival.trail); g.prefer(d, best) {
+			if other := &g.paths[k]; other.vertex == first.vertex {
+				other.done = true
+				if d := g.derive(&g.heads[i], action, other.trail); g.prefer(d, best) {
 					best = d
 				}
 			}

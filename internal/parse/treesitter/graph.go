@@ -18,7 +18,7 @@ type graph struct {
 // vertex is a stack entry. It has several links if readings have merged in it.
 type vertex struct {
 	state      uint16
-	tangled    bool // it or a vertex below is known to have several links
+	branches   bool // it or a vertex below is known to have several links
 	pos        uint32
 	precedence int32 // the highest sum along a way down
 	firstLink  int32
@@ -42,7 +42,7 @@ type derivation struct {
 	firstChild        uint32
 	precedence        int32
 	start             uint32
-	end               place
+	end               position
 	extras            derivationRef // the last extra before it
 }
 
@@ -65,7 +65,7 @@ func (g *graph) newVertex(state uint16, below stackRef, over derivationRef) stac
 	*v = vertex{state: state, pos: d.end.pos, precedence: d.precedence, firstLink: int32(len(g.links))}
 	if below >= 0 {
 		v.precedence += g.vertices[below].precedence
-		v.tangled = g.vertices[below].tangled
+		v.branches = g.vertices[below].branches
 	}
 	*push(&g.links) = link{below: below, derivation: over}
 	return stackRef(len(g.vertices) - 1)
@@ -98,8 +98,8 @@ func (g *graph) bestLink(v stackRef) link {
 // isLinear reports whether there is just one way down from a vertex.
 func (g *graph) isLinear(top stackRef) bool {
 	for v := top; v >= 0; v = g.links[g.vertices[v].firstLink].below {
-		if g.vertices[v].tangled {
-			g.vertices[top].tangled = true
+		if g.vertices[v].branches {
+			g.vertices[top].branches = true
 			return false
 		}
 	}
@@ -165,7 +165,7 @@ func (g *glr) addLink(to stackRef, l link, depth int) {
 	if count < maxLinks {
 		g.links[last].next = int32(len(g.links))
 		g.links = append(g.links, link{below: l.below, derivation: l.derivation})
-		v.precedence, v.tangled = max(v.precedence, g.linkPrecedence(l)), true
+		v.precedence, v.branches = max(v.precedence, g.linkPrecedence(l)), true
 	}
 }
 

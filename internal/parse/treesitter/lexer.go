@@ -7,8 +7,8 @@ import (
 	"sindexer/internal/parse/treesitter/tables"
 )
 
-// place is all that reading a token depends on besides the parse state.
-type place struct {
+// position is an offset with the scanner's state there. With the parse state, it decides which token comes next.
+type position struct {
 	pos  uint32
 	scan scanState
 }
@@ -27,14 +27,14 @@ type token struct {
 	symbol uint16
 	kind   tokenKind
 	start  uint32
-	end    place
+	end    position
 }
 
 // emptyTokenCost is the work charged for a token that consumes nothing, since a run of them need never end.
 const emptyTokenCost = 16
 
-// lex reads the token that follows a place, of those that a parse state allows.
-func (p *Parser) lex(t *token, state uint16, at place) {
+// lex reads the token that follows a position, of those that a parse state allows.
+func (p *Parser) lex(t *token, state uint16, at position) {
 	l := p.lang
 	mode := &l.g.States[state]
 	if mode.Lex == tables.EndOfExtra {

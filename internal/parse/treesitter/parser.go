@@ -29,7 +29,7 @@ const byteOrderMark = "\uFEFF"
 type Parser struct {
 	lang        *Language
 	src         []byte
-	at          place // the end of the last token consumed
+	at          position // the end of the last token consumed
 	token       token
 	stack       []frame
 	nodes       []node
@@ -39,7 +39,7 @@ type Parser struct {
 
 	scans      scanHistory
 	scanners   map[*Language]Scanner
-	records    []record // by conflict
+	conflicts  []conflictHistory // by conflict
 	recognizer recognizer
 	glr        glr
 	recovery   recovery
@@ -68,15 +68,15 @@ func (p *Parser) Parse(lang *Language, src []byte) (*Tree, error) {
 }
 
 func (p *Parser) reset(lang *Language, src []byte) {
-	p.lang, p.src, p.at, p.firstExtra = lang, src, place{}, math.MaxUint32
+	p.lang, p.src, p.at, p.firstExtra = lang, src, position{}, math.MaxUint32
 	if bytes.HasPrefix(src, []byte(byteOrderMark)) {
 		p.at.pos = uint32(len(byteOrderMark))
 	}
 	p.work, p.limit = 0, baseWork+workPerByte*len(src)
 	p.stack = append(recycle(p.stack), frame{state: tables.StartState, end: p.at})
 	p.nodes, p.listSteps = recycle(p.nodes), recycle(p.listSteps)
-	// Forgetting the records makes the tree of a broken file independent of the files before it.
-	p.records = append(p.records[:0], make([]record, len(lang.g.Conflicts))...)
+	// Forgetting the conflicts makes the tree of a broken file independent of the files before it.
+	p.conflicts = append(p.conflicts[:0], make([]conflictHistory, len(lang.g.Conflicts))...)
 	p.scans.reset(p.scanner(lang))
 	p.recognizer.reset(p)
 	p.glr.reset(p)

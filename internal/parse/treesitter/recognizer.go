@@ -24,7 +24,7 @@ type cell struct {
 // thread is one reading of the text.
 type thread struct {
 	cell
-	at place
+	at position
 }
 
 type verdict uint8

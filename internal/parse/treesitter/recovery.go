@@ -107,7 +107,7 @@ func (r *recovery) readAgain() bool {
 		if !r.canReadAgain(f) || p.givesNesting(f) {
 			break
 		}
-		if from := (place{f.start, p.stack[depth-1].end.scan}); r.trial(depth-1, from, 0) > 0 {
+		if from := (position{f.start, p.stack[depth-1].end.scan}); r.trial(depth-1, from, 0) > 0 {
 			r.exactUntil = r.at
 			p.rewind(depth, from)
 			return true
@@ -119,7 +119,7 @@ func (r *recovery) readAgain() bool {
 func (r *recovery) canReadAgain(f *frame) bool { return f.start >= r.floor && f.start+nearby > r.at }
 
 // rewind forgets the frames from a depth up, with their nodes.
-func (p *Parser) rewind(depth int, to place) {
+func (p *Parser) rewind(depth int, to position) {
 	p.stack, p.nodes, p.at = p.stack[:depth], p.nodes[:p.stack[depth].first], to
 	for n := len(p.listSteps); n > 0 && p.listSteps[n-1].end > to.pos; n-- {
 		p.listSteps = p.listSteps[:n-1]
@@ -153,7 +153,7 @@ func (p *Parser) nextLine(pos uint32) uint32 {
 }
 
 // insertionPoint returns the end of the last token, so that the comments after it stay with what follows them.
-func (r *recovery) insertionPoint() place {
+func (r *recovery) insertionPoint() position {
 	if end := r.p.top().end; end.pos >= r.floor {
 		return end
 	}
@@ -181,7 +181,7 @@ func (r *recovery) insert(symbol uint16) verdict {
 // that node lies between the frames.
 func (r *recovery) drop(depth int, resume uint32) {
 	p := r.p
-	to := place{resume, p.stack[depth].end.scan}
+	to := position{resume, p.stack[depth].end.scan}
 	for resume < r.at && len(p.stack) > depth+2 && p.top().start >= resume { // These frames are read again.
 		p.rewind(len(p.stack)-1, to)
 	}

@@ -27,7 +27,7 @@ func (r *recovery) try(candidate repair, loss int) {
 	if fullScore-loss <= r.best.gain {
 		return
 	}
-	from := place{candidate.resume, r.p.stack[candidate.depth].end.scan}
+	from := position{candidate.resume, r.p.stack[candidate.depth].end.scan}
 	if candidate.insert != 0 {
 		from = r.insertionPoint()
 	}

@@ -11,7 +11,7 @@ type frame struct {
 	state, symbol uint16
 	start         uint32
 	first, last   uint32 // its nodes are nodes[first:last]; a hidden symbol has only those of its descendants
-	end           place
+	end           position
 }
 
 func (p *Parser) top() *frame { return &p.stack[len(p.stack)-1] }

@@ -15,9 +15,9 @@ const (
 
 const maxTrialThreads = 12
 
-// trial scores going on at a place with the stack cut to a depth, after the inserted token if that is not zero.
+// trial scores going on at a position with the stack cut to a depth, after the inserted token if that is not zero.
 // Tokens before the error do not count.
-func (r *recovery) trial(depth int, from place, inserted uint16) (score int) {
+func (r *recovery) trial(depth int, from position, inserted uint16) (score int) {
 	p, rec := r.p, &r.p.recognizer
 	work := p.work
 	defer func() { r.spent, p.work = r.spent+p.work-work, work }() // Trials have a budget of their own.
