@@ -10,7 +10,7 @@ import (
 var _ = register(&Language{
 	Name: "php", extensions: "php phtml", interpreters: "php",
 	rules: phpRules, scanner: scanners.PHP,
-	features: GlobalNames | RootNamespace,
+	Separator: `\`, features: GlobalNames | RootNamespace,
 	testLine: `(?:public )?function test[A-Z_]\w*\(\)`,
 	forms: func() []lex.Form {
 		return []lex.Form{
