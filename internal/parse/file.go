@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"sindexer/internal/parse/facts"
 	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/symbol"
 )
@@ -15,6 +16,8 @@ type File struct {
 	// Keys are the words, apart by spaces, under which an index is to find a file that has no chunks.
 	Keys []byte
 	symbol.Table
+	// Facts are those of a file of code, if they were asked for. Unlike the rest, they stay valid.
+	Facts *facts.File
 }
 
 // Category is the broad sort of a file's content.
@@ -46,7 +49,20 @@ type Options struct {
 	OverlapLines int
 	// References asks for Table.References as well.
 	References bool
+	// Facts asks for File.Facts, and implies References.
+	Facts Detail
 }
+
+// Detail says which facts are wanted.
+type Detail uint8
+
+// The levels of detail.
+const (
+	NoFacts Detail = iota
+	// StoredFacts leaves out the reads that cannot be of a function or a property, which are most of a file of C.
+	StoredFacts
+	AllFacts
+)
 
 // DefaultChunkBytes keeps most functions whole.
 const DefaultChunkBytes = 2400

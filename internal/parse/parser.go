@@ -14,6 +14,7 @@ import (
 // Parser parses one file after another and reuses its buffers. It is not safe for concurrent use.
 type Parser struct {
 	references bool
+	detail     Detail
 	// newExtractor makes the extractor at first need, and again after a panic has left it in an unknown state.
 	newExtractor func() extractor
 	extractor    extractor
@@ -39,7 +40,9 @@ func NewParser(opts Options) *Parser {
 	if opts.ChunkBytes <= 0 {
 		opts.ChunkBytes = DefaultChunkBytes
 	}
+	opts.References = opts.References || opts.Facts != NoFacts
 	p := &Parser{
+		detail:       opts.Facts,
 		references:   opts.References,
 		newExtractor: func() extractor { return new(syntax.Extractor) },
 		chunker:      chunker{limit: min(max(opts.ChunkBytes, minChunkBytes), math.MaxInt32), overlap: opts.OverlapLines},
@@ -52,11 +55,14 @@ func NewParser(opts Options) *Parser {
 // and the text is UTF-8 with LF line ends, under 4 GB. The result is valid until the next call.
 func (p *Parser) Parse(path string, text []byte) *File {
 	language, label := lang.Detect(path, text)
-	p.file.Language, p.file.Category = label, language.Category
+	p.file.Language, p.file.Category, p.file.Facts = label, language.Category, nil
 	if p.parseUnity(path, text) {
 		return &p.file
 	}
 	p.findDefinitions(language, text, &p.outliner, &p.file.Table)
+	if p.detail != NoFacts && language.Category == Code {
+		p.file.Facts = factsOf(text, &p.file.Table)
+	}
 	p.file.Chunks = p.chunker.chunk(text, p.file.Definitions)
 	return &p.file
 }
