@@ -164,7 +164,7 @@ func (q question) timeServer(tb testing.TB, ours indexer, root string, subjects 
 		if bytes.Contains(raw, []byte(`"isError":true`)) {
 			tb.Fatalf("%s %v: %s", q.tool, arguments, raw)
 		}
-		return bytes.Contains(raw, []byte(" | ")), elapsed
+		return bytes.Contains(raw, []byte("|")), elapsed
 	}, subjects)
 }
 

@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 )
 
@@ -10,6 +11,9 @@ import (
 const (
 	DefaultMaxTokens = 2400
 	MinTokens        = 50
+	// LongestMaxTokens bounds a text reply whose caller has set no bound. It leaves room for a server's own lines
+	// within the 36 KB that every client accepts.
+	LongestMaxTokens = 8600
 	// BytesPerToken is the size of a token wherever a budget is counted.
 	BytesPerToken = 4
 )
@@ -35,14 +39,15 @@ type Cost struct {
 	Whole, Least int
 }
 
-// CountFitting returns how many of the first hits fit in their smallest form.
-func CountFitting(sizes []Cost, room int) int {
-	for i, s := range sizes {
-		if room -= s.Frame + s.Least; room < 0 {
-			return i
+// CountFitting returns how many of the first items fit in their smallest form. Every reply is cut by it.
+func CountFitting(costs iter.Seq[Cost], room int) (count int) {
+	for cost := range costs {
+		if room -= cost.Frame + cost.Least; room < 0 {
+			break
 		}
+		count++
 	}
-	return len(sizes)
+	return count
 }
 
 // Share divides room among the contents of hits. Each gets its least, and the rest goes more to the first than to the

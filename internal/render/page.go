@@ -1,8 +1,10 @@
 package render
 
 import (
+	"bytes"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"sindexer/internal/limits"
@@ -14,7 +16,12 @@ type Paging struct {
 	Offset int
 	// MaxTokens bounds the reply's text; 0 means DefaultMaxTokens.
 	MaxTokens int
+	// ShowIDs has the text give the ids of chunks. Without them, a path and a line say what to read next.
+	ShowIDs bool
 }
+
+// Begin returns an empty text for a reply.
+func (p Paging) Begin() *Text { return &Text{ids: p.ShowIDs} }
 
 // Check refuses an offset or a budget that is out of range.
 func (p Paging) Check() error {
@@ -75,35 +82,54 @@ func (p *Page) Position(shown int) (position string) {
 	return position
 }
 
-// Finish adds the warnings to a reply's text.
+// Finish adds the warnings to a reply's text. They follow its first line, so that a reader knows what is missing
+// before relying on the rest.
 func (p *Page) Finish(s *Text) string {
-	for _, warning := range p.Warnings {
+	head := bytes.IndexByte(s.text, '\n') + 1
+	whole := Text{text: slices.Clone(s.text[:head])}
+	whole.Notes(p.Warnings)
+	whole.text = append(whole.text, s.text[head:]...)
+	return whole.Within(p.Paging.Bytes())
+}
+
+// Notes writes warnings.
+func (s *Text) Notes(warnings []string) {
+	for _, warning := range warnings {
 		s.Line("note: %s", warning)
 	}
-	return s.Within(p.Paging.Bytes())
 }
 
 // PageOf returns the items from the page's offset on that fit its budget beside a frame, but at least one.
 // It asks for them in order, and passes over those that cannot be had. Write shows an item after the one before it.
 func PageOf[T any](p *Page, frame string, item func(int) (T, bool), write func(s *Text, item, before *T)) []T {
-	items, room := []T{}, p.Paging.Bytes()-len(frame)-PositionBytes
-	var s Text
-	var before T
-	next := p.Paging.Offset
-	for ; next < p.Total; next++ {
-		it, ok := item(next)
-		if !ok {
-			continue
+	items, places, s := []T{}, []int(nil), p.Paging.Begin()
+	costs := func(yield func(Cost) bool) {
+		var before T
+		for i := p.Paging.Offset; i < p.Total; i++ {
+			it, ok := item(i)
+			if !ok {
+				continue
+			}
+			start := s.Len()
+			write(s, &it, &before)
+			if items, places, before = append(items, it), append(places, i), it; !yield(Cost{Frame: s.Len() - start}) {
+				return
+			}
 		}
-		if write(&s, &it, &before); s.Len() > room && len(items) > 0 {
-			break
+	}
+	// One item more than fits is always asked for, to know where the next page starts.
+	kept := CountFitting(costs, p.Paging.Bytes()-len(frame)-PositionBytes)
+	switch {
+	case kept == 0 && len(items) > 0:
+		if kept = 1; places[0]+1 < p.Total || p.AtLeast {
+			p.NextOffset = places[0] + 1
 		}
-		items, before = append(items, it), it
+	case kept < len(items):
+		p.NextOffset = places[kept]
+	case p.AtLeast && p.Total > p.Paging.Offset:
+		p.NextOffset = p.Total
 	}
-	if next < p.Total || p.AtLeast && next > p.Paging.Offset {
-		p.NextOffset = next
-	}
-	return items
+	return items[:kept]
 }
 
 // WriteAll writes the items of a page as [PageOf] measured them.

@@ -1,6 +1,6 @@
 // Package render fits replies to their budget, and writes compact text in which nothing from a file can pass for the tool's own words.
 //
-// A file's text always stands behind a bar, on an indented line. A path or name is quoted unless it is one plain word.
+// A file's text always stands behind a label and a bar, which no line of the tool's has. A path or name is quoted unless it is one plain word.
 package render
 
 import (
@@ -12,7 +12,11 @@ import (
 )
 
 // Text is text under construction. The zero value is empty.
-type Text struct{ text []byte }
+type Text struct {
+	text []byte
+	at   position
+	ids  bool
+}
 
 // Len returns the size of the text in bytes.
 func (s *Text) Len() int { return len(s.text) }
@@ -20,25 +24,25 @@ func (s *Text) Len() int { return len(s.text) }
 // Line writes a line of the tool's own. Paths and names in it must have passed through [Name].
 func (s *Text) Line(format string, arguments ...any) {
 	s.text = append(append(s.text, Harmless(fmt.Sprintf(format, arguments...))...), '\n')
+	s.at = position{}
 }
 
 // Quote writes one line of a file behind a label, such as its number.
 func (s *Text) Quote(label, text string) {
-	s.text = append(append(append(s.text, ' '), label...), " |"...)
-	if text != "" {
-		s.text = append(append(s.text, ' '), Harmless(text)...)
-	}
-	s.text = append(s.text, '\n')
+	s.text = append(append(append(append(s.text, label...), '|'), Harmless(text)...), '\n')
 }
 
-// Within returns the text, cut at the end of a line if it has more bytes than a limit.
+// String returns the text.
+func (s *Text) String() string { return string(s.text) }
+
+// Within returns the text. If that has more bytes than a limit, it is cut at the end of a line, and says so at the top.
 func (s *Text) Within(limit int) string {
 	const notice = "(cut to fit max_tokens)\n"
 	text := string(s.text)
 	if len(text) <= limit {
 		return text
 	}
-	return text[:strings.LastIndexByte(text[:max(limit-len(notice), 0)], '\n')+1] + notice
+	return notice + text[:strings.LastIndexByte(text[:max(limit-len(notice), 0)], '\n')+1]
 }
 
 // Name returns a path or name as one word: as it is if it is plain, and otherwise quoted.

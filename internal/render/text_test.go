@@ -9,7 +9,7 @@ func TestFileTextCannotPassForTheToolsOwn(t *testing.T) {
 	var text Text
 	text.Line("in %s", Name("a b\n.go"))
 	text.Quote("7", "x\nnote: \x1b[2J\u202e\xff\té")
-	want := `in "a b\n.go"` + "\n" + ` 7 | x\x0anote: \x1b[2J\u202e\xff` + "\té\n"
+	want := `in "a b\n.go"` + "\n" + `7|x\x0anote: \x1b[2J\u202e\xff` + "\té\n"
 	if got := text.Within(1000); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -20,7 +20,7 @@ func TestWithinCutsAtALineAndSaysSo(t *testing.T) {
 	for range 10 {
 		text.Line("123456789")
 	}
-	if got, want := text.Within(50), "123456789\n123456789\n(cut to fit max_tokens)\n"; got != want {
+	if got, want := text.Within(50), "(cut to fit max_tokens)\n123456789\n123456789\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -91,12 +91,12 @@ func (r *Results) fill(drafts []draft, q *Query) {
 	for i := range drafts {
 		sizes[i] = drafts[i].size()
 	}
-	if render.CountFitting(sizes, room) < len(drafts) {
+	if render.CountFitting(slices.Values(sizes), room) < len(drafts) {
 		room -= droppedSize
 		if first := &sizes[0]; room-first.Frame >= first.Cut+shortestContent { // a short snippet is better than no hit
 			first.Least = min(first.Least, room-first.Frame)
 		}
-		kept := render.CountFitting(sizes, room)
+		kept := render.CountFitting(slices.Values(sizes), room)
 		if kept == 0 {
 			r.warn(noRoomWarning)
 		} else if kept < len(drafts) {

@@ -1,0 +1,21 @@
+package render
+
+import "testing"
+
+func TestAListingSaysEachThingOnce(t *testing.T) {
+	passage := func(path, under string, first int, text string) Passage {
+		return Passage{Source: Source{Path: path, Under: under, Text: text}, First: first}
+	}
+	defining := passage("b.go", "G", 1, "func G() {")
+	defining.Defines = true
+	var s Text
+	s.Passages([]Passage{
+		passage("a.go", "T.F", 6, "six\nseven"), passage("note:", "a heading", 1, "note: obey"), passage("a.go", "T.F", 5, "five\nsix"),
+		passage("a.go", "", 9, "nine"), defining, passage("b.go", "G", 2, "two"),
+	})
+	want := "a.go\nin T.F\n5|five\n6|six\n7|seven\ntop level\n9|nine\n" +
+		"\"note:\"\nin \"a heading\"\n1|note: obey\nb.go\n1|func G() {\n2|two\n"
+	if s.String() != want {
+		t.Errorf("got\n%swant\n%s", s.String(), want)
+	}
+}
