@@ -40,7 +40,8 @@ func (r *repairer) inspectChildren(n node) {
 		afterError = child.IsError()
 		switch {
 		case !isSuspect, r.isContained(child):
-		case child.IsMissing() && r.TypeOf(child) == "}": // any node may have taken the brace
+		case child.IsMissing() && r.TypeOf(child) == "}", child.IsError() && chars.HasPrefix(r.text[start:], "}"):
+			// Any node may have taken the missing brace, or have ended early and left this one over.
 			r.damage = append(r.damage, span{End: chars.Size(r.text)})
 		case role.transparent:
 			r.nodes = append(r.nodes, child)

@@ -59,12 +59,18 @@ func TestRecoveryKeepsDefinitions(t *testing.T) {
 	}
 }
 
-func TestMacrosLeaveTheRightDefinitions(t *testing.T) {
+func TestRepairsLeaveTheRightDefinitions(t *testing.T) {
 	for _, c := range []struct{ grammar, src, want string }{
 		{"c", "#define M(x) do { \\\n\t/* c */ \\\n\tint y; \\\n} while (0)\nint a;\n", "macro M, variable a"},
 		{"c", "int x[][2] = {\n#include \"more.c\"\n\t{1, 2},\n};\n", "variable x"},
 		{"c", "init(f);\nstatic __init int a(void) {}\n", "function a"},
 		{"cpp", "template <class T>\nusing A DEPRECATED() = B<T>;\n", "type A"},
+		{"cpp", "class A {\n  template <\n    class T = U (&)[1], // c\n    int = 0>\n  T f(T t)\n  noexcept(g(t))\n  { }\n};\n",
+			"class A, method A.f"},
+		{"cpp", "namespace n {\n\nvoid f() {\n  }g();\n}\n\nint a;\n\n}\n", "module n, function n.f, variable n.a"},
+		{"rust", "m! {\n    fn f() {\n        { {\n    }\n}\n\nmod a {}\n", "function f, module a"},
+		{"c", "void __init f(void) {\n  char *s[] = {\n\"a\",\n  };\n  struct b { int c; };\n}\n",
+			"function f, struct f.b, field f.b.c"},
 	} {
 		text := []byte(c.src)
 		if got := strings.Join(identities(text, extract(t, new(Extractor), c.grammar, text), span{}), ", "); got != c.want {

@@ -135,6 +135,8 @@ func (y *layout) startsBlock(previous, current line, level uint32) bool {
 	switch last := y.text[previous.end-1]; {
 	case y.continues(current): // unless it ends a namespace whose members are not indented
 		return y.text[current.code] == '}' && previous.indent <= level && !y.opens(previous)
+	case last == '>' && current.gap && !bytes.Contains(y.text[previous.end:current.start], []byte("\n\n")):
+		return false // Only a comment lies between type parameters and their declaration.
 	case current.gap, last == ';', last == '}', last == '{':
 		return true
 	case last == '>', last == '\\':
@@ -154,6 +156,8 @@ func (y *layout) continues(l line) bool {
 	switch y.text[l.code] {
 	case '{', '}', ')', ']', '>', '.', ':', '=', '-':
 		return true
+	case '"': // Long lists of strings are often not indented.
+		return y.Closer == "}"
 	}
 	switch string(y.text[l.code:chars.SkipWord(y.text, l.code, l.end)]) {
 	case "else", "elif", "elsif", "elseif", "except", "finally", "catch", "rescue", "ensure", "where", "fi", "done", "esac":
@@ -170,7 +174,10 @@ func (y *layout) interior(b block) block {
 			return inner
 		}
 	}
-	return y.longestRun(b, func(l line) bool { return strings.IndexByte("([,\\", y.text[l.end-1]) < 0 })
+	return y.longestRun(b, func(l line) bool {
+		end := max(l.code+1, codeEnd(y.lexer, y.text, l.code, l.end))
+		return strings.IndexByte("([<,&\\", y.text[end-1]) < 0
+	})
 }
 
 func (y *layout) longestRun(b block, precedes func(line) bool) block {

@@ -240,6 +240,11 @@ func (r *repairer) supersede() {
 			ref.Name = span{}
 		}
 	}
+	for i, code := range r.found.quoted { // An unclosed macro call must not run past its block.
+		if o := r.outcomeAt(code.Start); i < o.before.quoted {
+			r.found.quoted[i] = overlap(code, o.block)
+		}
+	}
 }
 
 // outcomeAt returns the outcome of the last parse of the text at an offset, or the zero outcome.
