@@ -89,6 +89,7 @@ type Segment struct {
 	Empty []int
 	// flawed lists the files with text that the index lacks.
 	flawed []int
+	paths  pathTables
 
 	chunks, details *storage.Section
 }

@@ -12,6 +12,7 @@ import (
 
 var _ = register(&Language{
 	Name: "bash", extensions: "sh bash ksh bats",
+	Modules:      Modules{Roots: "lib", Beside: true},
 	files:        ".bashrc .bash_profile .bash_aliases .bash_logout .profile bashrc pkgbuild",
 	interpreters: "sh bash dash ash ksh bats", aliases: "shell",
 	rules: bashRules, scanner: scanners.Bash,

@@ -11,6 +11,7 @@ import (
 
 var _ = register(&Language{
 	Name: "c", label: "c", labelled: "c h", ambiguous: "h", sniff: headerLanguage,
+	Modules:      includedHeaders,
 	rules:        cRules,
 	CallBrackets: "(<", features: GlobalNames | ImplicitReceiver,
 	testPrefixed: "c h",

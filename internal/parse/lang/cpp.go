@@ -13,6 +13,7 @@ import (
 
 var _ = register(&Language{
 	Name: "cpp", label: "cpp", labelled: "cpp cc cxx hpp",
+	Modules:    includedHeaders,
 	extensions: "hh hxx c++ h++ ipp tpp inl ixx cppm cu cuh ino", aliases: "c++ cplusplus",
 	rules: cppRules, scanner: scanners.CPP,
 	Family: "c", CallBrackets: "(<", features: GlobalNames | ImplicitReceiver,

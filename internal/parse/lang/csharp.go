@@ -10,7 +10,8 @@ import (
 // CSharp is what Unity's scripts are written in.
 var CSharp = register(&Language{
 	Name: "csharp", label: "csharp", labelled: "cs", extensions: "csx", aliases: "c# dotnet",
-	rules: csharpRules, scanner: scanners.CSharp,
+	Modules: Modules{Scheme: Namespaces},
+	rules:   csharpRules, scanner: scanners.CSharp,
 	Separator: ".", features: ImplicitReceiver | FolderPackages | ImportsItems | RootNamespace,
 	generated: ".g.cs .designer.cs", testLine: `\[(?:Test|TestMethod|TestCase|Fact|Theory)\b`,
 	forms: func() []lex.Form {

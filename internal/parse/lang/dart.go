@@ -8,6 +8,7 @@ import (
 
 var _ = register(&Language{
 	Name: "dart", extensions: "dart", interpreters: "dart", patterns: dartPatterns,
+	Modules:  Modules{Scheme: Pub},
 	features: ImplicitReceiver, generated: ".g.dart",
 	forms: func() []lex.Form {
 		return lex.CStyle(lex.RawQuote(`r'''`, `'''`), lex.LongQuote(`'''`), lex.LongQuote(`"""`),

@@ -37,7 +37,8 @@ var DOCX = register(&Language{
 // Notebook is Jupyter's format, which is read through package document.
 var Notebook = register(&Language{
 	Name: "notebook", extensions: "ipynb", aliases: "jupyter", markup: true,
-	reader: outline.Cells, forms: pythonForms, Family: "python", Separator: ".", features: GlobalNames,
+	Modules: Modules{Scheme: PythonPath},
+	reader:  outline.Cells, forms: pythonForms, Family: "python", Separator: ".", features: GlobalNames,
 })
 
 // Image files are found by their paths alone.

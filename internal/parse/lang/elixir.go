@@ -8,6 +8,7 @@ import (
 
 var _ = register(&Language{
 	Name: "elixir", extensions: "ex exs", interpreters: "elixir",
+	Modules:   Modules{Scheme: Namespaces},
 	patterns:  elixirPatterns,
 	Separator: ".", features: ImplicitReceiver | BareCalls,
 	forms: func() []lex.Form {

@@ -8,6 +8,7 @@ import (
 
 var _ = register(&Language{
 	Name: "erlang", extensions: "erl hrl escript", interpreters: "escript",
+	Modules:  includedHeaders,
 	patterns: erlangPatterns, features: ImplicitReceiver,
 	forms: func() []lex.Form {
 		return []lex.Form{
@@ -33,6 +34,7 @@ func erlangPatterns() outline.Rules {
 
 var _ = register(&Language{
 	Name: "haskell", extensions: "hs hsc", interpreters: "runhaskell runghc stack",
+	Modules:  Modules{Suffixes: ".hs .hsc"},
 	patterns: haskellPatterns, forms: haskellForms,
 	Separator: ".", features: ImplicitReceiver | BareCalls, testLine: `spec ::`,
 })

@@ -13,6 +13,7 @@ import (
 
 var _ = register(&Language{
 	Name: "go", extensions: "go", aliases: "golang",
+	Modules:      Modules{Scheme: GoModules},
 	rules:        goRules,
 	CallBrackets: "([", features: FolderPackages | ImplicitInterfaces,
 	generated: "go.sum .pb.go", testLine: `func Test[A-Z_]`,

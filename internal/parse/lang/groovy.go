@@ -8,6 +8,7 @@ import (
 
 var _ = register(&Language{
 	Name: "groovy", extensions: "groovy gradle", files: "jenkinsfile.", interpreters: "groovy",
+	Modules:  jvmPackages,
 	patterns: groovyPatterns,
 	Family:   "java", Separator: ".", features: ImplicitReceiver | BareCalls | GlobalNames,
 	forms: func() []lex.Form {

@@ -8,7 +8,8 @@ import (
 
 var _ = register(&Language{
 	Name: "assembly", extensions: "s asm nasm", patterns: assemblyPatterns,
-	Family: "c", features: BareCalls | GlobalNames,
+	Modules: includedHeaders,
+	Family:  "c", features: BareCalls | GlobalNames,
 	forms: func() []lex.Form {
 		return append(lex.Directives("#if #el #endif #include #undef .globl .global"),
 			lex.LineComment("//"), lex.BlockComment("/*", "*/"), lex.LeadingComment("# "), lex.LeadingComment(";"),
@@ -36,6 +37,7 @@ func assemblyPatterns() outline.Rules {
 
 var _ = register(&Language{
 	Name: "shader", extensions: "glsl hlsl vert frag cginc shader compute metal",
+	Modules:  includedHeaders,
 	patterns: shaderPatterns, forms: directiveForms, features: ImplicitReceiver,
 })
 

@@ -8,7 +8,8 @@ import (
 
 var _ = register(&Language{
 	Name: "java", extensions: "java",
-	rules: javaRules, forms: textBlockForms,
+	Modules: jvmPackages,
+	rules:   javaRules, forms: textBlockForms,
 	Separator: ".", features: ImplicitReceiver | FolderPackages | ImportsItems,
 	testLine: `@(?:Parameterized)?Test\b`,
 })

@@ -11,6 +11,7 @@ import (
 
 var _ = register(&Language{
 	Name: "javascript", label: "javascript", labelled: "js jsx", extensions: "mjs cjs",
+	Modules:      nodeModules,
 	interpreters: "node nodejs bun", aliases: "node",
 	rules: javascriptRules, scanner: scanners.JavaScript, forms: scriptForms,
 	indexFiles: "index",

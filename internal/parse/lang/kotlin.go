@@ -10,7 +10,8 @@ import (
 
 var _ = register(&Language{
 	Name: "kotlin", extensions: "kt kts", interpreters: "kotlin",
-	rules: kotlinRules, scanner: scanners.Kotlin, forms: templateForms,
+	Modules: jvmPackages,
+	rules:   kotlinRules, scanner: scanners.Kotlin, forms: templateForms,
 	Family: "java", Separator: ".", features: ImplicitReceiver | FolderPackages | ImportsItems,
 })
 

@@ -56,6 +56,8 @@ type Language struct {
 
 	// Family is shared by the languages that can call each other. By default it is the name.
 	Family string
+	// Modules says how an import leads to files.
+	Modules Modules
 	// Separator joins the parts of an imported module's name. It is empty where an import is a path.
 	Separator string
 	// indexFiles lists the names, without extension, of the files that stand for their folder.

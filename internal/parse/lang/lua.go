@@ -13,6 +13,7 @@ import (
 // Lua is what Unity projects patch their scripts with. Unity ships it as text, under a second extension.
 var Lua = register(&Language{
 	Name: "lua", extensions: "lua rockspec", files: ".luacheckrc", interpreters: "lua luajit",
+	Modules:  Modules{Suffixes: ".lua /init.lua", Roots: "lua src lib"},
 	labelled: "lua.txt lua.bytes",
 	rules:    luaRules, scanner: scanners.Lua,
 	Separator: ".", indexFiles: "init", features: GlobalNames,

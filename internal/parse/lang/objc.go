@@ -7,6 +7,7 @@ import (
 
 var _ = register(&Language{
 	Name: "objc", extensions: "m mm", aliases: "objective-c objectivec",
+	Modules:  includedHeaders,
 	patterns: objcPatterns, forms: directiveForms, Family: "c", features: GlobalNames | BareCalls, testPrefixed: "m",
 })
 

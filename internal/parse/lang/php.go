@@ -9,7 +9,8 @@ import (
 
 var _ = register(&Language{
 	Name: "php", extensions: "php phtml", interpreters: "php",
-	rules: phpRules, scanner: scanners.PHP,
+	Modules: Modules{Scheme: Composer, Beside: true},
+	rules:   phpRules, scanner: scanners.PHP,
 	Separator: `\`, features: GlobalNames | RootNamespace,
 	testLine: `(?:public )?function test[A-Z_]\w*\(\)`,
 	forms: func() []lex.Form {

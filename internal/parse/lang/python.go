@@ -11,6 +11,7 @@ import (
 
 var _ = register(&Language{
 	Name: "python", label: "python", labelled: "py", extensions: "pyi pyw", files: "sconstruct sconscript",
+	Modules:      Modules{Scheme: PythonPath},
 	interpreters: "python pypy uv", aliases: "python3",
 	rules: pythonRules, scanner: scanners.Python, forms: pythonForms,
 	Separator: ".", indexFiles: "__init__",

@@ -10,6 +10,7 @@ import (
 
 var _ = register(&Language{
 	Name: "ruby", label: "ruby", labelled: "rb", extensions: "rake gemspec ru podspec jbuilder",
+	Modules:      Modules{Suffixes: ".rb", Roots: "lib app test spec"},
 	files:        "rakefile gemfile guardfile podfile vagrantfile brewfile fastfile capfile .irbrc",
 	interpreters: "ruby jruby",
 	rules:        rubyRules, scanner: scanners.Ruby,

@@ -12,7 +12,8 @@ import (
 
 var _ = register(&Language{
 	Name: "rust", label: "rust", labelled: "rs",
-	rules: rustRules, scanner: scanners.Rust,
+	Modules: Modules{Scheme: Cargo},
+	rules:   rustRules, scanner: scanners.Rust,
 	Separator: "::", indexFiles: "mod lib main", features: ImportsItems,
 	testLine: `#\[(?:\w+::)?test\b`,
 	forms: func() []lex.Form {

@@ -8,7 +8,8 @@ import (
 
 var _ = register(&Language{
 	Name: "scala", extensions: "scala sbt sc", interpreters: "scala",
-	rules: scalaRules, scanner: scanners.Scala, forms: templateForms,
+	Modules: jvmPackages,
+	rules:   scalaRules, scanner: scanners.Scala, forms: templateForms,
 	Family: "java", Separator: ".", features: ImplicitReceiver | FolderPackages | ImportsItems,
 	testLine: `(?:\w+ )*(?:class|object) \w+.*(?:extends|:) *[\w.]*(?:Spec|Suite|Specification|TestCase)\b`,
 })

@@ -8,6 +8,7 @@ import (
 
 var _ = register(&Language{
 	Name: "protobuf", extensions: "proto", patterns: protobufPatterns,
+	Modules:  Modules{Roots: "proto protos api", Beside: true},
 	features: ImplicitReceiver,
 	forms:    func() []lex.Form { return lex.CStyle() },
 })
@@ -31,6 +32,7 @@ func protobufPatterns() outline.Rules {
 
 var _ = register(&Language{
 	Name: "thrift", extensions: "thrift", patterns: thriftPatterns,
+	Modules:  Modules{Beside: true},
 	features: ImplicitReceiver,
 	forms:    func() []lex.Form { return lex.CStyle(lex.LineComment("#")) },
 })

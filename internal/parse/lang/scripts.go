@@ -8,6 +8,7 @@ import (
 
 var _ = register(&Language{
 	Name: "perl", extensions: "pl pm", interpreters: "perl", patterns: perlPatterns, forms: perlForms,
+	Modules:   Modules{Suffixes: ".pm"},
 	Separator: "::", features: BareCalls | GlobalNames, testPrefixed: "pl",
 })
 
@@ -34,6 +35,7 @@ func perlPatterns() outline.Rules {
 
 var _ = register(&Language{
 	Name: "julia", extensions: "jl", interpreters: "julia", patterns: juliaPatterns,
+	Modules:  Modules{Beside: true},
 	features: GlobalNames,
 	forms: func() []lex.Form {
 		return []lex.Form{
@@ -64,6 +66,7 @@ func juliaPatterns() outline.Rules {
 
 var _ = register(&Language{
 	Name: "cython", extensions: "pyx pxd", patterns: pythonLikePatterns, forms: pythonForms, features: GlobalNames,
+	Modules:  Modules{Scheme: PythonPath},
 	encoding: codingLine,
 })
 

@@ -8,7 +8,8 @@ import (
 
 var _ = register(&Language{
 	Name: "zsh", extensions: "zsh zsh-theme", files: ".zshrc .zshenv .zprofile .zlogin zshrc", interpreters: "zsh",
-	partOf: "shell", patterns: zshPatterns, features: BareCalls | GlobalNames,
+	Modules: Modules{Roots: "lib", Beside: true},
+	partOf:  "shell", patterns: zshPatterns, features: BareCalls | GlobalNames,
 	forms: func() []lex.Form {
 		return lex.HashStyle(lex.Heredoc(), lex.Verbatim("${#"), lex.Escaped("$"), lex.Escaped(`\`))
 	},

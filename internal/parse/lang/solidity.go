@@ -8,6 +8,7 @@ import (
 
 var _ = register(&Language{
 	Name: "solidity", extensions: "sol", patterns: solidityPatterns,
+	Modules:  Modules{Scheme: Remappings, Roots: "src contracts lib"},
 	features: ImplicitReceiver,
 	forms:    func() []lex.Form { return lex.CStyle() },
 })

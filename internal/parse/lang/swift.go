@@ -8,7 +8,8 @@ import (
 
 var _ = register(&Language{
 	Name: "swift", extensions: "swift", interpreters: "swift",
-	rules: swiftRules, scanner: scanners.Swift, forms: textBlockForms,
+	Modules: Modules{Scheme: SwiftTargets},
+	rules:   swiftRules, scanner: scanners.Swift, forms: textBlockForms,
 	Separator: ".", features: ImplicitReceiver | FolderPackages | ImportsItems | GlobalNames,
 	testLine: `(?:public )?func test[A-Z_]\w*\(\)`,
 })

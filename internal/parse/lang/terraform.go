@@ -8,6 +8,7 @@ import (
 
 var _ = register(&Language{
 	Name: "terraform", extensions: "tf hcl tfvars", patterns: terraformPatterns,
+	Modules:  Modules{Scheme: Folders},
 	features: GlobalNames,
 	forms: func() []lex.Form {
 		return lex.CStyle(lex.LineComment("#"), lex.Heredoc(), lex.Quote(`"`).Interpolating("${"))

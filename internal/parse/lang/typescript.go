@@ -12,13 +12,15 @@ import (
 
 var _ = register(&Language{
 	Name: "typescript", label: "typescript", labelled: "ts", extensions: "mts cts", interpreters: "deno ts-node tsx",
-	rules: typescriptRules, scanner: scanners.TypeScript, forms: scriptForms,
+	Modules: nodeModules,
+	rules:   typescriptRules, scanner: scanners.TypeScript, forms: scriptForms,
 	Family: "javascript", indexFiles: "index",
 })
 
 var _ = register(&Language{
 	Name: "tsx", extensions: "tsx", partOf: "typescript",
-	rules: tsxRules, scanner: scanners.TypeScript, forms: scriptForms,
+	Modules: nodeModules,
+	rules:   tsxRules, scanner: scanners.TypeScript, forms: scriptForms,
 	Family: "javascript", indexFiles: "index",
 })
 

@@ -8,31 +8,36 @@ import (
 
 var _ = register(&Language{
 	Name: "html", extensions: "html htm xhtml", markup: true,
-	reader: outline.Page(webCode("javascript")),
-	Family: "javascript", features: Auxiliary, encoding: `(?i)<meta\s[^>]*?charset\s*=\s*["']?([-\w.:]+)`,
+	Modules: nodeModules,
+	reader:  outline.Page(webCode("javascript")),
+	Family:  "javascript", features: Auxiliary, encoding: `(?i)<meta\s[^>]*?charset\s*=\s*["']?([-\w.:]+)`,
 	forms: func() []lex.Form { return []lex.Form{lex.BlockComment("<!--", "-->")} },
 })
 
 var _ = register(&Language{
 	Name: "vue", extensions: "vue",
-	reader: outline.Component(webCode("javascript")), forms: componentForms,
+	Modules: nodeModules,
+	reader:  outline.Component(webCode("javascript")), forms: componentForms,
 	Family: "javascript", indexFiles: "index", features: GlobalNames,
 })
 
 var _ = register(&Language{
 	Name: "svelte", extensions: "svelte",
-	reader: outline.Component(webCode("javascript")), forms: componentForms,
+	Modules: nodeModules,
+	reader:  outline.Component(webCode("javascript")), forms: componentForms,
 	Family: "javascript", indexFiles: "index", features: GlobalNames,
 })
 
 var _ = register(&Language{
 	Name: "astro", extensions: "astro",
-	reader: outline.FencedComponent(webCode("typescript")), forms: componentForms,
+	Modules: nodeModules,
+	reader:  outline.FencedComponent(webCode("typescript")), forms: componentForms,
 	Family: "javascript", indexFiles: "index", features: GlobalNames,
 })
 
 var _ = register(&Language{
 	Name: "css", extensions: "css", patterns: styleSheetPatterns, forms: styleSheetForms,
+	Modules:  Modules{Beside: true},
 	features: GlobalNames | Auxiliary, generated: ".min.css", encoding: `\A@charset "([-\w.:]+)"`,
 })
 
@@ -57,16 +62,19 @@ func styleSheetPatterns() outline.Rules {
 
 var _ = register(&Language{
 	Name: "scss", extensions: "scss", patterns: styleSheetPatterns, forms: styleSheetForms,
+	Modules:  Modules{Suffixes: ".scss .sass .css /index.scss", Beside: true},
 	features: GlobalNames | Auxiliary,
 })
 
 var _ = register(&Language{
 	Name: "sass", extensions: "sass", patterns: styleSheetPatterns, features: EmbedsCode | Auxiliary,
-	forms: styleSheetForms,
+	Modules: Modules{Suffixes: ".scss .sass .css /index.scss", Beside: true},
+	forms:   styleSheetForms,
 })
 
 var _ = register(&Language{
 	Name: "less", extensions: "less", patterns: styleSheetPatterns, forms: styleSheetForms,
+	Modules:  Modules{Beside: true},
 	features: GlobalNames | Auxiliary,
 })
 

@@ -8,6 +8,7 @@ import (
 
 var _ = register(&Language{
 	Name: "zig", extensions: "zig", patterns: zigPatterns, features: ImplicitReceiver,
+	Modules: Modules{Beside: true},
 	forms: func() []lex.Form {
 		return []lex.Form{
 			lex.LineComment("//!").As(lex.Remark), lex.LineComment("//"), lex.LineComment(`\\`).As(lex.String),
