@@ -5,11 +5,13 @@ import (
 	"path/filepath"
 
 	"sindexer/internal/files/walk"
+
+	"sindexer/internal/files/realpath"
 )
 
 // mayBuildUnasked reports whether an agent's query may index root, which nobody has asked to be indexed.
 func mayBuildUnasked(root string) bool {
-	root, err := filepath.EvalSymlinks(root)
+	root, err := realpath.Of(root)
 	if err != nil || TooBroad(root) {
 		return false
 	}

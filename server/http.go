@@ -14,6 +14,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"sindexer/internal/files/realpath"
 )
 
 // Limits of the team server.
@@ -106,7 +108,7 @@ func (o *TeamOptions) check() error {
 		if info, err := os.Stat(root); err != nil || !info.IsDir() {
 			return fmt.Errorf("the root %q is not a folder", root)
 		}
-		if file, err := filepath.EvalSymlinks(o.TokenFile); err == nil && encloses(root, file) {
+		if file, err := realpath.Of(o.TokenFile); err == nil && encloses(root, file) {
 			return fmt.Errorf("the token file lies in the root %s, where a search could find it; move it out", root)
 		}
 	}

@@ -37,7 +37,7 @@ func NewIndexReply(verb string, result pipeline.IndexResult) IndexReply {
 	if result.Model == "" {
 		message += " (lexical only; set EMBEDDING_URL for semantic search)"
 	}
-	return IndexReply{Success: !result.Cancelled, Message: message, IndexResult: result}
+	return IndexReply{Success: !result.Cancelled && !result.Unfinished, Message: message, IndexResult: result}
 }
 
 type indexInput struct {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -50,6 +51,12 @@ func indexingCommand(done string, options *pipeline.IndexOptions, v verb[indexRe
 			p.line(fmt.Sprintf("Added %s of %s.", render.Count(reply.VectorsCreated, "vector"), reply.Model))
 		}
 		p.warnings(reply.Warnings)
+	}
+	v.verdict = func(reply indexReply) error {
+		if reply.Unfinished {
+			return errors.New("the vectors are not complete; mend the cause and run it again, which keeps what is done")
+		}
+		return nil
 	}
 	command := v.command()
 	command.Flags().StringSliceVar(&options.Files, "files", nil, "index only these `paths`, relative to PATH or absolute")

@@ -44,7 +44,7 @@ func localCollections(registry *roots.Registry) ([]Collection, error) {
 		}
 	}
 	if registry.Confined() {
-		collections = slices.DeleteFunc(collections, func(c Collection) bool { return !slices.Contains(registry.Served, c.Root) })
+		collections = slices.DeleteFunc(collections, func(c Collection) bool { return !slices.Contains(registry.Served(), c.Root) })
 	}
 	return collections, errors.Join(err, vectorsErr)
 }

@@ -76,6 +76,7 @@ func indexVectors(ctx context.Context, index *roots.Root, options IndexOptions, 
 		err = awaitVectors(ctx, index, b, options.Progress, result)
 	}
 	if err != nil {
+		result.Unfinished = true
 		result.Warnings = append(result.Warnings, "vectors are behind, but keyword search works: "+err.Error())
 	}
 }
@@ -151,6 +152,8 @@ type IndexResult struct {
 	VectorsCreated int `json:"vectors_created,omitempty"`
 	// Background is set when the work outlasted Config.Patience and goes on.
 	Background bool `json:"background"`
+	// Unfinished is set when a failure left chunks without vectors, or Milvus without them. Warnings gives the cause.
+	Unfinished bool `json:"unfinished,omitempty"`
 	// Cancelled is set when Engine.Cancel stopped the work. What was done is kept.
 	Cancelled bool     `json:"cancelled"`
 	Warnings  []string `json:"warnings"`

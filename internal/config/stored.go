@@ -36,11 +36,13 @@ func NextEmbedding(stored, given EmbeddingService) EmbeddingService {
 		return stored
 	}
 	given.Endpoint = nextEndpoint(stored.Endpoint, given.Endpoint)
-	if given.URL != stored.URL || given.Model != "" && given.Model != stored.Model {
+	if !isSameURL(given.URL, stored.URL) || given.Model != "" && given.Model != stored.Model {
+		// A model is the same under any URL, and so are its stored vectors.
+		given.Roles = stored.Roles || given.Model != stored.Model
 		return given
 	}
 	return EmbeddingService{
-		Endpoint: given.Endpoint, Model: stored.Model,
+		Endpoint: given.Endpoint, Model: stored.Model, Roles: stored.Roles,
 		QueryPrefix: cmp.Or(given.QueryPrefix, stored.QueryPrefix), PassagePrefix: cmp.Or(given.PassagePrefix, stored.PassagePrefix),
 		Dimensions: cmp.Or(given.Dimensions, stored.Dimensions), BatchSize: cmp.Or(given.BatchSize, stored.BatchSize),
 		Concurrency:       cmp.Or(given.Concurrency, stored.Concurrency),
@@ -62,8 +64,10 @@ func NextMilvus(stored, given MilvusService) MilvusService {
 
 // nextEndpoint leaves out the key. A key file stays only with its URL.
 func nextEndpoint(stored, given Endpoint) Endpoint {
-	if given.URL, given.Key = remote.Public(given.URL), ""; given.URL == stored.URL {
+	if given.URL, given.Key = remote.Storable(given.URL), ""; isSameURL(given.URL, stored.URL) {
 		given.KeyFile, given.CAFile = cmp.Or(given.KeyFile, stored.KeyFile), cmp.Or(given.CAFile, stored.CAFile)
 	}
 	return given
 }
+
+func isSameURL(a, b string) bool { return remote.Public(a) == remote.Public(b) }

@@ -31,8 +31,9 @@ var (
 // Registry holds the open indexes of any number of folders. It is safe for concurrent use.
 type Registry struct {
 	*core
-	// Served is nil unless the engine comes from [Registry.Within].
-	Served []string
+	// outer is nil unless the registry comes from [Registry.Within], which was given the allowed roots.
+	outer   *Registry
+	allowed []string
 }
 
 // core is what an engine shares with the confined engines made from it.

@@ -1,6 +1,7 @@
 package roots_test
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -28,4 +29,21 @@ func TestASubfolderIsReadFromTheCurrentIndexOfItsRoot(t *testing.T) {
 	expect(root, "", "sub/a.txt", "top.txt")
 	rootstest.Write(t, root, "sub/b.txt", "b")
 	expect(filepath.Join(root, "sub"), "sub/", "a.txt", "b.txt")
+}
+
+func TestAServedLinkIsFollowedWhenItMoves(t *testing.T) {
+	registry, root := rootstest.Open(t, map[string]string{"old/a.txt": "a", "new/a.txt": "a"})
+	link := filepath.Join(root, "current")
+	confined := registry.Within([]string{link})
+	for _, target := range []string{"old", "new"} {
+		_ = os.Remove(link)
+		if err := os.Symlink(target, link); err != nil {
+			t.Skip(err)
+		}
+		for _, folder := range []string{"current", "old", "new"} {
+			if _, err := confined.ResolveFolder(filepath.Join(root, folder)); (err == nil) != (folder == "current" || folder == target) {
+				t.Errorf("with the link at %s, %s gave %v", target, folder, err)
+			}
+		}
+	}
 }

@@ -120,11 +120,11 @@ func (m *Manager) nextConsent(root string, only []string) (c Consent, changed bo
 	c = old
 	c.URLs, c.Only = slices.Clone(old.URLs), maps.Clone(old.Only)
 	if m.config.Reset.Embedding {
-		c.withdraw(c.Embedding.URL)
+		c.withdraw(remote.Public(c.Embedding.URL))
 		c.Embedding = config.EmbeddingService{}
 	}
 	if m.config.Reset.Milvus {
-		c.withdraw(c.Milvus.URL)
+		c.withdraw(remote.Public(c.Milvus.URL))
 		c.Milvus = config.MilvusService{}
 	}
 	c.Embedding, c.Milvus = config.NextEmbedding(c.Embedding, m.config.Embedding), config.NextMilvus(c.Milvus, m.config.Milvus)

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"sindexer/internal/files/realpath"
 )
 
 // Change is the new text for one file.
@@ -97,7 +99,7 @@ func (c Change) Apply() error {
 		return err
 	}
 	info, err := file.Stat()
-	target, linkErr := filepath.EvalSymlinks(c.Path)
+	target, linkErr := realpath.Of(c.Path)
 	if err := errors.Join(err, linkErr, file.Close()); err != nil {
 		return err
 	}

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"sindexer/internal/files/ignore"
+
+	"sindexer/internal/files/realpath"
 )
 
 // includes reports whether key, found in file, is an include whose condition holds.
@@ -66,7 +68,7 @@ func (l *loader) matchesGitDir(pattern, file string, fold bool) bool {
 
 // realPath resolves the symlinks of a path that exists.
 func realPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+	if resolved, err := realpath.Of(path); err == nil {
 		return resolved
 	}
 	return path

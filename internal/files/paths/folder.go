@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"sindexer/internal/files/realpath"
 )
 
 // Folder is the folder that a call names.
@@ -21,7 +23,7 @@ type Folder struct {
 
 // Resolve returns the true spelling of an absolute path, as far as the path exists.
 func Resolve(path string) string {
-	resolved, err := truePath(path)
+	resolved, err := realpath.Of(path)
 	if err == nil {
 		return resolved
 	}

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"sindexer/internal/files/secret"
+
+	"sindexer/internal/files/realpath"
 )
 
 // errFollowing is why a watcher will not do: any link or folder on the way to a target may change unseen.
@@ -27,7 +29,7 @@ func (s *scan) visitLink(f *folder, path string, now time.Time) {
 	}
 	s.stopWatching(errFollowing)
 	e := entry{path: path}
-	target, err := filepath.EvalSymlinks(inside(f.location, path[len(f.prefix):]))
+	target, err := realpath.Of(inside(f.location, path[len(f.prefix):]))
 	if err == nil {
 		e.status, err = statPath(target, false)
 	}

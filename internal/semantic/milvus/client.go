@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"sindexer/internal/semantic/remote"
@@ -17,10 +18,27 @@ import (
 // ErrNoCollection says that a collection does not exist.
 var ErrNoCollection = errors.New("no such collection")
 
-const noCollectionCode, badTokenCode = 100, 1800
+const noCollectionCode, notLoadedCode, noIndexCode, badTokenCode = 100, 101, 700, 1800
 
-// passingCodes are those of failures that waiting mends: not ready, unavailable, queue full, rate limits, loading.
-var passingCodes = []int{1, 2, 4, 8, 101, 103, 1807}
+// passingCodes are those of failures that waiting mends: not ready, unavailable, queue full, rate limits, short of
+// resources, loading and recovering.
+var passingCodes = []int{1, 2, 4, 8, 12, 103, 106, 1807}
+
+// refusal is a failure that the server reported.
+type refusal struct {
+	code    int
+	message string
+}
+
+func (r refusal) Error() string { return fmt.Sprintf("code %d %s", r.code, r.message) }
+
+// lacks reports whether err says that a collection is not loaded or has no index, by one of those codes.
+// Some releases wrap these failures in another code, and keep only their words.
+func lacks(err error, code int) bool {
+	words := map[int]string{notLoadedCode: "collection not loaded", noIndexCode: "index not found"}[code]
+	r, ok := errors.AsType[refusal](err)
+	return ok && (r.code == code || strings.Contains(r.message, words))
+}
 
 // Client talks to one server. It is safe for concurrent use.
 type Client struct {
@@ -37,10 +55,10 @@ type envelope struct {
 
 // New returns a client. It does not connect yet.
 func New(endpoint remote.Endpoint) (*Client, error) {
-	client, err := remote.NewClient(endpoint, 4, func(status int, body []byte) (retry, decided bool) {
-		var reply struct{ Code int }
-		retry = json.Unmarshal(body, &reply) == nil && slices.Contains(passingCodes, reply.Code)
-		return retry, status == http.StatusOK
+	client, err := remote.NewClient(endpoint, 4, func(reply *remote.Reply) (retry, decided bool) {
+		var body struct{ Code int }
+		retry = json.Unmarshal(reply.Body, &body) == nil && slices.Contains(passingCodes, body.Code)
+		return retry, reply.Status == http.StatusOK
 	})
 	return &Client{client, remote.Public(endpoint.URL)}, err
 }
@@ -66,7 +84,7 @@ func (c *Client) call(ctx context.Context, operation string, request fields, res
 	case *body.Code == noCollectionCode:
 		err = ErrNoCollection
 	case *body.Code != 0 && *body.Code != http.StatusOK: // early releases of v2 said 200
-		err = fmt.Errorf("code %d %s", *body.Code, reply.Quote(body.Message))
+		err = refusal{*body.Code, reply.Quote(body.Message)}
 	case result != nil && len(body.Data) > 0:
 		err = json.Unmarshal(body.Data, result)
 	}

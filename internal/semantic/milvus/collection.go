@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 )
 
 const (
@@ -27,9 +28,45 @@ type Collection struct {
 // Collection returns the collection of that name.
 func (c *Client) Collection(name string) *Collection { return &Collection{c, name} }
 
-func (c *Collection) call(ctx context.Context, operation string, request fields, result any) error {
+func (c *Collection) send(ctx context.Context, operation string, request fields, result any) error {
 	request["collectionName"] = c.name
 	return c.client.call(ctx, operation, request, result)
+}
+
+// call is send for a request that needs the collection loaded. Someone may have released it, or its creation may have
+// been cut short.
+func (c *Collection) call(ctx context.Context, operation string, request fields, result any) error {
+	err := c.send(ctx, operation, request, result)
+	if !lacks(err, notLoadedCode) && !lacks(err, noIndexCode) {
+		return err
+	}
+	if err := c.load(ctx); err != nil {
+		return err
+	}
+	const patience = time.Minute
+	for start, pause := time.Now(), 50*time.Millisecond; ; pause = min(2*pause, 2*time.Second) { // loading goes on behind its reply
+		if err = c.send(ctx, operation, request, result); !lacks(err, notLoadedCode) || time.Since(start) > patience {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return err
+		case <-time.After(pause):
+		}
+	}
+}
+
+// load starts loading the collection, and first makes the index that this needs if there is none.
+func (c *Collection) load(ctx context.Context) error {
+	err := c.send(ctx, "collections/load", fields{}, nil)
+	if !lacks(err, noIndexCode) {
+		return err
+	}
+	index := fields{"fieldName": "vector", "indexName": "vector", "indexType": "AUTOINDEX", "metricType": "COSINE"}
+	if err := c.send(ctx, "indexes/create", fields{"indexParams": []fields{index}}, nil); err != nil {
+		return err
+	}
+	return c.send(ctx, "collections/load", fields{}, nil)
 }
 
 func ignoreAbsence(err error) error {
@@ -75,7 +112,7 @@ func (c *Collection) Upsert(ctx context.Context, rows []Row) error {
 // Create makes the collection by the quick set-up, which also builds its index and loads it.
 // At the default consistency, reads could miss recent writes.
 func (c *Collection) Create(ctx context.Context, dimensions int) error {
-	return c.call(ctx, "collections/create", fields{
+	return c.send(ctx, "collections/create", fields{
 		"dimension": dimensions, "metricType": "COSINE", "primaryFieldName": "id", "vectorFieldName": "vector",
 		"params": fields{"consistencyLevel": "Strong"},
 	}, nil)
@@ -164,7 +201,8 @@ func (c *Collection) Search(ctx context.Context, vector []float32, limit int) ([
 func (c *Collection) Count(ctx context.Context) (int, error) {
 	var counts []map[string]json.Number
 	// Early releases of v2 require a filter, and refuse a count unless their default limit is lifted.
-	err := c.query(ctx, "id >= 0", 0, &counts, "count(*)")
+	// A listing counts every collection, and must not load them all.
+	err := c.send(ctx, "entities/query", fields{"filter": "id >= 0", "outputFields": []string{"count(*)"}, "limit": 0}, &counts)
 	if err != nil || len(counts) == 0 {
 		return 0, err
 	}
@@ -174,5 +212,5 @@ func (c *Collection) Count(ctx context.Context) (int, error) {
 
 // Drop deletes the collection.
 func (c *Collection) Drop(ctx context.Context) error {
-	return ignoreAbsence(c.call(ctx, "collections/drop", fields{}, nil))
+	return ignoreAbsence(c.send(ctx, "collections/drop", fields{}, nil))
 }

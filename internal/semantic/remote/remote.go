@@ -45,11 +45,24 @@ func Public(address string) string {
 	return u.String()
 }
 
+// Storable returns a URL without what may be a key. It keeps the version that Azure wants with every request.
+func Storable(address string) string {
+	u, err := url.Parse(address)
+	if err != nil || !u.Query().Has(versionParameter) {
+		return Public(address)
+	}
+	return Public(address) + "?" + url.Values{versionParameter: {u.Query().Get(versionParameter)}}.Encode()
+}
+
+const versionParameter = "api-version"
+
 // Client talks to one endpoint. It is safe for concurrent use.
 type Client struct {
 	endpoint Endpoint
 	http     *http.Client
 	verdict  Verdict
+	// Authorize, if set, puts a key in a request's header in place of a bearer token.
+	Authorize func(header http.Header, key string)
 }
 
 const requestTimeout = 120 * time.Second
@@ -75,14 +88,16 @@ func NewClient(endpoint Endpoint, connections int, verdict Verdict) (*Client, er
 	// Consent is for one URL, so code is never sent on to another.
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	client := &http.Client{Transport: transport, Timeout: requestTimeout, CheckRedirect: stay}
-	return &Client{endpoint, client, verdict}, nil
+	return &Client{endpoint: endpoint, http: client, verdict: verdict}, nil
 }
 
 // Reply is a service's last answer.
 type Reply struct {
-	Status  int
-	Body    []byte
-	secrets []string
+	Status int
+	Body   []byte
+	// AsksToWait says that the service named a time to try again.
+	AsksToWait bool
+	secrets    []string
 }
 
 // Quote makes a service's own words fit for an error: short, on one line, and without the key that it may echo.
@@ -103,8 +118,10 @@ func secretsOf(key string, address *url.URL) []string {
 	if address.User != nil { // as the Authorization header has them
 		secrets = slices.Insert(secrets, 0, base64.StdEncoding.EncodeToString([]byte(address.User.Username()+":"+password)))
 	}
-	for _, values := range address.Query() {
-		secrets = append(secrets, values...)
+	for name, values := range address.Query() {
+		if name != versionParameter {
+			secrets = append(secrets, values...)
+		}
 	}
 	return secrets
 }
@@ -119,7 +136,9 @@ func (c *Client) Post(ctx context.Context, path string, value any, retries int) 
 	if err != nil {
 		return reply, err
 	}
-	if key != "" {
+	if key != "" && c.Authorize != nil {
+		c.Authorize(request.Header, key)
+	} else if key != "" {
 		request.Header.Set("Authorization", "Bearer "+key)
 	}
 	reply.secrets = secretsOf(key, request.URL)
@@ -133,6 +152,9 @@ func (c *Client) Post(ctx context.Context, path string, value any, retries int) 
 	}
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		err = failure.Err // the wrapper repeats the whole URL
+	}
+	if errors.Is(err, context.DeadlineExceeded) && reply.Status != 0 {
+		return reply, nil // time ran out while trying again, and the last answer says why
 	}
 	if err == nil && reply.Status >= http.StatusMultipleChoices && reply.Status < http.StatusBadRequest {
 		err = fmt.Errorf("a redirect to %s, which is not followed", reply.Quote(Public(response.Header.Get("Location"))))

@@ -14,7 +14,7 @@ import (
 	"testing"
 )
 
-func undecided(int, []byte) (retry, decided bool) { return false, false }
+func undecided(*Reply) (retry, decided bool) { return false, false }
 
 // serve starts a server, and counts its requests.
 func serve(t *testing.T, handler http.HandlerFunc) (address string, requests *atomic.Int32) {

@@ -16,15 +16,17 @@ const (
 )
 
 // Verdict says whether a reply is worth trying again, where its status alone would mislead.
-type Verdict func(status int, body []byte) (retry, decided bool)
+type Verdict func(reply *Reply) (retry, decided bool)
 
 // retryPolicy reads each response into reply, and says whether to try again.
 func (c *Client) retryPolicy(reply *Reply) retryablehttp.CheckRetry {
 	failures := 0
 	return func(ctx context.Context, response *http.Response, err error) (bool, error) {
 		if err == nil {
-			reply.Status = response.StatusCode
-			reply.Body, err = io.ReadAll(io.LimitReader(response.Body, largestReply))
+			var body []byte
+			if body, err = io.ReadAll(io.LimitReader(response.Body, largestReply)); err == nil {
+				reply.Status, reply.Body = response.StatusCode, body
+			}
 		}
 		if err != nil { // one more try mends a dropped connection; a service that is down must not hold the caller up
 			retry, _ := retryablehttp.DefaultRetryPolicy(ctx, nil, err)
@@ -32,7 +34,8 @@ func (c *Client) retryPolicy(reply *Reply) retryablehttp.CheckRetry {
 			return retry && failures < 2, err
 		}
 		// A caller that cannot wait as long as the service asks is better served by the reply than by a timeout.
-		wait, _ := askedWait(response.Header)
+		var wait time.Duration
+		wait, reply.AsksToWait = askedWait(response.Header)
 		if deadline, ok := ctx.Deadline(); ok && wait > time.Until(deadline) {
 			return false, nil
 		}
@@ -42,7 +45,7 @@ func (c *Client) retryPolicy(reply *Reply) retryablehttp.CheckRetry {
 
 // isPassing reports whether a reply is a failure that waiting may mend.
 func (c *Client) isPassing(reply *Reply, header http.Header) bool {
-	if retry, decided := c.verdict(reply.Status, reply.Body); decided {
+	if retry, decided := c.verdict(reply); decided {
 		return retry
 	}
 	if retry, err := strconv.ParseBool(header.Get("X-Should-Retry")); err == nil {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"time"
 
 	"sindexer/internal/semantic/remote"
 )
@@ -17,15 +18,39 @@ type refusalError struct{ error }
 
 func isRefusal(err error) bool { return errors.As(err, new(refusalError)) }
 
-// verdict knows the failures that look passing and are not: a spent quota, and llama.cpp's answer to a long input.
-func verdict(status int, body []byte) (retry, decided bool) {
-	return false, status == http.StatusTooManyRequests && bytes.Contains(body, []byte("insufficient_quota")) ||
-		status == http.StatusInternalServerError && bytes.Contains(body, []byte("too large"))
+// tooFastError says that the service wants fewer requests for a while.
+type tooFastError struct{ error }
+
+func isSpentQuota(reply *remote.Reply) bool {
+	return bytes.Contains(reply.Body, []byte("insufficient_quota"))
 }
 
-// request makes one call. The body has only the two fields that every provider accepts.
-func (c *Client) request(ctx context.Context, inputs []string, retries int) ([][]float32, error) {
-	reply, err := c.remote.Post(ctx, c.path, map[string]any{"model": c.Name(), "input": inputs}, retries)
+// verdict keeps back the failures that this package deals with itself, and a spent quota, which waiting does not mend.
+func verdict(reply *remote.Reply) (retry, decided bool) {
+	return false, reply.Status == http.StatusInternalServerError ||
+		reply.Status == http.StatusTooManyRequests && (!reply.AsksToWait || isSpentQuota(reply))
+}
+
+// post sends a body, and again after an internal error, unless that is llama.cpp's answer to a long input.
+func (c *Client) post(ctx context.Context, body any, retries, errorRetries int) (remote.Reply, error) {
+	for tries, pause := 0, 250*time.Millisecond; ; tries, pause = tries+1, 2*pause {
+		reply, err := c.remote.Post(ctx, c.path, body, retries)
+		if err != nil || reply.Status != http.StatusInternalServerError || tries == errorRetries || bytes.Contains(reply.Body, []byte("too large")) {
+			return reply, err
+		}
+		if sleep(ctx, pause) != nil {
+			return reply, nil
+		}
+	}
+}
+
+// request embeds texts in a role. Without one, the body has only the two fields that every provider accepts.
+func (c *Client) request(ctx context.Context, inputs []string, role string, retries, errorRetries int) ([][]float32, error) {
+	body := map[string]any{"model": c.Name(), "input": inputs}
+	if role != "" {
+		body[c.roles().field] = role
+	}
+	reply, err := c.post(ctx, body, retries, errorRetries)
 	if err != nil {
 		return nil, c.fail(fmt.Errorf("no answer (%w); check that it is running and that EMBEDDING_URL is right", err))
 	}
@@ -52,6 +77,10 @@ func (c *Client) failureOf(reply remote.Reply) error {
 	switch reply.Status {
 	case http.StatusUnauthorized, http.StatusForbidden: // their messages may quote part of the key
 		return c.fail(fmt.Errorf("HTTP %d; check EMBEDDING_API_KEY and the account's balance", reply.Status))
+	case http.StatusTooManyRequests:
+		if !isSpentQuota(&reply) {
+			return tooFastError{c.fail(err)}
+		}
 	case http.StatusNotFound:
 		return c.fail(fmt.Errorf("%w; check EMBEDDING_URL and EMBEDDING_MODEL", err))
 	case http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity, http.StatusInternalServerError:

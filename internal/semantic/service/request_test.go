@@ -25,7 +25,6 @@ func TestRepliesAreChecked(t *testing.T) {
 		{422, `{"detail":"Voyage"}`, `"Voyage"`, 2},
 		{401, `{"error":{"message":"secre*** is wrong"}}`, "EMBEDDING_API_KEY", 1},
 		{429, `{"error":{"code":"insufficient_quota"}}`, "insufficient_quota", 1},
-		{429, "slow down", "HTTP 429", 1 + chunkRetries},
 		{501, "start it with --embeddings", "--embeddings", 1},
 	} {
 		config := Config{Dimensions: 1}

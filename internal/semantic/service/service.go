@@ -5,8 +5,8 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -26,7 +26,12 @@ const (
 	Unlimited = -1
 )
 
-const chunkRetries = 5
+// How often a request is tried again after a failure that may pass.
+const (
+	chunkRetries = 5
+	// A text can bring about an internal error every time, so waiting is left to the probe, which has no such text.
+	suspectRetries = 1
+)
 
 // Config describes a service. The zero value of a field stands for its default.
 type Config struct {
@@ -34,6 +39,9 @@ type Config struct {
 	Model         string `json:"model,omitempty"`
 	QueryPrefix   string `json:"query_prefix,omitempty"`
 	PassagePrefix string `json:"passage_prefix,omitempty"`
+	// Roles tells a model that takes it whether a text is a query or a document. It changes the vectors, so
+	// Engine.Index sets it for a service that is new to a folder, and leaves it off where vectors were made without.
+	Roles bool `json:"roles,omitempty"`
 	// Dimensions, if set, is the length that the vectors must have.
 	Dimensions        int `json:"dimensions,omitempty"`
 	BatchSize         int `json:"batch_size,omitempty"`
@@ -48,36 +56,22 @@ type Client struct {
 	remote           *remote.Client
 	path             string
 	requests, tokens *rate.Limiter
+	pace             pace
 }
 
 // New returns a client. It does not connect yet.
 func New(config Config) (*Client, error) {
 	c := &Client{
-		config: config, path: pathBelow(config.URL),
+		config: config, path: pathBelow(config.URL, config.Model),
 		requests: perMinute(cmp.Or(config.RequestsPerMinute, DefaultRequestsPerMinute)),
 		tokens:   perMinute(cmp.Or(config.TokensPerMinute, DefaultTokensPerMinute)),
 	}
 	_, concurrency := c.Batch()
 	var err error
-	c.remote, err = remote.NewClient(config.Endpoint, concurrency+1, verdict)
+	if c.remote, err = remote.NewClient(config.Endpoint, concurrency+1, verdict); err == nil && isAzure(config.URL) {
+		c.remote.Authorize = authorizeAzure
+	}
 	return c, err
-}
-
-// pathBelow returns what a URL lacks to be that of embeddings: a version, the last word, or nothing.
-func pathBelow(address string) string {
-	isVersion := func(segment string) bool {
-		return len(segment) > 1 && segment[0] == 'v' && '0' <= segment[1] && segment[1] <= '9'
-	}
-	if u, err := url.Parse(address); err == nil {
-		segments := strings.Split(strings.Trim(u.Path, "/"), "/")
-		if segments[len(segments)-1] == "embeddings" {
-			return ""
-		}
-		if slices.ContainsFunc(segments, isVersion) {
-			return "embeddings"
-		}
-	}
-	return "v1/embeddings"
 }
 
 func perMinute(limit int) *rate.Limiter {
@@ -94,6 +88,9 @@ func (c *Client) Name() string { return cmp.Or(c.config.Model, DefaultModel) }
 func (c *Client) Fingerprint() string {
 	base := strings.TrimSuffix(strings.TrimSuffix(remote.Public(c.config.URL), "/embeddings"), "/v1")
 	name := cmp.Or(c.config.Model, base)
+	if roles := c.roles(); roles.field != "" {
+		name += "\x00" + roles.document
+	}
 	sum := sha256.Sum256(fmt.Appendf(nil, "service\x00%s\x00%s", name, c.config.PassagePrefix))
 	return fmt.Sprintf("%x", sum[:6])
 }
@@ -125,7 +122,7 @@ func (c *Client) EmbedChunks(ctx context.Context, texts [][]byte) ([][]float32, 
 }
 
 func (c *Client) embedInOrder(ctx context.Context, chunks []string) ([][]float32, error) {
-	vectors, err := c.send(ctx, chunks, chunkRetries)
+	vectors, err := c.send(ctx, chunks, suspectRetries)
 	if !isRefusal(err) {
 		return vectors, err
 	}
@@ -135,8 +132,9 @@ func (c *Client) embedInOrder(ctx context.Context, chunks []string) ([][]float32
 	return c.isolate(ctx, chunks)
 }
 
-// send makes one request for chunks, within the rate limits.
-func (c *Client) send(ctx context.Context, chunks []string, retries int) ([][]float32, error) {
+// send makes one request for chunks, within the rate limits. It is repeated for as long as the service only asks for
+// a slower pace.
+func (c *Client) send(ctx context.Context, chunks []string, errorRetries int) ([][]float32, error) {
 	const bytesPerToken = 4
 	inputs, bytes := make([]string, len(chunks)), 0
 	for i, chunk := range chunks {
@@ -146,12 +144,25 @@ func (c *Client) send(ctx context.Context, chunks []string, retries int) ([][]fl
 	if err := cmp.Or(c.requests.Wait(ctx), c.tokens.WaitN(ctx, min(bytes/bytesPerToken, c.tokens.Burst()))); err != nil {
 		return nil, err
 	}
-	return c.request(ctx, inputs, retries)
+	for {
+		sent, err := c.pace.wait(ctx)
+		if err != nil {
+			return nil, err
+		}
+		vectors, err := c.request(ctx, inputs, c.roles().document, chunkRetries, errorRetries)
+		if !errors.As(err, new(tooFastError)) {
+			c.pace.speedUp()
+			return vectors, err
+		}
+		if !c.pace.slowDown(sent) {
+			return nil, err
+		}
+	}
 }
 
 // probe returns an error if the service refuses even a harmless text. Then no chunk is at fault.
 func (c *Client) probe(ctx context.Context) error {
-	_, err := c.send(ctx, []string{"test"}, 1)
+	_, err := c.send(ctx, []string{"test"}, chunkRetries)
 	return err
 }
 
@@ -169,7 +180,7 @@ func (c *Client) isolate(ctx context.Context, chunks []string) (vectors [][]floa
 		parts = [][]string{{shorter}}
 	}
 	for _, part := range parts {
-		more, err := c.send(ctx, part, chunkRetries)
+		more, err := c.send(ctx, part, suspectRetries)
 		if isRefusal(err) {
 			more, err = c.isolate(ctx, part)
 		}
@@ -191,7 +202,7 @@ func shorten(text string) string {
 
 // EmbedQuery embeds a query. Someone is waiting, so it goes ahead of the rate limits and is tried again only once.
 func (c *Client) EmbedQuery(ctx context.Context, text string) ([]float32, error) {
-	vectors, err := c.request(ctx, []string{c.config.QueryPrefix + text}, 1)
+	vectors, err := c.request(ctx, []string{c.config.QueryPrefix + text}, c.roles().query, 1, 1)
 	if isRefusal(err) && shorten(text) != "" {
 		return c.EmbedQuery(ctx, shorten(text))
 	}

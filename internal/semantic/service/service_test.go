@@ -80,8 +80,11 @@ func TestPathBelow(t *testing.T) {
 		"http://v1.example": "v1/embeddings", "http://h/": "v1/embeddings", "http://h/vllm": "v1/embeddings",
 		"http://h/v1": "embeddings", "http://h/v1/?a=b": "embeddings", "http://h/v1beta/openai": "embeddings",
 		"http://h/v1/embeddings": "", "http://h/deployments/d/embeddings?api-version=1": "",
+		"http://h/openai/deployments/d?api-version=1": "embeddings", "https://r.openai.azure.com/openai/v1/": "embeddings",
+		"https://r.openai.azure.com": "openai/v1/embeddings", "https://r.openai.azure.com/openai": "v1/embeddings",
+		"https://r.openai.azure.com/?api-version=1": "openai/deployments/m/embeddings",
 	} {
-		if got := pathBelow(address); got != want {
+		if got := pathBelow(address, "m"); got != want {
 			t.Errorf("%s gave %q, want %q", address, got, want)
 		}
 	}

@@ -16,8 +16,8 @@ import (
 
 // Milvus's codes and limits.
 const (
-	noCollection, badParameter = 100, 1100
-	mostDynamicBytes, mostHits = 65_536, 16_384
+	noCollection, notLoaded, noIndex, badParameter = 100, 101, 700, 1100
+	mostDynamicBytes, mostHits                     = 65_536, 16_384
 )
 
 // fake is the part of REST v2 that the client uses. It gives ids as strings, and queries in no order.
@@ -27,8 +27,9 @@ type fake struct {
 }
 
 type collection struct {
-	dimension int
-	rows      map[int64]row
+	dimension           int
+	rows                map[int64]row
+	released, unindexed bool
 }
 
 type row struct {
@@ -67,12 +68,25 @@ func (f *fake) answer(route string, q *request) (data any, code int) {
 		if !valid || q.Dimension < 1 {
 			return nil, badParameter
 		}
-		f.collections[q.CollectionName] = cmp.Or(c, &collection{q.Dimension, map[int64]row{}})
+		f.collections[q.CollectionName] = cmp.Or(c, &collection{dimension: q.Dimension, rows: map[int64]row{}})
 		return nil, 0
 	case c == nil:
 		return nil, noCollection
 	case route == "entities/upsert":
 		return nil, c.upsert(q)
+	case route == "collections/release":
+		c.released = true
+		return nil, 0
+	case route == "indexes/create", route == "indexes/drop":
+		c.unindexed = route == "indexes/drop"
+		return nil, 0
+	case route == "collections/load" && c.unindexed:
+		return nil, noIndex
+	case route == "collections/load":
+		c.released = false
+		return nil, 0
+	case c.released:
+		return nil, notLoaded
 	case route == "entities/search":
 		return c.search(q)
 	}

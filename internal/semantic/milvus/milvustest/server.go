@@ -128,3 +128,11 @@ func (s *Server) direct(route string, request map[string]any) []byte {
 	s.backend.ServeHTTP(reply, r)
 	return reply.Body.Bytes()
 }
+
+// Release unloads a collection, and drops its index if asked, which leaves it as a creation that was cut short does.
+func (s *Server) Release(name string, dropIndex bool) {
+	s.direct("collections/release", map[string]any{"collectionName": name})
+	if dropIndex {
+		s.direct("indexes/drop", map[string]any{"collectionName": name, "indexName": "vector"})
+	}
+}
