@@ -195,7 +195,7 @@ func TestFilesCannotPoseAsTheTool(t *testing.T) {
 	outline := f.explore(engine, pipeline.ExploreQuery{Target: "a.md"})
 	chunk, err := engine.GetChunk(t.Context(), f.root, pipeline.ChunkQuery{ID: outline.Results[0].ID})
 	f.must(err)
-	setOff := regexp.MustCompile(`(?m)^ [^|\n]* \| .*$|"[^"\n]*"`)
+	setOff := regexp.MustCompile(`(?m)^[^|\n]*\|.*$|"[^"\n]*"`)
 	for _, text := range []string{
 		outline.Text(), chunk.Text(), f.explore(engine, pipeline.ExploreQuery{}).Text(), f.symbols(engine, pipeline.SymbolQuery{Name: "mark"}).Text(),
 		f.references(engine, pipeline.ReferenceQuery{Name: "mark"}).Text(), f.references(engine, pipeline.ReferenceQuery{Name: "mark", Relation: "callees"}).Text(),

@@ -40,16 +40,28 @@ func (s *Text) heading(line Source) {
 		at = position{path: line.Path}
 		s.Line("%s", Path(line.Path))
 	}
-	heading := line.Remark
-	if line.Under != "" {
-		heading = "in " + Name(line.Under) + line.Remark
-	} else if heading != "" {
-		heading = topLevel + heading
-	}
+	heading := line.title()
 	if isEvident := line.Defines && line.Remark == ""; heading != at.heading && !isEvident {
 		s.Line("%s", cmp.Or(heading, topLevel))
 	}
 	s.at = position{line.Path, heading}
+}
+
+// title is empty for a plain line at the top level, which needs no heading straight after its path.
+func (line Source) title() string {
+	const longestName = 120
+	switch {
+	case line.Under != "":
+		return "in " + Name(Clip(line.Under, 0, longestName)) + line.Remark
+	case line.Remark != "":
+		return topLevel + line.Remark
+	}
+	return ""
+}
+
+// HeadingSize returns the most that the line's heading takes.
+func (line Source) HeadingSize() int {
+	return len(Harmless(cmp.Or(line.title(), topLevel))) + len("\n")
 }
 
 const topLevel = "top level"

@@ -1,11 +1,10 @@
 package search
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode/utf8"
 
 	"sindexer/internal/render"
 	"sindexer/internal/render/snippet"
@@ -18,10 +17,6 @@ const (
 	hitFrame   = len(`{"file_path":"","relative_path":"","content":"","language":"","start_line":,"end_line":,` +
 		`"score":,"id":"","symbol":"","kind":""},`)
 	cutFrame = len(`,"cut":"line clipped; of lines -"`)
-	// leastContent is the smallest snippet worth a hit.
-	leastContent = 100
-	// shortestContent is the same for the only hit of a reply.
-	shortestContent = 16
 )
 
 const (
@@ -30,22 +25,60 @@ const (
 	droppedSize    = len(droppedWarning) + len(`00"",`)
 )
 
-func (d *draft) size() render.Cost {
+func (d *draft) form(q *Query) render.Form {
+	if q.Compact {
+		return render.Listed(d.lastLine())
+	}
+	return render.Form{}
+}
+
+// costsOf returns what each hit takes in the form that a query asks for.
+func costsOf(drafts []draft, q *Query) []render.Cost {
+	costs, listed := make([]render.Cost, len(drafts)), map[string]bool{}
+	for i := range drafts {
+		d := &drafts[i]
+		var c render.Cost
+		if q.Compact {
+			c = d.listedFrame(q, drafts[:i], listed)
+		} else {
+			c = d.jsonFrame()
+		}
+		if c.Whole = d.form(q).LinesSize(d.text); d.clipped {
+			c.Whole += c.Cut
+		}
+		c.Least = min(c.Whole, leastFor(q)+c.Cut)
+		costs[i] = c
+	}
+	return costs
+}
+
+func (d *draft) jsonFrame() render.Cost {
 	var digits [64]byte
 	lineNumbers := 2 * len(strconv.AppendInt(digits[:0], int64(d.lastLine()), 10))
 	score := len(strconv.AppendFloat(digits[:0], float64(d.Score), 'f', -1, 32))
-	s := render.Cost{Frame: hitFrame + lineNumbers + score + d.explanationSize(), Cut: cutFrame + lineNumbers, Whole: snippet.Cost(d.text)}
-	if d.clipped {
-		s.Whole += s.Cut
-	}
-	s.Least = min(s.Whole, leastContent+s.Cut)
+	c := render.Cost{Frame: hitFrame + lineNumbers + score + d.explanationSize(), Cut: cutFrame + lineNumbers}
 	if d.Root != "" {
-		s.Frame += len(`"root":"",`)
+		c.Frame += len(`"root":"",`)
 	}
 	for _, field := range [...]string{d.FilePath, d.RelativePath, d.Root, d.Language, d.ID, d.Symbol, d.Kind} {
-		s.Frame += stringSize(field)
+		c.Frame += render.JSONSize(field)
 	}
-	return s
+	return c
+}
+
+// listedFrame measures the path and the heading that a hit adds to those before it.
+func (d *draft) listedFrame(q *Query, before []draft, listed map[string]bool) render.Cost {
+	c := render.Cost{Cut: len(clippedMark)}
+	if !listed[d.RelativePath] {
+		listed[d.RelativePath], c.Frame = true, len(render.Path(d.RelativePath))+len("\n")
+	}
+	if !q.findsLines() {
+		c.Cut += len(" (of lines -)") + 2*len(strconv.Itoa(d.lastLine()))
+	} else if n := len(before); n > 0 && before[n-1].RelativePath == d.RelativePath && before[n-1].Symbol == d.Symbol {
+		return c
+	}
+	c.Frame += d.passage(q.findsLines()).HeadingSize()
+	return c
 }
 
 func (d *draft) explanationSize() int {
@@ -56,75 +89,80 @@ func (d *draft) explanationSize() int {
 	return len(`,"explain":`) + len(encoded)
 }
 
-// stringSize is the most that the inside of a JSON string takes, even if the text is not UTF-8.
-func stringSize(text string) int {
-	size := snippet.Cost(text)
-	if !utf8.ValidString(text) {
-		size += strings.Count(string([]rune(text)), "\ufffd") * len(`\ufffd`)
-	}
-	return size
-}
-
-// fitWarnings shortens the warnings, the last first, if they take more than room. It returns what they take.
-func (r *Results) fitWarnings(room int) (taken int) {
-	const frame, ellipsis = len(`"",`), "..."
-	for i, warning := range r.Warnings {
-		size := stringSize(warning) + frame
-		if taken+size+len(ellipsis)+frame > room {
-			start := snippet.Start([]byte(strings.ToValidUTF8(warning, "?")), room-taken-frame-len(ellipsis))
-			r.Warnings = append(r.Warnings[:i], string(start)+ellipsis)
-			return taken + stringSize(r.Warnings[i]) + frame
-		}
-		taken += size
-	}
-	return taken
-}
-
 // fill adds the hits within the query's budget. Snippets shrink first, and then the last hits are dropped.
 func (r *Results) fill(drafts []draft, q *Query) {
-	room := render.BytesOfTokens(q.MaxTokens) - replyFrame
-	if r.Total != nil {
+	room, form, notice := render.BytesOfTokens(q.MaxTokens)-replyFrame, render.Form{}, droppedSize
+	if q.Compact {
+		room, form, notice = render.BytesOfTokens(q.MaxTokens)-longestHead, render.Listed(0), len("note: \n"+noRoomWarning)
+		if q.findsLines() && q.Context == 0 {
+			for i := range drafts {
+				drafts[i].dropIndentation()
+			}
+		}
+	} else if r.Total != nil {
 		room -= totalFrame
 	}
-	room -= r.fitWarnings(room - droppedSize*min(len(drafts), 1))
-	sizes := make([]render.Cost, len(drafts))
-	for i := range drafts {
-		sizes[i] = drafts[i].size()
-	}
-	if render.CountFitting(slices.Values(sizes), room) < len(drafts) {
-		room -= droppedSize
-		if first := &sizes[0]; room-first.Frame >= first.Cut+shortestContent { // a short snippet is better than no hit
+	var taken int
+	r.Warnings, taken = form.FitWarnings(r.Warnings, room-notice*min(len(drafts), 1))
+	room -= taken
+	costs := costsOf(drafts, q)
+	if render.CountFitting(slices.Values(costs), room) < len(drafts) {
+		room -= notice
+		if first := &costs[0]; room-first.Frame >= first.Cut+shortestContent { // a short snippet is better than no hit
 			first.Least = min(first.Least, room-first.Frame)
 		}
-		kept := render.CountFitting(slices.Values(sizes), room)
+		kept := render.CountFitting(slices.Values(costs), room)
 		if kept == 0 {
 			r.warn(noRoomWarning)
-		} else if kept < len(drafts) {
+		} else if kept < len(drafts) && !q.Compact { // a listing's first line says so
 			r.warn(droppedWarning, len(drafts)-kept)
 		}
 		if kept < len(drafts) {
 			r.NextOffset = q.Offset + drafts[kept].place
 		}
-		sizes = sizes[:kept]
+		costs = costs[:kept]
 	}
-	r.Hits = slices.Grow(r.Hits, len(sizes))
-	for i, budget := range render.Share(sizes, room) {
-		r.Hits = append(r.Hits, drafts[i].finish(sizes[i], budget))
+	r.Hits = slices.Grow(r.Hits, len(costs))
+	for i, budget := range allot(q, costs, room) {
+		r.Hits = append(r.Hits, drafts[i].finish(q, costs[i], budget))
 	}
 	r.Count = len(r.Hits)
 }
 
-func (d *draft) finish(s render.Cost, budget int) Hit {
+// dropIndentation trims a line that stands alone, unless the match starts in its indentation.
+func (d *draft) dropIndentation() {
+	trimmed := bytes.TrimLeft(d.text, " \t")
+	if indent := len(d.text) - len(trimmed); d.column >= indent && !bytes.Contains(d.text, []byte("\n")) {
+		d.text, d.column = trimmed, d.column-indent
+	}
+}
+
+func (d *draft) finish(q *Query, c render.Cost, budget int) Hit {
 	hit, last := d.Hit, d.lastLine()
-	if budget >= s.Whole && !d.clipped {
-		hit.Content, hit.EndLine = string(d.text), last
+	if budget >= c.Whole && !d.clipped {
+		hit.Content, hit.EndLine, hit.defines = string(d.text), last, q.Compact && d.showsDefinition()
 		return hit
 	}
-	shown := snippet.Best(d.text, d.needles, snippet.Marks{Focus: d.focus, Signature: d.signatureLine - d.StartLine, Column: d.column}, budget-s.Cut)
+	if hit.Cut = "of lines " + strconv.Itoa(d.StartLine) + "-" + strconv.Itoa(last); q.Compact && budget <= c.Cut {
+		return hit
+	}
+	marks := snippet.Marks{Focus: d.focus, Signature: d.signatureLine - d.StartLine, Column: d.column}
+	shown := snippet.Best(d.text, d.needles, marks, d.form(q), budget-c.Cut)
 	hit.Content, hit.StartLine, hit.EndLine = string(shown.Text), d.StartLine+shown.First, d.StartLine+shown.Last
-	hit.Cut = "of lines " + strconv.Itoa(d.StartLine) + "-" + strconv.Itoa(last)
 	if shown.Clipped || d.clipped {
-		hit.Cut = "line clipped; " + hit.Cut
+		hit.Cut = clippedCut + hit.Cut
 	}
 	return hit
+}
+
+// showsDefinition reports whether the text holds the line that defines the hit's symbol, and that says all of its name.
+func (d *draft) showsDefinition() bool {
+	number := d.StartLine
+	for line := range bytes.Lines(d.text) {
+		if number == d.signatureLine {
+			return showsItsName(line, d.Symbol)
+		}
+		number++
+	}
+	return false
 }

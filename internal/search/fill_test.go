@@ -40,3 +40,23 @@ func TestWarningsAndOddNamesKeepTheBudget(t *testing.T) {
 		}
 	})
 }
+
+func TestAListingKeepsTheBudget(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		r := Results{Confidence: "medium", Warnings: rapid.SliceOfN(rapid.String(), 0, 3).Draw(t, "warnings")}
+		q := Query{Compact: true, hasOwnBudget: true, MaxTokens: rapid.IntRange(render.MinTokens, 600).Draw(t, "tokens")}
+		if rapid.Bool().Draw(t, "lines") {
+			q.Mode, r.Total = ModeExact, new(1<<30)
+		}
+		drafts := make([]draft, rapid.IntRange(0, 12).Draw(t, "hits"))
+		for i := range drafts {
+			lines := rapid.SliceOfN(rapid.String(), 1, 20).Draw(t, "text")
+			drafts[i] = draft{text: []byte(strings.Join(lines, "\n")), focus: -1, place: i, Hit: Hit{
+				RelativePath: strings.Repeat("a:", 1+i/3), Symbol: rapid.String().Draw(t, "symbol"), StartLine: 1 + 90*i,
+			}}
+		}
+		if r.fill(drafts, &q); len(r.Text()) > q.MaxTokens*render.BytesPerToken {
+			t.Fatalf("%d bytes for %d tokens:\n%s", len(r.Text()), q.MaxTokens, r.Text())
+		}
+	})
+}

@@ -172,7 +172,7 @@ func (s *lineSearch) draftOf(t *scan.Target, line scan.Excerpt) draft {
 		if chunk, text := s.Chunk(at), s.Texts.Chunk(at); text != nil {
 			d.ID, chunk.Span = roots.ChunkID(name, &chunk), symbol.Span{End: uint32(len(text))}
 			title, kind := graph.Label(&chunk, text, line.Number)
-			d.Symbol, d.Kind = title, kind.String()
+			d.Symbol, d.Kind, d.signatureLine = title, kind.String(), definedOn(&chunk, title, line.Number)
 		}
 	}
 	return d

@@ -18,6 +18,8 @@ const (
 	DefaultLimit = 10
 	// DefaultLineLimit is the limit in the modes whose hits are lines.
 	DefaultLineLimit = 40
+	// DefaultCompactLineLimit takes its place in a Compact query, where a line costs far less.
+	DefaultCompactLineLimit = 200
 )
 
 // The modes of a [Query].
@@ -41,7 +43,7 @@ type Query struct {
 	// Text is any string: words, identifiers, code or a pasted error. "Quoted phrases", +required terms,
 	// NOT term, language:NAME and relative_path:PATH have a meaning of their own.
 	Text string
-	// SimilarTo is the id of a chunk, to find others like it.
+	// SimilarTo is the id of a chunk, or path:line, to find other chunks like it.
 	SimilarTo string
 	// Mode is one of [QueryModes]; empty means ModeAuto.
 	Mode string
@@ -66,6 +68,12 @@ type Query struct {
 	MaxTokens int
 	// Explain adds each hit's score by signal. The default budget grows to hold them.
 	Explain bool
+	// Compact fits the reply's Text to the budget, in place of its JSON. The default budget then stays within 36 KB,
+	// and a matching line without Context loses its indentation.
+	Compact bool
+
+	// hasOwnBudget says that the caller gave MaxTokens.
+	hasOwnBudget bool
 }
 
 func (q *Query) criteria(parsed query.Query) filter.Criteria {

@@ -45,6 +45,9 @@ type Hit struct {
 	Cut string `json:"cut,omitempty"`
 	// Explain holds each signal's share of the score, if the query asked for it.
 	Explain map[string]float32 `json:"explain,omitempty"`
+
+	// defines says that Content shows the definition of Symbol, so that a listing need not name it.
+	defines bool
 }
 
 func (r *Results) warn(format string, arguments ...any) {

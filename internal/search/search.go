@@ -24,13 +24,13 @@ func Run(ctx context.Context, registry *roots.Registry, path string, q Query) (R
 	if err := q.validate(); err != nil {
 		return Results{}, err
 	}
-	find, limit := searchOne, DefaultLimit
+	find, limitGiven := searchOne, q.Limit > 0
 	if q.findsLines() {
-		find, limit = searchLines, DefaultLineLimit
+		find = searchLines
 	} else if len(q.Also) > 0 {
 		find = searchSeveral
 	}
-	asked := cmp.Or(q.Limit, limit)
+	asked := cmp.Or(q.Limit, defaultLimit(&q))
 	q.Limit = min(asked, limits.MaxLimit)
 	p, err := find(ctx, registry, path, &q)
 	if err != nil {
@@ -39,10 +39,13 @@ func Run(ctx context.Context, registry *roots.Registry, path string, q Query) (R
 	if asked > q.Limit && p.NextOffset > 0 {
 		p.warn("a page has at most %d hits; use next_offset for the rest", limits.MaxLimit)
 	}
-	if q.MaxTokens == 0 {
-		q.MaxTokens = render.DefaultMaxTokens * max(q.Limit, limit) / limit
+	if q.hasOwnBudget = q.MaxTokens > 0; !q.hasOwnBudget {
+		q.MaxTokens = defaultTokens(&q, limitGiven)
 		for i := range p.drafts { // explanations take nothing from the snippets, unless the caller has set a bound
 			q.MaxTokens += p.drafts[i].explanationSize() / render.BytesPerToken
+		}
+		if q.Compact {
+			q.MaxTokens = min(q.MaxTokens, render.LongestMaxTokens)
 		}
 	}
 	fillPage(registry, &p, &q)
@@ -188,6 +191,7 @@ func namedIn(text string) roots.LargeTest {
 func fillPage(registry *roots.Registry, p *page, q *Query) {
 	whole := *q
 	whole.Offset, whole.Limit, whole.MaxTokens, whole.Context, whole.Explain = 0, 0, 0, 0, false
+	whole.Compact, whole.hasOwnBudget = false, false
 	paged := registry.Paged(p.folder, whole)
 	if q.Offset > 0 && paged.HasShifted(q.Offset, p.order.Before(q.Offset)) {
 		p.Warnings = append([]string{roots.ShiftedWarning}, p.Warnings...) // the last are the first to be cut

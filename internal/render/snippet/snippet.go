@@ -7,6 +7,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"sindexer/internal/render"
 	"sindexer/internal/search/rank"
 )
 
@@ -19,30 +20,6 @@ type Snippet struct {
 	Clipped bool
 }
 
-// Cost returns the length of text as the content of a JSON string.
-func Cost[T string | []byte](text T) int {
-	cost := len(text)
-	for ; len(text) >= 4; text = text[4:] {
-		cost += int(escapeCost[text[0]] + escapeCost[text[1]] + escapeCost[text[2]] + escapeCost[text[3]])
-	}
-	for i := range len(text) {
-		cost += int(escapeCost[text[i]])
-	}
-	return cost
-}
-
-// escapeCost is how many bytes more than one a byte may need. 0xE2 starts U+2028 and U+2029, which are escaped.
-var escapeCost = func() (costs [256]uint8) {
-	for c := range ' ' {
-		costs[c] = 5
-	}
-	for _, c := range "\n\t\r\"\\" {
-		costs[c] = 1
-	}
-	costs[0xE2] = 3
-	return costs
-}()
-
 // Marks are lines of a text, counted from 0. A negative one is not set.
 type Marks struct {
 	// Focus has to be shown.
@@ -53,14 +30,14 @@ type Marks struct {
 	Column int
 }
 
-// Best returns the run of lines of text that has most of the needles and costs at most budget.
-func Best(text []byte, needles []rank.Needle, marks Marks, budget int) Snippet {
+// Best returns the run of lines of text that has most of the needles and costs at most budget in a form.
+func Best(text []byte, needles []rank.Needle, marks Marks, form render.Form, budget int) Snippet {
 	needles = needles[:min(len(needles), 64)]
 	var room [96]line // enough for most chunks
-	lines := appendLines(room[:0], text, needles)
+	lines := appendLines(room[:0], text, needles, form)
 	first, last := bestWindow(text, lines, needles, marks, budget)
 	if lines[first].cost > budget {
-		return Snippet{clip(text[lines[first].start:lines[first].end], needles, marks.Column, budget), first, first, true}
+		return Snippet{clip(text[lines[first].start:lines[first].end], needles, marks.Column, form, budget-form.LineFrame()), first, first, true}
 	}
 	for last > first && len(bytes.TrimSpace(text[lines[last].start:lines[last].end])) == 0 {
 		last--
@@ -75,7 +52,7 @@ type line struct {
 }
 
 // appendLines finds the lines and their needles.
-func appendLines(lines []line, text []byte, needles []rank.Needle) []line {
+func appendLines(lines []line, text []byte, needles []rank.Needle, form render.Form) []line {
 	var finder rank.Finder
 	for _, needle := range needles {
 		finder.Add(needle.Text)
@@ -83,7 +60,7 @@ func appendLines(lines []line, text []byte, needles []rank.Needle) []line {
 	start := 0
 	at, found := finder.Next(text, 0)
 	for content := range bytes.SplitSeq(text, []byte("\n")) {
-		l := line{start: start, end: start + len(content), cost: Cost(content) + Cost("\n")}
+		l := line{start: start, end: start + len(content), cost: form.Size(content) + form.LineFrame()}
 		for ; at < l.end; at, found = finder.Next(text, at+1) {
 			l.needles |= found
 		}
@@ -164,7 +141,7 @@ func worthOf(window []line, needles []rank.Needle) (worth float64) {
 }
 
 // clip cuts a long line down to the stretch around its weightiest needle, or else around an offset.
-func clip(text []byte, needles []rank.Needle, at, budget int) []byte {
+func clip(text []byte, needles []rank.Needle, at int, form render.Form, budget int) []byte {
 	lower, weight := lowerASCII(text), 0.0
 	for _, needle := range needles {
 		if found := bytes.Index(lower, []byte(needle.Text)); found >= 0 && needle.Weight > weight {
@@ -173,24 +150,11 @@ func clip(text []byte, needles []rank.Needle, at, budget int) []byte {
 	}
 	at = min(at, len(text))
 	start := max(0, at-budget/4)
-	for start < at && Cost(text[start:at]) > budget/2 { // escapes must not push it out
+	for start < at && form.Size(text[start:at]) > budget/2 { // escapes must not push it out
 		start += (at - start + 1) / 2
 	}
 	for start < at && !utf8.RuneStart(text[start]) {
 		start++
 	}
-	return Start(text[start:], budget)
-}
-
-// Start returns as many whole characters from the start of text as a budget allows.
-func Start(text []byte, budget int) []byte {
-	end := 0
-	for end < len(text) {
-		_, size := utf8.DecodeRune(text[end:])
-		if budget -= Cost(text[end : end+size]); budget < 0 {
-			break
-		}
-		end += size
-	}
-	return text[:end]
+	return form.Start(text[start:], budget)
 }

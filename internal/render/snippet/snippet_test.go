@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"sindexer/internal/render"
 	"sindexer/internal/search/rank"
 )
 
@@ -18,8 +19,8 @@ func TestCostBoundsTheJSON(t *testing.T) {
 		var sent bytes.Buffer
 		encoder := json.NewEncoder(&sent)
 		encoder.SetEscapeHTML(false)
-		if err := encoder.Encode(text); err != nil || sent.Len()-len("\"\"\n") > Cost(text) {
-			t.Fatalf("%s costs more than %d; %v", &sent, Cost(text), err)
+		if err := encoder.Encode(text); err != nil || sent.Len()-len("\"\"\n") > render.JSONSize(text) {
+			t.Fatalf("%s costs more than %d; %v", &sent, render.JSONSize(text), err)
 		}
 	})
 }
@@ -29,10 +30,10 @@ func TestBestShowsTheWeightiestLines(t *testing.T) {
 	text := []byte(filler + "a Cache\n" + filler + "evictOldest(cache)\n" + filler + "the end")
 	needles := []rank.Needle{{Text: "cach", Weight: 1}, {Text: "evict", Weight: 3}}
 	for want, got := range map[string]Snippet{
-		"evictOldest": Best(text, needles, Marks{Focus: -1, Signature: -1}, 60),
-		"a Cache":     Best(text, needles, Marks{Focus: 20, Signature: -1}, 60),
-		"the end":     Best(text, []rank.Needle{{Text: "end", Weight: 1}}, Marks{Focus: -1, Signature: -1}, 60),
-		"nothing":     Best(text, nil, Marks{Focus: -1, Signature: -1}, 60),
+		"evictOldest": Best(text, needles, Marks{Focus: -1, Signature: -1}, render.Form{}, 60),
+		"a Cache":     Best(text, needles, Marks{Focus: 20, Signature: -1}, render.Form{}, 60),
+		"the end":     Best(text, []rank.Needle{{Text: "end", Weight: 1}}, Marks{Focus: -1, Signature: -1}, render.Form{}, 60),
+		"nothing":     Best(text, nil, Marks{Focus: -1, Signature: -1}, render.Form{}, 60),
 	} {
 		if !bytes.Contains(got.Text, []byte(want)) || got.Clipped {
 			t.Errorf("%q is not in %q", want, got.Text)
@@ -42,8 +43,8 @@ func TestBestShowsTheWeightiestLines(t *testing.T) {
 
 func TestALongLineIsClippedAroundItsNeedle(t *testing.T) {
 	pad := strings.Repeat("é", 500)
-	got := Best([]byte(pad+"NEEDLE"+pad), []rank.Needle{{Text: "needle", Weight: 1}}, Marks{Focus: -1, Signature: -1}, 101)
-	if !got.Clipped || !bytes.Contains(got.Text, []byte("NEEDLE")) || !utf8.Valid(got.Text) || Cost(got.Text) > 101 {
+	got := Best([]byte(pad+"NEEDLE"+pad), []rank.Needle{{Text: "needle", Weight: 1}}, Marks{Focus: -1, Signature: -1}, render.Form{}, 101)
+	if !got.Clipped || !bytes.Contains(got.Text, []byte("NEEDLE")) || !utf8.Valid(got.Text) || render.JSONSize(string(got.Text)) > 101 {
 		t.Errorf("got %q", got.Text)
 	}
 }
@@ -52,9 +53,9 @@ func TestBestIsExactLinesWithinBudget(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		lines := rapid.SliceOfN(rapid.StringOfN(rapid.RuneFrom([]rune("ab \t\"é—")), 0, 40, -1), 1, 30).Draw(t, "lines")
 		focus, budget := rapid.IntRange(-1, len(lines)-1).Draw(t, "focus"), rapid.IntRange(1, 300).Draw(t, "budget")
-		got := Best([]byte(strings.Join(lines, "\n")), []rank.Needle{{Text: "ab", Weight: 1}, {Text: "é", Weight: 2}}, Marks{Focus: focus, Signature: -1}, budget)
+		got := Best([]byte(strings.Join(lines, "\n")), []rank.Needle{{Text: "ab", Weight: 1}, {Text: "é", Weight: 2}}, Marks{Focus: focus, Signature: -1}, render.Form{}, budget)
 		want := strings.Join(lines[got.First:got.Last+1], "\n")
-		if Cost(got.Text) > budget || !strings.Contains(want, string(got.Text)) || !got.Clipped && string(got.Text) != want {
+		if render.JSONSize(string(got.Text)) > budget || !strings.Contains(want, string(got.Text)) || !got.Clipped && string(got.Text) != want {
 			t.Fatalf("%q for lines %q", got.Text, want)
 		}
 		if focus >= 0 && strings.TrimSpace(lines[focus]) != "" && (focus < got.First || focus > got.Last) {
@@ -65,7 +66,7 @@ func TestBestIsExactLinesWithinBudget(t *testing.T) {
 
 func TestASmallSnippetKeepsTheSignature(t *testing.T) {
 	text := []byte("/**\n * " + strings.Repeat("words ", 9) + "\n */\nvoid elect(int leader) {\n" + strings.Repeat("  step();\n", 9) + "  a(leader);\n  elect(leader);\n}")
-	got := Best(text, []rank.Needle{{Text: "elect", Weight: 1}, {Text: "leader", Weight: 1}}, Marks{Focus: -1, Signature: 3}, 60)
+	got := Best(text, []rank.Needle{{Text: "elect", Weight: 1}, {Text: "leader", Weight: 1}}, Marks{Focus: -1, Signature: 3}, render.Form{}, 60)
 	if !bytes.HasPrefix(got.Text, []byte("void elect")) {
 		t.Errorf("got %q", got.Text)
 	}
