@@ -14,6 +14,9 @@ type Section struct {
 	offset int
 }
 
+// Len returns the section's length.
+func (s *Section) Len() int { return len(s.data) }
+
 // All returns the whole section.
 func (s *Section) All() []byte { return s.Bytes(0, len(s.data)) }
 

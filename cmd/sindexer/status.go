@@ -37,6 +37,9 @@ func showStatus(p *page, status pipeline.Status) {
 	p.field("chunks", fmt.Sprint(status.TotalChunks))
 	p.field("size", byteSize(status.IndexBytes)+" of index for "+byteSize(status.IndexedBytes)+" of text")
 	p.field("languages", languageCounts(status.Languages))
+	if status.GraphMissing > 0 {
+		p.field("graph", fmt.Sprintf("%d files to parse when it is first needed", status.GraphMissing))
+	}
 	p.field("freshness", status.Freshness)
 	if semantic := status.Semantic; semantic != nil {
 		p.field("model", semantic.Model)

@@ -12,6 +12,7 @@ import (
 
 	"sindexer/internal/config"
 	"sindexer/internal/files/walk"
+	"sindexer/internal/index/factstore"
 	"sindexer/internal/index/live"
 	"sindexer/internal/roots"
 	"sindexer/internal/semantic/milvus"
@@ -95,6 +96,9 @@ func checkCollection(ctx context.Context, registry *roots.Registry, c Collection
 	}
 	checks := []Check{NewCheck("index", fmt.Sprintf("%s: %d chunks, every page intact", c.Root, c.RowCount),
 		live.Verify(store), "run 'sindexer index --force' on "+c.Root)}
+	if err := factstore.Verify(registry.Home.FactStore(c.Name)); err != nil {
+		checks = append(checks, NewCheck("graph", "", err, "run 'sindexer index --force' on "+c.Root))
+	}
 	fingerprints, _ := registry.Home.Fingerprints(c.Name) // the cache's check covers permissions
 	for _, fingerprint := range fingerprints {
 		err := vectors.Verify(registry.Home.VectorStore(c.Name, fingerprint))

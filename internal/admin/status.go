@@ -35,6 +35,8 @@ type Status struct {
 	Error        string `json:"error,omitempty"`
 	IndexedBytes int64  `json:"indexed_bytes"`
 	IndexBytes   int64  `json:"index_bytes"`
+	// GraphMissing counts the files of code that the next call about references has to parse first.
+	GraphMissing int `json:"graph_missing,omitempty"`
 	// Languages counts the indexed files of each language.
 	Languages map[string]int `json:"languages"`
 	// Skipped lists what is not indexed, by reason. A folder's path ends in a slash.
@@ -115,6 +117,12 @@ func statusOnce(ctx context.Context, registry *roots.Registry, path string, opti
 	status.Root, status.Freshness = root, report.Freshness
 	status.addState(&report)
 	status.addFiles(&report, pathLister{f, options.AllPaths}, options.Drift)
+	table, err := index.Facts.Stored(report.Snapshot)
+	if err != nil {
+		return status, err
+	}
+	defer table.Release()
+	status.IndexBytes, status.GraphMissing = status.IndexBytes+table.Size(), table.Missing()
 	addSemantic(&status, index, report.Snapshot)
 	return status, nil
 }

@@ -9,8 +9,10 @@ import (
 	"strings"
 	"sync"
 
+	"sindexer/internal/index/factstore"
 	"sindexer/internal/index/live"
 	"sindexer/internal/index/segment"
+	"sindexer/internal/navigate/factindex"
 	"sindexer/internal/navigate/graph"
 	"sindexer/internal/parse/symbol"
 	"sindexer/internal/render"
@@ -25,6 +27,9 @@ type navigation struct {
 	// call is the caller's context, and ctx also ends at the time limit of a scan.
 	call, ctx context.Context
 	graph     *graph.Graph
+	// table and index are made at first need; see [navigation.facts].
+	table *factstore.Table
+	index *factindex.Index
 	// needs, if set by the answer, picks large files that it needs beside those that the graph has missed.
 	needs roots.LargeTest
 }
@@ -46,7 +51,10 @@ func navigate(ctx context.Context, registry *roots.Registry, path string, paging
 			if page.Partial {
 				page.Warn(roots.UnfinishedWarning, v.Missing)
 			}
-			err := answer(n, page)
+			err := func() error {
+				defer n.release()
+				return answer(n, page)
+			}()
 			if failure := cmp.Or(n.graph.Err(), ctx.Err()); failure != nil {
 				return failure
 			}
@@ -63,7 +71,7 @@ func navigate(ctx context.Context, registry *roots.Registry, path string, paging
 }
 
 func (n *navigation) needsLarge(file *segment.File, summary segment.Summary) bool {
-	return n.needs != nil && n.needs(file, summary) || n.graph.Needs(summary)
+	return n.needs != nil && n.needs(file, summary) || n.graph.Needs(summary) || n.index != nil && n.index.Needs(summary)
 }
 
 func checkName(name string) error {

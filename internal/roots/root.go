@@ -11,6 +11,7 @@ import (
 
 	"sindexer/internal/config"
 	"sindexer/internal/files/walk"
+	"sindexer/internal/index/factstore"
 	"sindexer/internal/index/home"
 	"sindexer/internal/index/live"
 	"sindexer/internal/search/scan"
@@ -26,12 +27,14 @@ type Root struct {
 	name     string
 	lastUse  uint64
 	Vectors  *semantic.Slot
+	Facts    *factstore.Store
 	scans    atomic.Int64
 	sketches scan.Sketches
 }
 
 func (o *Root) close() {
 	o.Vectors.Close()
+	o.Facts.Close()
 	o.Close()
 }
 
@@ -55,6 +58,7 @@ func (r *Registry) OpenRoot(root string) (*Root, error) {
 		r.makeRoom()
 		index = &Root{Index: live.Open(root, r.Home.IndexOf(root), &r.Shared), name: home.NameOf(root)}
 		index.Vectors = r.Semantic.SlotFor(index.Index)
+		index.Facts = factstore.Open(index.Index, r.Home.FactStore(index.name), r.Home.Index(index.name), &r.Shared)
 		r.indexes[root] = index
 	}
 	r.uses++
@@ -91,7 +95,11 @@ func (r *Registry) RemoveIndex(ctx context.Context, root, name string) error {
 	if index != nil {
 		index.close()
 	}
-	return r.Home.Index(name).Remove(ctx)
+	// The index goes first, since no process begins to store facts without one.
+	if err := r.Home.Index(name).Remove(ctx); err != nil {
+		return err
+	}
+	return r.Home.FactStore(name).Remove(ctx)
 }
 
 // makeRoom closes the idle indexes that were used longest ago, if too many are open.

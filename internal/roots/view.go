@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"sindexer/bm25"
 	"sindexer/internal/files/paths"
@@ -27,6 +28,7 @@ type View struct {
 	Texts *live.Texts
 	// project is made at first need; see [View.Unity].
 	project *unityproject.Project
+	began   time.Time
 
 	// Stored is the snapshot before [View.Reach] added large files to it, of which Reached counts the bytes.
 	// Only it may be given to a model. LeftOut marks the large files that the call needs.
@@ -39,6 +41,7 @@ type View struct {
 // damaged, or files change under it, it mends the index and calls answer again.
 func (r *Registry) Read(ctx context.Context, path string, answer func(*View) error) error {
 	const attempts = 4
+	began := time.Now()
 	f, err := r.ResolveFolder(path)
 	if err != nil {
 		return err
@@ -48,11 +51,12 @@ func (r *Registry) Read(ctx context.Context, path string, answer func(*View) err
 		if err != nil {
 			return err
 		}
-		v := View{Folder: f, Root: index}
+		v := View{Folder: f, Root: index, began: began}
 		if v.Snapshot, v.Missing, err = index.Current(ctx); err == nil {
 			v.Stored, v.Texts = v.Snapshot, v.Snapshot.Texts()
 			err = func() error {
 				defer v.Stored.Release()
+				defer r.FollowWithFacts(index, v.Stored)
 				return storage.Guard(func() error { return answer(&v) })
 			}()
 		}

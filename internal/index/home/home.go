@@ -24,6 +24,14 @@ func (d Dir) Index(name string) *storage.Store {
 // IndexOf returns the store of a root's index.
 func (d Dir) IndexOf(root string) *storage.Store { return d.Index(NameOf(root)) }
 
+// Facts holds the facts of each root's code.
+func (d Dir) Facts() string { return filepath.Join(string(d), "facts") }
+
+// FactStore returns the store of the facts that go with an index's name.
+func (d Dir) FactStore(name string) *storage.Store {
+	return storage.NewStore(filepath.Join(d.Facts(), name))
+}
+
 // Vectors holds, for each root, its consent and a store of vectors for each model.
 func (d Dir) Vectors() string { return filepath.Join(string(d), "vectors") }
 

@@ -3,11 +3,14 @@ package segment
 import (
 	"bytes"
 
-	"github.com/cespare/xxhash/v2"
+	"sindexer/internal/parse/facts"
 )
 
 // NameHash identifies a name, case included. Of a qualified name such as Plug.Conn only the last part counts.
-func NameHash(name []byte) uint32 { return uint32(xxhash.Sum64(lastPart(name))) }
+func NameHash(name []byte) uint32 { return ShortName(facts.NameOf(lastPart(name))) }
+
+// ShortName returns the NameHash of a name in facts.
+func ShortName(name facts.Name) uint32 { return uint32(name) }
 
 // OwnerHash is a short NameHash, which is enough to tell the owners of one name apart.
 func OwnerHash(name []byte) uint16 { return uint16(NameHash(name)) }

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"sindexer/internal/parse"
+	"sindexer/internal/parse/facts"
 )
 
 // A file of code that is too large to index gets a summary in place of chunks: the sorted hashes of its names, each
@@ -135,6 +136,13 @@ func (s Summary) Defines(name string) bool {
 	return s.find(hash) == hash
 }
 
+// MayHave reports whether the file's facts may have a key. It goes by the words of the text.
+func (s Summary) MayHave(key facts.Key) bool {
+	kind, name := key.Split()
+	hash := ShortName(name) | definedBit
+	return kind == facts.Defines && s.find(hash) == hash || kind != facts.Defines && s.find(hash)|definedBit == hash
+}
+
 // DefinesWithPrefix reports whether the file defines a name that starts as a prefix does, in any case.
 func (s Summary) DefinesWithPrefix(prefix string) bool {
 	hash := startHash(startOf([]byte(prefix)))
@@ -157,7 +165,16 @@ func (s Summary) find(hash uint32) uint32 {
 	entry := func(i int) uint32 {
 		return binary.LittleEndian.Uint32(section.Bytes(s.start+i*summaryEntry, summaryEntry))
 	}
-	if i := sort.Search(count, func(i int) bool { return entry(i)|definedBit >= hash }); i < count {
+	// Hashes are spread evenly, so the place is near its share of the count. That spares most pages a visit.
+	guess := int(uint64(hash) * uint64(count) >> 32)
+	low, high := guess, guess
+	for step := 32; low > 0 && entry(low)|definedBit >= hash; step *= 2 {
+		low, high = max(low-step, 0), low
+	}
+	for step := 32; high < count && entry(high)|definedBit < hash; step *= 2 {
+		low, high = high, min(high+step, count)
+	}
+	if i := low + sort.Search(high-low, func(i int) bool { return entry(low+i)|definedBit >= hash }); i < count {
 		return entry(i)
 	}
 	return 0

@@ -35,6 +35,13 @@ func WithTimeLimit(ctx context.Context, d time.Duration) (context.Context, conte
 	return context.WithValue(ctx, timeLimitKey{}, limit), func() { limit.timer.Stop(); cancel() }
 }
 
+// PauseTimeLimit stops the clock of a context from [WithTimeLimit] until resume is called.
+func PauseTimeLimit(ctx context.Context) (resume func()) {
+	limit, _ := ctx.Value(timeLimitKey{}).(*timeLimit)
+	limit.addWaiting(+1)
+	return func() { limit.addWaiting(-1) }
+}
+
 type timeLimitKey struct{}
 
 type timeLimit struct {

@@ -1,0 +1,138 @@
+// Package factindex shows the stored facts of one snapshot to the resolver.
+package factindex
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"sindexer/bm25"
+	"sindexer/internal/index/factstore"
+	"sindexer/internal/index/segment"
+	"sindexer/internal/navigate/resolve"
+	"sindexer/internal/parse/facts"
+	"sindexer/internal/parse/lang"
+)
+
+// Index is a [resolve.Index] for one call and one goroutine, inside storage.Guard.
+type Index struct {
+	set    *segment.Set
+	table  *factstore.Table
+	prefix string
+	// found remembers the answers of Files.
+	found map[facts.Key][]resolve.FileID
+	// replaced holds the facts that stand in for stored ones.
+	replaced map[resolve.FileID]*facts.File
+}
+
+// New returns the index of a snapshot's files, given their table. Keys find only those whose paths have a prefix.
+func New(set *segment.Set, table *factstore.Table, prefix string) *Index {
+	return &Index{set: set, table: table, prefix: prefix, found: map[facts.Key][]resolve.FileID{}}
+}
+
+// ID returns the identifier of the file at an address.
+func ID(at bm25.Address) resolve.FileID { return resolve.FileID(at.Segment<<16 | at.Document) }
+
+// Address returns that of a file.
+func Address(file resolve.FileID) bm25.Address {
+	return bm25.Address{Segment: int(file >> 16), Document: int(uint16(file))}
+}
+
+// File returns what the keyword index knows of a file.
+func (x *Index) File(file resolve.FileID) *segment.File { return x.set.File(Address(file)) }
+
+// Files returns the files that have a key, in the order of their paths, so that no answer depends on where they are stored.
+func (x *Index) Files(key facts.Key) []resolve.FileID {
+	files, ok := x.found[key]
+	if ok {
+		return files
+	}
+	for at := range x.table.Holders(key) {
+		if x.prefix == "" || strings.HasPrefix(x.set.File(at).Path, x.prefix) {
+			files = append(files, ID(at))
+		}
+	}
+	x.sort(files)
+	x.found[key] = files
+	return files
+}
+
+func (x *Index) sort(files []resolve.FileID) {
+	slices.SortFunc(files, func(a, b resolve.FileID) int { return strings.Compare(x.Path(a), x.Path(b)) })
+}
+
+// Replace makes the index give other facts for some files, such as fuller ones with the same definitions, and find
+// them among those that refer to a name. It must come before any resolver uses the index.
+func (x *Index) Replace(files map[resolve.FileID]*facts.File, name facts.Name) {
+	key := facts.Refers.Of(name)
+	all := slices.AppendSeq(slices.Clone(x.Files(key)), maps.Keys(files))
+	x.sort(all)
+	x.replaced, x.found[key] = files, slices.Compact(all)
+}
+
+// Needs reports whether a large file, given its summary, may have a key that was looked up.
+func (x *Index) Needs(summary segment.Summary) bool {
+	for key := range x.found {
+		if summary.MayHave(key) {
+			return true
+		}
+	}
+	return false
+}
+
+// Facts returns a file's facts, which may lack their Refs.
+func (x *Index) Facts(file resolve.FileID) *facts.File {
+	if f := x.replaced[file]; f != nil {
+		return f
+	}
+	return x.table.Facts(Address(file))
+}
+
+// Imports returns those of a file, and decodes nothing else.
+func (x *Index) Imports(file resolve.FileID) []facts.Import { return x.table.Imports(Address(file)) }
+
+// Refs appends a file's references to a name, by line.
+func (x *Index) Refs(to []facts.Ref, file resolve.FileID, name facts.Name) []facts.Ref {
+	f := x.replaced[file]
+	if f == nil {
+		return x.table.Refs(to, Address(file), name)
+	}
+	for _, ref := range f.Refs {
+		if ref.Name == name {
+			to = append(to, ref)
+		}
+	}
+	return to
+}
+
+// AllRefs returns a file's references, by line.
+func (x *Index) AllRefs(file resolve.FileID) []facts.Ref {
+	if f := x.replaced[file]; f != nil {
+		return f.Refs
+	}
+	return x.table.AllRefs(Address(file))
+}
+
+// Path returns a file's path from the root.
+func (x *Index) Path(file resolve.FileID) string { return x.File(file).Path }
+
+// Language returns a file's language.
+func (x *Index) Language(file resolve.FileID) *lang.Language { return lang.Named(x.File(file).Language) }
+
+// Find returns the file that has a path.
+func (x *Index) Find(path string) (resolve.FileID, bool) {
+	at, ok := x.set.Find(path)
+	return ID(at), ok
+}
+
+// List returns the names of the files and folders in a folder, in order.
+func (x *Index) List(folder string) (names []string) {
+	start := len(strings.TrimPrefix(folder+"/", "./"))
+	for _, file := range x.set.Below(folder) {
+		if name, _, _ := strings.Cut(file.Path[start:], "/"); len(names) == 0 || name != names[len(names)-1] {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
