@@ -21,6 +21,22 @@ func WorkTree(dir string) (top string, ok bool) {
 	return top, gitDir != ""
 }
 
+// GitFolders returns the top of the work tree that holds dir, its own git folder, and the one that all worktrees of
+// its repository share. Outside a work tree all are empty.
+func GitFolders(dir string) (top, gitDir, commonDir string) {
+	sources := newSources()
+	top, gitDir = findWorkTree(filepath.Clean(dir), sources)
+	return top, gitDir, findCommonDir(gitDir, sources)
+}
+
+func findCommonDir(gitDir string, sources *sources) string {
+	if gitDir == "" {
+		return ""
+	}
+	pointer := strings.TrimRight(string(sources.read(inside(gitDir, "commondir"))), "\r\n")
+	return cmp.Or(gitconfig.Resolve(gitDir, pointer), gitDir)
+}
+
 func findWorkTree(dir string, sources *sources) (top, gitDir string) {
 	for {
 		if gitDir := findGitDir(dir, sources); gitDir != "" {
@@ -156,11 +172,7 @@ func newGitState(before *gitState) *gitState {
 // enter replaces git's part of r with that of the work tree at top, whose paths start with prefix. With no gitDir,
 // only the user's own excludes are left.
 func (g *gitState) enter(r *rules, top, prefix, gitDir string) {
-	commonDir := gitDir
-	if gitDir != "" {
-		pointer := strings.TrimRight(string(g.read(inside(gitDir, "commondir"))), "\r\n")
-		commonDir = cmp.Or(gitconfig.Resolve(gitDir, pointer), gitDir)
-	}
+	commonDir := findCommonDir(gitDir, g.sources)
 	config := gitconfig.Load(gitDir, commonDir, g.read)
 	r.git, r.repository, r.ignoreCase = nil, nil, config.IgnoreCase
 	r.user.git = [2]*layer{}
