@@ -65,7 +65,7 @@ const (
 
 var documentCauses = map[walk.Reason]string{
 	source.Damaged: "damaged", source.Encrypted: "encrypted", source.NoText: "scanned pages without text",
-	source.TooComplex: "too complex to extract",
+	source.TooComplex: "too complex to extract", source.LFSPointer: "a Git LFS pointer (git lfs pull fetches it)",
 }
 
 var beyondASCII = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^\x00-\x7f]|\\[pxu]`) })

@@ -53,3 +53,13 @@ func TestAssembliesFollowNamesAndGUIDs(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAssetWithAnEncryptedGUIDIsKnownAndItsUsesAreNotClaimed(t *testing.T) {
+	project := projectOf(t, map[string]string{
+		"Player.prefab":      "",
+		"Player.prefab.meta": "fileFormatVersion: 2\r\nguid: " + strings.Repeat("Ab+/", 13) + "Abc=\r\n",
+	})
+	if notes := strings.Join(project.Assets("Player", 1).Notes, "\n"); !strings.Contains(notes, "Player.prefab cannot be found") {
+		t.Errorf("got %s", notes)
+	}
+}

@@ -49,6 +49,10 @@ func (p *Project) Assets(name string, depth int) (answer Answer) {
 	answer.Notes = p.describe(assets)
 	seen := map[string]bool{}
 	for _, a := range assets {
+		if guid, _ := p.guidOf(a); guid.IsEncrypted() {
+			answer.Notes = append(answer.Notes, fmt.Sprintf("the uses of %s cannot be found, since its .meta file has an encrypted GUID; "+
+				"give the GUID that a scene shows for it", render.Name(p.relative(a.path))))
+		}
 		seen[a.path] = true
 	}
 	for step := 1; len(assets) > 0; step++ {

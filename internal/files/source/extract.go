@@ -20,6 +20,8 @@ const (
 	Damaged   walk.Reason = "damaged"
 	Encrypted walk.Reason = "encrypted"
 	NoText    walk.Reason = "no_text" // a scan, read without OCR
+	// LFSPointer stands for a document that Git LFS has not downloaded.
+	LFSPointer walk.Reason = "lfs_pointer"
 	// TooComplex is a document that takes more time or memory than is allowed, or gives too much text.
 	TooComplex walk.Reason = "too_complex"
 )
@@ -72,6 +74,8 @@ func (r *Reader) Load(ctx context.Context, path string, recall func(hash uint64)
 		return Text{Bytes: text.Bytes, Hash: hash, Skip: text.Skip, Extracted: text.Skip == ""}, nil
 	case reasonFor(err) != "" && f.isText:
 		return r.readOrSkip(path, info.Size(), Text{Hash: hash, Skip: walk.TooLarge})
+	case reasonFor(err) == Damaged && document.StartsWith(io.NewSectionReader(file, 0, info.Size()), "version https://git-lfs."):
+		return Text{Hash: hash, Skip: LFSPointer}, nil
 	case reasonFor(err) != "":
 		return Text{Hash: hash, Skip: reasonFor(err)}, nil
 	}

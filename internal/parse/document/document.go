@@ -65,8 +65,8 @@ func asDamaged(err error) error {
 	return fmt.Errorf("%w: %w", ErrDamaged, err)
 }
 
-// startsWith reports whether a file starts with a signature.
-func startsWith(file File, signature string) bool {
+// StartsWith reports whether a file starts with a signature.
+func StartsWith(file File, signature string) bool {
 	start := make([]byte, len(signature))
 	n, _ := file.ReadAt(start, 0)
 	return string(start[:n]) == signature

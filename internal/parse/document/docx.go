@@ -18,18 +18,18 @@ const (
 // DOCX returns the text of a Word document with its tracked changes accepted. Each paragraph and table row is a line,
 // and a heading starts with a # for each level.
 func DOCX(file File) ([]byte, error) {
-	if startsWith(file, compoundSignature) {
+	if StartsWith(file, compoundSignature) {
 		return nil, ErrEncrypted
 	}
-	text, err := readDOCX(file)
+	text, err := readDOCX(file, new(uint64(maxPackageBytes)), 0)
 	if err == nil && len(text) == 0 {
 		return nil, ErrNoText
 	}
 	return text, asDamaged(err)
 }
 
-func readDOCX(file File) ([]byte, error) {
-	archive, err := openPackage(file)
+func readDOCX(file File, left *uint64, depth int) ([]byte, error) {
+	archive, err := openPackage(file, left)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +37,14 @@ func readDOCX(file File) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := wordReader{styles: map[string]style{}}
+	links, err := archive.linksOf(main)
+	if err != nil {
+		return nil, err
+	}
+	w := wordReader{styles: map[string]style{}, archive: archive, imports: map[string]string{}, depth: depth}
+	for _, l := range links {
+		w.imports[l.id] = l.part
+	}
 	if err := archive.readPart(path.Join(path.Dir(main), "styles.xml"), w.readStyle); err != nil && !errors.Is(err, errNoPart) {
 		return nil, err
 	}
@@ -51,6 +58,17 @@ func readDOCX(file File) ([]byte, error) {
 			return nil, err
 		}
 	}
+	for _, sort := range []string{"Header", "Footer"} {
+		w.pendingHeading, w.seen = sort+"s", map[string]bool{} // the sections of a document mostly repeat theirs
+		for _, l := range links {
+			if !strings.EqualFold(l.sort, sort) {
+				continue
+			}
+			if err := archive.readPart(l.part, w.readText); err != nil && !errors.Is(err, errNoPart) {
+				return nil, err
+			}
+		}
+	}
 	return w.text, nil
 }
 
@@ -61,6 +79,13 @@ type style struct {
 }
 
 type wordReader struct {
+	archive officePackage
+	// imports has the parts that the body may take in, by id, and depth counts the documents around this one.
+	imports map[string]string
+	depth   int
+	// seen, if set, has the lines that are not to be added again.
+	seen map[string]bool
+
 	styles  map[string]style
 	styleID string // the style being read
 
@@ -132,6 +157,9 @@ func (w *wordReader) levelOf(id string) int {
 func (w *wordReader) readText(token xml.Token) error {
 	switch t := token.(type) {
 	case xml.StartElement:
+		if t.Name.Local == "altChunk" && w.skipped == 0 {
+			return w.addImport(attribute(t, "id"))
+		}
 		w.start(t)
 	case xml.EndElement:
 		w.end(t.Name.Local)
@@ -189,8 +217,11 @@ func (w *wordReader) end(name string) {
 
 func (w *wordReader) endLine() {
 	content, level := bytes.TrimRight(bytes.Map(printable, w.line), " \t\n|"), w.level
-	if w.line, w.level = w.line[:0], 0; len(content) == 0 {
+	if w.line, w.level = w.line[:0], 0; len(content) == 0 || w.seen[string(content)] {
 		return
+	}
+	if w.seen != nil {
+		w.seen[string(content)] = true
 	}
 	if w.pendingHeading != "" {
 		w.addHeading(1, []byte(w.pendingHeading))

@@ -67,3 +67,28 @@ func TestDOCXCannotExpandWithoutBound(t *testing.T) {
 		"long directory": {file: documenttest.Zip(crowded), fault: document.ErrTooLarge},
 	})
 }
+
+func TestDOCXWithOtherParts(t *testing.T) {
+	p := documenttest.Paragraph
+	importing := func(name, content string) string {
+		return documenttest.Zip(map[string]string{
+			"word/document.xml":            documenttest.Body(p("", "Before"), `<w:altChunk r:id="a"/><w:altChunk r:id="gone"/>`),
+			"word/_rels/document.xml.rels": `<Relationships><Relationship Id="a" Type="x/aFChunk" Target="/` + name + `"/></Relationships>`,
+			name:                           content,
+		})
+	}
+	const want = "Before\nCafé one\ntwo\n"
+	expect(t, document.DOCX, map[string]outcome{
+		"html": {file: importing("a.html", "<style>p{}</style><p class=x>Caf&eacute;\n o<b>ne</b><br/>two<!-- <p>no -->"), text: want},
+		"text": {file: importing("a.txt", "\uFEFFCafé one\r\ntwo"), text: want},
+		"rtf":  {file: importing("a.rtf", `{\rtf1{\fonttbl{\f0 Arial;}}Caf\'e9 {\b on}\u101?\par two}`), text: want},
+		"docx": {file: importing("a.docx", documenttest.DOCX(p("", "Café one"), p("", "two"))), text: want},
+		"web archive": {text: want, file: importing("a.mht", "Content-Type: multipart/related; boundary=b\r\n\r\n--b\r\n"+
+			"Content-Transfer-Encoding: quoted-printable\r\n\r\n<p>Caf=C3=A9 o=\r\nne<p>two\r\n--b--\r\n")},
+		"headers and footers": {text: "Body\n\n# Headers\nDraft\n\n# Footers\nAcme\n", file: documenttest.Zip(map[string]string{
+			"word/document.xml": documenttest.Body(p("", "Body")), "word/h1.xml": p("", "Draft"), "word/h2.xml": p("", "Draft"), "word/f.xml": p("", "Acme"),
+			"word/_rels/document.xml.rels": `<Relationships><Relationship Type="x/footer" Target="f.xml"/>
+				<Relationship Type="x/header" Target="h1.xml"/><Relationship Type="x/header" Target="h2.xml"/></Relationships>`,
+		})},
+	})
+}

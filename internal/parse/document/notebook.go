@@ -17,6 +17,8 @@ import (
 const (
 	maxCells     = 50_000
 	maxCellBytes = 8 << 20
+	// polyglot stands in place of a language where each cell may have its own.
+	polyglot = "polyglot"
 )
 
 type notebook struct {
@@ -24,13 +26,31 @@ type notebook struct {
 	metadata struct {
 		Kernelspec   struct{ Language string }
 		LanguageInfo struct{ Name string } `json:"language_info"`
+		Polyglot     struct {
+			KernelInfo struct{ DefaultKernelName string }
+		} `json:"polyglot_notebook"`
 	}
 }
 
 type cell struct {
-	Type   string `json:"cell_type"`
-	Source cellText
-	Input  cellText // the code in version 3 of the format
+	Type     string `json:"cell_type"`
+	Source   cellText
+	Input    cellText // the code in version 3 of the format
+	Metadata cellMetadata
+}
+
+// cellMetadata has the language that Polyglot Notebooks or VS Code give one cell.
+type cellMetadata struct{ language string }
+
+func (m *cellMetadata) UnmarshalJSON(data []byte) error {
+	var known struct {
+		Dotnet   struct{ Language string }   `json:"dotnet_interactive"`
+		Polyglot struct{ KernelName string } `json:"polyglot_notebook"`
+		VSCode   struct{ LanguageID string }
+	}
+	_ = json.Unmarshal(data, &known) // fields of other types stay empty
+	m.language = cmp.Or(known.Dotnet.Language, known.Polyglot.KernelName, known.VSCode.LanguageID)
+	return nil
 }
 
 // cellText is stored as one string or as a list of lines.
@@ -57,6 +77,9 @@ func Notebook(file File) (text []byte, err error) {
 		return nil, asDamaged(err)
 	}
 	kernel := languageName(cmp.Or(n.metadata.LanguageInfo.Name, n.metadata.Kernelspec.Language, "python"))
+	if kernel == polyglot {
+		kernel = languageName(cmp.Or(n.metadata.Polyglot.KernelInfo.DefaultKernelName, n.metadata.Kernelspec.Language, "csharp"))
+	}
 	for i, c := range n.cells {
 		content := string(cmp.Or(c.Source, c.Input))
 		if text, err = appendDivision(text, symbol.Cell, i+1, c.language(content, kernel), content); err != nil {
@@ -124,7 +147,7 @@ func each(d *json.Decoder, opener json.Delim, read func(key string) error) error
 	return nil
 }
 
-// language is the kernel's for code, unless the cell starts with a magic such as %%bash.
+// language is the kernel's for code, unless the cell names its own or starts with a magic such as %%bash or #!fsharp.
 func (c *cell) language(content, kernel string) string {
 	switch c.Type {
 	case "markdown":
@@ -135,6 +158,15 @@ func (c *cell) language(content, kernel string) string {
 			case "bash", "sh", "sql", "javascript", "js", "html", "markdown", "ruby", "perl", "r":
 				return name
 			}
+		}
+		if magic, ok := strings.CutPrefix(content, "#!"); ok {
+			switch name := languageName(magic); name {
+			case "csharp", "c#", "fsharp", "f#", "pwsh", "powershell", "sql", "javascript", "js", "html", "markdown", "python", "r":
+				return name
+			}
+		}
+		if own := languageName(strings.TrimPrefix(c.Metadata.language, "dotnet-interactive.")); own != "" && own != polyglot {
+			return own
 		}
 		return kernel
 	}

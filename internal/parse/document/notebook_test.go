@@ -9,6 +9,7 @@ import (
 
 	"sindexer/internal/parse/document"
 	"sindexer/internal/parse/document/documenttest"
+	"sindexer/internal/parse/symbol"
 )
 
 // outcome is what a reader is to make of a file.
@@ -52,4 +53,23 @@ func TestNotebook(t *testing.T) {
 		"conflict":   {file: "{\n<<<<<<< HEAD\n", fault: document.ErrDamaged},
 		"endless":    {file: `{"cells": [` + strings.Repeat("{},", 60_000) + `{}]}`, fault: document.ErrTooLarge},
 	})
+}
+
+func TestPolyglotNotebook(t *testing.T) {
+	code := func(metadata, source string) string {
+		return `{"cell_type":"code","metadata":` + metadata + `,"source":"` + source + `"}`
+	}
+	cells := []string{
+		code(`[]`, "a"), code(`{"polyglot_notebook":{"kernelName":"fsharp"}}`, "b"), code(`{}`, "#!pwsh"),
+		code(`{"vscode":{"languageId":"polyglot-notebook"}}`, "d"),
+	}
+	text, err := document.Notebook(documenttest.File(`{"cells":[` + strings.Join(cells, ",") +
+		`],"metadata":{"kernelspec":{"language":"C#"},"language_info":{"name":"polyglot-notebook"}}}`))
+	var want []byte
+	for i, cell := range [][2]string{{"c#", "a"}, {"fsharp", "b"}, {"pwsh", "#!pwsh"}, {"c#", "d"}} {
+		want = append(symbol.AppendMarker(want, symbol.Cell, i+1, cell[0]), cell[1]+"\n\n"...)
+	}
+	if err != nil || string(text) != string(want) {
+		t.Errorf("got %q, %v", text, err)
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"path"
 	"slices"
 	"strings"
 
@@ -17,13 +18,18 @@ import (
 const (
 	maxDirectoryBytes = 4 << 20
 	maxPartBytes      = 128 << 20
+	maxPackageBytes   = 256 << 20
 	maxTokenBytes     = 4 << 20
 )
 
 var errNoPart = errors.New("a part is missing")
 
 // officePackage is a ZIP archive of XML parts.
-type officePackage struct{ *zip.Reader }
+type officePackage struct {
+	*zip.Reader
+	// left is how many more bytes its parts, and those of documents inside it, may expand to.
+	left *uint64
+}
 
 // limitedFile fails with ErrTooLarge once too many bytes have been read.
 type limitedFile struct {
@@ -52,11 +58,11 @@ func (r *limitedReader) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func openPackage(file File) (officePackage, error) {
+func openPackage(file File, left *uint64) (officePackage, error) {
 	limited := &limitedFile{file, maxDirectoryBytes}
 	archive, err := zip.NewReader(limited, file.Size())
 	limited.left = math.MaxInt64
-	return officePackage{archive}, err
+	return officePackage{archive, left}, err
 }
 
 // mainPart returns the name of the part that holds the document.
@@ -74,16 +80,45 @@ func (p officePackage) mainPart() (string, error) {
 	return name, err
 }
 
-// readPart streams the tokens of a part. Entities that a document defines itself are errors, so nothing expands.
-func (p officePackage) readPart(name string, visit func(xml.Token) error) error {
+// link leads from one part to another. Its sort is the last word of its type, such as "header".
+type link struct{ id, sort, part string }
+
+// linksOf returns the links from a part to others in the package.
+func (p officePackage) linksOf(name string) (links []link, err error) {
+	const mostLinks = 10_000
+	err = p.readPart(path.Join(path.Dir(name), "_rels", path.Base(name)+".rels"), func(token xml.Token) error {
+		if e, ok := token.(xml.StartElement); ok && len(links) < mostLinks && attribute(e, "TargetMode") != "External" {
+			target, fromTop := strings.CutPrefix(attribute(e, "Target"), "/")
+			if !fromTop {
+				target = path.Join(path.Dir(name), target)
+			}
+			links = append(links, link{attribute(e, "Id"), path.Base(attribute(e, "Type")), target})
+		}
+		return nil
+	})
+	if errors.Is(err, errNoPart) {
+		err = nil
+	}
+	return links, err
+}
+
+// openPart counts a part against what is left for the package, since many links may lead to one.
+func (p officePackage) openPart(name string) (io.ReadCloser, error) {
 	i := slices.IndexFunc(p.File, func(f *zip.File) bool { return strings.EqualFold(strings.ReplaceAll(f.Name, `\`, "/"), name) })
 	if i < 0 {
-		return errNoPart
+		return nil, errNoPart
 	}
-	if p.File[i].UncompressedSize64 > maxPartBytes {
-		return ErrTooLarge
+	size := p.File[i].UncompressedSize64
+	if size > min(maxPartBytes, *p.left) {
+		return nil, ErrTooLarge
 	}
-	part, err := p.File[i].Open()
+	*p.left -= size
+	return p.File[i].Open()
+}
+
+// readPart streams the tokens of a part. Entities that a document defines itself are errors, so nothing expands.
+func (p officePackage) readPart(name string, visit func(xml.Token) error) error {
+	part, err := p.openPart(name)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/klippa-app/go-pdfium"
 	pdfiumerrors "github.com/klippa-app/go-pdfium/errors"
@@ -91,7 +92,7 @@ func (r *pdfReader) read(ctx context.Context, file File) (text []byte, err error
 			continue
 		}
 		if err == nil {
-			text, err = appendDivision(text, symbol.Page, i+1, "", content)
+			text, err = appendDivision(text, symbol.Page, i+1, "", withHyphenatedForms(content))
 		}
 		if err != nil {
 			return nil, err
@@ -115,6 +116,23 @@ func (r *pdfReader) readPage(ctx context.Context, page requests.Page) (string, e
 		}
 	}
 	return content, nil
+}
+
+// withHyphenatedForms lists, after a page's text, the words that the ends of lines have split, with their hyphens. The
+// text has them joined, and nothing in a PDF tells "well-known" from "inter-national".
+func withHyphenatedForms(content string) string {
+	const marks = "\x02\uFFFE" // PDFium's, for such a hyphen
+	if !strings.ContainsAny(content, marks) {
+		return content
+	}
+	var forms []string
+	hyphens := strings.NewReplacer("\x02", "-", "\uFFFE", "-")
+	for word := range strings.FieldsSeq(content) {
+		if strings.ContainsAny(word, marks) {
+			forms = append(forms, strings.TrimFunc(hyphens.Replace(word), unicode.IsPunct))
+		}
+	}
+	return strings.TrimRightFunc(content, unicode.IsSpace) + "\n(split at line ends: " + strings.Join(forms, ", ") + ")"
 }
 
 // pageText fetches a page's text in one call, where the library's GetPageText makes one for each character.

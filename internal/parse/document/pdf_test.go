@@ -36,7 +36,11 @@ func TestPDF(t *testing.T) {
 		file: documenttest.PDF("one (1)\n[page 7]", "", "three"), text: "[page 1]\none (1)\n [page 7]\n\n[page 3]\nthree\n\n",
 	}
 	expect(t, read, map[string]outcome{
-		"pages":       sound,
+		"pages": sound,
+		"split words": {
+			file: documenttest.PDF("a well-\nknown, inter-\nnational fact"),
+			text: "[page 1]\na wellknown, international fact\n(split at line ends: well-known, inter-national)\n\n",
+		},
 		"junk before": {file: "\uFEFF\n" + sound.file, text: sound.text},
 		"blank":       {file: documenttest.PDF(""), fault: document.ErrNoText},
 		"drawing":     {file: strings.ReplaceAll(documenttest.PDF(""), "/Font", "/None"), fault: document.ErrNoText},

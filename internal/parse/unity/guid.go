@@ -39,6 +39,13 @@ func (g GUID) Word() string { return numberPrefix + string(g) }
 // IsBuiltIn reports whether the GUID is that of a resource that comes with the engine.
 func (g GUID) IsBuiltIn() bool { return strings.HasPrefix(string(g), "0000000000000000") }
 
+// encryptedPrefix starts the stand-in for a GUID that a .meta file holds in encrypted base64, as Tuanjie, Unity's
+// edition for China, writes it. Scenes hold the plain GUID, so the two cannot be matched.
+const encryptedPrefix = "ffffffffffffffff"
+
+// IsEncrypted reports whether the GUID only stands in for one that cannot be read.
+func (g GUID) IsEncrypted() bool { return strings.HasPrefix(string(g), encryptedPrefix) }
+
 // ReplaceGUIDs returns a copy of a part of a listing with a name in the place of each GUID.
 func ReplaceGUIDs(text []byte, name func(GUID) string) []byte {
 	out := make([]byte, 0, len(text))

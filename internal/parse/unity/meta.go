@@ -2,6 +2,7 @@ package unity
 
 import (
 	"bytes"
+	"encoding/base64"
 	"fmt"
 	"path"
 	"strings"
@@ -19,7 +20,14 @@ func ReadMeta(text []byte) (GUID, bool) {
 	}
 	_, rest, _ := bytes.Cut(text, []byte("\nguid:"))
 	value, _, _ := bytes.Cut(rest, []byte("\n"))
-	return ParseGUID(strings.Trim(string(value), " \t\r\"'"))
+	text = bytes.Trim(value, " \t\r\"'")
+	if guid, ok := ParseGUID(string(text)); ok {
+		return guid, true
+	}
+	if decoded, err := base64.StdEncoding.DecodeString(string(text)); err != nil || len(decoded) < guidLength/2 {
+		return "", false
+	}
+	return GUID(fmt.Sprintf("%s%016x", encryptedPrefix, xxhash.Sum64(text))), true
 }
 
 // The keys under which an index finds .meta files. Each starts with a digit, so that the tokenizer keeps it whole
