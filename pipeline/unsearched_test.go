@@ -33,11 +33,11 @@ func TestLargeCodeIsParsedOnDemand(t *testing.T) {
 	if f.must(err); !strings.Contains(chunk.Content, "step_100(") {
 		t.Errorf("the chunk is %s", chunk.Text())
 	}
-	for q, total := range map[pipeline.ReferenceQuery]int{
+	for q, total := range map[*pipeline.ReferenceQuery]int{
 		{Name: "helper", Relation: "callers"}: 200, {Name: "main", Relation: "callees"}: 1, {Name: "main", Relation: "callees", Depth: 2}: 2,
 		{Name: "step_7", Relation: "callers"}: 1, {Name: "step_7"}: 2,
 	} {
-		got, err := engine.FindReferences(ctx, f.root, q)
+		got, err := engine.FindReferences(ctx, f.root, *q)
 		if f.must(err); got.Total != total || strings.Contains(got.Text(), "not searched") {
 			t.Errorf("%+v gave %s", q, got.Text())
 		}

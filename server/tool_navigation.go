@@ -60,6 +60,10 @@ func referencesTool() definition {
 				nameArgument(&q.Name, "As in find_symbol; a file or module for imports and importers"),
 				{name: "relation", help: "Default uses: every whole-word occurrence. The last three are for Unity", into: &q.Relation, choices: pipeline.Relations()},
 				{name: "depth", help: "Steps to follow, default 1", into: &q.Depth},
+				{name: "include", help: "Globs or folders", into: &q.Include},
+				{name: "exclude", into: &q.Exclude},
+				{name: "kind", help: "As in search_code", into: &q.Kinds, commas: true},
+				{name: "also", help: "More folders", into: &q.Also, check: func() error { return checkAbsolute(q.Also...) }},
 			}, &q.Paging
 		})
 }

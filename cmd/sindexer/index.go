@@ -59,6 +59,7 @@ func indexingCommand(done string, options *pipeline.IndexOptions, v verb[indexRe
 		return nil
 	}
 	command := v.command()
+	command.Flags().BoolVar(&options.Graph, "graph", false, "also store the code graph now, and not when refs or overview first needs it")
 	command.Flags().StringSliceVar(&options.Files, "files", nil, "index only these `paths`, relative to PATH or absolute")
 	return command
 }

@@ -66,6 +66,11 @@ func refsVerb() *cobra.Command {
 	relations := pipeline.Relations()
 	command.Flags().StringVar(&q.Relation, "relation", relations[0], "one of "+strings.Join(relations, ", "))
 	command.Flags().IntVar(&q.Depth, "depth", 1, "`steps` to follow the relation")
+	command.Flags().StringArrayVar(&q.Include, "include", nil, "keep files in this folder or `glob` (repeatable)")
+	command.Flags().StringArrayVar(&q.Exclude, "exclude", nil, "drop files in this folder or `glob` (repeatable)")
+	command.Flags().StringSliceVar(&q.Kinds, "kind", nil, "keep these `kinds`, such as code, test or method")
+	command.Flags().StringArrayVar(&q.Also, "also", nil, "ask in this `folder` too (repeatable)")
+	completeFlag(command, "kind", pipeline.QueryKinds())
 	completeFlag(command, "relation", relations)
 	return command
 }

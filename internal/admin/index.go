@@ -57,8 +57,32 @@ func Index(ctx context.Context, registry *roots.Registry, path string, options I
 	if err != nil || outcome.Cancelled {
 		return result, err
 	}
+	if options.Force && len(request.Only) == 0 {
+		index.Facts.Forget(patient)
+	}
+	if options.Graph && !result.Background {
+		if result.Background, err = storeFacts(patient, index, len(request.Only) == 0); err != nil {
+			return result, err
+		}
+	}
+	registry.FollowWithFacts(index, nil)
 	indexVectors(patient, index, options, &result)
 	return result, ctx.Err()
+}
+
+// storeFacts waits for the facts of an index's code, and reports whether ctx ended first.
+func storeFacts(ctx context.Context, index *roots.Root, whole bool) (unfinished bool, err error) {
+	snapshot, err := index.Snapshot()
+	if err != nil {
+		return false, err
+	}
+	defer snapshot.Release()
+	table, err := index.Facts.Table(ctx, snapshot, whole)
+	if err != nil {
+		return false, err
+	}
+	table.Release()
+	return table.Missing() > 0 && ctx.Err() != nil, nil
 }
 
 // indexVectors has the vectors follow an update. Their trouble is a warning, since keyword search works without them.
@@ -127,6 +151,7 @@ func Cancel(registry *roots.Registry, path string) (stopped bool, err error) {
 		return false, nil
 	}
 	stopped = index.Cancel()
+	index.Facts.Cancel()
 	if b := index.Vectors.Peek(); b != nil && b.Cancel() {
 		stopped = true
 	}
@@ -165,6 +190,8 @@ type IndexOptions struct {
 	Force bool
 	// Files limits the run to these files or folders, relative to the root or absolute.
 	Files []string
+	// Graph also stores the code graph, which otherwise waits for the first call that needs it.
+	Graph bool
 	// Progress, if set, is called from the calling goroutine several times a second.
 	Progress func(Progress)
 }

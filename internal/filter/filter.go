@@ -20,6 +20,7 @@ import (
 	"sindexer/internal/parse/symbol"
 	"sindexer/internal/roots"
 	"sindexer/internal/search/query"
+	"sindexer/internal/search/scan"
 )
 
 // fileSorts are the kinds that describe a whole file.
@@ -165,6 +166,12 @@ func (f *Filter) PassesChunk(at bm25.Address) bool {
 		}
 	}
 	return false
+}
+
+// PassesLine is [Filter.PassesChunk] for the chunk that holds a match.
+func (f *Filter) PassesLine(t *scan.Target, m *scan.Match) bool {
+	at, ok := f.ChunkAt(t, m.Start, m.End)
+	return ok && f.PassesChunk(at)
 }
 
 // MatchesNoFile reports whether the filter rules out every file that has text.

@@ -3,16 +3,16 @@ package navigate
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
+	"sindexer/internal/files/paths"
 	"sindexer/internal/filter"
 	"sindexer/internal/index/segment"
 	"sindexer/internal/limits"
-	"sindexer/internal/navigate/graph/imports"
+	"sindexer/internal/navigate/graph"
+	"sindexer/internal/navigate/modules"
 	"sindexer/internal/render"
 	"sindexer/internal/roots"
 )
@@ -28,6 +28,10 @@ type ReferenceQuery struct {
 	Relation string
 	// Depth is how many steps to follow the relation; 0 means 1. It does not apply to "uses".
 	Depth int
+	// Include, Exclude and Kinds choose among the results as they do in a search. Depth leads through the others too.
+	Include, Exclude, Kinds []string
+	// Also names further folders to ask in.
+	Also []string
 	render.Paging
 }
 
@@ -42,6 +46,15 @@ type References struct {
 	Unresolved []string `json:"unresolved,omitempty"`
 	// Suggestions are close names that are defined, if this one is not and has no results.
 	Suggestions []string `json:"suggestions,omitempty"`
+	// Files counts those that the whole answer lies in. InTests counts its confirmed results in tests, and Unconfirmed
+	// those that are NameOnly. Results come in that order, after the others.
+	Files       int `json:"files"`
+	InTests     int `json:"in_tests,omitempty"`
+	Unconfirmed int `json:"unconfirmed,omitempty"`
+	// Elsewhere counts the references to the name that were left out because they mean something else.
+	Elsewhere int `json:"elsewhere,omitempty"`
+	// Counted sums up the tests and the unconfirmed results, if they do not fit the first page.
+	Counted []CountedReferences `json:"counted,omitempty"`
 	render.Page
 
 	noun string
@@ -55,10 +68,10 @@ type Reference struct {
 	Content string `json:"content"`
 	// Symbol is the definition that the line lies in or starts, with its owner.
 	Symbol string `json:"symbol,omitempty"`
-	// ID is that of the chunk that holds the line.
+	// ID is that of the chunk that holds the line. A result from one of ReferenceQuery.Also has none.
 	ID string `json:"id,omitempty"`
-	// Context is "definition", "comment" or "string" for a use that stands in one, and "indirect" for a call
-	// of an interface's or ancestor's method.
+	// Context is "definition", "comment" or "string" for a use that stands in one. Among callers it is "value" where
+	// a function is handed over, "read" where a property is used, and "indirect" for an interface's or ancestor's method.
 	Context string `json:"context,omitempty"`
 	// NameOnly says that neither scope, imports nor declared types bear the match out.
 	NameOnly bool `json:"name_only,omitempty"`
@@ -76,8 +89,8 @@ type Reference struct {
 type relation struct {
 	// noun is what one result is called, and matching becomes References.Matching.
 	name, noun, matching string
-	// find sets the reply's Total and warnings, and returns a function that makes each result, in order.
-	find func(*referenceSearch) (result func(i int) (Reference, bool), err error)
+	// find returns the results that pass the filter, and notes in the reply what limits them.
+	find func(*referenceSearch) ([]run, error)
 }
 
 // relations lists every relation, the default first.
@@ -91,18 +104,25 @@ func Relations() (names []string) {
 	return names
 }
 
-// referenceSearch is one call of FindReferences.
+// referenceSearch is one call of FindReferences in one folder.
 type referenceSearch struct {
 	*navigation
-	query ReferenceQuery
-	reply *References
+	query  ReferenceQuery
+	filter *filter.Filter
+	// reply gathers all but the results.
+	reply References
+	runs  []run
 	// concern is that of code, unless the relation changes it.
 	concern filter.Concern
+	// undefined says that the folder has no definition of the name, and unknown why it can have no results.
+	undefined bool
+	unknown   error
 }
 
 // FindReferences returns what uses, calls, implements or imports a name in a folder, or what it depends on.
 func FindReferences(ctx context.Context, registry *roots.Registry, path string, q ReferenceQuery) (reply References, err error) {
-	if err := cmp.Or(checkName(q.Name), limits.InRange("depth", q.Depth, MaxDepth)); err != nil {
+	if err := cmp.Or(checkName(q.Name), limits.InRange("depth", q.Depth, MaxDepth),
+		limits.InRange("the number of folders in also", len(q.Also), limits.MaxAlso)); err != nil {
 		return reply, err
 	}
 	chosen, err := limits.Choose("relation", []string{cmp.Or(q.Relation, Relations()[0])}, Relations)
@@ -111,79 +131,87 @@ func FindReferences(ctx context.Context, registry *roots.Registry, path string, 
 	}
 	r := relations()[chosen[0]]
 	q.Name, q.Depth = strings.TrimSpace(q.Name), max(q.Depth, 1)
-	err = navigatePage(ctx, registry, path, q, &reply.Page, func(n *navigation, page render.Page) error {
-		reply = References{Name: q.Name, Relation: r.name, Matching: r.matching, Page: page, noun: r.noun}
-		n.needs = func(file *segment.File, _ segment.Summary) bool { // the name may be a file's
-			return strings.Contains(q.Name, imports.Stem(filepath.Base(file.Path))) && strings.HasPrefix(r.name, "import")
+	var also []paths.Folder
+	if len(q.Also) > 0 {
+		if also, err = registry.FoldersOf(path, q.Also); err != nil {
+			return reply, err
 		}
-		search := &referenceSearch{navigation: n, query: q, reply: &reply, concern: filter.Concern{Text: q.Name, OnlyCode: true, Large: filter.UnsummarizedLarge}}
-		result, err := r.find(search)
-		reply.Warnings = append(reply.Warnings, filter.UnsearchedUnder(n.View, ".", search.concern)...)
-		if err == nil {
-			reply.Results = render.PageOf(&reply.Page, reply.Text(), result, writeReference)
+		also = also[1:]
+	}
+	// Every folder's view stays open until the page is made.
+	var askIn func(earlier []*referenceSearch) func(*navigation, render.Page) error
+	askIn = func(earlier []*referenceSearch) func(*navigation, render.Page) error {
+		return func(n *navigation, page render.Page) error {
+			s, err := r.search(n, q, page)
+			if err != nil {
+				return err
+			}
+			searches := append(slices.Clip(earlier), s)
+			if len(earlier) < len(also) {
+				return navigate(ctx, registry, also[len(earlier)].Given, q.Paging, askIn(searches))
+			}
+			reply, err = merge(searches)
+			return err
 		}
-		return err
-	})
+	}
+	err = navigatePage(ctx, registry, path, q, &reply.Page, askIn(nil))
 	return reply, err
 }
 
-// Text returns the reply as compact text.
-func (r References) Text() string {
-	var s render.Text
-	room := r.Paging.LineBytes()
-	s.Line("%s of %s: %s%s", strings.ToUpper(r.Relation[:1])+r.Relation[1:], render.Name(render.Clip(r.Name, 0, room)),
-		strings.ToLower(r.Count(r.noun)), r.Position(len(r.Results)))
-	render.WriteAll(&s, r.Results, writeReference)
-	if len(r.Unresolved) > 0 {
-		s.Line("Not resolved to anything in this folder: %s", render.Names(r.Unresolved, 2*room))
+func (r relation) search(n *navigation, q ReferenceQuery, page render.Page) (s *referenceSearch, err error) {
+	s = &referenceSearch{
+		navigation: n, query: q, reply: References{Name: q.Name, Relation: r.name, Matching: r.matching, Page: page, noun: r.noun},
+		concern: filter.Concern{Text: q.Name, OnlyCode: true, Large: filter.UnsummarizedLarge},
 	}
-	if len(r.Suggestions) > 0 {
-		s.Line("Close names: %s", render.Names(r.Suggestions, room))
+	if s.filter, err = filter.New(n.View, filter.Criteria{Include: q.Include, Exclude: q.Exclude, Kinds: q.Kinds}); err != nil {
+		return nil, err
 	}
-	s.Line("%s", r.Matching)
-	return r.Finish(&s)
+	n.needs = func(file *segment.File, _ segment.Summary) bool { // the name may be a file's
+		return strings.Contains(q.Name, modules.Stem(filepath.Base(file.Path))) && strings.HasPrefix(r.name, "import")
+	}
+	if s.runs, err = r.find(s); err != nil {
+		return nil, err
+	}
+	if len(s.runs) == 0 && s.filter.LimitsFiles() && s.filter.MatchesNoFile() {
+		s.reply.Warn("include, exclude and kind leave no file")
+	}
+	s.reply.Warnings = append(s.reply.Warnings, s.filter.Unsearched(s.concern)...)
+	return s, nil
 }
 
-// writeReference leaves out what the reference before has said.
-func writeReference(s *render.Text, r, before *Reference) {
-	newStep := r.Via != before.Via || r.Depth != before.Depth
-	if newStep && r.Depth > 1 {
-		s.Line("Depth %d, of %s:", r.Depth, render.Name(r.Via))
-	} else if newStep && r.Via != "" {
-		s.Line("Of %s:", render.Name(r.Via))
-	}
-	label := strconv.Itoa(r.StartLine)
-	if r.NameOnly {
-		label += "?"
-	}
-	if r.From > 0 {
-		writeDestination(s, r, label)
-		return
-	}
-	newFile := newStep || r.RelativePath != before.RelativePath
-	if newFile {
-		s.Line("%s", render.Name(r.RelativePath))
-	}
-	if newFile && r.Symbol != "" || !newFile && r.Symbol != before.Symbol {
-		if r.Symbol == "" {
-			s.Line(" at the top level")
-		} else {
-			s.Line("%s", strings.TrimSuffix(" in "+render.Name(r.Symbol)+" id "+r.ID, " id "))
+// merge makes the reply of one or more folders. Paths start at the first.
+func merge(searches []*referenceSearch) (References, error) {
+	first := searches[0]
+	reply, runs := first.reply, slices.Clone(first.runs)
+	for i, s := range searches[1:] {
+		for _, r := range s.runs {
+			// One folder may lie inside another.
+			if !slices.ContainsFunc(searches[:i+1], func(earlier *referenceSearch) bool { return earlier.hasRunIn(s.Dir, r.path) }) {
+				runs = append(runs, r.rebased(first.Folder, s.Folder))
+			}
 		}
+		for _, warning := range s.reply.Warnings {
+			reply.Warn("%s: %s", s.Given, warning)
+		}
+		reply.Partial, reply.AtLeast = reply.Partial || s.reply.Partial, reply.AtLeast || s.reply.AtLeast
+		reply.Elsewhere, reply.Unresolved = reply.Elsewhere+s.reply.Elsewhere, append(reply.Unresolved, s.reply.Unresolved...)
 	}
-	s.Quote(strings.TrimSpace(label+" "+r.Context), r.Content)
+	if !slices.ContainsFunc(searches, func(s *referenceSearch) bool { return s.unknown == nil }) {
+		return reply, first.unknown
+	}
+	undefined := !slices.ContainsFunc(searches, func(s *referenceSearch) bool { return !s.undefined })
+	if undefined {
+		reply.Warn("no definition of this name was found in the folder")
+	}
+	if len(runs) > 0 && (!undefined || graph.ReadName(reply.Name).Scope == "") {
+		reply.Suggestions = nil
+	}
+	reply.fill(runs)
+	return reply, nil
 }
 
-// writeDestination shows the definition or file that a reference leads to.
-func writeDestination(s *render.Text, r *Reference, label string) {
-	remarks := fmt.Sprintf("from line %d", r.From)
-	if r.Rivals > 0 {
-		remarks += ", or " + render.Count(r.Rivals, "namesake")
-	}
-	if r.Symbol == "" {
-		s.Line("%s (%s)", render.Name(r.RelativePath), remarks)
-		return
-	}
-	s.Line("%s %s id %s (%s)", render.Name(r.RelativePath), render.Name(r.Symbol), r.ID, remarks)
-	s.Quote(label, r.Content)
+// hasRunIn reports whether the search has results in a file of some folder.
+func (s *referenceSearch) hasRunIn(dir, file string) bool {
+	below, inside := paths.Below(s.Dir, filepath.Join(dir, file))
+	return inside && slices.ContainsFunc(s.runs, func(r run) bool { return r.path == below })
 }

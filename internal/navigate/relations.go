@@ -27,16 +27,13 @@ func codeRelations() []relation {
 	return []relation{
 		{"uses", "line", "Matched by name: every line with the whole word.", (*referenceSearch).uses},
 		{"callers", "call", narrowed, (*referenceSearch).callers},
-		{"callees", "definition", narrowed, func(s *referenceSearch) (result, error) { return s.outgoing(s.graph.Callees) }},
+		{"callees", "definition", narrowed, func(s *referenceSearch) ([]run, error) { return s.outgoing(s.graph.Callees) }},
 		{"implementations", "definition", narrowed, (*referenceSearch).implementations},
-		{"dependencies", "type", narrowed, func(s *referenceSearch) (result, error) { return s.outgoing(s.graph.Dependencies) }},
+		{"dependencies", "type", narrowed, func(s *referenceSearch) ([]run, error) { return s.outgoing(s.graph.Dependencies) }},
 		{"imports", "file", resolved, (*referenceSearch).imports},
 		{"importers", "import", resolved, (*referenceSearch).importers},
 	}
 }
-
-// result makes the reference at a place in the whole answer.
-type result = func(i int) (Reference, bool)
 
 // step is one definition or file whose links are still to be found.
 type step struct {
@@ -53,7 +50,7 @@ type reached struct {
 
 // walk follows links breadth first, each once, so cycles end. Onward returns the step that leads on from a link,
 // with a key that tells it from others, or nil.
-func (s *referenceSearch) walk(queue []*step, onward func(graph.Link) (*step, any)) result {
+func (s *referenceSearch) walk(queue []*step, onward func(graph.Link) (*step, any)) []run {
 	const leastResultBytes, plenty = 24, 1000
 	wanted := s.query.Offset + s.query.Bytes()/leastResultBytes
 	var all []reached
@@ -75,22 +72,27 @@ func (s *referenceSearch) walk(queue []*step, onward func(graph.Link) (*step, an
 			}
 		}
 	}
-	s.reply.Total, s.reply.Unresolved = len(all), sum.Unresolved
+	s.reply.Unresolved = sum.Unresolved
 	s.explain(sum, len(queue))
-	return func(i int) (Reference, bool) { return s.referenceOf(all[i]), true }
+	var runs []run
+	for _, l := range all {
+		r := s.referenceOf(l)
+		if at, ok := s.Find(s.Prefix + r.RelativePath); ok && s.filter.PassesFile(s.File(at)) {
+			runs = append(runs, run{r.RelativePath, groupOf(s.File(at), !r.NameOnly), 1, func(int) (Reference, bool) { return r, true }})
+		}
+	}
+	return runs
 }
 
 func (s *referenceSearch) explain(sum graph.Found, stepsLeft int) {
-	r := s.reply
+	r := &s.reply
 	switch r.AtLeast = sum.Unread > 0 || stepsLeft > 0 || s.ctx.Err() != nil; {
 	case s.ctx.Err() != nil:
 		r.Warn("stopped after %v; qualify the name, lower the depth or ask in a smaller folder", s.engine.ScanTime)
 	case r.AtLeast:
 		r.Warn("there is more than was read for this page (%s not read, %d not followed); a later offset reads on", render.Count(sum.Unread, "file"), stepsLeft)
 	}
-	if sum.Elsewhere > 0 {
-		r.Warn("left out: %s to another definition, or to a type or package from elsewhere", render.Count(sum.Elsewhere, "reference"))
-	}
+	r.Elsewhere = sum.Elsewhere
 	var places []string
 	for _, site := range sum.Mentions {
 		places = append(places, fmt.Sprintf("%s:%d", s.Shown(site.File.Path), site.File.Line(site.Name.Start)))
@@ -142,24 +144,22 @@ func (s *referenceSearch) describeSubject(subject graph.Subject) {
 		s.reply.Warn("methods that come from an embedded type outside the folder are not seen")
 	}
 	if len(subject.Entries) == 0 {
-		if s.reply.Warn("no definition of this name was found in the folder"); s.reply.Total == 0 || subject.Name.Scope != "" {
-			s.reply.Suggestions = s.graph.Suggest(subject.Name)
-		}
+		s.undefined, s.reply.Suggestions = true, s.graph.Suggest(subject.Name)
 	} else if rivals := graph.Rivals(slices.DeleteFunc(slices.Clone(subject.Entries), isBodiless)); rivals > 0 {
 		s.reply.Warn("this covers %d definitions of the name; for one, write Owner.name or path/to/file:name", 1+rivals)
 	}
 }
 
-func (s *referenceSearch) callers() (result, error) {
-	return s.withHotfixes(s.incoming(s.graph.Callers, func(l graph.Link) graph.Symbol { return l.Site.Caller() })), nil
+func (s *referenceSearch) callers() ([]run, error) {
+	return append(s.unityRuns(s.Unity().Hotfixes(s.query.Name)), s.incoming(s.graph.Callers, func(l graph.Link) graph.Symbol { return l.Site.Caller() })...), nil
 }
 
-func (s *referenceSearch) implementations() (result, error) {
+func (s *referenceSearch) implementations() ([]run, error) {
 	return s.incoming(s.graph.Implementations, func(l graph.Link) graph.Symbol { return l.Symbol }), nil
 }
 
 // incoming walks a relation whose links lead to the name, and on from the definitions at their other ends.
-func (s *referenceSearch) incoming(find func(graph.Subject, int) graph.Found, source func(graph.Link) graph.Symbol) result {
+func (s *referenceSearch) incoming(find func(graph.Subject, int) graph.Found, source func(graph.Link) graph.Symbol) []run {
 	subject := s.subject()
 	defer s.describeSubject(subject)
 	return s.walk([]*step{{depth: 1, find: func(wanted int) graph.Found { return find(subject, wanted) }}}, func(l graph.Link) (*step, any) {
@@ -174,7 +174,7 @@ func (s *referenceSearch) incoming(find func(graph.Subject, int) graph.Found, so
 }
 
 // outgoing walks a relation whose links lead from the name's definitions to others.
-func (s *referenceSearch) outgoing(find func(graph.Symbol) graph.Found) (result, error) {
+func (s *referenceSearch) outgoing(find func(graph.Symbol) graph.Found) ([]run, error) {
 	subject := s.subject()
 	defer s.describeSubject(subject)
 	entries := subject.Entries
@@ -205,13 +205,14 @@ func isBodiless(e graph.Entry) bool {
 	return e.Traits&symbol.Declaration != 0 || e.Kind == symbol.Extension
 }
 
-func (s *referenceSearch) imports() (result, error) {
+func (s *referenceSearch) imports() ([]run, error) {
 	files := s.filesNamed()
 	if len(files) == 0 {
+		s.unknown = fmt.Errorf("%q is no file, folder or definition in %s; give a file's path, as explore shows it", s.query.Name, s.Given)
 		if why := s.whyNameIsExcluded(); why != "" {
-			return nil, errors.New(why)
+			s.unknown = errors.New(why)
 		}
-		return nil, fmt.Errorf("%q is no file, folder or definition in %s; give a file's path, as explore shows it", s.query.Name, s.Given)
+		return nil, nil
 	}
 	stepFrom := func(at bm25.Address) *step {
 		return &step{via: s.Shown(s.File(at).Path), depth: 1, find: func(int) graph.Found {
@@ -231,7 +232,7 @@ func (s *referenceSearch) imports() (result, error) {
 	}), nil
 }
 
-func (s *referenceSearch) importers() (result, error) {
+func (s *referenceSearch) importers() ([]run, error) {
 	files := s.filesNamed()
 	if len(files) == 0 {
 		s.reply.Warn("no file, folder or definition has this name, so it was taken for a module from elsewhere")

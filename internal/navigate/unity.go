@@ -15,16 +15,16 @@ import (
 
 // unityRelations lists the relations of Unity projects.
 func unityRelations() []relation {
-	ask := func(question func(p *unityproject.Project, name string, depth int) unityproject.Answer) func(*referenceSearch) (result, error) {
-		return func(s *referenceSearch) (result, error) {
+	ask := func(question func(p *unityproject.Project, name string, depth int) unityproject.Answer) func(*referenceSearch) ([]run, error) {
+		return func(s *referenceSearch) ([]run, error) {
 			p := s.Unity()
 			p.Open = s.graph.Open
 			answer := question(p, s.query.Name, s.query.Depth)
 			if len(answer.Lines) == 0 && !p.IsUnity() {
 				answer.Notes = []string{"this relation is for Unity projects, and no .meta file is indexed here"}
 			}
-			s.reply.Total, s.reply.Warnings = len(answer.Lines), append(s.reply.Warnings, answer.Notes...)
-			return func(i int) (Reference, bool) { return s.unityReference(answer.Lines[i]), true }, nil
+			s.reply.Warnings = append(s.reply.Warnings, answer.Notes...)
+			return s.unityRuns(answer.Lines), nil
 		}
 	}
 	bindings := func(p *unityproject.Project, name string, _ int) unityproject.Answer { return p.Bindings(name) }
@@ -44,16 +44,14 @@ func (s *referenceSearch) unityReference(line unityproject.Line) Reference {
 	}
 }
 
-// withHotfixes puts the xLua hotfixes of a method before its callers, since their calls end there.
-func (s *referenceSearch) withHotfixes(callers result) result {
-	hotfixes := s.Unity().Hotfixes(s.query.Name)
-	s.reply.Total += len(hotfixes)
-	return func(i int) (Reference, bool) {
-		if i < len(hotfixes) {
-			return s.unityReference(hotfixes[i]), true
+// unityRuns keeps the order of some lines, which tells how one leads to another.
+func (s *referenceSearch) unityRuns(lines []unityproject.Line) (runs []run) {
+	for _, line := range lines {
+		if file := s.File(line.File); s.filter.PassesFile(file) {
+			runs = append(runs, run{path: s.Shown(file.Path), count: 1, result: func(int) (Reference, bool) { return s.unityReference(line), true }})
 		}
-		return callers(i - len(hotfixes))
 	}
+	return runs
 }
 
 // isUnityMeta reports whether a file only gives an asset its GUID.

@@ -3,10 +3,8 @@ package navigate
 import (
 	"cmp"
 	"slices"
-	"sort"
 
 	"sindexer/internal/filter"
-	"sindexer/internal/index/segment"
 	"sindexer/internal/navigate/graph"
 	"sindexer/internal/parse/symbol"
 	"sindexer/internal/render"
@@ -14,10 +12,10 @@ import (
 )
 
 // leastUseBytes is the least that a use takes of a page.
-const leastUseBytes = 6
+const leastUseBytes = 4
 
 // uses finds every line that holds the name as a whole word: first their number in each file, then those of the page.
-func (s *referenceSearch) uses() (result, error) {
+func (s *referenceSearch) uses() ([]run, error) {
 	word, subject := s.query.Name, s.subject()
 	if len(subject.Entries) > 0 {
 		if word = subject.Name.Base; subject.Name.Scope != "" {
@@ -29,56 +27,47 @@ func (s *referenceSearch) uses() (result, error) {
 		return nil, err
 	}
 	search := s.engine.ScanOf(s.View, pattern)
-	targets, unsearched := search.Targets(func(file *segment.File) bool { _, inside := s.Relative(file.Path); return inside })
+	targets, unsearched := search.Targets(s.filter.PassesFile)
+	if s.filter.LimitsChunks() {
+		search.Accepts = s.filter.PassesLine
+	}
 	slices.SortStableFunc(targets, func(a, b scan.Target) int { // the project's own code first
 		return cmp.Or(cmp.Compare(a.File.Category, b.File.Category), cmp.Compare(a.File.Role, b.File.Role))
 	})
-	ends := make([]int, len(targets))
 	search.LineBytes = 4 * s.query.Bytes()
 	most := s.query.Bytes()/leastUseBytes + 1
 	tallies, outcome, err := search.Count(s.ctx, targets, s.query.Offset+most)
 	if err != nil {
 		return nil, err
 	}
-	files := 0
-	for place, tally := range tallies {
-		s.reply.Total, files = s.reply.Total+tally.Count, files+min(tally.Count, 1)
-		ends[place] = s.reply.Total
-	}
 	s.Texts.Stale = append(s.Texts.Stale, outcome.Stale...)
-	s.explainUses(subject, files, outcome.Stopped, slices.Concat(unsearched, outcome.Unsearched, outcome.Stale))
-
-	reader, current, lines := search.Reader(s.Texts), -1, []Reference(nil)
-	return func(i int) (Reference, bool) {
-		place := sort.SearchInts(ends, i+1)
-		if place != current {
-			start := 0
-			if place > 0 {
-				start = ends[place-1]
-			}
-			t := &targets[place]
-			current, lines = place, s.usesIn(reader, t, word, reader.Excerpts(s.call, t, &tallies[place], i-start, most))
-		}
-		if len(lines) == 0 {
-			return Reference{}, false
-		}
-		next := lines[0]
-		lines = lines[1:]
-		return next, true
-	}, nil
-}
-
-func (s *referenceSearch) explainUses(subject graph.Subject, files int, stopped bool, unsearched []string) {
-	if files > 1 {
-		s.reply.Warn("the lines lie in %d files", files)
-	}
-	if s.reply.Total == 0 {
-		s.reply.Suggestions = s.graph.Suggest(subject.Name)
-	}
-	if s.reply.AtLeast = stopped || len(unsearched) > 0; stopped {
+	unsearched = slices.Concat(unsearched, outcome.Unsearched, outcome.Stale)
+	if s.reply.AtLeast = outcome.Stopped || len(unsearched) > 0; outcome.Stopped {
 		s.reply.Warn("stopped after %v; ask in a smaller folder", s.engine.ScanTime)
 	}
 	s.concern = filter.Concern{Text: s.query.Name, Large: filter.ScannedLarge, Failed: unsearched}
+
+	var runs []run
+	reader := search.Reader(s.Texts)
+	for place, tally := range tallies {
+		if tally.Count == 0 {
+			continue
+		}
+		t, first, lines := &targets[place], -1, []Reference(nil)
+		runs = append(runs, run{s.Shown(t.File.Path), groupOf(t.File, true), tally.Count, func(i int) (Reference, bool) {
+			if first < 0 {
+				first, lines = i, s.usesIn(reader, t, word, reader.Excerpts(s.call, t, &tallies[place], i, most))
+			}
+			if i-first >= len(lines) {
+				return Reference{}, false
+			}
+			return lines[i-first], true
+		}})
+	}
+	if len(runs) == 0 {
+		s.reply.Suggestions = s.graph.Suggest(subject.Name)
+	}
+	return runs, nil
 }
 
 // usesIn describes some lines of a file that hold a word.

@@ -91,7 +91,7 @@ func (s *lineSearch) run(ctx context.Context, counted map[string]bool) (err erro
 	defer stop()
 	s.scan.Context, s.scan.LineBytes = s.query.Context, render.BytesOfTokens(s.query.MaxTokens)
 	if s.filter.LimitsChunks() {
-		s.scan.Accepts = s.passesLine
+		s.scan.Accepts = s.filter.PassesLine
 	}
 	tallies, outcome, err := s.scan.Count(limited, targets, s.skip+s.room)
 	if err != nil || ctx.Err() != nil {
@@ -153,12 +153,6 @@ func (s *lineSearch) explain(outcome scan.Outcome, unsearched []string) {
 	if s.total == 0 && s.filter.LimitsFiles() && s.filter.MatchesNoFile() {
 		s.warn(noFileWarning)
 	}
-}
-
-// passesLine reports whether a line passes the filter on kinds and tags.
-func (s *lineSearch) passesLine(t *scan.Target, m *scan.Match) bool {
-	at, ok := s.ChunkAt(t, m.Start, m.End)
-	return ok && s.filter.PassesChunk(at)
 }
 
 func (s *lineSearch) draftOf(t *scan.Target, line scan.Excerpt) draft {

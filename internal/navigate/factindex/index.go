@@ -117,7 +117,9 @@ func (x *Index) AllRefs(file resolve.FileID) []facts.Ref {
 func (x *Index) Path(file resolve.FileID) string { return x.File(file).Path }
 
 // Language returns a file's language.
-func (x *Index) Language(file resolve.FileID) *lang.Language { return lang.Named(x.File(file).Language) }
+func (x *Index) Language(file resolve.FileID) *lang.Language {
+	return lang.Named(x.File(file).Language)
+}
 
 // Find returns the file that has a path.
 func (x *Index) Find(path string) (resolve.FileID, bool) {

@@ -1,0 +1,87 @@
+package pipeline_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"sindexer/pipeline"
+)
+
+// callersFixture has two callers of Order.cancel, 60 in tests, and 40 calls on something of an unknown type.
+func callersFixture(t *testing.T) *fixture {
+	files := map[string]string{
+		"shop/order.py": "class Order:\n    def cancel(self):\n        pass\n\n    def close(self):\n        self.cancel()\n",
+		"shop/timer.py": "class Timer:\n    def cancel(self):\n        pass\n",
+		"shop/views.py": "from shop.order import Order\n\ndef undo():\n    Order().cancel()\n",
+		"api/any.py":    "def stop(thing):\n" + strings.Repeat("    thing.cancel()\n", 40),
+	}
+	for i := range 3 {
+		files[fmt.Sprintf("a_tests/test_%d.py", i)] = "from shop.order import Order\n\ndef test_it():\n    order = Order()\n" +
+			strings.Repeat("    order.cancel()\n", 10*(i+1))
+	}
+	return newFixture(t, files)
+}
+
+func TestTestsAndDoubtsShrinkToCounts(t *testing.T) {
+	f := callersFixture(t)
+	engine := f.open(pipeline.Config{NoWatch: true})
+	q := pipeline.ReferenceQuery{Name: "Order.cancel", Relation: "callers"}
+	whole, err := engine.FindReferences(t.Context(), f.root, q)
+	if f.must(err); len(whole.Results) != 102 || whole.InTests != 60 || whole.Unconfirmed != 40 || len(whole.Counted) > 0 {
+		t.Fatalf("with room for all:\n%s", whole.Text())
+	}
+
+	q.MaxTokens = 200
+	first, err := engine.FindReferences(t.Context(), f.root, q)
+	const want = `Callers of Order.cancel: 102 calls in 6 files, 40 by name only (?); showing 1-2; for more, offset 2
+shop/order.py
+in Order.close
+6|self.cancel()
+shop/views.py
+in undo
+4|Order().cancel()
+60 in tests, listed at offset 2: a_tests/test_2.py 30, a_tests/test_1.py 20, a_tests/test_0.py 10
+40 by name only, listed at offset 62: api/any.py 40`
+	if f.must(err); strings.TrimSpace(first.Text()) != want {
+		t.Errorf("with a short budget:\n%s", first.Text())
+	}
+	all := first.Results
+	for page := first; page.NextOffset > 0; all = append(all, page.Results...) {
+		q.Offset = page.NextOffset
+		page, err = engine.FindReferences(t.Context(), f.root, q)
+		f.must(err)
+	}
+	if !slices.Equal(all, whole.Results) {
+		t.Errorf("the pages give %d results, which are not those of one reply", len(all))
+	}
+}
+
+func TestReferencesTakeFilters(t *testing.T) {
+	f := callersFixture(t)
+	other := newFixture(t, map[string]string{"client.py": "def leave(order):\n    order.cancel()\n"})
+	engine := f.open(pipeline.Config{NoWatch: true})
+	for _, c := range []struct {
+		pipeline.ReferenceQuery
+		callers, uses int
+	}{
+		{pipeline.ReferenceQuery{Include: []string{"shop"}}, 2, 4},
+		{pipeline.ReferenceQuery{Exclude: []string{"test_[12].py", "api"}}, 12, 14},
+		{pipeline.ReferenceQuery{Kinds: []string{"test"}}, 60, 60},
+		{pipeline.ReferenceQuery{Also: []string{other.root, filepath.Join(f.root, "shop")}}, 103, 105},
+	} {
+		for relation, total := range map[string]int{"callers": c.callers, "uses": c.uses} {
+			c.Name, c.Relation = "cancel", relation
+			reply, err := engine.FindReferences(t.Context(), f.root, c.ReferenceQuery)
+			if f.must(err); reply.Total != total || reply.AtLeast || strings.Contains(reply.Text(), "no definition") {
+				t.Errorf("%+v gave, in place of %d:\n%s", c.ReferenceQuery, total, reply.Text())
+			}
+			outside := func(r pipeline.Reference) bool { return strings.HasPrefix(r.RelativePath, "../") }
+			if slices.ContainsFunc(reply.Results, outside) != (len(c.Also) > 0) {
+				t.Errorf("%+v gave:\n%s", c.ReferenceQuery, reply.Text())
+			}
+		}
+	}
+}
