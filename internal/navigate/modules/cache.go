@@ -63,7 +63,8 @@ func fromJSON[T any](text []byte) (parsed T) {
 	return parsed
 }
 
-func fromTOML[T any](text []byte) (parsed T) {
+// FromTOML reads what it can of a manifest in TOML.
+func FromTOML[T any](text []byte) (parsed T) {
 	if nesting(text) <= maxNesting {
 		_ = toml.Unmarshal(text, &parsed)
 	}
@@ -126,5 +127,5 @@ func listAt(value any, keys ...string) []any {
 
 // settings returns a TOML file, which is nil if it is not there.
 func (r *Resolver) settings(file string) map[string]any {
-	return load(r, file, fromTOML[map[string]any])
+	return load(r, file, FromTOML[map[string]any])
 }

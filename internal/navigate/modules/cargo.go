@@ -143,7 +143,7 @@ func (r *Resolver) crateDependencies(home string) map[string]crateDependency {
 	type key struct{ home string }
 	return remember(r, key{home}, func() map[string]crateDependency {
 		manifest, top := r.settings(path.Join(home, "Cargo.toml")), home
-		for above := range upward(home) {
+		for above := range Upward(home) {
 			if r.settings(path.Join(above, "Cargo.toml"))["workspace"] != nil {
 				top = above
 				break

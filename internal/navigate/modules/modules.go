@@ -125,7 +125,7 @@ func (r *Resolver) first(stem string, suffixes ...string) string {
 func (r *Resolver) nearest(folder, name string) (string, bool) {
 	type key struct{ folder, name string }
 	found := remember(r, key{folder, name}, func() string {
-		for above := range upward(folder) {
+		for above := range Upward(folder) {
 			if r.has(path.Join(above, name)) {
 				return above
 			}
@@ -160,8 +160,8 @@ func doubted(t target) target {
 	return t
 }
 
-// upward yields a folder and those above it.
-func upward(folder string) iter.Seq[string] {
+// Upward yields a folder and those above it.
+func Upward(folder string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for yield(folder) && folder != path.Dir(folder) {
 			folder = path.Dir(folder)

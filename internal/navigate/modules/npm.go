@@ -136,7 +136,7 @@ func (r *Resolver) entryOf(folder string, m packageJSON) []string {
 
 // declaration returns the version of a package that the nearest manifest to name it asks for, and that manifest's folder.
 func (r *Resolver) declaration(folder, name string) (version, home string) {
-	for home := range upward(folder) {
+	for home := range Upward(folder) {
 		m := r.packageIn(home)
 		if version := cmp.Or(m.Dependencies[name], m.DevDependencies[name], m.OptionalDependencies[name], m.PeerDependencies[name]); version != "" {
 			return version, home
@@ -200,7 +200,7 @@ func fromYAML[T any](text []byte) (parsed T) {
 
 // isWorkspaceMember reports whether a package belongs to a workspace that a folder lies in.
 func (r *Resolver) isWorkspaceMember(home, folder string) bool {
-	for top := range upward(folder) {
+	for top := range Upward(folder) {
 		if !holds(top, home) {
 			continue
 		}

@@ -78,7 +78,7 @@ func (r *Resolver) dart(q request) target {
 type remappings []string
 
 func (r *Resolver) solidity(q request) target {
-	for folder := range upward(q.folder()) {
+	for folder := range Upward(q.folder()) {
 		listed := load(r, path.Join(folder, "remappings.txt"), func(text []byte) remappings { return strings.Fields(string(text)) })
 		file, longest := "", 0
 		for _, rule := range append(stringsIn(dig(r.settings(path.Join(folder, "foundry.toml")), "profile", "default", "remappings")), listed...) {

@@ -86,7 +86,7 @@ func (r *Resolver) isPythonPackage(folder string) bool {
 
 // isInPythonPackage ignores the top folder, where many applications have a stray __init__.py.
 func (r *Resolver) isInPythonPackage(folder string) bool {
-	for above := range upward(folder) {
+	for above := range Upward(folder) {
 		if above != "." && r.isPythonPackage(above) {
 			return true
 		}
@@ -102,7 +102,7 @@ func (r *Resolver) isInPythonPackage(folder string) bool {
 func (r *Resolver) pythonRoots(folder string) []string {
 	type key struct{ folder string }
 	return remember(r, key{folder}, func() (roots []string) {
-		for above := range upward(folder) {
+		for above := range Upward(folder) {
 			if roots = append(roots, r.declaredPythonRoots(above)...); !r.isInPythonPackage(above) {
 				roots = append(roots, above)
 				if source := path.Join(above, "src"); !r.isPythonPackage(source) {
