@@ -39,7 +39,7 @@ func TestToolDefinitions(t *testing.T) {
 		"search_code": {reads, "path",
 			"also context exclude explain extensions include kind limit max_tokens mode offset query similar_to tags"},
 		"find_symbol":         {reads, "path name", "anchor_path kind max_tokens offset prefix"},
-		"find_references":     {reads, "path name", "depth max_tokens offset relation"},
+		"find_references":     {reads, "path name", "also depth exclude include kind max_tokens offset relation"},
 		"explore":             {reads, "path", "depth max_tokens offset target"},
 		"get_chunk":           {reads, "path id", "context max_tokens offset"},
 		"index_codebase":      {writes + " open", "path", "files force"},
