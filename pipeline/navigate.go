@@ -42,6 +42,8 @@ type (
 	ChunkQuery = navigate.ChunkQuery
 	// Chunk is the answer to a [ChunkQuery].
 	Chunk = navigate.Chunk
+	// Excerpt is some lines of a file.
+	Excerpt = navigate.Excerpt
 )
 
 // Relations lists the values of ReferenceQuery.Relation.
@@ -62,7 +64,7 @@ func (e *Engine) Explore(ctx context.Context, path string, q ExploreQuery) (Over
 	return brief(navigate.Explore(ctx, e.registry, path, q))
 }
 
-// GetChunk returns the whole text of a chunk. It fails if an edit has outdated the id.
+// GetChunk returns the text at some places, such as a.go:12 or a.go:10-40, or that of some definitions or chunks.
 func (e *Engine) GetChunk(ctx context.Context, path string, q ChunkQuery) (Chunk, error) {
 	return brief(navigate.GetChunk(ctx, e.registry, path, q))
 }

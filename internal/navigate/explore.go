@@ -123,14 +123,14 @@ func noSuchTarget(v *roots.View, target string) error {
 
 // Text returns the reply as compact text.
 func (r Overview) Text() string {
-	var s render.Text
+	s := r.Paging.Begin()
 	write := writeFile
 	if r.IsFile {
 		write = writeOutlineItem
 		s.Line("%s: %s, %s; %s%s", render.Name(r.Target), commonest(r.Languages, 1)[0], render.Size(r.Bytes), r.Count("item"), r.Position(len(r.Results)))
 	} else {
-		r.writeMap(&s)
+		r.writeMap(s)
 	}
-	render.WriteAll(&s, r.Results, write)
-	return r.Finish(&s)
+	render.WriteAll(s, r.Results, write)
+	return r.Finish(s)
 }

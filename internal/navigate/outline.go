@@ -31,7 +31,7 @@ func (n *navigation) outline(at bm25.Address, depth int, reply *Overview) {
 	item := func(o outlined) Item { return outlineItem(n.View, f, o, levels, reply.Paging.LineBytes()) }
 	list := func(shows func(definition int32) bool) []outlined { return listOutline(n.View, at, f, shows) }
 	fits := func(all []outlined) bool {
-		trial := render.Page{Total: len(all), Paging: render.Paging{MaxTokens: reply.Paging.MaxTokens}}
+		trial := render.Page{Total: len(all), Paging: render.Paging{MaxTokens: reply.Paging.MaxTokens, ShowIDs: reply.Paging.ShowIDs}}
 		render.PageOf(&trial, reply.Text(), func(i int) (Item, bool) { return item(all[i]), true }, writeOutlineItem)
 		return trial.NextOffset == 0
 	}
@@ -89,6 +89,9 @@ func outlineItem(v *roots.View, f *graph.File, o outlined, levels []int, lineByt
 	if o.definition == symbol.NoParent {
 		chunk := v.Chunk(o.chunk)
 		item.StartLine, item.EndLine = chunk.StartLine, f.LastLine(chunk.Span)
+		if around := f.Enclosing(chunk.Span.End - 1); around != symbol.NoParent && f.Definitions[around].Kind != symbol.Module {
+			item.Level = levels[around] + 1
+		}
 		return item
 	}
 	d := &f.Definitions[o.definition]
@@ -100,12 +103,17 @@ func outlineItem(v *roots.View, f *graph.File, o outlined, levels []int, lineByt
 
 func writeOutlineItem(s *render.Text, item, before *Item) {
 	lines := render.LineRange(item.StartLine, item.EndLine)
-	if item.Signature == "" {
+	switch {
+	case item.Signature == "" && s.ShowsIDs():
 		s.Line("id %s, lines %s", item.ID, lines)
-		return
+	case item.Signature == "":
+		if item.Level == 0 { // the rest of a long definition needs no line
+			s.Line("lines %s", lines)
+		}
+	default:
+		if s.ShowsIDs() && item.ID != before.ID {
+			s.Line("id %s", item.ID)
+		}
+		s.Quote(lines, strings.Repeat(" ", min(item.Level, MaxDepth))+item.Signature)
 	}
-	if item.ID != before.ID {
-		s.Line("id %s", item.ID)
-	}
-	s.Quote(lines, strings.Repeat("  ", min(item.Level, MaxDepth))+item.Signature)
 }

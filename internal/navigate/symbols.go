@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 
 	"sindexer/internal/filter"
@@ -18,11 +17,14 @@ import (
 // SymbolQuery asks where a name is defined.
 type SymbolQuery struct {
 	// Name is plain, or qualified by an owner, module or file: Server.Serve, ns::Type, Class#method, a/b.go:Serve.
+	// With Kinds or Prefix it may be empty, to list definitions by path and line.
 	Name string
 	// Prefix finds the names that start with Name, in any case if it has no capital.
 	Prefix bool
 	// Kinds keeps the definitions of these kinds, or in these sorts of file, as Query.Kinds does.
 	Kinds []string
+	// Include keeps the files that match a glob or lie in a folder.
+	Include []string
 	// AnchorPath is a file or folder whose definitions, and then its neighbours', come first.
 	AnchorPath string
 	render.Paging
@@ -35,6 +37,9 @@ type Symbols struct {
 	// Suggestions are close names that are defined, if this one is not.
 	Suggestions []string `json:"suggestions,omitempty"`
 	render.Page
+
+	// isList says that the definitions have several names.
+	isList bool
 }
 
 // Definition is a named thing that a file declares.
@@ -53,27 +58,39 @@ type Definition struct {
 	Doc       string `json:"doc,omitempty"`
 	// ID is that of the chunk that holds the name.
 	ID string `json:"id"`
+	// Body is the whole text, from line BodyLine on, if this is the name's only definition and it fits the budget.
+	Body     string `json:"body,omitempty"`
+	BodyLine int    `json:"body_line,omitempty"`
+	// Outline takes the place of a Body that does not fit: a type's members, or a function's outermost statements.
+	Outline []Item `json:"outline,omitempty"`
 }
 
 // FindSymbol returns the definitions of a name in a folder, the likeliest to be meant first.
 func FindSymbol(ctx context.Context, registry *roots.Registry, path string, q SymbolQuery) (reply Symbols, err error) {
-	if err := checkName(q.Name); err != nil {
+	isList := q.Prefix || strings.TrimSpace(q.Name) == "" && len(q.Kinds) > 0
+	if err := checkName(q.Name); err != nil && (!isList || strings.TrimSpace(q.Name) != "") {
 		return reply, err
 	}
 	err = navigatePage(ctx, registry, path, q, &reply.Page, func(n *navigation, page render.Page) error {
-		reply = Symbols{Name: q.Name, Page: page}
+		reply = Symbols{Name: q.Name, Page: page, isList: isList}
 		entries, err := n.lookUp(q, &reply)
 		if err != nil {
 			return err
 		}
-		reply.Total = len(entries)
+		reply.Total = max(reply.Total, len(entries))
 		reply.Results = render.PageOf(&reply.Page, reply.Text(), func(i int) (Definition, bool) {
+			if i >= len(entries) {
+				return Definition{}, false
+			}
 			s, ok := n.graph.Describe(entries[i])
 			if !ok {
 				return Definition{}, false
 			}
 			return definitionOf(n.View, s, n.IDOf(entries[i].At), q.LineBytes()), true
-		}, writeDefinition)
+		}, reply.writeDefinition)
+		if !isList || reply.Total == 1 {
+			n.addBody(entries, &reply)
+		}
 		reply.AtLeast = reply.AtLeast && reply.Total > 0
 		return nil
 	})
@@ -81,9 +98,18 @@ func FindSymbol(ctx context.Context, registry *roots.Registry, path string, q Sy
 }
 
 func (n *navigation) lookUp(q SymbolQuery, reply *Symbols) (entries []graph.Entry, err error) {
-	f, err := filter.New(n.View, filter.Criteria{Kinds: q.Kinds})
+	f, err := filter.New(n.View, filter.Criteria{Kinds: q.Kinds, Include: q.Include})
 	if err != nil {
 		return nil, err
+	}
+	if f.Kinds&(1<<symbol.Function) != 0 { // callers seldom know which a language calls it
+		f.Kinds |= 1 << symbol.Method
+	}
+	if strings.TrimSpace(q.Name) == "" {
+		const leastBytes = 4 // of a definition in a reply
+		entries, reply.Total = n.listKinds(f, q.Offset+q.Bytes()/leastBytes)
+		reply.Warnings = append(reply.Warnings, f.Unsearched(filter.Concern{OnlyCode: true, Large: filter.AllLarge})...)
+		return entries, nil
 	}
 	name, complete := graph.ReadName(q.Name), true
 	if q.Prefix {
@@ -104,12 +130,9 @@ func (n *navigation) lookUp(q SymbolQuery, reply *Symbols) (entries []graph.Entr
 		reply.Suggestions = n.graph.Suggest(name)
 	}
 	all := len(entries)
-	if f.Kinds&(1<<symbol.Function) != 0 { // callers seldom know which a language calls it
-		f.Kinds |= 1 << symbol.Method
-	}
 	entries = slices.DeleteFunc(entries, func(e graph.Entry) bool { return f.Kinds != 0 && f.Kinds&(1<<e.Kind) == 0 || !f.PassesFile(e.File) })
 	if len(entries) == 0 && all > 0 {
-		reply.Warn("there is none of this kind, but %d of others", all)
+		reply.Warn("there is none of this kind or in these files, but %d elsewhere", all)
 	}
 	reply.Warnings = append(reply.Warnings, f.Unsearched(filter.Concern{Text: q.Name, OnlyCode: true, Large: filter.UnsummarizedLarge})...)
 	if q.AnchorPath != "" {
@@ -157,28 +180,37 @@ func summaryOf(doc []byte) (text []byte) {
 
 // Text returns the reply as compact text.
 func (r Symbols) Text() string {
-	var s render.Text
-	if name := render.Name(render.Clip(r.Name, 0, r.Paging.LineBytes())); r.Total > 0 {
-		s.Line("%s of %s%s", r.Count("definition"), name, r.Position(len(r.Results)))
-	} else {
+	s := r.Paging.Begin()
+	switch name := render.Name(render.Clip(r.Name, 0, r.Paging.LineBytes())); {
+	case strings.TrimSpace(r.Name) == "":
+		s.Line("%s%s", r.Count("definition"), r.Position(len(r.Results)))
+	case r.Total == 0:
 		s.Line("No definition of %s. If it is local, generated or from a dependency, find_references shows its uses.", name)
+	case r.Total > 1 || r.AtLeast || len(r.Results) == 0 || s.ShowsIDs():
+		s.Line("%s of %s%s", r.Count("definition"), name, r.Position(len(r.Results)))
 	}
 	if len(r.Suggestions) > 0 {
 		s.Line("Close names: %s", render.Names(r.Suggestions, r.Paging.LineBytes()))
 	}
-	render.WriteAll(&s, r.Results, writeDefinition)
-	return r.Finish(&s)
+	render.WriteAll(s, r.Results, r.writeDefinition)
+	return r.Finish(s)
 }
 
-func writeDefinition(s *render.Text, d, _ *Definition) {
-	name := d.Name
-	if d.Scope != "" {
-		name = d.Scope + "." + name
+func (r *Symbols) writeDefinition(s *render.Text, d, _ *Definition) {
+	line := render.Source{Path: d.RelativePath, Under: d.Scope, Label: render.LineRange(d.StartLine, d.EndLine), Text: d.Signature}
+	if s.ShowsIDs() {
+		line.Under, line.Remark = strings.TrimPrefix(d.Scope+"."+d.Name, "."), ", "+d.Kind+tagList(d.Tags)+s.ID(d.ID)
 	}
-	s.Line("%s:%s %s %s%s id %s", render.Name(d.RelativePath), render.LineRange(d.StartLine, d.EndLine), d.Kind, render.Name(name), tagList(d.Tags), d.ID)
-	s.Quote(strconv.Itoa(d.StartLine), d.Signature)
-	if d.Doc != "" {
+	if d.Body != "" {
+		line.Label, line.Text = "", d.Body
+		s.Passage(render.Passage{Source: line, First: d.BodyLine}, 0)
+		return
+	}
+	if s.Source(line); d.Doc != "" && !r.isList {
 		s.Quote("doc", d.Doc)
+	}
+	for _, item := range d.Outline {
+		s.Quote(render.LineRange(item.StartLine, item.EndLine), item.Signature)
 	}
 }
 

@@ -37,7 +37,7 @@ func (s *Text) Source(line Source) {
 func (s *Text) heading(line Source) {
 	at := s.at
 	if line.Path != at.path {
-		at = position{path: line.Path}
+		at, s.headless = position{path: line.Path}, s.headless || s.Len() == 0
 		s.Line("%s", Path(line.Path))
 	}
 	heading := line.title()

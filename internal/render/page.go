@@ -86,6 +86,9 @@ func (p *Page) Position(shown int) (position string) {
 // before relying on the rest.
 func (p *Page) Finish(s *Text) string {
 	head := bytes.IndexByte(s.text, '\n') + 1
+	if s.headless {
+		head = 0
+	}
 	whole := Text{text: slices.Clone(s.text[:head])}
 	whole.Notes(p.Warnings)
 	whole.text = append(whole.text, s.text[head:]...)

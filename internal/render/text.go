@@ -16,6 +16,8 @@ type Text struct {
 	text []byte
 	at   position
 	ids  bool
+	// headless says that the text starts with a listing.
+	headless bool
 }
 
 // Len returns the size of the text in bytes.

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"sindexer/bm25"
+	"sindexer/internal/files/paths"
 	"sindexer/internal/index/segment"
 	"sindexer/internal/parse/symbol"
 	"sindexer/internal/search/scan"
@@ -22,11 +23,14 @@ func ChunkID(path string, chunk *segment.Chunk) string {
 // pathHash is the same however a checkout spells the accents of a path.
 func pathHash(path string) uint32 { return uint32(xxhash.Sum64String(norm.NFC.String(path))) }
 
-// FindChunk returns the chunk that has an id.
+// FindChunk returns the chunk that has an id, or that holds a place such as a.go:12.
 func (v *View) FindChunk(id string) (bm25.Address, error) {
+	if place, ok := paths.ParsePlace(id); ok {
+		return v.chunkHolding(place)
+	}
 	hashes, err := strconv.ParseUint(id, 16, 64)
 	if err != nil || len(id) != 16 {
-		return bm25.Address{}, fmt.Errorf("%q is not a chunk id; give the id of a hit", id)
+		return bm25.Address{}, fmt.Errorf("%q is not a chunk id; give the id of a hit, or path:line", id)
 	}
 	err = fmt.Errorf("no file in %s has chunk %s; give the folder whose search showed the id, or search again", v.Given, id)
 	for at, file := range v.Files {
@@ -43,6 +47,22 @@ func (v *View) FindChunk(id string) (bm25.Address, error) {
 		err = fmt.Errorf("chunk %s is outdated, since %q has been edited; explore that file for its present outline", id, name)
 	}
 	return bm25.Address{}, err
+}
+
+func (v *View) chunkHolding(place paths.Place) (bm25.Address, error) {
+	target, err := v.Locate(place.Path)
+	if err != nil {
+		return bm25.Address{}, err
+	}
+	for at, file := range v.Files {
+		if file.Path == v.Prefix+target && file.Chunks > 0 {
+			s := v.Segments[at.Segment]
+			first, end := s.Index.ChunksOf(at.Document)
+			at.Chunk = first + sort.Search(end-first-1, func(i int) bool { return s.Chunk(first+i+1).StartLine > place.First })
+			return at, nil
+		}
+	}
+	return bm25.Address{}, fmt.Errorf("no file is indexed at %q", target)
 }
 
 // ChunkAt returns the first chunk that overlaps a line. A blank line, or one of a file that is not indexed, has none.
