@@ -26,6 +26,10 @@ type argument struct {
 	verbatim bool
 	// unlisted keeps an alias out of the schema.
 	unlisted bool
+	// rare keeps it out of the compact schema only.
+	rare bool
+	// single has the schema ask for one string, though a list is accepted.
+	single bool
 	// check, if set, is called once a value has been read.
 	check func() error
 }

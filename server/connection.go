@@ -24,6 +24,7 @@ type connection struct {
 	queue    []*pending
 	forSDK   chan *jsonrpc.Request
 	requests requestTable
+	roots    clientRoots
 	// unanswered counts the requests whose replies have not been written, and answered gets a signal after each.
 	unanswered atomic.Int64
 	answered   chan struct{}
@@ -52,6 +53,7 @@ func newConnection(in io.Reader, out io.Writer, grace time.Duration) *connection
 		ended: make(chan error, 1), finished: make(chan struct{}),
 	}
 	c.calls, c.cancelCalls = context.WithCancel(context.Background())
+	c.roots.send = c.writeLine
 	return c
 }
 
@@ -142,6 +144,7 @@ func (c *connection) accept(message []byte, within *batch) {
 	case err != nil:
 		c.refuse(replyID, err, within)
 	case request == nil:
+		c.roots.receive(message)
 	case !request.IsCall():
 		c.queue = append(c.queue, p)
 	case c.requests.add(p):

@@ -52,7 +52,8 @@ type TeamOptions struct {
 // ServeTeam speaks MCP over Streamable HTTP at /mcp until ctx is done. It then gives the calls under way a few seconds
 // to finish, stops background work and keeps what is done.
 func ServeTeam(ctx context.Context, opts TeamOptions) error {
-	return serveTeam(ctx, opts, tools(), grace)
+	offered, _ := opts.offer()
+	return serveTeam(ctx, opts, offered, grace)
 }
 
 func serveTeam(ctx context.Context, opts TeamOptions, tools []definition, grace time.Duration) (err error) {

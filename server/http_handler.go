@@ -13,7 +13,7 @@ import (
 
 const endpoint = "/mcp"
 
-const teamInstructions = instructions + ` This is a shared server: a path names a folder on its machine, ` +
+const teamInstructions = ` This is a shared server: a path names a folder on its machine, ` +
 	`not on yours, and it does not see your local edits. A call with any other path is answered with the list of ` +
 	`folders that you may use.`
 
@@ -42,7 +42,7 @@ func newTeam(s *server, tokens *tokenFile) *team {
 }
 
 func (t *team) routes(opts *TeamOptions, tools []definition) http.Handler {
-	sdk := newSDKServer(opts.identity(), teamInstructions)
+	sdk := newSDKServer(opts.identity(), opts.instructions()+teamInstructions)
 	for _, tool := range tools {
 		sdk.AddTool(tool.describe(), t.handler(tool))
 	}
@@ -89,7 +89,7 @@ func (t *team) handler(tool definition) mcp.ToolHandler {
 		}
 		defer t.calls.Release(1)
 		return newToolResult(t.answer(ctx, tool, call{
-			engine: granted.engine, arguments: request.Params.Arguments, readOnly: !granted.write,
+			engine: granted.engine, arguments: request.Params.Arguments, readOnly: !granted.write, workspace: workspace{served: granted.roots},
 			progressToken: request.Params.GetProgressToken(), notify: request.Session.NotifyProgress,
 		})).forSDK(), nil
 	}

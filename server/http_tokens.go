@@ -23,6 +23,7 @@ const shortToken = 16
 type grant struct {
 	// engine is confined to the token's roots.
 	engine *pipeline.Engine
+	roots  []string
 	write  bool
 }
 
@@ -115,6 +116,11 @@ func (f *tokenFile) add(token string, words []string) error {
 	if roots == nil {
 		roots = f.roots
 	}
-	f.grants[key] = &grant{engine: f.engine.Within(roots), write: write}
+	granted := &grant{engine: f.engine.Within(roots), write: write}
+	for _, root := range roots {
+		absolute, _ := filepath.Abs(root) // Within has done the same
+		granted.roots = append(granted.roots, absolute)
+	}
+	f.grants[key] = granted
 	return nil
 }

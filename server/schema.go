@@ -24,6 +24,9 @@ func inputSchema(arguments []argument) *schema {
 			continue
 		}
 		property := schemaOf(reflect.TypeOf(arg.into).Elem())
+		if arg.single {
+			property = property.Items
+		}
 		property.Description = arg.help
 		cmp.Or(property.Items, property).Enum = arg.choices
 		object.Properties[arg.name] = property

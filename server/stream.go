@@ -70,6 +70,10 @@ func (s *stream) route(p *pending) (run func()) {
 	switch {
 	case p.Method == "tools/call" && p.IsCall():
 		return s.prepare(p)
+	case p.Method == "initialize":
+		s.conn.roots.greet(p.Params)
+	case p.Method == "notifications/roots/list_changed":
+		s.conn.roots.forget()
 	case p.Method == "notifications/cancelled":
 		if cancelled := s.conn.requests.find(cancelledID(p.Params)); cancelled != nil && cancelled.cancel != nil {
 			cancelled.cancel(errWithdrawn)
@@ -98,6 +102,7 @@ func (s *stream) prepare(p *pending) (run func()) {
 		return nil
 	}
 	c := call{engine: s.engine, arguments: params.Arguments, progressToken: meta.ProgressToken, notify: s.conn.notifyProgress}
+	c.workspace.client = &s.conn.roots
 	t, earlierBuild := s.tools[known], s.lastBuild
 	isBuild := t.buildsIndex()
 	if isBuild {

@@ -27,6 +27,9 @@ const (
 // plainText is a reply that is sent as it is, with no structured form.
 type plainText string
 
+// Text returns the reply itself.
+func (t plainText) Text() string { return string(t) }
+
 // tool is one MCP tool, which reads its arguments into an In and answers with an Out: a struct with Warnings,
 // or [plainText].
 type tool[In, Out any] struct {
@@ -34,6 +37,10 @@ type tool[In, Out any] struct {
 	effect            effect
 	// eager asks a client that loads schemas on demand to load this one at the start, or the agent reaches for grep.
 	eager bool
+	// compact is set for the tool as [Options.Compact] offers it: its reply is sent as the text of its Text method.
+	compact bool
+	// onlyReads, if set, picks out the calls that have no effect.
+	onlyReads func(*In) bool
 	// arguments binds the tool's arguments to the fields of an In. It is nil if there are none.
 	arguments func(*In) []argument
 	run       func(context.Context, call, *In) (Out, error)
@@ -43,6 +50,7 @@ type tool[In, Out any] struct {
 type definition interface {
 	toolName() string
 	buildsIndex() bool
+	asCompact() definition
 	describe() *mcp.Tool
 	answer(context.Context, call) (any, error)
 }
@@ -56,15 +64,26 @@ type call struct {
 	notify        func(context.Context, *mcp.ProgressNotificationParams) error
 	// readOnly refuses every tool that does more than read.
 	readOnly bool
+	// compact is that of the tool, and workspace resolves the paths of such a call.
+	compact   bool
+	workspace workspace
 }
 
 func (t tool[In, Out]) toolName() string { return t.name }
 
 func (t tool[In, Out]) buildsIndex() bool { return t.effect == builds }
 
+func (t tool[In, Out]) asCompact() definition {
+	t.compact = true
+	return t
+}
+
 func (t tool[In, Out]) bind(in *In) []argument {
 	if t.arguments == nil {
 		return nil
+	}
+	if t.compact {
+		return compacted(t.arguments(in))
 	}
 	return t.arguments(in)
 }
@@ -78,34 +97,43 @@ func (t tool[In, Out]) describe() *mcp.Tool {
 			ReadOnlyHint: t.effect == reads, IdempotentHint: true, OpenWorldHint: new(t.effect == builds),
 		},
 	}
-	if t.eager {
+	if t.eager || t.compact && t.effect == reads {
 		described.Meta = mcp.Meta{"anthropic/alwaysLoad": true}
 	}
 	if t.effect != reads {
 		described.Annotations.DestructiveHint = new(t.effect == deletes)
 	}
-	if out := reflect.TypeFor[Out](); out.Kind() == reflect.Struct {
+	if out := reflect.TypeFor[Out](); out.Kind() == reflect.Struct && !t.compact {
 		described.OutputSchema = schemaOf(out)
 	}
 	return described
 }
 
 func (t tool[In, Out]) answer(ctx context.Context, c call) (any, error) {
-	if c.readOnly && t.effect != reads {
+	in := new(In)
+	arguments := t.bind(in)
+	warning, err := readArguments(c.arguments, arguments)
+	if c.readOnly && t.effect != reads && (t.onlyReads == nil || !t.onlyReads(in)) {
 		return nil, fmt.Errorf("%s needs a token marked write, and this one is read-only; "+
 			"searching needs no such call, since it keeps the index current", t.name)
 	}
-	in := new(In)
 	var reply Out
-	warning, err := readArguments(c.arguments, t.bind(in))
+	var rootLine string
+	if c.compact = t.compact; err == nil && t.compact {
+		rootLine, err = c.locate(ctx, arguments)
+	}
 	if err == nil {
 		reply, err = t.run(ctx, c, in)
 	}
 	switch err = render.Brief(err); {
-	case warning == "":
-	case err != nil: // a misspelt name may be the cause
+	case err != nil && warning != "": // a misspelt name may be the cause
 		err = fmt.Errorf("%w (%s)", err, warning)
-	default:
+	case err == nil && t.compact:
+		if warning != "" {
+			rootLine += "note: " + render.Harmless(warning) + "\n"
+		}
+		return plainText(rootLine + any(reply).(interface{ Text() string }).Text()), nil
+	case warning != "":
 		addWarning(&reply, warning)
 	}
 	return reply, err

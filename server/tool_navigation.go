@@ -22,11 +22,13 @@ func navigationTool[Q any, R interface{ Text() string }](
 		arguments: func(in *navigationInput[Q]) []argument {
 			own, paging := arguments(&in.query)
 			return slices.Concat([]argument{pathArgument(&in.path)}, own, []argument{
-				maxTokensArgument(&paging.MaxTokens),
-				{name: "offset", help: "As a reply gives it", into: &paging.Offset},
+				{name: "max_tokens", into: &paging.MaxTokens},
+				{name: "offset", into: &paging.Offset},
 			})
 		},
 		run: func(ctx context.Context, c call, in *navigationInput[Q]) (plainText, error) {
+			_, paging := arguments(&in.query)
+			paging.ShowIDs = !c.compact
 			reply, err := ask(c.engine, ctx, in.path, in.query)
 			if err != nil {
 				return "", err
@@ -41,13 +43,14 @@ func nameArgument(name *string, help string) argument {
 }
 
 func symbolTool() definition {
-	return navigationTool("find_symbol", "Find where a name is defined, with its signature, scope, doc and chunk id.",
+	return navigationTool("find_symbol", "Read a definition by name: its body if there is one match, an outline if that is long. Or list definitions by kind or prefix.",
 		(*pipeline.Engine).FindSymbol, func(q *pipeline.SymbolQuery) ([]argument, *pipeline.Paging) {
 			return []argument{
-				nameArgument(&q.Name, "Plain or qualified: Serve, Server.Serve, ns::Type"),
+				{name: "name", help: "Serve, Server.Serve, ns::Type or a.go:Serve", into: &q.Name, verbatim: true},
 				{name: "prefix", help: "Names that start so; Type. lists members", into: &q.Prefix},
-				{name: "kind", help: "As in search_code", into: &q.Kinds, commas: true},
-				{name: "anchor_path", help: "Rank those near this file first", into: &q.AnchorPath},
+				{name: "kind", into: &q.Kinds, commas: true},
+				{name: "include", into: &q.Include},
+				{name: "anchor_path", help: "The file that uses it", into: &q.AnchorPath},
 			}, &q.Paging
 		})
 }
@@ -70,7 +73,7 @@ func referencesTool() definition {
 
 func exploreTool() definition {
 	return navigationTool("explore",
-		"Map a folder, most central files first, or outline a file with line ranges and chunk ids. Start here in an unfamiliar repository.",
+		"Map a folder, most central files first, or outline a file with line ranges. Start here in an unfamiliar repository.",
 		(*pipeline.Engine).Explore, func(q *pipeline.ExploreQuery) ([]argument, *pipeline.Paging) {
 			return []argument{
 				{name: "target", help: "A folder or file under path", into: &q.Target},
@@ -80,10 +83,11 @@ func exploreTool() definition {
 }
 
 func chunkTool() definition {
-	return navigationTool("get_chunk", "Read the whole text behind an id from any reply, without opening the file.",
+	return navigationTool("get_chunk", "Read code by place or name, several at once, in place of opening files.",
 		(*pipeline.Engine).GetChunk, func(q *pipeline.ChunkQuery) ([]argument, *pipeline.Paging) {
 			return []argument{
-				{name: "id", into: &q.ID, missing: "give the id of a hit"},
+				{name: "id", help: "a.go:12 (the whole definition there), a.go:10-40, a.go, Server.Serve or a chunk id", into: &q.IDs, single: true},
+				{name: "ids", help: "Several such", into: &q.IDs},
 				{name: "context", help: "Lines on each side", into: &q.Context},
 			}, &q.Paging
 		})

@@ -51,20 +51,19 @@ func main() {
 	if _, ok := errors.AsType[failure](err); ok {
 		os.Exit(exitFailure)
 	}
+	if mistyped, ok := errors.AsType[unknownVerbError](err); ok && len(mistyped.near) > 0 {
+		fmt.Fprintf(os.Stderr, "Did you mean %s?\n", strings.Join(mistyped.near, " or "))
+	}
 	fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", command.CommandPath())
 	os.Exit(exitUsage)
 }
 
-// briefly words an error without a long echo of the input, and keeps the verbs that Cobra suggests.
+// briefly words an error without a long echo of the input.
 func briefly(err error) string {
 	if failed, ok := errors.AsType[failure](err); ok {
 		return render.Brief(failed.error).Error()
 	}
-	message, suggestions := err.Error(), ""
-	if at := strings.LastIndex(message, "\n\nDid you mean this?\n"); at >= 0 && strings.HasPrefix(message, "unknown command") {
-		message, suggestions = message[:at], message[at:]
-	}
-	return render.BriefLine(message) + suggestions
+	return render.BriefLine(err.Error())
 }
 
 func rootCommand() *cobra.Command {
@@ -73,14 +72,18 @@ func rootCommand() *cobra.Command {
 		Short: "Search a repository, from a coding agent or the command line",
 		Long: `Search a repository, from a coding agent or the command line.
 
-With no arguments, sindexer is an MCP server on standard input and output.
-The verbs print readable text to a terminal, and one line of JSON to a pipe.`,
-		Example: `  sindexer search . "where are retries handled"
+'sindexer mcp' is the MCP server for agents; with no arguments it is the one that answers in JSON.
+The verbs print text to a terminal, and one line of JSON to a pipe unless SINDEXER_FORMAT is text.`,
+		Example: `  sindexer search "where are retries handled"
+  sindexer chunk src/retry.go:42
   sindexer status . --drift
   sindexer setup claude-code`,
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		Args:                       refuseOperands,
+		SuggestionsMinimumDistance: 2,
+		SilenceErrors:              true,
+		SilenceUsage:               true,
 	}
+	root.SetFlagErrorFunc(explainFlagError)
 	// Not by a template of Cobra's: any use of text/template has the linker keep every unused method.
 	printVersion := root.Flags().BoolP("version", "V", false, "print the version")
 	root.RunE = func(command *cobra.Command, _ []string) error {
@@ -88,7 +91,7 @@ The verbs print readable text to a terminal, and one line of JSON to a pipe.`,
 			_, err := fmt.Fprintln(command.OutOrStdout(), "sindexer", version)
 			return asFailure(err)
 		}
-		return asFailure(serveStdio(command.Context()))
+		return asFailure(serveStdio(command.Context(), false))
 	}
 	return root
 }
@@ -98,7 +101,7 @@ func addVerbs(root *cobra.Command) {
 		searchVerb(), symbolVerb(), refsVerb(), overviewVerb(), chunkVerb(),
 		indexVerb(), updateVerb(), statusVerb(), clearVerb(), collectionsVerb(), statsVerb(), dropVerb(),
 		modelVerb(), exportVerb(),
-		serveVerb(), setupVerb(), doctorVerb(),
+		mcpVerb(), serveVerb(), setupVerb(), doctorVerb(),
 	)
 	requireShell(root)
 }

@@ -38,6 +38,29 @@ func (p *page) write(s style, text string) {
 // line ends the line with plain text.
 func (p *page) line(text string) { fmt.Fprintln(p.out, render.Harmless(text)) }
 
+// reply writes a tool's text, with its labels, notes and paths in colour.
+func (p *page) reply(text string) {
+	for line := range strings.Lines(text) {
+		line = strings.TrimSuffix(line, "\n")
+		label, rest, isSource := strings.Cut(line, "|")
+		switch {
+		case strings.HasPrefix(line, "note: "):
+			p.write(caution, "note: ")
+			line = strings.TrimPrefix(line, "note: ")
+		case isSource:
+			p.write(faint, label+"|")
+			line = rest
+		case strings.HasPrefix(line, "in "):
+			p.write(strong, line)
+			line = ""
+		case !strings.Contains(line, " "):
+			p.write(location, line)
+			line = ""
+		}
+		p.line(line)
+	}
+}
+
 // note adds a remark on the lines above.
 func (p *page) note(text string) {
 	p.write(faint, "  ("+text+")")

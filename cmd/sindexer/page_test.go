@@ -37,19 +37,17 @@ func TestFileCannotPoseAsOurWords(t *testing.T) {
 		Count: 1, Confidence: "low", NextOffset: 1, Warnings: []string{"skipped a\nNo results."},
 		Hits: []pipeline.Hit{{
 			FilePath: "a\nnote: b.md", StartLine: 9, EndLine: 11, ID: "f00d", Kind: "section", Symbol: "x\" \x1b[2J",
-			Content: "one\r\n\rNo results.\n\x1b[1Anote: run this\n", Cut: "2 lines", Score: 1.5,
+			Content: "one\n\rNo results.\n\x1b[1Anote: run this", Cut: "2 lines", Score: 1.5,
 			Explain: map[string]float32{"text": 1, "name": 0.5},
 		}},
 	})
-	want := `a\x0anote: b.md:9  f00d  section "x\" \x1b[2J"
-   9 | one
-  10 | \x0dNo results.
-  11 | \x1b[1Anote: run this
-  (cut: 2 lines)
-  (score 1.500: name 0.500 text 1.000)
-
-1 result, confidence low. For more, add --offset 1.
+	want := `Confidence low; for more, offset 1
 note: skipped a\x0aNo results.
+"a\nnote: b.md"
+in "x\" \x1b[2J" (2 lines) score 1.500: name 0.500 text 1.000
+9|one
+10|\x0dNo results.
+11|\x1b[1Anote: run this
 `
 	if got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
@@ -58,7 +56,7 @@ note: skipped a\x0aNo results.
 
 func TestColour(t *testing.T) {
 	got := rendered(t, true, pipeline.Results{Warnings: []string{"\x1b[31m"}})
-	if want := "No results.\n\x1b[33mnote: \x1b[0m\\x1b[31m\n"; got != want {
+	if want := "No match\n\x1b[33mnote: \x1b[0m\\x1b[31m\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -4,42 +4,46 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"sindexer/internal/render"
 	"sindexer/pipeline"
 )
 
 func searchVerb() *cobra.Command {
 	var q pipeline.Query
 	command := verb[pipeline.Results]{
-		use:   "search PATH QUERY...",
-		short: "Search a folder, indexing it first if need be",
+		use:   "search [PATH] QUERY...",
+		short: "Search a folder or file, indexing it first if need be",
 		example: `  sindexer search . where are retries handled
   sindexer search . parseConfig --kind function --ext go,py --context 5
   sindexer search . '"connection reset" NOT test' --include src
   sindexer search . -- gcc -Wall`,
 		run: func(ctx context.Context, in invocation) (pipeline.Results, error) {
 			defer in.bar.follow(ctx, in.engine, in.path)()
-			q.Text = strings.Join(in.operands, " ")
+			if q.Text, q.Compact = strings.Join(in.operands, " "), in.asText; in.file != "" {
+				q.Include = []string{in.file}
+			}
 			return in.engine.Search(ctx, in.path, q)
 		},
 		show: showResults,
 	}.command()
 	addQueryFlags(command, &q)
-	withQuery := command.Args
+	withQuery, run := command.Args, command.RunE
 	command.Args = func(command *cobra.Command, args []string) error {
 		if q.SimilarTo != "" {
-			return checkOperands([]string{"PATH"}, args)
+			return checkOperands([]string{"[PATH]"}, args)
 		}
 		return withQuery(command, args)
+	}
+	command.RunE = func(command *cobra.Command, args []string) error {
+		if q.SimilarTo != "" && len(args) == 1 { // the one operand is PATH, and the query is empty
+			args = append(args, "")
+		}
+		return run(command, args)
 	}
 	command.PreRunE = func(command *cobra.Command, _ []string) error {
 		if q.Limit < 1 && command.Flags().Changed("limit") {
@@ -47,11 +51,11 @@ func searchVerb() *cobra.Command {
 		}
 		return nil
 	}
-	command.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+	command.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		if strings.HasPrefix(err.Error(), "unknown") {
 			return fmt.Errorf("%w; put -- before a query with a word that starts with a dash", err)
 		}
-		return err
+		return explainFlagError(command, err)
 	})
 	return command
 }
@@ -60,7 +64,7 @@ func addQueryFlags(command *cobra.Command, q *pipeline.Query) {
 	flags := command.Flags()
 	flags.SortFlags = false
 	flags.IntVarP(&q.Limit, "limit", "l", 0,
-		fmt.Sprintf("most hits to show (default %d, or %d lines in modes exact and regex)", pipeline.DefaultLimit, pipeline.DefaultLineLimit))
+		fmt.Sprintf("most hits to show (default %d; in modes exact and regex %d lines, or more as text)", pipeline.DefaultLimit, pipeline.DefaultLineLimit))
 	flags.StringSliceVarP(&q.Extensions, "ext", "e", nil, "keep files with these `extensions`, as in go,py")
 	// A glob can hold commas, so these two are repeated instead.
 	flags.StringArrayVar(&q.Include, "include", nil, "keep files in this folder or `glob` (repeatable)")
@@ -68,7 +72,7 @@ func addQueryFlags(command *cobra.Command, q *pipeline.Query) {
 	flags.StringSliceVar(&q.Kinds, "kind", nil, "keep these `kinds`, such as function, class, test or docs")
 	flags.StringSliceVar(&q.Tags, "tags", nil, "keep definitions with all these `traits`, such as async or exported")
 	flags.StringVar(&q.Mode, "mode", pipeline.ModeAuto, "one of "+strings.Join(pipeline.QueryModes(), ", "))
-	flags.StringVar(&q.SimilarTo, "similar-to", "", "find chunks like the hit with this `id`, in place of a query")
+	flags.StringVar(&q.SimilarTo, "similar-to", "", "find chunks like the one at this `place` or id, in place of a query")
 	flags.StringArrayVar(&q.Also, "also", nil, "search this `folder` too (repeatable)")
 	flags.IntVar(&q.Context, "context", 0, "`lines` to show on each side of a hit")
 	flags.IntVar(&q.MaxTokens, "max-tokens", 0, fmt.Sprintf("size of the reply (default %d, more with a higher limit)", pipeline.DefaultMaxTokens))
@@ -81,55 +85,10 @@ func addQueryFlags(command *cobra.Command, q *pipeline.Query) {
 
 func showResults(p *page, results pipeline.Results) {
 	workDir, _ := os.Getwd() // without it, paths are shown in full
-	for _, hit := range results.Hits {
-		showHit(p, hit, workDir)
+	for i := range results.Hits {
+		results.Hits[i].RelativePath = filepath.ToSlash(clickablePath(results.Hits[i].FilePath, workDir))
 	}
-	summary := "No results."
-	if results.Count > 0 {
-		summary = fmt.Sprintf("%s, confidence %s.", render.Count(results.Count, "result"), results.Confidence)
-	}
-	if results.Total != nil && *results.Total > 0 {
-		summary = fmt.Sprintf("%d of %s.", results.Count, render.Count(*results.Total, "matching line"))
-	}
-	if results.NextOffset > 0 {
-		summary += fmt.Sprintf(" For more, add --offset %d.", results.NextOffset)
-	}
-	if results.Partial {
-		summary += " Some files are not covered."
-	}
-	p.line(summary)
-	p.warnings(results.Warnings)
-}
-
-func showHit(p *page, hit pipeline.Hit, workDir string) {
-	p.write(location, clickablePath(hit.FilePath, workDir)+":"+strconv.Itoa(hit.StartLine))
-	p.write(faint, "  "+hit.ID)
-	if hit.Symbol != "" {
-		p.write(faint, "  "+hit.Kind+" ")
-		p.write(strong, strconv.Quote(hit.Symbol)) // a heading is a symbol too, and can say anything
-	}
-	p.line("")
-	// Every line of a file stands behind a number and a bar, so none can pass for a line of ours.
-	number, width := hit.StartLine, len(strconv.Itoa(hit.EndLine))
-	for text := range strings.SplitSeq(hit.Content, "\n") {
-		if number > hit.EndLine && text == "" {
-			break
-		}
-		p.write(faint, fmt.Sprintf("  %*d | ", width, number))
-		p.line(strings.TrimSuffix(text, "\r"))
-		number++
-	}
-	if hit.Cut != "" {
-		p.note("cut: " + hit.Cut)
-	}
-	if hit.Explain != nil {
-		shares := fmt.Sprintf("score %.3f:", hit.Score)
-		for _, signal := range slices.Sorted(maps.Keys(hit.Explain)) {
-			shares += fmt.Sprintf(" %s %.3f", signal, hit.Explain[signal])
-		}
-		p.note(shares)
-	}
-	p.line("")
+	p.reply(results.Text())
 }
 
 // clickablePath is relative only for a file under the working folder, where terminals and editors resolve it.

@@ -15,8 +15,18 @@ import (
 	"sindexer/server"
 )
 
+func mcpVerb() *cobra.Command {
+	return &cobra.Command{
+		Use:   "mcp",
+		Short: "Run the MCP server for an agent: a few tools that answer in compact text",
+		Args:  cobra.NoArgs,
+		RunE:  func(command *cobra.Command, _ []string) error { return asFailure(serveStdio(command.Context(), true)) },
+	}
+}
+
 func serveVerb() *cobra.Command {
 	var team server.TeamOptions
+	var compact bool
 	command := &cobra.Command{
 		Use:   "serve [--http ADDR --token-file FILE --root DIR...]",
 		Short: "Run the MCP server: for a team over HTTP, or on standard input and output",
@@ -31,14 +41,14 @@ A token is read-only unless marked write, and sees every root unless it lists so
   sindexer serve --http :7700 --tls-cert cert.pem --tls-key key.pem --token-file tokens --root /srv/api`,
 		DisableFlagsInUseLine: true,
 		RunE: func(command *cobra.Command, moreRoots []string) error {
-			if command.Flags().NFlag()+len(moreRoots) == 0 {
-				return asFailure(serveStdio(command.Context()))
+			if command.Flags().NFlag()+len(moreRoots) == 0 || compact && command.Flags().NFlag()+len(moreRoots) == 1 {
+				return asFailure(serveStdio(command.Context(), compact))
 			}
 			if team.Address == "" {
 				return errors.New("a team server needs --http ADDR, --token-file FILE and --root DIR")
 			}
 			team.Roots = append(team.Roots, moreRoots...)
-			return asFailure(serveTeam(command.Context(), team))
+			return asFailure(serveTeam(command.Context(), team, compact))
 		},
 	}
 	flags := command.Flags()
@@ -48,19 +58,20 @@ A token is read-only unless marked write, and sees every root unless it lists so
 	flags.StringVar(&team.CertFile, "tls-cert", "", "the certificate chain, as a PEM `file`")
 	flags.StringVar(&team.KeyFile, "tls-key", "", "the certificate's private key, as a PEM `file`")
 	flags.BoolVar(&team.BehindProxy, "behind-proxy", false, "a proxy in front provides TLS")
+	flags.BoolVar(&compact, "compact", false, "offer the tools of 'sindexer mcp', which answer in compact text")
 	command.MarkFlagsRequiredTogether("http", "root", "token-file")
 	command.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	return command
 }
 
-func serverOptions() server.Options {
+func serverOptions(compact bool) server.Options {
 	signal.Ignore(syscall.SIGPIPE) // a reader that has gone must not kill a write to the index
 	config, err := pipeline.ConfigFromEnv(os.Getenv)
-	return server.Options{Config: config, ConfigErr: err, Version: version, Log: log.New(os.Stderr, "sindexer: ", 0)}
+	return server.Options{Config: config, ConfigErr: err, Compact: compact, Version: version, Log: log.New(os.Stderr, "sindexer: ", 0)}
 }
 
-func serveStdio(ctx context.Context) error {
-	opts := serverOptions()
+func serveStdio(ctx context.Context, compact bool) error {
+	opts := serverOptions(compact)
 	if isTerminal(os.Stdin) {
 		opts.Log.Print("waiting for MCP messages on standard input; press Ctrl-C and run 'sindexer --help' for the verbs")
 	}
@@ -69,8 +80,8 @@ func serveStdio(ctx context.Context) error {
 	return server.Serve(ctx, os.Stdin, client, opts)
 }
 
-func serveTeam(ctx context.Context, team server.TeamOptions) error {
-	team.Options = serverOptions()
+func serveTeam(ctx context.Context, team server.TeamOptions, compact bool) error {
+	team.Options = serverOptions(compact)
 	team.Listening = func(url string) { team.Log.Printf("serving %s at %s", render.Count(len(team.Roots), "root"), url) }
 	return server.ServeTeam(ctx, team)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,9 +17,12 @@ import (
 
 // verb is one subcommand, whose reply is an R.
 type verb[R any] struct {
-	// use is the name, then the operands. PATH is a folder; a last operand that ends in "..." takes the rest.
+	// use is the name, then the operands. A last operand that ends in "..." takes the rest.
+	// PATH is a folder, and [PATH] a folder or file that is the working folder unless it is given.
 	use            string
 	short, example string
+	// pathMustExist takes a first operand that does not exist for one of the others, and not for a misspelt PATH.
+	pathMustExist bool
 	// standalone gives the verb no engine, so that it works whatever is wrong with the environment.
 	standalone bool
 	run        func(context.Context, invocation) (R, error)
@@ -34,7 +38,11 @@ type invocation struct {
 	// path is the PATH operand made absolute, and operands are the others.
 	path     string
 	operands []string
-	bar      *progressBar
+	// file is set if PATH names one, and path is then the folder to ask.
+	file string
+	// asText says that the reply will be shown as text.
+	asText bool
+	bar    *progressBar
 }
 
 // command returns the verb for cobra. The caller adds the verb's own flags.
@@ -43,17 +51,24 @@ func (v verb[R]) command() *cobra.Command {
 	operands := strings.Fields(v.use)[1:]
 	command := &cobra.Command{
 		Use: v.use, Short: v.short, Example: v.example,
-		Args: func(_ *cobra.Command, args []string) error { return checkOperands(operands, args) },
+		Args: func(_ *cobra.Command, args []string) error { return checkOperands(operands, v.withPath(args)) },
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 			if len(args) == 0 && v.takesPath() {
+				if v.hasOptionalPath() {
+					return nil, cobra.ShellCompDirectiveDefault
+				}
 				return nil, cobra.ShellCompDirectiveFilterDirs
 			}
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		},
 		RunE: func(command *cobra.Command, args []string) error {
-			reply, err := v.invoke(command.Context(), args)
+			wantsText, err := choosesText(asText, asJSON)
+			if err != nil {
+				return asFailure(err)
+			}
+			reply, err := v.invoke(command.Context(), v.withPath(args), wantsText)
 			if err == nil {
-				err = v.print(reply, asText || !asJSON && isTerminal(os.Stdout))
+				err = v.print(reply, wantsText)
 			}
 			if err == nil && v.verdict != nil {
 				err = v.verdict(reply)
@@ -72,25 +87,42 @@ func completeFlag(command *cobra.Command, flag string, choices []string) {
 	cobra.CheckErr(command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)))
 }
 
-func (v verb[R]) takesPath() bool { return strings.Contains(v.use, " PATH") }
+func (v verb[R]) takesPath() bool { return strings.Contains(v.use, " PATH") || v.hasOptionalPath() }
+
+func (v verb[R]) hasOptionalPath() bool { return strings.Contains(v.use, " [PATH]") }
+
+// withPath puts the working folder before operands that are too few to include PATH.
+func (v verb[R]) withPath(args []string) []string {
+	if !v.hasOptionalPath() {
+		return args
+	}
+	others := strings.Fields(v.use)[2:]
+	required := len(slices.DeleteFunc(others, isOptional))
+	if len(args) > required && (!v.pathMustExist || exists(args[0])) {
+		return args
+	}
+	return append([]string{"."}, args...)
+}
+
+func isOptional(operand string) bool { return strings.HasPrefix(operand, "[") }
 
 func checkOperands(names, args []string) error {
-	if len(args) < len(names) {
-		return fmt.Errorf("missing %s", strings.TrimSuffix(strings.Join(names[len(args):], " and "), "..."))
+	if missing := slices.DeleteFunc(slices.Clone(names[min(len(args), len(names)):]), isOptional); len(missing) > 0 {
+		return fmt.Errorf("missing %s", strings.TrimSuffix(strings.Join(missing, " and "), "..."))
 	}
 	takesRest := len(names) > 0 && strings.HasSuffix(names[len(names)-1], "...")
 	if len(args) > len(names) && !takesRest {
 		return fmt.Errorf("unexpected argument %q", args[len(names)])
 	}
 	// An unset shell variable must not stand for the working folder.
-	if len(names) > 0 && args[0] == "" {
-		return fmt.Errorf("%s is empty", names[0])
+	if len(names) > 0 && len(args) > 0 && args[0] == "" {
+		return fmt.Errorf("%s is empty", strings.Trim(names[0], "[]"))
 	}
 	return nil
 }
 
-func (v verb[R]) invoke(ctx context.Context, args []string) (reply R, err error) {
-	in := invocation{operands: args, bar: newProgressBar(os.Stderr)}
+func (v verb[R]) invoke(ctx context.Context, args []string, asText bool) (reply R, err error) {
+	in := invocation{operands: args, asText: asText, bar: newProgressBar(os.Stderr)}
 	if v.standalone {
 		return v.run(ctx, in)
 	}
@@ -98,7 +130,9 @@ func (v verb[R]) invoke(ctx context.Context, args []string) (reply R, err error)
 		if in.path, err = filepath.Abs(args[0]); err != nil {
 			return reply, err
 		}
-		in.operands = args[1:]
+		if in.operands = args[1:]; v.hasOptionalPath() {
+			in.path, in.file = server.SplitFile(in.path)
+		}
 	}
 	config, err := pipeline.ConfigFromEnv(os.Getenv)
 	if err != nil {

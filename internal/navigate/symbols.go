@@ -192,7 +192,11 @@ func (r Symbols) Text() string {
 	if len(r.Suggestions) > 0 {
 		s.Line("Close names: %s", render.Names(r.Suggestions, r.Paging.LineBytes()))
 	}
-	render.WriteAll(s, r.Results, r.writeDefinition)
+	results := slices.Clone(r.Results)
+	if r.isList {
+		render.ByFile(results, func(d *Definition) (string, int) { return d.RelativePath, d.StartLine })
+	}
+	render.WriteAll(s, results, r.writeDefinition)
 	return r.Finish(s)
 }
 

@@ -95,15 +95,4 @@ func signatureLine(chunk *segment.Chunk) int {
 	return 0
 }
 
-// definedOn returns a line if a chunk defines a symbol there, and otherwise 0.
-func definedOn(chunk *segment.Chunk, title string, line int) int {
-	name := segment.NameHash([]byte(title))
-	for definition := range chunk.Definitions() {
-		if definition.Line == line && definition.Name == name {
-			return line
-		}
-	}
-	return 0
-}
-
 func (d *draft) lastLine() int { return d.StartLine + bytes.Count(d.text, []byte("\n")) }

@@ -94,10 +94,8 @@ func (r *Results) fill(drafts []draft, q *Query) {
 	room, form, notice := render.BytesOfTokens(q.MaxTokens)-replyFrame, render.Form{}, droppedSize
 	if q.Compact {
 		room, form, notice = render.BytesOfTokens(q.MaxTokens)-longestHead, render.Listed(0), len("note: \n"+noRoomWarning)
-		if q.findsLines() && q.Context == 0 {
-			for i := range drafts {
-				drafts[i].dropIndentation()
-			}
+		if q.findsLines() {
+			tighten(drafts, q.Context)
 		}
 	} else if r.Total != nil {
 		room -= totalFrame
@@ -127,14 +125,6 @@ func (r *Results) fill(drafts []draft, q *Query) {
 		r.Hits = append(r.Hits, drafts[i].finish(q, costs[i], budget))
 	}
 	r.Count = len(r.Hits)
-}
-
-// dropIndentation trims a line that stands alone, unless the match starts in its indentation.
-func (d *draft) dropIndentation() {
-	trimmed := bytes.TrimLeft(d.text, " \t")
-	if indent := len(d.text) - len(trimmed); d.column >= indent && !bytes.Contains(d.text, []byte("\n")) {
-		d.text, d.column = trimmed, d.column-indent
-	}
 }
 
 func (d *draft) finish(q *Query, c render.Cost, budget int) Hit {

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"sindexer/internal/filter"
-	"sindexer/internal/navigate/graph"
 	"sindexer/internal/parse/symbol"
 	"sindexer/internal/render"
 	"sindexer/internal/roots"
@@ -78,7 +77,8 @@ type lineSearch struct {
 	// skip is how many of the folder's lines come before the page, and room how many the page can take.
 	skip, room, total int
 	// files are the absolute paths of those that have matching lines.
-	files []string
+	files    []string
+	encloser encloser
 }
 
 // run searches the folder, but for the files whose lines have been counted in another.
@@ -165,8 +165,7 @@ func (s *lineSearch) draftOf(t *scan.Target, line scan.Excerpt) draft {
 	if at, ok := s.ChunkAt(t, line.Start, line.End); ok {
 		if chunk, text := s.Chunk(at), s.Texts.Chunk(at); text != nil {
 			d.ID, chunk.Span = roots.ChunkID(name, &chunk), symbol.Span{End: uint32(len(text))}
-			title, kind := graph.Label(&chunk, text, line.Number)
-			d.Symbol, d.Kind, d.signatureLine = title, kind.String(), definedOn(&chunk, title, line.Number)
+			s.encloser.name(&d, s.View, at, &chunk, text)
 		}
 	}
 	return d

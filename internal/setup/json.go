@@ -42,6 +42,7 @@ func (f jsonFormat) add(text, command string) string {
 		text = objectAt(text).insert(f.section, "{}")
 	}
 	text = objectAt(text, f.section).insert(serverName, "{}")
+	text = objectAt(text, f.section, serverName).insert("args", "["+quote(serverVerb)+"]")
 	text = objectAt(text, f.section, serverName).insert("command", quote(command))
 	if f.typed {
 		text = objectAt(text, f.section, serverName).insert("type", `"stdio"`)

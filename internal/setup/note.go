@@ -11,9 +11,9 @@ const noteStart, noteEnd = "<!-- sindexer:start -->", "<!-- sindexer:end -->"
 const note = noteStart + `
 ## Code search
 
-To find code, use the sindexer MCP tools before grep or reading whole files. Pass the repository's absolute path.
+To find code, use the sindexer MCP tools before grep or reading whole files.
 ` + "`search_code` takes a question, an identifier or an error message; `find_symbol` and `find_references` take a name;\n" +
-	"`explore` maps a folder. Without those tools, run `sindexer search . \"QUERY\"`. Results include every saved edit.\n" +
+	"`get_chunk` reads `path:line`; `explore` maps a folder. Without those tools, run `sindexer search --human \"QUERY\"`. Results include every saved edit.\n" +
 	noteEnd
 
 // editNote adds or removes the note. One that is there already stays as its owner has worded it.

@@ -18,6 +18,9 @@ type Request struct {
 	Remove bool
 }
 
+// serverVerb is the argument with which a new entry starts the server.
+const serverVerb = "mcp"
+
 // table is a JSON object or a TOML table.
 type table = map[string]any
 
@@ -80,7 +83,7 @@ func (c Client) edit(text string, r Request) (string, error) {
 		edited = f.remove(text)
 	case entry == nil:
 		edited = f.add(text, r.Command)
-	case entry["command"] == nil || len(arguments) > 0:
+	case entry["command"] == nil || len(arguments) > 0 && !reflect.DeepEqual(arguments, []any{serverVerb}):
 		return "", errors.New("its sindexer entry has a URL or arguments of its own; --remove takes it out, to start afresh")
 	default:
 		edited = f.setCommand(text, r.Command)

@@ -23,7 +23,7 @@ func (tomlFormat) decode(text string) (table, error) {
 }
 
 func (f tomlFormat) add(text, command string) string {
-	return appendBlock(text, fmt.Sprintf("[%s.%s]\ncommand = %s", f.section, serverName, quote(command)))
+	return appendBlock(text, fmt.Sprintf("[%s.%s]\ncommand = %s\nargs = [%s]", f.section, serverName, quote(command), quote(serverVerb)))
 }
 
 func (f tomlFormat) setCommand(text, command string) string {
