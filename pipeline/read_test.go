@@ -12,7 +12,7 @@ func TestReadingByPlaceOrName(t *testing.T) {
 	f := newFixture(t, map[string]string{
 		"app/shop.py": "import os\n\nclass Cart:\n    size = 0\n\n    def add(self):\n        return 1\n",
 		"old/shop.py": "def add():\r\n    return 2\r\n", "big.log": strings.Repeat("some line\n", 150_000) + "the last",
-		"big.py":     strings.Repeat("# filler\n", 150_000) + "def far():\n" + strings.Repeat("    pass\n", 30),
+		"big.py":     strings.Repeat("# filler\n", 149_999) + "\ndef far():\n" + strings.Repeat("    pass\n", 30),
 		".gitignore": "out/\n", "out/a.txt": "hidden\n", ".env": "A=hidden\n", "empty.txt": "",
 	})
 	engine := f.open(pipeline.Config{})

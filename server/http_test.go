@@ -109,6 +109,12 @@ func plausibleArguments(tool *mcp.Tool, path string) object {
 		return nil
 	}
 	arguments["path"] = path
+	switch tool.Name {
+	case "find_symbol":
+		arguments["name"] = "RetryRequest"
+	case "get_chunk":
+		arguments["id"] = "src/retry.go:4"
+	}
 	return arguments
 }
 

@@ -38,10 +38,10 @@ func TestToolDefinitions(t *testing.T) {
 	want := map[string]struct{ effect, required, optional string }{
 		"search_code": {reads, "path",
 			"also context exclude explain extensions include kind limit max_tokens mode offset query similar_to tags"},
-		"find_symbol":         {reads, "path name", "anchor_path kind max_tokens offset prefix"},
+		"find_symbol":         {reads, "path", "anchor_path include kind max_tokens name offset prefix"},
 		"find_references":     {reads, "path name", "also depth exclude include kind max_tokens offset relation"},
 		"explore":             {reads, "path", "depth max_tokens offset target"},
-		"get_chunk":           {reads, "path id", "context max_tokens offset"},
+		"get_chunk":           {reads, "path", "context id ids max_tokens offset"},
 		"index_codebase":      {writes + " open", "path", "files force"},
 		"update_index":        {writes + " open", "path", "files"},
 		"get_indexing_status": {reads, "path", "drift"},

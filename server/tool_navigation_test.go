@@ -22,5 +22,5 @@ func TestNavigationToolsAnswerInText(t *testing.T) {
 	ask("get_chunk", object{"id": regexp.MustCompile(`\b[0-9a-f]{16}\b`).FindString(found)}, "2|    return 1\n")
 	ask("find_references", object{"name": "retry", "relation": "callers"}, "5|retry()\n")
 	ask("explore", object{"target": "a.py", "offset": 1}, "showing 2-2")
-	c.fails("find_symbol", object{"path": root}, "name is missing")
+	c.fails("find_symbol", object{"path": root}, "name is empty")
 }

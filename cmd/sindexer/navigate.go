@@ -75,7 +75,9 @@ func refsVerb() *cobra.Command {
   sindexer refs . Server.Serve --relation callers --depth 2
   sindexer refs . src/config.py --relation importers`,
 		run: func(ctx context.Context, in invocation) (pipeline.References, error) {
-			q.Name = in.operands[0]
+			if q.Name = in.operands[0]; in.file != "" {
+				q.Include = []string{in.file}
+			}
 			return in.engine.FindReferences(ctx, in.path, q)
 		},
 	}, &q.Paging)

@@ -10,8 +10,8 @@ import (
 	"sindexer/internal/render"
 )
 
-// addBody gives the only definition of a reply its text if that fits, and otherwise an outline of it or its first
-// lines. Prototypes and a type's constructors do not count as further definitions.
+// addBody gives the only definition of a reply its text if that fits, and otherwise an outline of it.
+// Prototypes and a type's constructors do not count as further definitions.
 func (n *navigation) addBody(entries []graph.Entry, reply *Symbols) {
 	isMain := func(e graph.Entry) bool {
 		return e.Traits&symbol.Declaration == 0 && e.Kind != symbol.Extension && (e.Kind != symbol.Constructor || e.File != entries[0].File)
@@ -19,24 +19,27 @@ func (n *navigation) addBody(entries []graph.Entry, reply *Symbols) {
 	if len(entries) == 0 || len(reply.Results) != len(entries) || slices.ContainsFunc(entries[1:], isMain) {
 		return
 	}
-	s, ok := n.graph.Load(entries[0])
-	if !ok {
-		return
+	if s, ok := n.graph.Load(entries[0]); ok {
+		reply.showBody(s)
 	}
-	d, span := &reply.Results[0], s.Definition().Span
-	whole := n.excerptOf(entries[0].At, s.File, s.Index, s.Line(span.Start), s.LastLine(span))
-	room := reply.Paging.Bytes() - len(reply.Text())
+}
+
+// showBody gives the first result, which describes a symbol, as much of its text as fits.
+func (r *Symbols) showBody(s graph.Symbol) {
+	d, span := &r.Results[0], s.Definition().Span
+	whole := linesOf(s.File, s.Index, s.Line(span.Start), s.LastLine(span))
+	room := r.Paging.Bytes() - len(r.Text())
 	form := render.Listed(d.EndLine)
 	if form.LinesSize([]byte(whole.Content)) <= room {
 		d.Body, d.BodyLine = whole.Content, whole.StartLine
 		return
 	}
 	place := render.Name(d.RelativePath + ":" + render.LineRange(whole.StartLine, d.EndLine))
-	reply.Warn("the body does not fit; get_chunk reads %s, or any line's definition", place)
-	room = reply.Paging.Bytes() - len(reply.Text())
-	members := membersOf(s, reply.Paging.LineBytes())
+	r.Warn("the body does not fit; get_chunk reads %s, or any line's definition", place)
+	room = r.Paging.Bytes() - len(r.Text())
+	members := membersOf(s, r.Paging.LineBytes())
 	if len(members) == 0 || s.Definition().Kind.IsCallable() {
-		members = topLines(s, reply.Paging.LineBytes())
+		members = topLines(s, r.Paging.LineBytes())
 	}
 	costs := func(yield func(render.Cost) bool) {
 		for _, member := range members {
@@ -48,7 +51,7 @@ func (n *navigation) addBody(entries []graph.Entry, reply *Symbols) {
 	const notice = "; its outline is cut too"
 	kept := render.CountFitting(costs, room-len(notice))
 	if d.Outline = members[:kept]; kept < len(members) {
-		reply.Warnings[len(reply.Warnings)-1] += notice
+		r.Warnings[len(r.Warnings)-1] += notice
 	}
 	for i := range d.Outline {
 		d.Outline[i].RelativePath = d.RelativePath

@@ -1,6 +1,7 @@
 package navigate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -96,17 +97,17 @@ func GetChunk(ctx context.Context, registry *roots.Registry, path string, q Chun
 			return slices.Contains(reply.large, file.Path) || slices.ContainsFunc(wanted, func(id string) bool { return n.HoldsChunk(id)(file, summary) })
 		}
 		var excerpts []Excerpt
-		var failures []error
+		var failure error
 		for _, what := range wanted {
 			if found, err := n.read(what, q.Context, &reply); err != nil {
-				failures = append(failures, err)
+				failure = cmp.Or(failure, err)
 				reply.Warn("not read: %v", render.Brief(err))
 			} else {
 				excerpts = append(excerpts, found...)
 			}
 		}
 		if len(excerpts) == 0 {
-			return errors.Join(failures...)
+			return failure
 		}
 		for _, e := range excerpts {
 			if strings.ContainsRune(e.Content, utf8.RuneError) {

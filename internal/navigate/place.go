@@ -153,13 +153,17 @@ func definitionAround(f *graph.File, line symbol.Span) int32 {
 	return found
 }
 
-// excerptOf returns some lines of a file, as far as it has them, under one of its definitions or none.
+// excerptOf is [linesOf] for an indexed file.
 func (n *navigation) excerptOf(at bm25.Address, f *graph.File, definition int32, first, last int) Excerpt {
+	e := linesOf(f, definition, first, last)
+	e.ID, e.RelativePath, e.Language = n.IDAt(at, lineSpan(f, e.StartLine)), n.Shown(f.Path), n.File(at).Language
+	return e
+}
+
+// linesOf returns some lines of a file, as far as it has them, under one of its definitions or none.
+func linesOf(f *graph.File, definition int32, first, last int) Excerpt {
 	span := symbol.Span{Start: lineSpan(f, first).Start, End: lineSpan(f, last).End}
-	e := Excerpt{
-		ID: n.IDAt(at, span), RelativePath: n.Shown(f.Path), Language: n.File(at).Language, Kind: symbol.Block.String(), Tags: []string{},
-		StartLine: f.Line(span.Start), Content: string(span.Of(f.Text)),
-	}
+	e := Excerpt{RelativePath: f.Path, Kind: symbol.Block.String(), Tags: []string{}, StartLine: f.Line(span.Start), Content: string(span.Of(f.Text))}
 	if definition != symbol.NoParent {
 		d := &f.Definitions[definition]
 		e.Symbol, e.Kind, e.Tags = f.Title(definition), d.Kind.String(), traitNames(d.Traits)

@@ -50,14 +50,14 @@ func TestEdits(t *testing.T) {
 		request      Request
 		before, want string
 	}{
-		{"VS Code", add, "", "{\n  \"servers\": {\n    \"sindexer\": {\n      \"type\": \"stdio\",\n      \"command\": \"new\"\n    }\n  }\n}\n"},
+		{"VS Code", add, "", "{\n  \"servers\": {\n    \"sindexer\": {\n      \"type\": \"stdio\",\n      \"command\": \"new\",\n      \"args\": [\"mcp\"]\n    }\n  }\n}\n"},
 		{"gemini", add, "{\n\t\"mcpServers\": { // mine\n\t\t\"a\": {},\n\t}\n}",
-			"{\n\t\"mcpServers\": { // mine\n\t\t\"sindexer\": {\n\t\t\t\"command\": \"new\"\n\t\t},\n\t\t\"a\": {},\n\t}\n}"},
+			"{\n\t\"mcpServers\": { // mine\n\t\t\"sindexer\": {\n\t\t\t\"command\": \"new\",\n\t\t\t\"args\": [\"mcp\"]\n\t\t},\n\t\t\"a\": {},\n\t}\n}"},
 		{"claude", add, `{"mcpServers":{"sindexer":{"command":"old","args":[],"env":{"A":"1"}}}}`,
 			`{"mcpServers":{"sindexer":{"command":"new","args":[],"env":{"A":"1"}}}}`},
 		{"cursor", remove, "{\"mcpServers\": {\n \"a\": {}, // keep\n \"sindexer\": {}\n}}", "{\"mcpServers\": {\n \"a\": {} // keep\n}}"},
 		{"cursor", remove, `{"x":1,"mcpServers":{"sindexer":{}}}`, `{"x":1,"mcpServers":{}}`},
-		{"codex", add, "model = 'x'\n", "model = 'x'\n\n[mcp_servers.sindexer]\ncommand = \"new\"\n"},
+		{"codex", add, "model = 'x'\n", "model = 'x'\n\n[mcp_servers.sindexer]\ncommand = \"new\"\nargs = [\"mcp\"]\n"},
 		{"codex", add, "[mcp_servers.'sindexer']\ncommand = '''old''' # why\n", "[mcp_servers.'sindexer']\ncommand = \"new\" # why\n"},
 		{"codex", remove, "[mcp_servers.sindexer]\nargs = [\n 'a',\n]\n\n# about b\n[mcp_servers.b]\nx = '''\n[mcp_servers.sindexer]\n'''\n\n" +
 			"[mcp_servers.sindexer.env]\nA = '1'\n", "\n# about b\n[mcp_servers.b]\nx = '''\n[mcp_servers.sindexer]\n'''\n"},
