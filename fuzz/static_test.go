@@ -8,7 +8,7 @@ import (
 
 	"sindexer/internal/semantic/static"
 	"sindexer/internal/semantic/static/statictest"
-	"sindexer/internal/semantic/wordpiece"
+	"sindexer/internal/semantic/subword"
 	"sindexer/storage"
 )
 
@@ -47,11 +47,11 @@ func FuzzTokenizer(f *testing.F) {
 	f.Add(bytes.Replace(plain, []byte("[]"), []byte(`[{"content": "[UNK]", "lstrip": true, "rstrip": true},
 		{"content": "A b", "normalized": true, "single_word": true}]`), 1), []byte("a B [UNK] get"))
 	f.Fuzz(func(t *testing.T, description, text []byte) {
-		settings, table, err := wordpiece.Compile(description)
+		settings, table, err := subword.Compile(description)
 		if err != nil {
 			return
 		}
-		tokenizer := wordpiece.New(settings, table)
+		tokenizer := subword.New(settings, table)
 		ids := tokenizer.Append(nil, text, math.MaxInt)
 		if slices.ContainsFunc(ids, func(id uint32) bool { return int(id) >= settings.Tokens }) {
 			t.Fatalf("%v in a vocabulary of %d", ids, settings.Tokens)

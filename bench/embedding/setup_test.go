@@ -84,13 +84,18 @@ func corpusChunks(tb testing.TB, most int64) (chunks [][]byte) {
 	return chunks
 }
 
-// python is a running driver.py.
+// python is a running script.
 type python struct {
 	commands io.Writer
 	answers  *json.Decoder
 }
 
 func startPython(tb testing.TB, chunks [][]byte) python {
+	return startDriver(tb, chunks, "driver.py", variable(tb, "BENCH_MODEL"))
+}
+
+// startDriver runs a script whose last argument is a file with the chunks.
+func startDriver(tb testing.TB, chunks [][]byte, arguments ...string) python {
 	interpreter, texts := variable(tb, "BENCH_PYTHON"), make([]string, len(chunks))
 	for i, chunk := range chunks {
 		texts[i] = string(chunk)
@@ -98,7 +103,7 @@ func startPython(tb testing.TB, chunks [][]byte) python {
 	encoded, err := json.Marshal(texts)
 	path := filepath.Join(tb.TempDir(), "texts.json")
 	check(tb, errors.Join(err, os.WriteFile(path, encoded, 0o600)))
-	driver := exec.CommandContext(tb.Context(), interpreter, "driver.py", variable(tb, "BENCH_MODEL"), path)
+	driver := exec.CommandContext(tb.Context(), interpreter, append(arguments, path)...)
 	driver.Stderr = os.Stderr
 	in, inErr := driver.StdinPipe()
 	out, outErr := driver.StdoutPipe()

@@ -12,6 +12,8 @@ import (
 	"sindexer/pipeline"
 )
 
+const pullHint = "'sindexer model pull' adds search by meaning, with " + models.DefaultName + " (99 MB)."
+
 // modelReply describes the local model as it is after the verb.
 type modelReply struct {
 	Active      bool   `json:"active"`
@@ -26,18 +28,24 @@ func modelVerb() *cobra.Command {
 	command := modelCommand("model", "Show, install or remove the local model for semantic search",
 		"  sindexer model\n  sindexer model pull",
 		func(context.Context, invocation, string) error { return nil })
-	pull := modelCommand("pull [NAME]", "Download a Model2Vec model from Hugging Face, and search with it",
-		"  sindexer model pull\n  sindexer model pull minishlab/potion-base-8M", pullModel)
+	pull := modelCommand("pull [NAME]", "Download a model from Hugging Face, and search with it",
+		"  sindexer model pull\n  sindexer model pull sentence-transformers/all-MiniLM-L6-v2", pullModel)
 	pull.Long = pull.Short + ".\n\nNAME defaults to " + models.DefaultName +
-		".\nHF_ENDPOINT names a mirror, and HF_TOKEN opens a private model."
+		", and may end in @REVISION.\nBERT, ModernBERT and Model2Vec models run.\nHF_ENDPOINT names a mirror, and HF_TOKEN opens a private model."
 	pull.Args = cobra.MaximumNArgs(1)
-	use := modelCommand("use DIR", "Copy a Model2Vec model from a folder, and search with it",
-		"  sindexer model use ~/models/potion-code-16M-v2",
+	use := modelCommand("use DIR", "Copy a model from a folder, and search with it",
+		"  sindexer model use ~/models/mine",
 		func(_ context.Context, in invocation, home string) error { return models.Use(home, in.operands[0]) })
 	use.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
 	off := modelCommand("off", "Remove the local model", "  sindexer model off",
 		func(_ context.Context, _ invocation, home string) error { return models.Off(home) })
 	command.AddCommand(pull, use, off)
+	if licence := models.Licence(); licence != "" {
+		command.AddCommand(&cobra.Command{
+			Use: "licence", Short: "Print the licence of the model inside this program", Args: cobra.NoArgs,
+			Run: func(command *cobra.Command, _ []string) { fmt.Fprint(command.OutOrStdout(), licence) },
+		})
+	}
 	return command
 }
 
@@ -87,7 +95,7 @@ func activeModel(home string) (modelReply, error) {
 
 func showModel(p *page, reply modelReply) {
 	if !reply.Active {
-		p.line("No local model. 'sindexer model pull' downloads one for semantic search.")
+		p.line("No local model. " + pullHint)
 		return
 	}
 	p.field("model", reply.Name)

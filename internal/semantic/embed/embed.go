@@ -1,7 +1,10 @@
-// Package embed turns text into vectors, with a model in this process (package static) or a service (package service).
+// Package embed turns text into vectors, with a model in this process (static, transformer) or a service (service).
 package embed
 
 import "context"
+
+// Remedy says what to do about a local model that cannot be read.
+const Remedy = "install it again with 'sindexer model pull' or 'sindexer model use'"
 
 // Model maps texts to vectors whose cosine says how alike they are. It is safe for concurrent use.
 type Model interface {

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -8,6 +9,7 @@ import (
 
 	"sindexer/internal/semantic/embed"
 	"sindexer/internal/semantic/static"
+	"sindexer/internal/semantic/transformer"
 	"sindexer/storage"
 )
 
@@ -22,9 +24,15 @@ type Current struct {
 // and costs one small read when there was none. A model stays usable for as long as the caller holds on to it.
 func (c *Current) Get(home string) (embed.Model, error) {
 	store := storage.NewStore(folderIn(home))
-	revision := store.Revision(storage.Manifest)
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
+	revision := store.Revision(storage.Manifest)
+	if revision == "" && builtIn != nil { // the user has neither chosen a model nor turned it off
+		if err := installBuiltIn(context.Background(), home); err != nil {
+			return nil, fmt.Errorf("the built-in model cannot be installed: %w", err)
+		}
+		revision = store.Revision(storage.Manifest)
+	}
 	for revision != c.revision {
 		model, opened, err := open(store)
 		if err == nil {
@@ -33,7 +41,7 @@ func (c *Current) Get(home string) (embed.Model, error) {
 		}
 		// The file may have been replaced since the manifest was read.
 		if revision = store.Revision(storage.Manifest); revision == opened || opened == "" {
-			return nil, fmt.Errorf("the local model cannot be opened (%w); %s", err, static.Remedy)
+			return nil, fmt.Errorf("the local model cannot be opened (%w); %s", err, embed.Remedy)
 		}
 	}
 	return c.model, nil
@@ -51,6 +59,10 @@ func open(store *storage.Store) (embed.Model, storage.Revision, error) {
 	file, err := store.OpenFile(active.File)
 	if err != nil {
 		return nil, revision, err
+	}
+	if active.Transformer {
+		model, err := transformer.Open(file)
+		return model, revision, err
 	}
 	model, err := static.Open(file)
 	return model, revision, err

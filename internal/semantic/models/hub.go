@@ -9,7 +9,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -32,17 +31,19 @@ type hub struct {
 	token    string
 	// patience is how long the hub may stay silent.
 	patience time.Duration
+	// unfinished is the folder for downloads that broke off.
+	unfinished string
 }
 
-func newHub(endpoint, token string) (*hub, error) {
+func newHub(endpoint, token, unfinished string) (*hub, error) {
 	address, err := url.Parse(cmp.Or(strings.TrimSpace(endpoint), "https://huggingface.co"))
 	if err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http" {
 		return nil, errors.New("HF_ENDPOINT must be a URL that starts with https:// or http://")
 	}
-	return &hub{address, strings.TrimSpace(token), time.Minute}, nil
+	return &hub{address, strings.TrimSpace(token), time.Minute, unfinished}, nil
 }
 
-// repository is what the hub says about the latest commit of a model.
+// repository is what the hub says about one commit of a model.
 type repository struct {
 	name   string
 	commit string
@@ -78,28 +79,30 @@ func (f *remoteFile) matches(data []byte) bool {
 	return hex.EncodeToString(blob.Sum(nil)) == f.BlobID
 }
 
-func (h *hub) describe(ctx context.Context, name string) (*repository, error) {
-	if !regexp.MustCompile(`^(\w[\w.-]*/)?\w[\w.-]*$`).MatchString(name) {
-		return nil, errors.New("not a model's name, which is OWNER/MODEL; for a folder, run 'sindexer model use'")
+func (h *hub) describe(ctx context.Context, name, revision string) (*repository, error) {
+	if !regexp.MustCompile(`^(\w[\w.-]*/)?\w[\w.-]*@\w[\w.-]*$`).MatchString(name + "@" + revision) {
+		return nil, errors.New("not a model's name, which is OWNER/MODEL or OWNER/MODEL@REVISION; for a folder, run 'sindexer model use'")
 	}
-	var latest struct {
+	var found struct {
 		Commit string `json:"sha"`
 	}
-	if err := h.ask(ctx, h.endpoint.JoinPath("api/models", name, "revision/main"), &latest); err != nil {
+	if err := h.ask(ctx, h.endpoint.JoinPath("api/models", name, "revision", revision), &found); err != nil {
 		return nil, err
 	}
-	if !regexp.MustCompile(`^[0-9a-f]+$`).MatchString(latest.Commit) {
+	if !regexp.MustCompile(`^[0-9a-f]+$`).MatchString(found.Commit) ||
+		regexp.MustCompile(`^[0-9a-f]{40}$`).MatchString(revision) && found.Commit != revision {
 		return nil, h.errNotAHub()
 	}
-	r := &repository{name: name, commit: latest.Commit}
+	r := &repository{name: name, commit: found.Commit}
 	tree := h.endpoint.JoinPath("api/models", name, "tree", r.commit)
 	tree.RawQuery = "recursive=true"
 	return r, h.ask(ctx, tree, &r.files)
 }
 
 func (h *hub) ask(ctx context.Context, address *url.URL, answer any) error {
-	body, err := h.get(ctx, address, maxListingBytes, func(int) {})
-	if err == nil && json.Unmarshal(body, answer) != nil {
+	t := &transfer{address: address, limit: maxListingBytes, received: func(int) {}}
+	err := h.complete(ctx, t)
+	if err == nil && json.Unmarshal(t.data, answer) != nil {
 		return h.errNotAHub()
 	}
 	return err
@@ -114,73 +117,17 @@ func (h *hub) fetch(ctx context.Context, r *repository, file *remoteFile, receiv
 	if file.BlobID == "" && file.Large == nil {
 		return nil, fmt.Errorf("the hub declares no hash for %s", file.Path)
 	}
-	if file.Size > maxFileBytes {
-		return nil, fmt.Errorf("%s has %d MB, too much for a static model", file.Path, file.Size/1e6)
+	if file.Size < 0 || file.Size > maxFileBytes {
+		return nil, fmt.Errorf("%s has %d MB, too much to run here; use an embedding service (EMBEDDING_URL)", file.Path, file.Size/1e6)
 	}
-	data, err := h.get(ctx, h.endpoint.JoinPath(r.name, "resolve", r.commit, file.Path), file.Size, received)
-	if err != nil {
+	t := &transfer{address: h.endpoint.JoinPath(r.name, "resolve", r.commit, file.Path), limit: file.Size, received: received}
+	if err := h.resume(ctx, t, r.name+" "+r.commit+" "+file.Path); err != nil {
 		return nil, fmt.Errorf("%s: %w", file.Path, err)
 	}
-	if !file.matches(data) {
+	if !file.matches(t.data) {
 		return nil, fmt.Errorf("%s does not have the hash that the hub declares; try again", file.Path)
 	}
-	return data, nil
-}
-
-// get returns a body of at most limit bytes, and reports each part as it arrives.
-func (h *hub) get(ctx context.Context, address *url.URL, limit int64, received func(int)) ([]byte, error) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	silence := time.AfterFunc(h.patience, func() { cancel(fmt.Errorf("the hub sent nothing for %v", h.patience)) })
-	defer silence.Stop()
-	body, err := h.open(ctx, address)
-	if err != nil {
-		return nil, err
-	}
-	defer body.Close()
-	var data []byte
-	for {
-		data = slices.Grow(data, readBytes)
-		n, err := body.Read(data[len(data):cap(data)])
-		if data = data[:len(data)+n]; int64(len(data)) > limit {
-			return nil, fmt.Errorf("the hub sent more than the expected %d bytes", limit)
-		}
-		silence.Reset(h.patience)
-		received(n)
-		if errors.Is(err, io.EOF) {
-			return data, nil
-		}
-		if err != nil {
-			return nil, fmt.Errorf("the download broke off: %w", cmp.Or(context.Cause(ctx), err))
-		}
-	}
-}
-
-func (h *hub) open(ctx context.Context, address *url.URL) (io.ReadCloser, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
-	if err != nil {
-		return nil, err
-	}
-	if h.token != "" {
-		request.Header.Set("Authorization", "Bearer "+h.token)
-	}
-	response, err := (&http.Client{CheckRedirect: h.redirect}).Do(request)
-	if failure, ok := errors.AsType[*url.Error](err); ok {
-		err = failure.Err // the address may hold a signature
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot download from %s: %w", h.endpoint.Host, err)
-	}
-	if response.StatusCode == http.StatusOK {
-		return response.Body, nil
-	}
-	response.Body.Close()
-	advice := "try again later"
-	// The hub answers 401 for a model that does not exist, too.
-	if slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound}, response.StatusCode) {
-		advice = "check the name, and HF_TOKEN if the model is private or gated"
-	}
-	return nil, fmt.Errorf("%s answered %s; %s", h.endpoint.Host, response.Status, advice)
+	return t.data, nil
 }
 
 // redirect keeps the token from the servers that large files come from.

@@ -13,18 +13,19 @@ import (
 	"os"
 	"path/filepath"
 
-	"sindexer/internal/semantic/static"
 	"sindexer/storage"
 )
 
 type manifest struct {
 	// File is empty when no model is active.
 	File string
+	// Transformer says that the file is of package transformer, not of package static.
+	Transformer bool `json:",omitempty"`
 }
 
 func folderIn(home string) string { return filepath.Join(home, "models") }
 
-// Use makes a copy of the Model2Vec model in a folder the active one. Later changes in the folder have no effect.
+// Use makes a copy of the model in a folder the active one. Later changes in the folder have no effect.
 func Use(home, dir string) error {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
@@ -33,44 +34,33 @@ func Use(home, dir string) error {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return fmt.Errorf("%s is not a folder", dir)
 	}
-	content, err := compileFolder(os.DirFS(dir), filepath.Base(dir))
+	model, err := compileFolder(os.DirFS(dir), filepath.Base(dir))
 	if err != nil {
 		return fmt.Errorf("%s: %w", dir, err)
 	}
-	return activate(context.Background(), home, content)
-}
-
-func compileFolder(folder fs.FS, name string) (storage.Content, error) {
-	files, err := static.FindFiles(func(path string) bool {
-		info, err := fs.Stat(folder, path)
-		return err == nil && info.Mode().IsRegular()
-	})
-	if err != nil {
-		return nil, err
-	}
-	return static.Compile(name, files, func(path string) ([]byte, error) { return fs.ReadFile(folder, path) })
+	return activate(context.Background(), home, model)
 }
 
 // Off removes the active model, if there is one.
 func Off(home string) error {
-	if _, err := os.Stat(folderIn(home)); errors.Is(err, fs.ErrNotExist) {
+	if _, err := os.Stat(folderIn(home)); errors.Is(err, fs.ErrNotExist) && builtIn == nil {
 		return nil
 	}
-	return activate(context.Background(), home, nil)
+	return activate(context.Background(), home, compiled{})
 }
 
-// activate replaces the active model with a compiled one, or with none if content is nil.
-func activate(ctx context.Context, home string, content storage.Content) error {
+// activate replaces the active model with a compiled one, or with none if that is empty.
+func activate(ctx context.Context, home string, model compiled) error {
 	store := storage.NewStore(folderIn(home))
 	lock, err := store.Lock(ctx)
 	if err != nil {
 		return err
 	}
 	defer lock.Unlock()
-	var next manifest
-	if content != nil {
+	next := manifest{Transformer: model.transformer}
+	if model.content != nil {
 		// Unlike an index, a model cannot be made again after a power failure, so it is flushed.
-		file, err := store.WriteFile(content, true)
+		file, err := store.WriteFile(model.content, true)
 		if err != nil {
 			return err
 		}

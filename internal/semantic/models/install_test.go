@@ -95,7 +95,7 @@ func TestFailedUseChangesNothing(t *testing.T) {
 	check(t, Use(home, broken.Folder(t, "good")))
 	broken["model.safetensors"] = broken["model.safetensors"][:300]
 	expectError(t, Use(home, broken.Folder(t, "bad")), "model.safetensors: ")
-	expectError(t, Use(home, t.TempDir()), "not a Model2Vec model")
+	expectError(t, Use(home, t.TempDir()), "not a model: it needs")
 	expectError(t, Use(home, filepath.Join(home, "missing")), "is not a folder")
 	expectActive(t, new(Current), home, "good")
 }

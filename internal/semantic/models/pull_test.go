@@ -18,6 +18,7 @@ const tinyName = "owner/tiny"
 
 // startHub points HF_ENDPOINT at a hub with one model, on which fault answers the paths that contain part.
 func startHub(t *testing.T, model statictest.Model, part string, fault http.HandlerFunc) string {
+	firstPause = time.Millisecond
 	hub := model.Hub(tinyName)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if fault != nil && strings.Contains(r.URL.Path, part) {
@@ -75,7 +76,7 @@ func TestFailedPullChangesNothing(t *testing.T) {
 		{"/revision/", http.NotFound, "404 Not Found; check the name"},
 		{"/revision/", answer([]byte("<html>")), "check HF_ENDPOINT"},
 		{"/revision/", answer([]byte(`{"sha": "../other"}`)), "check HF_ENDPOINT"},
-		{"/tree/", answer([]byte(`[]`)), "not a Model2Vec model"},
+		{"/tree/", answer([]byte(`[]`)), "not a model: it needs"},
 		{"/tree/", answer([]byte(`[{"path": "config.json"}, {"path": "tokenizer.json"}, {"path": "model.safetensors"}]`)),
 			"declares no hash"},
 	} {
@@ -95,19 +96,19 @@ func TestFailedPullChangesNothing(t *testing.T) {
 	}
 }
 
-func TestTransformerIsRefusedBeforeItsTensorsAreFetched(t *testing.T) {
+func TestOtherArchitectureIsRefusedBeforeItsTensorsAreFetched(t *testing.T) {
 	model := statictest.New()
-	model["config.json"] = []byte(`{"model_type": "bert", "num_attention_heads": 12}`)
+	model["config.json"] = []byte(`{"model_type": "mpnet", "num_attention_heads": 12}`)
 	startHub(t, model, "safetensors", func(http.ResponseWriter, *http.Request) { t.Error("the tensors were fetched") })
-	expectError(t, Pull(t.Context(), t.TempDir(), tinyName, nil), "not a Model2Vec model")
+	expectError(t, Pull(t.Context(), t.TempDir(), tinyName, nil), `architecture "mpnet" is not supported`)
 }
 
 func TestBadNamesAreNeverSent(t *testing.T) {
 	startHub(t, nil, "/", func(_ http.ResponseWriter, r *http.Request) { t.Errorf("asked for %s", r.URL) })
-	for _, name := range []string{"", "..", "../x", "a/..", "a/b/c", "/a", "./model", `a\b`, "a/b?c", "a/%2e%2e", "a/b\n"} {
+	for _, name := range []string{"", "..", "../x", "a/..", "a/b/c", "/a", "./model", `a\b`, "a/b?c", "a/%2e%2e", "a/b\n", "a/b@", "a/b@../c"} {
 		expectError(t, Pull(t.Context(), t.TempDir(), name, nil), "not a model's name")
 	}
-	_, err := newHub("no scheme", "")
+	_, err := newHub("no scheme", "", "")
 	expectError(t, err, "HF_ENDPOINT must be a URL")
 }
 
@@ -133,7 +134,7 @@ func TestSilentHubIsGivenUp(t *testing.T) {
 	hub, err := newHub(startHub(t, nil, "/", func(w http.ResponseWriter, r *http.Request) {
 		_ = http.NewResponseController(w).Flush()
 		<-r.Context().Done()
-	}), "")
+	}), "", t.TempDir())
 	check(t, err)
 	hub.patience = 50 * time.Millisecond
 	_, err = download(t.Context(), hub, tinyName, nil)

@@ -44,10 +44,10 @@ type Tensor struct {
 }
 
 // Len returns the number of elements.
-func (t Tensor) Len() int { return len(t.Data) / t.Type.Size() }
+func (t *Tensor) Len() int { return len(t.Data) / t.Type.Size() }
 
 // At returns an element, counting through all dimensions.
-func (t Tensor) At(i int) float64 {
+func (t *Tensor) At(i int) float64 {
 	le := binary.LittleEndian
 	switch t.Type {
 	case Float32:
@@ -68,6 +68,23 @@ func (t Tensor) At(i int) float64 {
 		return float64(int64(le.Uint64(word[:])) >> (64 - 8*size))
 	}
 	return float64(le.Uint64(word[:]) >> (64 - 8*size))
+}
+
+// Read fills values with the first elements.
+func (t *Tensor) Read(values []float32) {
+	for i := range values {
+		values[i] = float32(t.At(i))
+	}
+}
+
+// Within reports whether all elements are numbers of at most that magnitude.
+func (t *Tensor) Within(magnitude float64) bool {
+	for i := range t.Len() {
+		if x := t.At(i); math.IsNaN(x) || math.Abs(x) > magnitude {
+			return false
+		}
+	}
+	return true
 }
 
 // FromHalf returns the number that 16 bits stand for in IEEE 754 half precision.

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"math"
 
-	"sindexer/internal/semantic/wordpiece"
+	"sindexer/internal/semantic/subword"
 	"sindexer/storage"
 )
 
@@ -75,7 +75,7 @@ func (c *compiler) config(data []byte) error {
 		return err
 	}
 	if config.Heads > 0 {
-		return fmt.Errorf("%w but a transformer, which needs an embedding service (EMBEDDING_URL)", ErrNotModel2Vec)
+		return fmt.Errorf("%w but a transformer", ErrNotModel2Vec)
 	}
 	c.Normalize, c.MaxTokens = config.Normalize, math.MaxInt32
 	if config.MaxLength != nil {
@@ -88,7 +88,7 @@ func (c *compiler) config(data []byte) error {
 }
 
 func (c *compiler) tokenizer(data []byte) error {
-	settings, table, err := wordpiece.Compile(data)
+	settings, table, err := subword.Compile(data)
 	c.Tokenizer, c.content[tokenizerSection] = settings, [][]byte{table}
 	return err
 }

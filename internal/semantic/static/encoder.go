@@ -6,12 +6,12 @@ import (
 	"math/bits"
 	"unicode/utf8"
 
-	"sindexer/internal/semantic/wordpiece"
+	"sindexer/internal/semantic/subword"
 )
 
 // encoder is one goroutine's buffers for one model. It does not point to the model, which would keep it mapped.
 type encoder struct {
-	tokenizer *wordpiece.Tokenizer
+	tokenizer *subword.Tokenizer
 	ids       []uint32
 	// counts has a zero for each token between two texts.
 	counts []uint32
@@ -19,7 +19,7 @@ type encoder struct {
 }
 
 func newEncoder(m *Model) *encoder {
-	return &encoder{tokenizer: wordpiece.New(m.Tokenizer, m.vocabulary), counts: make([]uint32, m.Tokenizer.Tokens)}
+	return &encoder{tokenizer: subword.New(m.Tokenizer, m.vocabulary), counts: make([]uint32, m.Tokenizer.Tokens)}
 }
 
 // tokenize returns the ids of text, unknown words included. Like model2vec, it cuts the text to the length that the
@@ -78,7 +78,7 @@ func (e *encoder) tally(ids []uint32) []uint32 {
 }
 
 // countBlock counts up to 64 ids, and returns a bit for each that had not been counted before. It takes four at a
-// time, for the reason given in package wordpiece: a load may have to wait for the addresses of all earlier stores.
+// time, for the reason given in package subword: a load may have to wait for the addresses of all earlier stores.
 func countBlock(counts, ids []uint32) (fresh uint64) {
 	count := func(id uint32) uint64 {
 		before := counts[id]

@@ -2,14 +2,14 @@ package static
 
 import (
 	"sindexer/internal/semantic/safetensors"
-	"sindexer/internal/semantic/wordpiece"
+	"sindexer/internal/semantic/subword"
 )
 
 // The sections of a compiled model, ordered so that each is aligned for its use. Numbers are little-endian.
 const (
 	// rowsSection is the embedding matrix, each row padded with zeros to a multiple of blockColumns.
 	rowsSection = iota
-	// tokenizerSection is the table of package wordpiece.
+	// tokenizerSection is the table of package subword.
 	tokenizerSection
 	// mappingSection has a uint32 row for each token. If it is empty, a token's id is its row.
 	mappingSection
@@ -32,7 +32,7 @@ type header struct {
 	// MaxTokens is how many tokens of a text count.
 	MaxTokens int
 	Normalize bool
-	Tokenizer wordpiece.Settings
+	Tokenizer subword.Settings
 }
 
 // columns returns the length of a padded row.

@@ -13,14 +13,12 @@ import (
 	"slices"
 	"sync"
 
+	"sindexer/internal/semantic/embed"
 	"sindexer/storage"
 )
 
 // batchSize is enough chunks to make the cost of a call vanish, and few enough for their vectors to stay in cache.
 const batchSize = 64
-
-// Remedy says what to do about a compiled model that cannot be read.
-const Remedy = "install it again with 'sindexer model pull' or 'sindexer model use'"
 
 // Model is an embed.Model that runs in this process. A text without a known token has a vector of zeros.
 type Model struct {
@@ -112,7 +110,7 @@ func (m *Model) encode(work func(*encoder)) error {
 	})
 	runtime.KeepAlive(m)
 	if err != nil {
-		return fmt.Errorf("the local model cannot be read (%w); %s", err, Remedy)
+		return fmt.Errorf("the local model cannot be read (%w); %s", err, embed.Remedy)
 	}
 	return nil
 }

@@ -36,7 +36,7 @@ func TestKernelsSumEveryColumn(t *testing.T) {
 		for i := range terms {
 			terms[i] = term{randomRow(random, elements, columns), float32(random.NormFloat64())}
 			for column := range columns {
-				x := float64(terms[i].factor) * safetensors.Tensor{Type: elements, Data: terms[i].row}.At(column)
+				x := float64(terms[i].factor) * (&safetensors.Tensor{Type: elements, Data: terms[i].row}).At(column)
 				want[column], bulk[column] = want[column]+x, bulk[column]+math.Abs(x)
 			}
 		}

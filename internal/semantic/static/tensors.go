@@ -40,7 +40,7 @@ func (c *compiler) rows(file safetensors.File) (int, error) {
 		return 0, err
 	case len(matrix.Shape) != 2 || matrix.Len() == 0:
 		return 0, errors.New("the embeddings are not a matrix")
-	case !moderate(matrix):
+	case !matrix.Within(maxMagnitude):
 		return 0, errors.New("an embedding is huge or not a number")
 	}
 	if matrix.Type != safetensors.Float16 && matrix.Type != safetensors.Int8 {
@@ -89,7 +89,7 @@ func (c *compiler) weights(file safetensors.File) error {
 		return nil
 	case err != nil:
 		return err
-	case !moderate(weights):
+	case !weights.Within(maxMagnitude):
 		return errors.New("a weight is huge or not a number")
 	}
 	c.content[weightsSection] = [][]byte{toFloat32(weights).Data}
@@ -103,15 +103,6 @@ func (c *compiler) perToken(file safetensors.File, name string) (safetensors.Ten
 		err = fmt.Errorf("tensor %q has %d elements for %d tokens", name, tensor.Len(), c.Tokenizer.Tokens)
 	}
 	return tensor, err
-}
-
-func moderate(tensor safetensors.Tensor) bool {
-	for i := range tensor.Len() {
-		if x := tensor.At(i); math.IsNaN(x) || math.Abs(x) > maxMagnitude {
-			return false
-		}
-	}
-	return true
 }
 
 func toFloat32(tensor safetensors.Tensor) safetensors.Tensor {

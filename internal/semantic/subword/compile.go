@@ -1,4 +1,4 @@
-package wordpiece
+package subword
 
 import (
 	"cmp"
@@ -13,7 +13,7 @@ import (
 // maxTokenBytes bounds the work at each place in a text.
 const maxTokenBytes = 1024
 
-// description is a tokenizer.json. Its padding, truncation and post-processor play no part in a static model.
+// description is a tokenizer.json. Its padding, truncation and post-processor are left to the model.
 type description struct {
 	Added        []addedToken `json:"added_tokens"`
 	Normalizer   step         `json:"normalizer"`
@@ -24,6 +24,7 @@ type description struct {
 		Prefix       string          `json:"continuing_subword_prefix"`
 		MaxWordChars int             `json:"max_input_chars_per_word"`
 		Vocabulary   json.RawMessage `json:"vocab"`
+		mergeRules
 	} `json:"model"`
 }
 
@@ -45,6 +46,8 @@ type step struct {
 	StripAccents  *bool  `json:"strip_accents"`
 	Lowercase     bool   `json:"lowercase"`
 	Length        int    `json:"length"`
+	AddSpace      bool   `json:"add_prefix_space"`
+	UseRegex      *bool  `json:"use_regex"`
 }
 
 // flatten returns the steps of a sequence, or else the step itself, and their types.
@@ -77,14 +80,11 @@ func Compile(content []byte) (Settings, []byte, error) {
 	if err != nil {
 		return Settings{}, nil, err
 	}
-	entries, normalizer := d.pieces(ids), newNormalizer(settings.Folding)
-	for _, added := range d.Added {
-		if _, known := ids[added.Content]; !known && added.Content != "" {
-			ids[added.Content] = uint32(len(ids))
-		}
-		vocabulary, e := added.entry(ids[added.Content], normalizer)
-		entries[vocabulary] = append(entries[vocabulary], e)
+	if _, ok := ids[d.Model.Unknown]; !ok {
+		return Settings{}, nil, fmt.Errorf("the vocabulary lacks its unknown token %.40q", d.Model.Unknown)
 	}
+	entries := d.pieces(ids)
+	d.addLiterals(&entries, ids, newNormalizer(settings.Folding).normalize)
 	lengths := make([]int, 0, len(ids))
 	for token := range ids {
 		if len(token) > maxTokenBytes {
@@ -130,9 +130,6 @@ func (d *description) vocabulary() (map[string]uint32, error) {
 	if len(ids)+len(d.Added) > idMask {
 		return nil, errors.New("the vocabulary is too large")
 	}
-	if _, ok := ids[d.Model.Unknown]; !ok {
-		return nil, fmt.Errorf("the vocabulary lacks its unknown token %.40q", d.Model.Unknown)
-	}
 	seen := make([]bool, len(ids))
 	for _, id := range ids {
 		if int(id) >= len(seen) || seen[id] {
@@ -153,7 +150,18 @@ func (d *description) pieces(ids map[string]uint32) (entries [vocabularies][]ent
 	return entries
 }
 
-func (a addedToken) entry(id uint32, n *normalizer) (vocabulary int, e entry) {
+// addLiterals enters the added tokens, and gives the next ids to those that the vocabulary lacks.
+func (d *description) addLiterals(entries *[vocabularies][]entry, ids map[string]uint32, normalize func([]byte) []byte) {
+	for _, added := range d.Added {
+		if _, known := ids[added.Content]; !known && added.Content != "" {
+			ids[added.Content] = uint32(len(ids))
+		}
+		vocabulary, e := added.entry(ids[added.Content], normalize)
+		entries[vocabulary] = append(entries[vocabulary], e)
+	}
+}
+
+func (a addedToken) entry(id uint32, normalize func([]byte) []byte) (vocabulary int, e entry) {
 	for flag, set := range map[uint32]bool{singleWord: a.SingleWord, stripLeft: a.StripLeft, stripRight: a.StripRight} {
 		if set {
 			id |= flag
@@ -162,5 +170,5 @@ func (a addedToken) entry(id uint32, n *normalizer) (vocabulary int, e entry) {
 	if !a.Normalized {
 		return rawLiterals, entry{a.Content, id}
 	}
-	return normalizedLiterals, entry{string(n.normalize([]byte(a.Content))), id}
+	return normalizedLiterals, entry{string(normalize([]byte(a.Content))), id}
 }

@@ -1,6 +1,6 @@
 //go:build !amd64 || purego
 
-package wordpiece
+package subword
 
 func foldBlocks(out, text []byte, lower byte) int { return foldBlocksPortable(out, text, lower) }
 

@@ -1,6 +1,6 @@
 //go:build !purego
 
-package wordpiece
+package subword
 
 import "golang.org/x/sys/cpu"
 

@@ -1,12 +1,12 @@
-// Package wordpiece cuts text into the token ids that Hugging Face's tokenizers library gives for a BERT-style
-// tokenizer.json. The stages are the library's:
+// Package subword cuts text into the token ids that Hugging Face's tokenizers library gives for a tokenizer.json,
+// by byte-level BPE (bpe.go) or by BERT's WordPiece. The stages of WordPiece are the library's:
 //
 //  1. added tokens that match the text as it is (literals.go)
 //  2. cleaning, accents and case (normalize.go)
 //  3. added tokens that match the normalized text
 //  4. words, which end at white space and punctuation (words.go)
 //  5. the longest pieces of each word that the vocabulary has (pieces.go)
-package wordpiece
+package subword
 
 // Settings are the parts of a tokenizer besides its vocabulary.
 type Settings struct {
