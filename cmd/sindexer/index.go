@@ -50,6 +50,9 @@ func indexingCommand(done string, options *pipeline.IndexOptions, v verb[indexRe
 		if reply.VectorsCreated > 0 {
 			p.line(fmt.Sprintf("Added %s of %s.", render.Count(reply.VectorsCreated, "vector"), reply.Model))
 		}
+		if reply.LexicalOnly && done == "Indexed" && len(reply.Warnings) == 0 {
+			p.line(pullHint)
+		}
 		p.warnings(reply.Warnings)
 	}
 	v.verdict = func(reply indexReply) error {

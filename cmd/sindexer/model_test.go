@@ -36,7 +36,7 @@ func TestPullDrawsABar(t *testing.T) {
 	t.Setenv("HF_TOKEN", "")
 	var terminal bytes.Buffer
 	err := pullModel(t.Context(), invocation{bar: &progressBar{out: &terminal}}, t.TempDir())
-	if err != nil || !regexp.MustCompile(`downloading \[ +\].*downloading \[#+\] 0.0/0.0 MB$`).Match(terminal.Bytes()) {
+	if err != nil || !regexp.MustCompile(`downloading \[#* +\].*downloading \[#+\] 0.0/0.0 MB$`).Match(terminal.Bytes()) {
 		t.Errorf("got %q, %v", &terminal, err)
 	}
 }

@@ -53,6 +53,9 @@ func download(ctx context.Context, hub *hub, name string, progress func(done, to
 			for _, path := range paths {
 				total += repository.file(path).Size
 			}
+			if progress != nil {
+				progress(done, total)
+			}
 		},
 		read: func(path string) ([]byte, error) {
 			return hub.fetch(ctx, repository, repository.file(path), func(bytes int) {

@@ -15,7 +15,7 @@ func TestOtherTokenizersAreRefused(t *testing.T) {
 		{`{"type": "BertPreTokenizer"}`, `null`, `pre-tokenizer "none" is not supported`},
 		{`"BertPreTokenizer"`, `"Sequence", "pretokenizers": [{"type": "BertPreTokenizer"}, {"type": "Digits"}]`,
 			`"BertPreTokenizer + Digits" is not supported`},
-		{`"[UNK]":0,`, ``, "lacks its unknown token"},
+		{`"[UNK]":0,`, `"[unk]":0,`, "lacks its unknown token"},
 		{`"a":1,`, `"a":2,`, "ids do not run"},
 		{`"a":1,`, `"` + strings.Repeat("a", 2000) + `":1,`, "longer than"},
 	} {
