@@ -26,6 +26,10 @@ type (
 	References = navigate.References
 	// Reference is a line that refers to a name, or the definition or file that a reference leads to.
 	Reference = navigate.Reference
+	// CountedReferences sums up a group of results that a page does not list.
+	CountedReferences = navigate.CountedReferences
+	// FileCount is the number of results in a file.
+	FileCount = navigate.FileCount
 
 	// ExploreQuery asks what a folder or a file holds.
 	ExploreQuery = navigate.ExploreQuery

@@ -85,3 +85,21 @@ func TestReferencesTakeFilters(t *testing.T) {
 		}
 	}
 }
+
+func TestTestBlocksAreDefinitions(t *testing.T) {
+	f := newFixture(t, map[string]string{
+		"cart.js":      "export function total() {}\n",
+		"cart.test.js": "import {total} from './cart'\n\ndescribe('total', () => {\n  it('is 0.0 at first', () => {\n    total()\n  })\n})\n",
+	})
+	engine := f.open(pipeline.Config{NoWatch: true})
+	outline, err := engine.Explore(t.Context(), f.root, pipeline.ExploreQuery{Target: "cart.test.js"})
+	if f.must(err); !slices.ContainsFunc(outline.Results, func(i pipeline.Item) bool { return i.Name == "is 0.0 at first" && i.EndLine == 6 }) {
+		t.Errorf("the outline is\n%s", outline.Text())
+	}
+	for _, relation := range []string{"uses"} {
+		reply, err := engine.FindReferences(t.Context(), f.root, pipeline.ReferenceQuery{Name: "total", Relation: relation})
+		if f.must(err); reply.Results[len(reply.Results)-1].Symbol != "total.is 0.0 at first" {
+			t.Errorf("%s gave\n%s", relation, reply.Text())
+		}
+	}
+}

@@ -20,7 +20,7 @@ type outlined struct {
 // outline fills a reply with a page of a file's definitions and chunks.
 func (n *navigation) outline(at bm25.Address, depth int, reply *Overview) {
 	reply.IsFile = true
-	f := n.graph.Open(at)
+	f := n.graph.OpenWithTests(at)
 	if f == nil {
 		if reply.AtLeast = reply.Bytes > 0; reply.AtLeast {
 			reply.Warn("the file is changing; ask again")

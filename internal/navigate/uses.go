@@ -75,7 +75,7 @@ func (s *referenceSearch) usesIn(reader *scan.Reader, t *scan.Target, word strin
 	const mostParsed = 8 << 20
 	var f *graph.File
 	if t.Indexed {
-		f = s.graph.Open(t.Address)
+		f = s.graph.OpenWithTests(t.Address)
 	} else if text := reader.Text(t, mostParsed); text != nil {
 		f = graph.Parse(t.File.Path, text)
 	}

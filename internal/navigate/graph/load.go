@@ -10,7 +10,12 @@ import (
 )
 
 // Load returns an entry's definition in its whole file. It fails only if the file is changing.
-func (g *Graph) Load(e Entry) (Symbol, bool) { return g.Open(e.At).find(e) }
+func (g *Graph) Load(e Entry) (Symbol, bool) {
+	if s, ok := g.Open(e.At).find(e); ok || e.Traits&symbol.Test == 0 {
+		return s, ok
+	}
+	return g.OpenWithTests(e.At).find(e)
+}
 
 func (f *File) find(e Entry) (Symbol, bool) {
 	if f == nil || e.Line < f.firstLine || e.Line-f.firstLine >= len(f.lineStarts) {
