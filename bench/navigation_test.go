@@ -61,16 +61,29 @@ func firstDefinitions(tb testing.TB, engine *pipeline.Engine, root string, n int
 	return first
 }
 
-func relationQuestion(relation string, subjects func(testing.TB, *pipeline.Engine, string, int) []string) question {
+func relationQuestion(relation string, depth int, subjects func(testing.TB, *pipeline.Engine, string, int) []string) question {
 	return question{
-		relation, "find_references", subjects,
-		func(name string) object { return object{"name": name, "relation": relation} },
-		func(root, name string) []string { return []string{"refs", root, name, "--relation", relation} },
+		strings.TrimSuffix(fmt.Sprint(relation, "-depth-", depth), "-depth-1"), "find_references", subjects,
+		func(name string) object { return object{"name": name, "relation": relation, "depth": depth} },
+		func(root, name string) []string {
+			return []string{"refs", root, name, "--relation", relation, "--depth", fmt.Sprint(depth)}
+		},
 		func(tb testing.TB, engine *pipeline.Engine, root, name string) (int, error) {
-			reply, err := engine.FindReferences(tb.Context(), root, pipeline.ReferenceQuery{Name: name, Relation: relation})
+			reply, err := engine.FindReferences(tb.Context(), root, pipeline.ReferenceQuery{Name: name, Relation: relation, Depth: depth})
 			return reply.Total, err
 		},
 	}
+}
+
+// importedFiles returns files that some file imports, each as often as a sample of files does.
+func importedFiles(tb testing.TB, engine *pipeline.Engine, root string, n int) (files []string) {
+	for i, file := range indexedFiles(tb, engine, root, n) {
+		reply, err := engine.FindReferences(tb.Context(), root, pipeline.ReferenceQuery{Name: file, Relation: "imports"})
+		if must(tb, err); len(reply.Results) > 0 {
+			files = append(files, reply.Results[i%len(reply.Results)].RelativePath)
+		}
+	}
+	return files
 }
 
 func exploreQuestion(name string, subjects func(testing.TB, *pipeline.Engine, string, int) []string) question {
@@ -96,7 +109,9 @@ func questions() []question {
 				return reply.Total, err
 			},
 		},
-		relationQuestion("callers", calledNames), relationQuestion("callees", functionNames), relationQuestion("uses", definedNames),
+		relationQuestion("callers", 1, calledNames), relationQuestion("callers", 4, calledNames),
+		relationQuestion("callees", 1, functionNames), relationQuestion("callees", 4, functionNames),
+		relationQuestion("importers", 1, importedFiles), relationQuestion("uses", 1, definedNames),
 		exploreQuestion("outline", indexedFiles),
 		exploreQuestion("folder", func(tb testing.TB, engine *pipeline.Engine, root string, n int) (folders []string) {
 			for _, file := range indexedFiles(tb, engine, root, n) {
@@ -129,7 +144,7 @@ func BenchmarkNavigation(b *testing.B) {
 	const subjectCount, oneShots = 200, 5
 	eachCorpus(b, func(b *testing.B, root string) {
 		ours := ourIndexer(b)
-		home := ours.home(b, root)
+		home := ours.storeGraph(b, root)
 		for _, q := range questions() {
 			b.Run(q.name, func(b *testing.B) {
 				engine := openLibrary(b, home, root)
@@ -154,9 +169,8 @@ func BenchmarkNavigation(b *testing.B) {
 }
 
 func (q question) timeServer(tb testing.TB, ours indexer, root string, subjects []string) samples {
-	server := ours.serve(tb, root)
+	server := ours.serveGraph(tb, root)
 	defer server.close()
-	server.search(root, "open the index")
 	return timeQueries(tb, func(subject string) (bool, time.Duration) {
 		arguments := q.arguments(subject)
 		arguments["path"] = root

@@ -103,3 +103,17 @@ func TestTestBlocksAreDefinitions(t *testing.T) {
 		}
 	}
 }
+
+func TestMapShowsEveryPackageFirst(t *testing.T) {
+	files := map[string]string{"tests/fixture/package.json": "{}", "tests/fixture/a.js": "f()\n", "scripts/ship.js": "f()\n"}
+	for i := range 40 {
+		files[fmt.Sprintf("packages/p%02d/package.json", i)] = "{}"
+		files[fmt.Sprintf("packages/p%02d/src/index.js", i)] = strings.Repeat("f()\n", 1+i*i)
+	}
+	f := newFixture(t, files)
+	reply, err := f.open(pipeline.Config{NoWatch: true}).Explore(t.Context(), f.root, pipeline.ExploreQuery{Paging: pipeline.Paging{MaxTokens: 250}})
+	f.must(err)
+	if lines := strings.Split(reply.Text(), "\n"); len(reply.Packages) != 40 || !strings.HasPrefix(lines[2], " packages/: p00 2, p01 2,") || len(reply.Results) == 0 {
+		t.Errorf("the map is\n%s", reply.Text())
+	}
+}

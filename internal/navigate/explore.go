@@ -34,6 +34,9 @@ type Overview struct {
 	Bytes  int64  `json:"bytes"`
 	// Languages counts the files of each language.
 	Languages map[string]int `json:"languages"`
+	// Packages lists those of a monorepo, on the first page only. MorePackages counts those that did not fit.
+	Packages     []Subfolder `json:"packages,omitempty"`
+	MorePackages int         `json:"more_packages,omitempty"`
 	// Folders lists the chief subfolders, on the first page only. MoreFolders counts those that did not fit.
 	Folders     []Subfolder `json:"folders,omitempty"`
 	MoreFolders int         `json:"more_folders,omitempty"`

@@ -37,7 +37,15 @@ func (n *navigation) mapFolder(files []bm25.Address, depth int, reply *Overview)
 		room *= 2
 	}
 	if reply.Paging.Offset == 0 {
-		reply.Folders, reply.MoreFolders = chiefFolders(subfolders(n.View, files, base, depth), room, depth > 0)
+		folders := subfolders(n.View, files, base, depth)
+		if depth == 0 {
+			packages := packagesIn(n.View, files, base)
+			reply.Packages, reply.MorePackages = chiefPackages(packages, reply.Paging.Bytes()*3/5)
+			if len(packages) > 0 {
+				folders, room = outsidePackages(folders, packages), room/4
+			}
+		}
+		reply.Folders, reply.MoreFolders = chiefFolders(folders, room, depth > 0)
 		reply.Facts = unityFacts(n.View, base)
 	}
 	if depth > 0 {
@@ -135,6 +143,7 @@ func (r *Overview) writeMap(s *render.Text) {
 		head += "; " + render.Count(more, "more language")
 	}
 	s.Line("%s", head)
+	writePackages(s, r.Packages, r.MorePackages)
 	for _, fact := range r.Facts {
 		s.Line("%s: %s", fact.Title, render.Names(fact.Items, r.Paging.Bytes()/16))
 	}
