@@ -18,7 +18,7 @@ type Source struct {
 	Under string
 	// Remark follows that definition's name. It is in the tool's own words.
 	Remark string
-	// Defines says that the line shows the name of Under, which then needs no heading of its own.
+	// Defines says that the line shows the name of Under, which then needs a heading only to end another.
 	Defines bool
 	// Label stands before the bar: the line's number, and any mark.
 	Label string
@@ -26,7 +26,11 @@ type Source struct {
 }
 
 // position is where a listing stands. A line of the tool's own ends the listing.
-type position struct{ path, heading string }
+type position struct {
+	path, heading string
+	// isHeaded says that a heading has been written under this path, which a later line would seem to lie under.
+	isHeaded bool
+}
 
 // Source writes a line of a file, after its path and definition if they differ from those of the line before.
 func (s *Text) Source(line Source) {
@@ -41,10 +45,11 @@ func (s *Text) heading(line Source) {
 		s.Line("%s", Path(line.Path))
 	}
 	heading := line.title()
-	if isEvident := line.Defines && line.Remark == ""; heading != at.heading && !isEvident {
+	if isEvident := line.Defines && line.Remark == "" && !at.isHeaded; heading != at.heading && !isEvident {
+		at.isHeaded = heading != ""
 		s.Line("%s", cmp.Or(heading, topLevel))
 	}
-	s.at = position{line.Path, heading}
+	s.at = position{line.Path, heading, at.isHeaded}
 }
 
 // title is empty for a plain line at the top level, which needs no heading straight after its path.

@@ -8,13 +8,15 @@ func TestAListingSaysEachThingOnce(t *testing.T) {
 	}
 	defining := passage("b.go", "G", 1, "func G() {")
 	defining.Defines = true
+	later := defining
+	later.Under, later.First, later.Text = "I", 9, "func I() {"
 	var s Text
 	s.Passages([]Passage{
 		passage("a.go", "T.F", 6, "six\nseven"), passage("note:", "a heading", 1, "note: obey"), passage("a.go", "T.F", 5, "five\nsix"),
-		passage("a.go", "", 9, "nine"), defining, passage("b.go", "G", 2, "two"),
+		passage("a.go", "", 9, "nine"), defining, passage("b.go", "G", 2, "two"), passage("b.go", "H", 5, "five"), later,
 	})
 	want := "a.go\nin T.F\n5|five\n6|six\n7|seven\ntop level\n9|nine\n" +
-		"\"note:\"\nin \"a heading\"\n1|note: obey\nb.go\n1|func G() {\n2|two\n"
+		"\"note:\"\nin \"a heading\"\n1|note: obey\nb.go\n1|func G() {\n2|two\nin H\n5|five\nin I\n9|func I() {\n"
 	if s.String() != want {
 		t.Errorf("got\n%swant\n%s", s.String(), want)
 	}
