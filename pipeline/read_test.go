@@ -32,7 +32,7 @@ func TestReadingByPlaceOrName(t *testing.T) {
 		}
 	}
 	for what, want := range map[string]string{
-		"shop.py:1": "may be any of", "out/a.txt:1": "ignored", ".env:1": "never searched", "../a:1": "outside", "app": "not a chunk id",
+		"shop.py:1": "may be any of", "out/a.txt:1": "ignored", ".env:1": "never searched", "../a:1": "outside", "app": "is a folder",
 		"app/shop.py:5-2": "backwards", "big.log:200000": "only 150001 lines", "empty.txt:1": "empty", "Cart.ad": "such as", ".git/HEAD:1": "",
 	} {
 		if _, err := engine.GetChunk(t.Context(), f.root, pipeline.ChunkQuery{ID: what}); err == nil || !strings.Contains(err.Error(), want) {

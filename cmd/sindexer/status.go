@@ -16,7 +16,7 @@ import (
 func statusVerb() *cobra.Command {
 	var options pipeline.StatusOptions
 	command := verb[pipeline.Status]{
-		use:     "status PATH",
+		use:     "status [PATH]",
 		short:   "Show what is indexed, and what is skipped and why",
 		example: "  sindexer status .\n  sindexer status . --drift --all",
 		run: func(ctx context.Context, in invocation) (pipeline.Status, error) {
