@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -59,11 +60,21 @@ func churn(f *fixture, _ string) {
 		case 0:
 			f.must(engine.Clear(context.Background(), f.root))
 		case 1, 2:
-			f.index(engine, pipeline.IndexOptions{Force: true})
+			f.index(engine, pipeline.IndexOptions{Force: true, Graph: true})
+		case 3, 4, 5:
+			f.callers(engine, "step", "d1")
 		default:
 			f.search(engine, text("step"))
 		}
 	}
+}
+
+// callers returns the definitions that call a name in a file or folder.
+func (f *fixture) callers(engine *pipeline.Engine, name, in string) string {
+	q := pipeline.ReferenceQuery{Name: name, Relation: "callers", Include: []string{in}}
+	reply, err := engine.FindReferences(context.Background(), f.root, q)
+	f.must(err)
+	return strings.ReplaceAll(related(reply), "?", "")
 }
 
 func TestKilledWriter(t *testing.T) {
@@ -83,6 +94,12 @@ func TestKilledWriter(t *testing.T) {
 		engines := []*pipeline.Engine{survivor, next}
 		f.expectFresh(engines[i%2], q)
 		f.expectFresh(engines[1-i%2], q)
+		fresh := (&fixture{t, f.root, t.TempDir()}).open(pipeline.Config{NoWatch: true})
+		for _, engine := range engines {
+			if got, want := f.callers(engine, "step", "d1"), f.callers(fresh, "step", "d1"); got != want || want == "" {
+				t.Fatalf("after kill %d the callers are %s, not %s", i, got, want)
+			}
+		}
 		if status := f.status(next); status.State != pipeline.Completed {
 			t.Fatalf("after kill %d: %+v", i, status)
 		}
@@ -101,6 +118,9 @@ func editAndSearch(f *fixture, name string) {
 				file := fmt.Sprintf("%s/f%d.go", owner, round%3)
 				f.write(file, goFile(fmt.Sprint("mark", owner, round)))
 				f.expect(engine, text(fmt.Sprint("+mark", owner, round)), file)
+				if got := f.callers(engine, "step", file); got != fmt.Sprint("mark", owner, round) {
+					f.t.Fatalf("in round %d the caller in %s is %q", round, file, got)
+				}
 				if round >= 3 {
 					f.expect(engine, text(fmt.Sprint("+mark", owner, round-3)))
 				}

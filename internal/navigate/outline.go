@@ -59,7 +59,7 @@ func levelsOf(f *graph.File) []int {
 		if d.Parent == symbol.NoParent {
 			continue
 		}
-		if levels[i] = levels[d.Parent]; f.Definitions[d.Parent].Kind != symbol.Module {
+		if levels[i] = levels[d.Parent]; f.Definitions[d.Parent].Kind != symbol.Module || f.Definitions[d.Parent].Traits&d.Traits&symbol.Test != 0 {
 			levels[i]++
 		}
 	}
