@@ -3,6 +3,7 @@ package models
 import (
 	"context"
 	"io/fs"
+	"runtime/debug"
 )
 
 // builtIn is the folder of the default model, in a binary that holds it.
@@ -18,6 +19,7 @@ func Licence() string {
 }
 
 func installBuiltIn(ctx context.Context, home string) error {
+	defer debug.FreeOSMemory() // compiling takes several times what a server needs afterwards
 	model, err := compileFolder(builtIn, DefaultName)
 	if err != nil {
 		return err

@@ -12,7 +12,14 @@ import (
 )
 
 // The size of the models. In ModernBERT only the first layer sees further than Reach.
-const Width, Inner, Heads, Layers, Reach, Positions = 64, 128, 2, 3, 8, 100
+const (
+	Width     = 64
+	Inner     = 128
+	Heads     = 2
+	Layers    = 3
+	Reach     = 8
+	Positions = 100
+)
 
 // Model is the files of a model, and its tensors by name.
 type Model struct {
