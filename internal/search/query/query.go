@@ -19,6 +19,8 @@ type Query struct {
 	// A hit has all the Required phrases and none of the Excluded.
 	Required, Excluded []string
 	Languages, Paths   Filter
+	// Report is Text in its parts, the title first, if it is a bug report or a task of some length.
+	Report []Passage
 }
 
 // Filter lists the values of a field of which a hit must have one, if any are given, and those it must not have.
@@ -36,7 +38,7 @@ func (f Filter) Passes(has func(value string) bool) bool {
 func Parse(text string) Query {
 	text = strings.TrimSpace(text)
 	if strings.Contains(text, "\n") {
-		return Query{Text: text, Free: text}
+		return Query{Text: text, Free: text, Report: passagesOf(text)}
 	}
 	var q Query
 	var sought, free []string
@@ -71,6 +73,9 @@ func Parse(text string) Query {
 		sought = append(sought, token)
 	}
 	q.Text, q.Free = strings.Join(sought, " "), strings.Join(free, " ")
+	if len(q.Phrases) == 0 {
+		q.Report = passagesOf(q.Text)
+	}
 	return q
 }
 

@@ -56,6 +56,8 @@ func (r *ranker) seeds() []bm25.Match {
 			r.phrased[match.Address] = true
 		}
 		seeds = slices.Concat(phrased, free)
+	} else if r.kind == Report {
+		seeds = r.reportSeeds()
 	} else {
 		seeds = r.bestFiles()
 		named := r.namedFiles()

@@ -27,7 +27,9 @@ func (r *ranker) pool(seeds []bm25.Match) []Hit {
 			continue
 		}
 		r.openFile(seed.Address)
-		if len(r.rules.optional) == 0 && (strong || r.file.signals[namedFile] > 0) {
+		if r.kind == Report {
+			numbers = r.withReported(r.withBest(numbers))
+		} else if len(r.rules.optional) == 0 && (strong || r.file.signals[namedFile] > 0) {
 			numbers = r.withBest(r.withReferencedLines(numbers))
 		}
 		for _, number := range numbers {
@@ -144,7 +146,9 @@ func (r *ranker) score(hit *Hit) {
 		fit, line := r.name.fitIn(&chunk)
 		s[definition], hit.Line = float32(fit), line
 	}
-	if s[namedFile] > 0 {
+	if r.kind == Report {
+		r.scoreReportedChunk(hit, &chunk)
+	} else if s[namedFile] > 0 {
 		r.scoreFileRefs(hit)
 	}
 }

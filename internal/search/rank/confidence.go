@@ -10,12 +10,17 @@ import (
 // judgedHits is how many of the first hits the confidence goes by.
 const judgedHits = 3
 
+// AnswerWithin is how many hits may come up to an answer for a search to have succeeded.
+const AnswerWithin = 5
+
 // judge returns the signals that describe a search as a whole. Their sum is the log odds that its first hits hold an
 // answer. Every hit's score includes it, which makes the scores of different indexes comparable.
 func (r *ranker) judge(first []Hit) (s signals) {
 	var known conceptSet
 	for i := range r.terms {
-		known |= r.terms[i].concepts
+		if t := &r.terms[i]; t.form != corrected { // a correction is a guess
+			known |= t.concepts
+		}
 	}
 	all := conceptSet(1<<len(r.concepts) - 1)
 	total := max(r.weightOf(all), math.SmallestNonzeroFloat32)

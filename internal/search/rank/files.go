@@ -25,7 +25,14 @@ type candidateFile struct {
 	scores []float32
 	held   []conceptSet
 	marks  []bm25.Mark
+	// counts says how much it has each term, and damping what BM25 would damp those uses with.
+	counts  []termCount
+	damping float32
+	// isSubject is set if the query is surely about it, whatever its role.
+	isSubject bool
 }
+
+type termCount struct{ uses, chunks int32 }
 
 func zeroed[T any](s []T, n int) []T {
 	s = slices.Grow(s[:0], n)[:n]
@@ -39,16 +46,19 @@ func (r *ranker) openFile(at bm25.Address) {
 	f.File, f.at, f.signals = r.Set.File(at), at, signals{}
 	f.first, f.end = r.Set.Segments[at.Segment].Index.ChunksOf(at.Document)
 	f.scores, f.marks = zeroed(f.scores, f.end-f.first), zeroed(f.marks, (f.end-f.first)*len(r.terms))
-	f.held = zeroed(f.held, f.end-f.first)
+	f.held, f.counts = zeroed(f.held, f.end-f.first), zeroed(f.counts, len(r.terms))
 	r.readPostings(f)
 	r.readPath(f)
+	if r.kind == Report {
+		r.scoreReportedFile()
+	}
 	r.readRole(f)
 }
 
 func (r *ranker) readPostings(f *candidateFile) {
 	s, impacts := &f.signals, chunkImpacts()
 	lengths := r.Set.Segments[f.at.Segment].Index.Lengths(f.first, f.end)
-	damping := fileK1 * (1 - fileB + fileB*float32(f.Size)/filePivotBytes)
+	f.damping = fileK1 * (1 - fileB + fileB*float32(f.Size)/filePivotBytes)
 	var defined conceptSet
 	for i := range r.terms {
 		t := &r.terms[i]
@@ -58,12 +68,14 @@ func (r *ranker) readPostings(f *candidateFile) {
 			f.scores[chunk] += weight * float32(impacts.Of(lengths[chunk], mark))
 			f.marks[chunk*len(r.terms)+i] = mark
 			f.held[chunk] |= t.concepts
+			f.counts[i].chunks++
 			frequency, docs, fields = frequency+mark.Frequency(), docs+int(mark&segment.InDoc/segment.InDoc), fields|mark
 		}
 		if fields == 0 {
 			continue
 		}
-		s[fileText] += float32(t.weight) * roughLog(1+float32(frequency)/damping) / 2
+		f.counts[i].uses = int32(frequency)
+		s[fileText] += float32(t.weight) * roughLog(1+float32(frequency)/f.damping) / 2
 		if fields&(segment.InName|segment.InMember) != 0 {
 			defined |= t.concepts
 		}
@@ -117,7 +129,9 @@ func (r *ranker) readPath(f *candidateFile) {
 	s[fileNameLead] = float32(has(inName&1 != 0) * share)
 	s[folderShare] = float32(parentShare)
 	s[depth] = roughLog(float32(1 + strings.Count(folders, "/")))
+	const surelyNamed = 0.6
 	s[namedFile] = float32(r.fileRefFit(f.File))
+	f.isSubject = s[namedFile] > surelyNamed
 	for _, m := range r.mentions {
 		if m.whole == name {
 			s[fileNameExact] = 1
@@ -154,9 +168,8 @@ func fileTypeWords(file *segment.File) (use usage) {
 
 // readRole weighs what a file is for, unless the query names the file.
 func (r *ranker) readRole(f *candidateFile) {
-	const surelyNamed = 0.6
 	s := &f.signals
-	if s[namedFile] > surelyNamed {
+	if f.isSubject {
 		return
 	}
 	switch asked := r.uses&fileTypeWords(f.File) != 0; {

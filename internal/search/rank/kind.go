@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"sindexer/bm25"
+	"sindexer/internal/search/query"
 )
 
 // Kind is the sort of a query. Each has its own weights.
@@ -14,11 +15,20 @@ const (
 	Topic Kind = iota
 	// Detail describes a behaviour, a change or a fault: "drop credentials on a redirect". The lines that say so answer best.
 	Detail
+	// Report is a bug report or a task with a title and a body. The lines that are to change answer best.
+	Report
+	// WithinFile is no kind of query. Its weights order the chunks of one file for a Report.
+	WithinFile
 	kindCount
 )
 
 // KindOf tells the sort of a query from its grammar.
-func KindOf(text string) Kind { return kindOf(text, bm25.Words(text)) }
+func KindOf(q query.Query) Kind {
+	if q.Report != nil {
+		return Report
+	}
+	return kindOf(q.Text, bm25.Words(q.Text))
+}
 
 func kindOf(text string, words []bm25.Word) Kind {
 	if len(words) < 2 || words[0].Whole == "how" && !strings.Contains(text, "\n") {

@@ -20,6 +20,9 @@ func (p sortKey) index() int { return int(p % (1 << poolIndexBits)) }
 
 // order scores the pool and returns it best first, holding back the further chunks of each file.
 func (r *ranker) order(pool []Hit) []sortKey {
+	if r.kind == Report {
+		return r.orderForReport(pool)
+	}
 	r.sorted = zeroed(r.sorted, len(pool))
 	order := r.sorted
 	for i := range pool {
@@ -46,7 +49,7 @@ func (r *ranker) holdBack(pool []Hit, bestFirst []sortKey) {
 		if fresh := hit.concepts &^ answered; fresh != 0 {
 			s[novel] = float32(r.weightOf(fresh) / r.weightOf(hit.concepts))
 		}
-		hit.Score += float64(s[repeated]*weights[repeated].by[r.kind]) + float64(s[novel]*weights[novel].by[r.kind])
+		hit.Score += float64(s[repeated]*weights[repeated].By[r.kind]) + float64(s[novel]*weights[novel].By[r.kind])
 		bestFirst[better+1], answered = keyOf(hit.Score, p.index()), answered|hit.concepts
 	}
 }

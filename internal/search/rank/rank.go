@@ -1,7 +1,8 @@
 // Package rank orders the chunks of an index for a query.
 //
 // The keyword index gives a pool of candidates. Each then gets a score that is a weighted sum of a few signals, and
-// further chunks of a file that is already shown are held back. weights.go has every number that was fitted.
+// further chunks of a file that is already shown are held back. A bug report is first taken apart, and is ranked in
+// two stages: the file, and the chunk within it. weights.go has every number that was fitted.
 package rank
 
 import (
@@ -10,6 +11,7 @@ import (
 
 	"sindexer/bm25"
 	"sindexer/internal/index/segment"
+	"sindexer/internal/search/history"
 	"sindexer/internal/search/query"
 )
 
@@ -23,6 +25,8 @@ type Request struct {
 	Text func(bm25.Address) []byte
 	// Semantic is set for a search with a model.
 	Semantic *Semantic
+	// History, if there is one, counts for a report.
+	History *history.Log
 	// Count is how many hits are wanted. The order of the first hits does not depend on it.
 	Count int
 }
@@ -36,7 +40,9 @@ type Hit struct {
 	// Text is the chunk's text, if ranking had to read it.
 	Text []byte
 
-	signals  signals
+	signals signals
+	// file is set for a report: the signals of the chunk's file.
+	file     *signals
 	kind     Kind
 	concepts conceptSet
 }
@@ -66,7 +72,8 @@ type ranker struct {
 	sequence    sequence
 	nameMatcher nameMatcher
 	rules       phraseRules
-	name        *name // set if the query may be the name of something
+	name        *name   // set if the query may be the name of something
+	report      *report // set for a Report
 	mentions    []mention
 	fileRefs    []fileRef
 	phrased     map[bm25.Address]bool // the candidates that hold a quoted phrase
@@ -98,17 +105,10 @@ func (r *ranker) release() {
 
 // Rank searches an index. Call it inside [storage.Guard].
 func Rank(request Request) Ranking {
-	text := request.Query.Text
-	words, mentions := bm25.Words(text), mentionsIn(text)
 	r := spareRankers.Get().(*ranker)
 	defer r.release()
-	*r = ranker{
-		Request: request, queryTerms: newQueryTerms(request.Set.Corpus, text, words, mentions), kind: kindOf(text, words),
-		name: nameIn(text), mentions: mentions, fileRefs: fileRefsIn(text), buffers: r.buffers,
-	}
-	r.rules = r.phraseRules()
-	r.nameMatcher.learn(&r.queryTerms)
-	r.sequence.learn(&r.queryTerms, words)
+	*r = ranker{Request: request, buffers: r.buffers}
+	r.readQuery()
 	ranking := Ranking{Needles: r.needles()}
 	if r.name != nil {
 		ranking.Name = r.name.hash
@@ -122,6 +122,20 @@ func Rank(request Request) Ranking {
 	return ranking
 }
 
+func (r *ranker) readQuery() {
+	var words []bm25.Word
+	if text := r.Query.Text; r.Query.Report != nil {
+		words, r.kind, r.queryTerms = openingWords(r.Query.Report), Report, newReportTerms(r.Set.Corpus, r.Query.Report)
+		r.readReport()
+	} else {
+		words, r.mentions, r.name, r.fileRefs = bm25.Words(text), mentionsIn(text), nameIn(text), fileRefsIn(text)
+		r.kind, r.queryTerms = kindOf(text, words), newQueryTerms(r.Set.Corpus, text, words, r.mentions)
+	}
+	r.rules = r.phraseRules()
+	r.nameMatcher.learn(&r.queryTerms)
+	r.sequence.learn(&r.queryTerms, words)
+}
+
 func (r *ranker) bySignals() (hits []Hit, confidence string) {
 	r.branching, r.returning = r.corpus.Lookup("if"), r.corpus.Lookup("return")
 	pool := r.pool(r.seeds())
@@ -133,7 +147,10 @@ func (r *ranker) bySignals() (hits []Hit, confidence string) {
 		r.scoreMeaning(pool)
 	}
 	order := r.order(pool)
-	if len(r.sequence.words) > 1 {
+	if r.kind == Report {
+		r.readForReport(pool, order, factor)
+		order = r.order(pool)
+	} else if len(r.sequence.words) > 1 {
 		r.readBest(pool, order, factor)
 		order = r.order(pool)
 	}
@@ -142,6 +159,7 @@ func (r *ranker) bySignals() (hits []Hit, confidence string) {
 		hits[i] = pool[order[i].index()]
 	}
 	whole := r.judge(hits[:min(len(hits), judgedHits)])
+	whole[lead] = leadOf(pool, order)
 	logOdds := whole.sum(r.kind)
 	for i := range hits {
 		copy(hits[i].signals[firstOfSearch:], whole[firstOfSearch:])
@@ -155,6 +173,13 @@ func (r *ranker) bySignals() (hits []Hit, confidence string) {
 func (r *ranker) scale(pool []Hit) float32 {
 	const usualWeight, usualTotal = 10, 15 // those of three rare words, and of a short sentence
 	factor := float32(1 / (usualWeight * math.Pow((r.weightOf(1<<len(r.concepts)-1)+1)/usualTotal, totalPower)))
+	if r.kind == Report {
+		var total float64
+		for i := range r.terms {
+			total += r.terms[i].weight
+		}
+		factor = float32(reportScale / math.Sqrt(total+1))
+	}
 	const slightShare = 0.15
 	best := float32(1e-9)
 	for i := range pool {

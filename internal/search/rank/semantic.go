@@ -34,7 +34,7 @@ func (r *ranker) bySimilarity() (hits []Hit, confidence string) {
 	for _, match := range r.nearest() {
 		cosine, _ := r.Semantic.Similarity(match.Address)
 		hit := Hit{Address: match.Address, Score: float64(cosine)}
-		hit.signals[similarity] = cosine / weights[similarity].by[hit.kind]
+		hit.signals[similarity] = cosine / weights[similarity].By[hit.kind]
 		hits = append(hits, hit)
 	}
 	if len(hits) == 0 {

@@ -28,7 +28,7 @@ func (s *nameMatcher) learn(w *queryTerms) {
 		add(c.word, commonPrefix([]byte(c.stem), c.word), 1<<i)
 	}
 	for i := range w.terms {
-		if t := &w.terms[i]; t.form == respelled || t.form == compound {
+		if t := &w.terms[i]; t.form == respelled || t.form == compound || t.form == corrected {
 			add(t.root(), len(t.root()), t.concepts)
 		}
 	}

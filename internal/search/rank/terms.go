@@ -43,6 +43,7 @@ const (
 	compound       // an identifier of several parts, as written
 	related        // a synonym
 	joined         // neighbouring words as one identifier
+	corrected      // what a word that the index lacks may have been meant to be
 )
 
 // term is an index term that stands for some of the query's concepts.
@@ -53,13 +54,17 @@ type term struct {
 	body, title *bm25.Postings
 	// Its weight among chunks, among files and among paths.
 	weight, fileWeight, titleWeight float64
+	// share is its weight in the query, and uses how much each part of a report has it.
+	share float64
+	uses  byPart
 }
 
 // queryTerms is a query's words in the terms of one index.
 type queryTerms struct {
-	corpus   *bm25.Corpus
-	concepts []concept
-	terms    []term
+	corpus    *bm25.Corpus
+	concepts  []concept
+	terms     []term
+	mostTerms int
 	// How many identifiers of several parts it has, and how many of those the index lacks.
 	compounds, unknownCompounds int
 	uses                        usage // of all its words
@@ -68,7 +73,7 @@ type queryTerms struct {
 }
 
 func newQueryTerms(corpus *bm25.Corpus, text string, words []bm25.Word, mentions []mention) queryTerms {
-	w := queryTerms{corpus: corpus, requested: requestedFileType(words)}
+	w := queryTerms{corpus: corpus, requested: requestedFileType(words), mostTerms: maxTerms}
 	keywords := keywordsOf(text, words, mentions)
 	w.findConcepts(keywords)
 	w.terms = make([]term, 0, 4*len(w.concepts))
@@ -80,6 +85,7 @@ func newQueryTerms(corpus *bm25.Corpus, text string, words []bm25.Word, mentions
 		w.addVariants()
 		w.addJoined(keywords)
 		w.addSynonyms()
+		w.addCorrections()
 	}
 	return w
 }
@@ -173,20 +179,20 @@ func (w *queryTerms) addJoined(words []keyword) {
 	}
 }
 
-// add adds a term, unless it is known or the index lacks it. Its postings are looked up if they are nil.
-func (w *queryTerms) add(text string, f form, concepts conceptSet, share float64, body *bm25.Postings) {
-	if text == "" || len(w.terms) == maxTerms || slices.ContainsFunc(w.terms, func(t term) bool { return t.text == text }) {
-		return
+// add adds a term and returns it, unless it is known or the index lacks it. Its postings are looked up if they are nil.
+func (w *queryTerms) add(text string, f form, concepts conceptSet, share float64, body *bm25.Postings) *term {
+	if text == "" || len(w.terms) == w.mostTerms || slices.ContainsFunc(w.terms, func(t term) bool { return t.text == text }) {
+		return nil
 	}
 	if body == nil {
 		body = w.corpus.Lookup(text)
 	}
 	if body.Chunks == 0 && (f == inflected || f == related) { // too slight to be sought in paths alone
-		return
+		return nil
 	}
-	t := term{text: text, form: f, concepts: concepts, body: body, title: w.corpus.LookupTitle(text)}
+	t := term{text: text, form: f, concepts: concepts, share: share, body: body, title: w.corpus.LookupTitle(text)}
 	if body.Chunks+t.title.Documents == 0 {
-		return
+		return nil
 	}
 	chunks, documents := body.Chunks, body.Documents
 	if f == respelled || f == related { // a rare spelling of a common word is no rarer a subject
@@ -197,6 +203,7 @@ func (w *queryTerms) add(text string, f form, concepts conceptSet, share float64
 	t.fileWeight = share * bm25.IDF(documents, w.corpus.Documents)
 	t.titleWeight = share * bm25.IDF(t.title.Documents, w.corpus.Documents)
 	w.terms = append(w.terms, t)
+	return &w.terms[len(w.terms)-1]
 }
 
 // weightOf sums the weights of a set of concepts.

@@ -44,9 +44,9 @@ var usages = sync.OnceValue(func() map[string]usage {
 			unneeded updated very wrong`,
 		asksTest:    `test tests tested spec specs unittest testcase fixture fixtures`,
 		asksExample: `example examples sample samples demo demos benchmark benchmarks`,
-		asksDocs:    `doc docs documentation documented readme guide guides tutorial manual instructions faq notes tips howto`,
+		asksDocs:    `doc docs documentation documented readme guide guides tutorial manual instructions faq notes`,
 		asksConfig: `config configuration configure configured setting settings manifest ci workflow dependencies version
-			versions linter linters lint`,
+			versions`,
 		asksHistory: `changelog changelogs release releases`,
 		verb: `accept add adjust align allow always append apply avoid bump call catch change check choose clarify clean
 			cleanup clear combine compute convert copy correct create decide define delete deprecate detect disable disallow do
@@ -57,7 +57,7 @@ var usages = sync.OnceValue(func() map[string]usage {
 			return reuse revert rework rewrite run send set show simplify skip speed split stop strip support switch throw treat
 			try turn tweak unify update upgrade use validate verify warn wrap write adds`,
 		locator:    `in of from to on`,
-		introducer: `that for of on where about which showing`,
+		introducer: `that for of on where about which`,
 		particle:   `a an in the to`,
 		clauseWord: `after are be before bug cannot doesn don fix fixed fixes has if instead is issue longer missing more no not
 			now only should than typo unnecessary unused was when`,
@@ -95,7 +95,7 @@ const synonyms = `check validate verify, reject refuse deny, remove strip drop, 
 	copy clone duplicate, clear reset, allow permit, skip ignore, show display print, throw raise, error exception,
 	fail failure, convert transform translate, encode serialize, decode deserialize, choose select pick, wait block,
 	sort order, replace substitute, credential auth, login signin, expire ttl, timeout deadline, job task,
-	option flag, argument parameter, field property attribute, similar distance, repeat retry, listener handler callback`
+	option flag, argument parameter, field property attribute, repeat retry, listener handler callback`
 
 var (
 	spellingsByStem = sync.OnceValue(func() map[string][]string { return groupsByStem(spellings) })

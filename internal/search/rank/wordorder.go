@@ -7,7 +7,9 @@ import (
 	"sindexer/bm25"
 )
 
-// sequence is the first 64 words of a query in their order, stop words and parts of identifiers included.
+const maxSequenceWords = 64
+
+// sequence is the first words of a query in their order, stop words and parts of identifiers included.
 // The index holds no positions, so it is compared with the text of the best few chunks.
 type sequence struct {
 	words []sequenceWord
@@ -26,9 +28,9 @@ type sequenceWord struct {
 
 func (s *sequence) learn(w *queryTerms, words []bm25.Word) {
 	const stopWeight = 0.7
-	s.words = make([]sequenceWord, 0, min(2*len(words), 64))
+	s.words = make([]sequenceWord, 0, min(2*len(words), maxSequenceWords))
 	add := func(text string) {
-		if len(s.words) == 64 {
+		if len(s.words) == maxSequenceWords {
 			return
 		}
 		word := sequenceWord{root: text, length: len(text), weight: stopWeight}
@@ -100,7 +102,7 @@ func startsWord(text []byte, at int) bool {
 }
 
 // positionsOf returns where a word of a text stands in the query.
-func (s *sequence) positionsOf(word []byte) (fileRefs uint64) {
+func (s *sequence) positionsOf(word []byte) (positions uint64) {
 	const shortestRoot, longestEnding = 4, 4
 	if len(word) == 0 {
 		return 0
@@ -110,10 +112,10 @@ func (s *sequence) positionsOf(word []byte) (fileRefs uint64) {
 		own := &s.words[i]
 		fits := len(word) <= own.length || len(own.root) >= shortestRoot && len(word) <= len(own.root)+longestEnding
 		if fits && hasPrefixFold(word, own.root) {
-			fileRefs |= 1 << i
+			positions |= 1 << i
 		}
 	}
-	return fileRefs
+	return positions
 }
 
 // scoreOrder adds the signals that only a chunk's text can give.
@@ -129,14 +131,14 @@ func (r *ranker) scoreOrder(hit *Hit, factor float32) {
 		// Follow the text for as long as it keeps to words of the query.
 		for previous, previousPairs := uint64(0), uint64(0); ; {
 			start, end := nextWord(text, at)
-			fileRefs := s.positionsOf(text[start:end])
-			if at = max(end, at+1); fileRefs == 0 {
+			positions := s.positionsOf(text[start:end])
+			if at = max(end, at+1); positions == 0 {
 				break
 			}
-			triples |= previousPairs << 1 & fileRefs
-			previous, previousPairs = fileRefs, previous<<1&fileRefs
+			triples |= previousPairs << 1 & positions
+			previous, previousPairs = positions, previous<<1&positions
 			pairs |= previousPairs
-			concept := s.words[bits.TrailingZeros64(fileRefs)].concepts
+			concept := s.words[bits.TrailingZeros64(positions)].concepts
 			near.add(&r.queryTerms, concept, start)
 			closest.add(&r.queryTerms, concept, start)
 		}
