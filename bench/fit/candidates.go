@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"maps"
 	"math"
 	"slices"
 
@@ -28,19 +27,14 @@ type candidate struct {
 	novelty float64
 }
 
-// model names the signals. A vector of weights holds first what the kinds of query share, in the order of names,
-// and then half of what a Detail has more than a Topic, so that the fit can keep those differences small.
-type model struct {
-	names   []string
-	current []float64
-}
+// model holds the ranker's weights for short queries. Such a vector has first what a Topic and a Detail share, and
+// then half of what a Detail has more, so that the fit can keep those differences small.
+type model struct{ current []float64 }
 
 func currentModel() model {
-	weights := rank.Weights()
-	m := model{names: slices.Sorted(maps.Keys(weights)), current: make([]float64, 2*len(weights))}
-	for i, name := range m.names {
-		topic, detail := float64(weights[name][rank.Topic]), float64(weights[name][rank.Detail])
-		m.current[i], m.current[len(weights)+i] = (detail+topic)/2, (detail-topic)/2
+	m, topic, detail := model{make([]float64, 2*len(names))}, column(rank.Topic), column(rank.Detail)
+	for i := range names {
+		m.current[i], m.current[len(names)+i] = (detail[i]+topic[i])/2, (detail[i]-topic[i])/2
 	}
 	return m
 }
@@ -62,7 +56,7 @@ func (m model) gather(ctx context.Context, engine *pipeline.Engine, q *question)
 		search.Mode = pipeline.ModeAuto
 	}
 	results, err := engine.Search(ctx, q.root, search)
-	q.candidates, q.kind = nil, rank.KindOf(query.Parse(q.Query).Text)
+	q.candidates, q.kind = nil, rank.KindOf(query.Parse(q.Query))
 	files, current := map[string]int{}, forKind(m.current, q.kind)
 	for _, hit := range results.Hits {
 		if len(hit.Explain) == 0 { // beyond the pool
@@ -71,11 +65,11 @@ func (m model) gather(ctx context.Context, engine *pipeline.Engine, q *question)
 		if _, seen := files[hit.RelativePath]; !seen {
 			files[hit.RelativePath] = len(files)
 		}
-		c := candidate{path: hit.RelativePath, line: hit.StartLine, file: files[hit.RelativePath], values: make([]float64, len(m.names))}
-		for i, name := range m.names {
-			switch value := float64(hit.Explain[name]) / current[i]; name {
-			case repeated:
-			case novel:
+		c := candidate{path: hit.RelativePath, line: hit.StartLine, file: files[hit.RelativePath], values: make([]float64, len(names))}
+		for i, name := range names {
+			switch value := float64(hit.Explain[name]) / current[i]; {
+			case name == repeated, current[i] == 0:
+			case name == novel:
 				c.novelty = value
 			default:
 				c.values[i] = value
@@ -112,7 +106,7 @@ func (m model) ranked(q *question, weights []float64) []*candidate {
 	byScore := func(a, b scored) int { return cmp.Compare(b.score, a.score) }
 	slices.SortFunc(all, byScore)
 	var better [candidatesKept]int
-	penalty, relief := weights[slices.Index(m.names, repeated)], weights[slices.Index(m.names, novel)]
+	penalty, relief := weights[indexOf(repeated)], weights[indexOf(novel)]
 	for i := range all {
 		if n := better[all[i].file]; n > 0 {
 			all[i].score += penalty*rank.Repetition(n) + relief*all[i].novelty

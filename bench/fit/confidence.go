@@ -9,14 +9,6 @@ import (
 	"sindexer/pipeline"
 )
 
-// ofSearch are the signals that describe a whole search, and whose sum gives its confidence.
-var ofSearch = []string{
-	"baseline", "best_count", "best_coverage", "best_name", "best_order", "best_score", "unknown_names", "unknown_words",
-}
-
-// answerWithin is how many hits may come up to an answer for a search to have succeeded.
-const answerWithin = 5
-
 // strays returns some of the questions, each put to another repository, which is taken to have no answer.
 func strays(questions []*question, to *set) (strays []*question) {
 	const every = 2
@@ -30,20 +22,27 @@ func strays(questions []*question, to *set) (strays []*question) {
 }
 
 // outcome turns a search into a choice between success, which has the search's signals, and failure, which has none.
-func (e *experiment) outcome(q *question) *question {
-	success, failure := candidate{values: make([]float64, len(e.names))}, candidate{file: 1, values: make([]float64, len(e.names))}
-	for i, name := range e.names {
-		if slices.Contains(ofSearch, name) {
-			success.values[i] = q.candidates[0].values[i]
-		}
+func outcome(q question, values []float64, succeeded bool) *question {
+	success, failure := candidate{values: make([]float64, len(names))}, candidate{file: 1, values: make([]float64, len(names))}
+	for _, name := range ofSearch {
+		success.values[indexOf(name)] = values[indexOf(name)]
 	}
-	top := e.ranked(q, e.current)
-	if slices.ContainsFunc(top[:min(len(top), answerWithin)], func(c *candidate) bool { return c.answers != 0 }) {
+	if succeeded {
 		success.answers = 1
 	} else {
 		failure.answers = 1
 	}
-	return &question{set: q.set, root: q.root, kind: q.kind, weight: q.weight, Relevant: []answer{{}}, candidates: []candidate{success, failure}}
+	q.Relevant, q.candidates = []answer{{}}, []candidate{success, failure}
+	return &q
+}
+
+// usedOfSearch says which signals of a whole search a kind of query uses.
+func usedOfSearch(kind rank.Kind) []bool {
+	used := make([]bool, len(names))
+	for _, name := range ofSearch {
+		used[indexOf(name)] = table[indexOf(name)].By[kind] != 0
+	}
+	return used
 }
 
 // calibrate fits the weights behind the confidence, and shows for each set how its levels fare, cross-validated.
@@ -59,34 +58,54 @@ func (e *experiment) calibrate(ctx context.Context, engine *pipeline.Engine, abs
 		}
 		asked = append(asked, q)
 	}
-	outcomes := experiment{model: e.model}
+	var outcomes []*question
 	for _, q := range asked {
-		if len(q.candidates) > 0 {
-			outcomes.questions = append(outcomes.questions, e.outcome(q))
+		if top := e.ranked(q, e.current); len(top) > 0 {
+			answered := slices.ContainsFunc(top[:min(len(top), rank.AnswerWithin)], func(c *candidate) bool { return c.answers != 0 })
+			outcomes = append(outcomes, outcome(*q, q.candidates[0].values, answered))
 		}
 	}
-	free := e.those(func(name string) bool { return slices.Contains(ofSearch, name) })
-	weights := fit(outcomes.questions, e.current, free, 2*steps)
-	e.printWeights(weights, free)
-	weightsFor := outcomes.crossValidate(weights, free)
-	for _, s := range append(slices.Clip(e.sets), stray, lacking) {
-		outcomes.printLevels(s, weightsFor)
-	}
+	free := usedOfSearch(rank.Detail)
+	weights := shortPrior.fit(outcomes, e.current, free, 2*steps)
+	keepShort(weights, free)
+	printLevels(append(slices.Clip(e.sets), stray, lacking), outcomes, shortPrior.crossValidate(outcomes, weights, free))
 	return nil
 }
 
-func (e *experiment) printLevels(s *set, weightsFor func(*question) []float64) {
-	searches, successes := map[string]int{}, map[string]int{}
-	for _, q := range e.questions {
-		if success := &q.candidates[0]; q.set == s {
-			level := rank.Confidence(dot(success.values, forKind(weightsFor(q), q.kind)))
-			searches[level]++
-			successes[level] += int(success.answers)
+// calibrateReports is calibrate for reports. Success goes by weights that were fitted without the report's repository,
+// since the ranking is better on the reports that it was fitted to.
+func calibrateReports(reports []*report, heldOut func(*report) stages) {
+	own, stray := &set{name: "reports"}, &set{name: "stray"}
+	var outcomes []*question
+	for _, r := range reports {
+		if hits := r.ranked(heldOut(r)); len(hits) > 0 {
+			answered := slices.ContainsFunc(hits[:min(len(hits), rank.AnswerWithin)], func(h reportHit) bool { return h.inChangedFile })
+			outcomes = append(outcomes, outcome(question{set: own, root: r.repository, weight: r.weight}, r.whole, answered))
+		}
+		if r.stray != nil {
+			outcomes = append(outcomes, outcome(question{set: stray, root: r.repository, weight: r.weight}, r.stray, false))
 		}
 	}
-	fmt.Printf("answered %-10s", s.name)
-	for _, level := range []string{"high", "medium", "low", "none"} {
-		fmt.Printf("  %s %d/%d", level, successes[level], searches[level])
+	p, free := prior{ridge: 0.3}, usedOfSearch(rank.Report)
+	weights := p.fit(outcomes, alone(make([]float64, len(names))), free, 4*steps)
+	keep(rank.Report, forKind(weights, rank.Topic), free)
+	printLevels([]*set{own, stray}, outcomes, p.crossValidate(outcomes, weights, free))
+}
+
+func printLevels(sets []*set, outcomes []*question, weightsFor func(*question) []float64) {
+	for _, s := range sets {
+		searches, successes := map[string]int{}, map[string]int{}
+		for _, q := range outcomes {
+			if success := &q.candidates[0]; q.set == s {
+				level := rank.Confidence(dot(success.values, forKind(weightsFor(q), q.kind)))
+				searches[level]++
+				successes[level] += int(success.answers)
+			}
+		}
+		fmt.Printf("answered %-10s", s.name)
+		for _, level := range []string{"high", "medium", "low", "none"} {
+			fmt.Printf("  %s %d/%d", level, successes[level], searches[level])
+		}
+		fmt.Println()
 	}
-	fmt.Println()
 }

@@ -7,25 +7,35 @@ import (
 	"sindexer/internal/search/rank"
 )
 
-const (
-	// ridge pulls weights towards zero, which matters for signals that few queries have.
-	ridge = 4e-4
-	// kindRidge pulls the weights of the two kinds of query towards each other.
-	kindRidge = 8e-3
-	// slip is the chance that a label is beyond what any signal can tell. It bounds what one query can cost.
-	slip = 0.001
-)
+// slip is the chance that a label is beyond what any signal can tell. It bounds what one query can cost.
+const slip = 0.001
+
+// prior is what a fit believes before it sees the questions.
+type prior struct {
+	// ridge pulls weights towards zero.
+	ridge float64
+	// kindRidge pulls the weights of a Topic and a Detail towards each other. If it is 0, they are the same.
+	kindRidge float64
+}
+
+// alone returns weights that are the same for every kind of query.
+func alone(weights []float64) []float64 { return slices.Concat(weights, make([]float64, len(weights))) }
+
+// fitAlone is fit for questions that are all of one kind.
+func (p prior) fitAlone(questions []*question, start []float64, free []bool, steps int) []float64 {
+	return p.fit(questions, alone(start), free, steps)[:len(start)]
+}
 
 // fit returns the weights under which the answers are likeliest, if a candidate's chance is the softmax of its score.
 // It starts from the given weights, and leaves those that are not free as they are.
-func fit(questions []*question, start []float64, free []bool, steps int) []float64 {
+func (p prior) fit(questions []*question, start []float64, free []bool, steps int) []float64 {
 	weights := slices.Clone(start)
 	for range steps {
 		slopes := [...]*slope{newSlope(len(weights) / 2), newSlope(len(weights) / 2)}
 		for _, q := range questions {
 			slopes[q.kind].add(q, weights)
 		}
-		for i, step := range solve(equations(slopes, weights, free)) {
+		for i, step := range solve(p.equations(slopes, weights, free)) {
 			weights[i] += step
 		}
 	}
@@ -49,7 +59,7 @@ func newSlope(n int) *slope {
 
 // rivals returns the candidates that compete, with their chances. Where files are the answers, each enters with its best.
 func rivals(q *question, weights []float64) (rivals []*candidate, chances []float64) {
-	var places [candidatesKept]int // of each file among the rivals, from 1
+	places := make([]int, len(q.candidates)) // of each file among the rivals, from 1
 	for i := range q.candidates {
 		c := &q.candidates[i]
 		score := dot(c.values, weights)
@@ -125,13 +135,14 @@ func (s *slope) addSpread(rivals []*candidate, chances, mean []float64, say floa
 }
 
 // equations returns the linear system of Newton's step, given the slope for each kind of query.
-func equations(slopes [2]*slope, weights []float64, free []bool) [][]float64 {
+func (p prior) equations(slopes [2]*slope, weights []float64, free []bool) [][]float64 {
 	const damping = 5e-4
 	n, rows := len(free), make([][]float64, len(weights))
+	isFree := func(i int) bool { return free[i%n] && (i < n || p.kindRidge > 0) }
 	for i := range rows {
 		rows[i] = make([]float64, 2*n+1)
-		pull := [...]float64{ridge, kindRidge}[i/n]
-		if rows[i][i] = pull + damping; !free[i%n] {
+		pull := [...]float64{p.ridge, p.kindRidge}[i/n]
+		if rows[i][i] = pull + damping; !isFree(i) {
 			continue
 		}
 		rows[i][2*n] = -pull * weights[i]
@@ -139,7 +150,7 @@ func equations(slopes [2]*slope, weights []float64, free []bool) [][]float64 {
 			signs := [...]float64{1, side(rank.Kind(kind))}
 			rows[i][2*n] += signs[i/n] * s.gradient[i%n]
 			for j := range rows {
-				if free[j%n] {
+				if isFree(j) {
 					rows[i][j] += signs[i/n] * signs[j/n] * s.curvature[max(i%n, j%n)][min(i%n, j%n)]
 				}
 			}
@@ -153,14 +164,19 @@ func solve(rows [][]float64) []float64 {
 	n := len(rows)
 	for i, pivot := range rows {
 		for j, row := range rows {
-			if j != i {
+			if j != i && row[i] != 0 {
 				addScaled(row, -row[i]/pivot[i], pivot)
 			}
 		}
 	}
 	step := make([]float64, n)
+	longest := 1.0
 	for i, row := range rows {
-		step[i] = max(-1, min(1, row[n]/row[i]))
+		step[i] = row[n] / row[i]
+		longest = max(longest, math.Abs(step[i]))
+	}
+	for i := range step {
+		step[i] /= longest
 	}
 	return step
 }

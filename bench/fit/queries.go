@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"sindexer/internal/search/query"
 	"sindexer/internal/search/rank"
 	"sindexer/pipeline"
 )
@@ -55,7 +57,7 @@ func (a answer) shownBy(hit *pipeline.Hit) bool {
 		(a.EndLine == 0 || hit.StartLine <= a.EndLine && hit.EndLine >= a.StartLine)
 }
 
-// read returns the set's questions about the repositories that are there.
+// read returns the set's short questions about the repositories that are there.
 func (s *set) read() (all []*question, err error) {
 	trees, err := os.ReadDir(s.trees)
 	if err != nil {
@@ -69,6 +71,7 @@ func (s *set) read() (all []*question, err error) {
 		} else if err != nil {
 			return nil, fmt.Errorf("%s of %s: %w", s.name, tree.Name(), err)
 		}
+		questions = slices.DeleteFunc(questions, func(q *question) bool { return query.Parse(q.Query).Report != nil })
 		for _, q := range questions {
 			q.set, q.root, q.weight = s, filepath.Join(s.trees, tree.Name()), 1/float64(len(questions))
 			q.Relevant = append(q.Relevant, q.Secondary...)

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"encoding/gob"
 	"fmt"
 	"io"
@@ -17,20 +18,26 @@ import (
 	"github.com/RoaringBitmap/roaring/v2"
 
 	"sindexer/bm25"
+	"sindexer/internal/files/gitobject"
 	"sindexer/internal/files/source"
 	"sindexer/internal/index/live"
 	"sindexer/internal/index/segment"
 	"sindexer/internal/parse"
+	"sindexer/internal/search/history"
+	"sindexer/internal/search/rank"
 	"sindexer/storage"
 )
 
 // versions is one index of every version that a repository's files have in some commits. With the other versions
 // marked as deleted it ranks exactly as the index of one commit does, and it takes a fraction of the time to build.
 type versions struct {
-	// Segments names the stored segments, and Texts the file that has a section for the text of each of their files.
+	// Segments names the stored segments, and Texts for each the file with the text of its files.
 	Segments, Texts []string
 	// Files lists, for each commit and segment, the files of that commit.
 	Files map[string]map[int][]uint32
+	// Logs lists, for each commit, its history as places in Commits.
+	Logs    map[string][]int
+	Commits []history.Commit
 
 	segments []*segment.Segment
 	texts    []*storage.File
@@ -40,10 +47,10 @@ type versions struct {
 type version struct{ path, blob string }
 
 // openVersions opens the index that is kept in a folder, and first builds it if need be.
-func openVersions(folder, gitDir string, commits []string) (*versions, error) {
+func openVersions(ctx context.Context, folder, gitDir string, commits []string) (*versions, error) {
 	v, store, list := new(versions), storage.NewStore(folder), filepath.Join(folder, "versions")
 	if _, err := os.Stat(list); err != nil {
-		if err := buildVersions(store, list, gitDir, commits); err != nil {
+		if err := buildVersions(ctx, store, list, gitDir, commits); err != nil {
 			return nil, err
 		}
 	}
@@ -72,18 +79,54 @@ func openVersions(folder, gitDir string, commits []string) (*versions, error) {
 	return v, nil
 }
 
-// at returns the index of one commit, and a reader of its chunks.
-func (v *versions) at(commit string) (*segment.Set, func(bm25.Address) []byte) {
+// requestAt returns a search of one commit, without its query.
+func (v *versions) requestAt(commit string, withHistory bool) rank.Request {
 	set := &segment.Set{Segments: v.segments, Corpus: new(bm25.Corpus)}
 	for i, s := range v.segments {
 		files := v.Files[commit][i]
 		set.Deleted = append(set.Deleted, roaring.Flip(roaring.BitmapOf(files...), 0, uint64(len(s.Files))))
 		set.Corpus.Add(s.Index, set.Deleted[i], len(files))
 	}
-	return set, func(at bm25.Address) []byte {
+	request := rank.Request{Set: set, Allows: func(bm25.Address) bool { return true }}
+	request.Text = func(at bm25.Address) []byte {
 		span, start := set.Chunk(at).Span, set.File(at).Stamp
 		return v.texts[at.Segment].Sections()[0].Bytes(int(start)+int(span.Start), int(span.End-span.Start))
 	}
+	if withHistory {
+		var commits []history.Commit
+		for _, place := range v.Logs[commit] {
+			commits = append(commits, v.Commits[place])
+		}
+		request.History = history.NewLog(commits)
+	}
+	return request
+}
+
+func (v *versions) readLogs(ctx context.Context, gitDir string, commits []string) error {
+	repository, err := gitobject.OpenBare(gitDir)
+	if err != nil {
+		return err
+	}
+	defer repository.Close()
+	v.Logs = map[string][]int{}
+	places := map[string]int{}
+	for _, commit := range slices.Compact(slices.Sorted(slices.Values(commits))) {
+		head, err := repository.Resolve(commit)
+		if err != nil {
+			return err
+		}
+		log, err := history.Read(ctx, repository, head, "", v.Commits)
+		if err != nil {
+			return err
+		}
+		for _, c := range log {
+			if _, known := places[c.ID]; !known {
+				places[c.ID], v.Commits = len(v.Commits), append(v.Commits, c)
+			}
+			v.Logs[commit] = append(v.Logs[commit], places[c.ID])
+		}
+	}
+	return nil
 }
 
 // versionsIn returns the regular files of some commits, each with the commits that have it.
@@ -140,7 +183,7 @@ func eachBlob(gitDir string, files []version, use func(version, []byte) error) e
 	return git.Wait()
 }
 
-func buildVersions(store *storage.Store, list, gitDir string, commits []string) error {
+func buildVersions(ctx context.Context, store *storage.Store, list, gitDir string, commits []string) error {
 	holders, err := versionsIn(gitDir, commits)
 	if err != nil {
 		return err
@@ -194,6 +237,9 @@ func buildVersions(store *storage.Store, list, gitDir string, commits []string) 
 		return err
 	}
 	if err := flush(); err != nil {
+		return err
+	}
+	if err := v.readLogs(ctx, gitDir, commits); err != nil {
 		return err
 	}
 	var encoded bytes.Buffer

@@ -67,7 +67,7 @@ func indexAlone(s *Snapshot, summarized *segment.File) storage.Content {
 	if err != nil || text.Hash != summarized.Hash {
 		return nil
 	}
-	file, parsed := describe(parse.NewParser(s.options), summarized.Path, text)
+	file, parsed := Describe(parse.NewParser(s.options), summarized.Path, text)
 	builder := segment.NewBuilder()
 	builder.Add(file, text.Bytes, parsed)
 	return builder.Encode()

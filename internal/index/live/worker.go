@@ -88,7 +88,7 @@ func (w *worker) do(t task) error {
 		return nil
 	}
 
-	file, parsed := describe(w.parser, t.Path, text)
+	file, parsed := Describe(w.parser, t.Path, text)
 	file.Stamp = t.Stamp
 	if !w.builder.HasRoom(len(parsed.Chunks)) || w.builder.Size() > builderMemory/w.job.workers {
 		if err := w.flush(); err != nil {
@@ -110,8 +110,8 @@ func (w *worker) do(t task) error {
 	return nil
 }
 
-// describe parses a file's text, if it is to be indexed.
-func describe(parser *parse.Parser, path string, text source.Text) (segment.File, *parse.File) {
+// Describe parses a file's text, if it is to be indexed.
+func Describe(parser *parse.Parser, path string, text source.Text) (segment.File, *parse.File) {
 	file := segment.File{
 		Path: path, Size: uint32(len(text.Bytes)),
 		Hash: text.Hash, Skip: text.Skip, Verbatim: text.Verbatim, NotUTF8: text.NotUTF8, Extracted: text.Extracted,
