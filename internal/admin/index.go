@@ -66,6 +66,7 @@ func Index(ctx context.Context, registry *roots.Registry, path string, options I
 		}
 	}
 	registry.FollowWithFacts(index, nil)
+	registry.FollowWithHistory(patient, index)
 	indexVectors(patient, index, options, &result)
 	return result, ctx.Err()
 }

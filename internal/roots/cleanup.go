@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"sindexer/internal/index/live"
 	"sindexer/storage"
@@ -14,13 +15,15 @@ import (
 // It runs when an index is made, which is when a cache grows.
 func (r *Registry) DropAbandoned(ctx context.Context) {
 	ctx = impatient(ctx)
-	names, _ := storage.Names(r.Home.Facts())
-	for _, name := range names {
-		if !r.Home.Index(name).Exists() { // a clearing was cut short, or done by an older release
-			_ = r.Home.FactStore(name).Remove(ctx)
+	for _, folder := range []string{r.Home.Facts(), r.Home.Histories()} {
+		names, _ := storage.Names(folder)
+		for _, name := range names {
+			if !r.Home.Index(name).Exists() { // a clearing was cut short, or done by an older release
+				_ = storage.NewStore(filepath.Join(folder, name)).Remove(ctx)
+			}
 		}
 	}
-	names, _ = storage.Names(r.Home.Indexes())
+	names, _ := storage.Names(r.Home.Indexes())
 	for _, name := range names {
 		identity, err := live.ReadIdentity(r.Home.Index(name))
 		if err != nil {

@@ -3,6 +3,7 @@ package roots
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 	"sindexer/internal/index/factstore"
 	"sindexer/internal/index/home"
 	"sindexer/internal/index/live"
+	"sindexer/internal/search/history"
 	"sindexer/internal/search/scan"
 	"sindexer/internal/semantic"
 )
@@ -28,6 +30,7 @@ type Root struct {
 	lastUse  uint64
 	Vectors  *semantic.Slot
 	Facts    *factstore.Store
+	history  *history.Keeper
 	scans    atomic.Int64
 	sketches scan.Sketches
 }
@@ -35,6 +38,7 @@ type Root struct {
 func (o *Root) close() {
 	o.Vectors.Close()
 	o.Facts.Close()
+	o.history.Close()
 	o.Close()
 }
 
@@ -59,6 +63,7 @@ func (r *Registry) OpenRoot(root string) (*Root, error) {
 		index = &Root{Index: live.Open(root, r.Home.IndexOf(root), &r.Shared), name: home.NameOf(root)}
 		index.Vectors = r.Semantic.SlotFor(index.Index)
 		index.Facts = factstore.Open(index.Index, r.Home.FactStore(index.name), r.Home.Index(index.name), &r.Shared)
+		index.history = history.NewKeeper(root, r.Home.HistoryStore(index.name))
 		r.indexes[root] = index
 	}
 	r.uses++
@@ -99,7 +104,7 @@ func (r *Registry) RemoveIndex(ctx context.Context, root, name string) error {
 	if err := r.Home.Index(name).Remove(ctx); err != nil {
 		return err
 	}
-	return r.Home.FactStore(name).Remove(ctx)
+	return errors.Join(r.Home.FactStore(name).Remove(ctx), r.Home.HistoryStore(name).Remove(ctx))
 }
 
 // makeRoom closes the idle indexes that were used longest ago, if too many are open.

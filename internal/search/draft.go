@@ -36,10 +36,12 @@ func draftsOf(f *filter.Filter, hits []rank.Hit, ranking *rank.Ranking, q *Query
 		hit := &hits[i]
 		file, chunk := v.File(hit.Address), v.Chunk(hit.Address)
 		d, before := draft{focus: -1, place: i, needles: ranking.Needles}, 0
-		if q.Context > 0 {
+		own := hit.Text
+		if own == nil {
+			own = v.Texts.Chunk(hit.Address)
+		}
+		if d.text = own; q.Context > 0 {
 			d.text, before = v.Texts.Around(hit.Address, chunk.Span, q.Context)
-		} else if d.text = hit.Text; d.text == nil {
-			d.text = v.Texts.Chunk(hit.Address)
 		}
 		if d.text == nil {
 			continue
@@ -51,8 +53,12 @@ func draftsOf(f *filter.Filter, hits []rank.Hit, ranking *rank.Ranking, q *Query
 			Score: float32(hit.Score), ID: roots.ChunkID(name, &chunk), Symbol: string(chunk.Symbol), Kind: chunk.Kind.String(),
 		}
 		d.signatureLine = signatureLine(&chunk)
-		if sought, ok := soughtIn(f, &chunk, hit.Line, ranking.Name); ok {
-			title, kind := graph.LabelOf(&chunk, v.Texts.Chunk(hit.Address), sought)
+		sought, ok := soughtIn(f, &chunk, hit.Line, ranking.Name)
+		if !ok && !f.LimitsChunks() && (hit.Line == 0 || segment.NameHash(chunk.Symbol) != ranking.Name) {
+			sought, ok = matchedIn(&chunk, own, ranking.Needles, hit.Line)
+		}
+		if ok {
+			title, kind := graph.LabelOf(&chunk, own, sought)
 			d.Symbol, d.Kind, d.signatureLine = title, kind.String(), sought.Line
 		}
 		if hit.Line > 0 {

@@ -109,6 +109,9 @@ func rankChunks(ctx context.Context, registry *roots.Registry, f *filter.Filter,
 		text := string(v.Texts.Chunk(at))
 		f.Except, request.Query = &at, query.Query{Text: text, Free: text}
 	}
+	if request.Query.Report != nil {
+		request.History = registry.HistoryOf(ctx, v.Root)
+	}
 	if request.Query.Text != "" {
 		s, err := meaningOf(ctx, registry, v, q, request.Query.Text, f.Except, results)
 		if err != nil {

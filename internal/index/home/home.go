@@ -32,6 +32,14 @@ func (d Dir) FactStore(name string) *storage.Store {
 	return storage.NewStore(filepath.Join(d.Facts(), name))
 }
 
+// Histories holds what each root's latest commits changed.
+func (d Dir) Histories() string { return filepath.Join(string(d), "history") }
+
+// HistoryStore returns the store of the history that goes with an index's name.
+func (d Dir) HistoryStore(name string) *storage.Store {
+	return storage.NewStore(filepath.Join(d.Histories(), name))
+}
+
 // Vectors holds, for each root, its consent and a store of vectors for each model.
 func (d Dir) Vectors() string { return filepath.Join(string(d), "vectors") }
 

@@ -15,16 +15,16 @@ type pastCommits struct {
 	alike, described, describedByTitle []float32
 }
 
-func (r *ranker) readHistory() pastCommits {
+// readHistory takes all of a report's words, since commits have many that the code lacks.
+func readHistory(log *history.Log, words []*reportWord) pastCommits {
 	var all, title []history.Word
-	for i := range r.terms {
-		t := &r.terms[i]
-		term := history.TermOf(t.text)
-		if all = append(all, history.Word{Term: term, Weight: t.share}); t.uses[query.Title] > 0 {
-			title = append(title, history.Word{Term: term, Weight: float64(t.uses[query.Title] * partShares[query.Title])})
+	for _, word := range words {
+		term := history.TermOf(word.stem)
+		if all = append(all, history.Word{Term: term, Weight: word.emphasis}); word.uses[query.Title] > 0 {
+			title = append(title, history.Word{Term: term, Weight: float64(word.uses[query.Title] * partShares[query.Title])})
 		}
 	}
-	return pastCommits{r.History.Alike(all), r.History.Described(all), r.History.Described(title)}
+	return pastCommits{log.Alike(all), log.Described(all), log.Described(title)}
 }
 
 // bestInHistory returns a chunk of each of the files of code that have the best scores, given for each file of the log.

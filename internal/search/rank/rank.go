@@ -125,7 +125,7 @@ func Rank(request Request) Ranking {
 func (r *ranker) readQuery() {
 	var words []bm25.Word
 	if text := r.Query.Text; r.Query.Report != nil {
-		words, r.kind, r.queryTerms = openingWords(r.Query.Report), Report, newReportTerms(r.Set.Corpus, r.Query.Report)
+		words, r.kind = openingWords(r.Query.Report), Report
 		r.readReport()
 	} else {
 		words, r.mentions, r.name, r.fileRefs = bm25.Words(text), mentionsIn(text), nameIn(text), fileRefsIn(text)

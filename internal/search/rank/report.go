@@ -45,7 +45,8 @@ func (r *ranker) readReport() {
 		names: map[uint32]*reportName{}, defined: map[*segment.File][]namedDefinition{},
 		triples: map[uint64]struct{}{}, postings: map[string]*bm25.Postings{},
 	}
-	r.report = p
+	words := wordsOfReport(r.Query.Report)
+	r.report, r.queryTerms = p, newReportTerms(r.Set.Corpus, bm25.Words(r.Query.Report[0].Text), words)
 	for _, passage := range r.Query.Report {
 		if passage.Part != query.Form && passage.Part != query.Link {
 			p.readNames(passage)
@@ -55,7 +56,7 @@ func (r *ranker) readReport() {
 	r.findDefinitions()
 	r.findPlaces()
 	if r.History != nil {
-		p.past = r.readHistory()
+		p.past = readHistory(r.History, words)
 	}
 }
 

@@ -89,11 +89,10 @@ func wordsOfReport(passages []query.Passage) []*reportWord {
 	return c.words[:min(len(c.words), maxReportWords)]
 }
 
-// newReportTerms weighs each word of a report by the parts that have it, and keeps those that tell most.
-func newReportTerms(corpus *bm25.Corpus, passages []query.Passage) queryTerms {
-	title := bm25.Words(passages[0].Text)
+// newReportTerms keeps those of a report's words that tell most in an index.
+func newReportTerms(corpus *bm25.Corpus, title []bm25.Word, words []*reportWord) queryTerms {
 	w := queryTerms{corpus: corpus, requested: requestedFileType(title), mostTerms: maxReportTerms + maxTitleVariants}
-	words := wordsOfReport(passages)
+	words = slices.Clone(words)
 	for _, word := range words {
 		word.body = corpus.Lookup(word.stem)
 		// A sample's own names are unknown to any index, but a title's say that the subject may be absent.

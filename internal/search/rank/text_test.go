@@ -7,6 +7,8 @@ import (
 
 	"sindexer/bm25"
 	"sindexer/internal/index/segment"
+
+	"sindexer/internal/search/query"
 )
 
 func TestSpell(t *testing.T) {
@@ -59,7 +61,7 @@ func TestKindOf(t *testing.T) {
 		"Router": Topic, "retry middleware and backoff": Topic, "how the cache is cleared": Topic,
 		"drop credentials on redirect": Detail, "crash when the pool is empty": Detail, "oops\n  at f": Detail,
 	} {
-		if got := KindOf(text); got != want {
+		if got := KindOf(query.Parse(text)); got != want {
 			t.Errorf("%q: got %v, want %v", text, got, want)
 		}
 	}
