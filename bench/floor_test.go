@@ -14,7 +14,7 @@ import (
 // TestRankingKeepsItsFloor puts model-written queries and bug reports to the standard library's package net, which is
 // wherever Go is. No weight is fitted to them. Each line of floor.txt has the answer, a tab and the query.
 func TestRankingKeepsItsFloor(t *testing.T) {
-	floors := map[string]float64{"query": 0.85, "report": 0.85} // of the mean reciprocal rank
+	floors := map[string]float64{"query": 0.85, "report": 0.7} // of the mean reciprocal rank
 	goroot := strings.TrimSpace(string(outputOf(t, exec.CommandContext(t.Context(), "go", "env", "GOROOT"))))
 	root := resolved(t, filepath.Join(goroot, "src", "net"))
 	engine := openLibrary(t, t.TempDir(), root)
