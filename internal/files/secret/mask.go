@@ -78,8 +78,8 @@ func (m *masker) run() {
 	}
 }
 
-// nextTrigger returns the first place from at on where a trigger may start, or -1. Most of the time is spent here.
-func nextTrigger(text []byte, at int) int {
+// nextTriggerPortable returns the first place from at on where a trigger may start, or -1. Most of the time is spent here.
+func nextTriggerPortable(text []byte, at int) int {
 	for ; at+8 <= len(text); at += 6 {
 		w := binary.LittleEndian.Uint64(text[at:])
 		if slots[slotOf(uint32(w))]|slots[slotOf(uint32(w>>8))]|slots[slotOf(uint32(w>>16))]|
