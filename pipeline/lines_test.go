@@ -144,14 +144,26 @@ func TestAHitOnALongLineShowsItsMatch(t *testing.T) {
 	}
 }
 
-func TestAPatternThatMatchesOnlyAcrossLinesIsExplained(t *testing.T) {
-	f := newFixture(t, map[string]string{"a.py": "try:\r\n    f()\r\nexcept OSError:\r\n    pass\r\n"})
+func TestMatchesAcrossLines(t *testing.T) {
+	const block = "try:\r\n    f()\r\nexcept OSError:\r\n    pass\r\n"
+	f := newFixture(t, map[string]string{"a.py": block + block, "big.txt": strings.Repeat("filler\n", 300_000) + block})
 	engine := f.open(pipeline.Config{})
-	for pattern, want := range map[string]bool{`except \w+:\s+pass`: true, `(?s)except.*pass`: true, `pass\s+except`: false, `except\s+OS`: false} {
-		warnings := f.search(engine, pipeline.Query{Text: pattern, Mode: pipeline.ModeRegex}).Warnings
-		if len(warnings) > 0 != want || want && !strings.Contains(warnings[0], `across lines, as up to line 4 of "a.py"`) {
-			t.Errorf("%s: got %q", pattern, warnings)
+	for pattern, mode := range map[string]string{
+		`except \w+:\s+pass`: pipeline.ModeRegex, `(?s)except.*?pass$`: pipeline.ModeRegex, `Error:\n +pass`: pipeline.ModeRegex,
+		`Error:\r\n +pass`: pipeline.ModeRegex, "OSError:\n    pass": pipeline.ModeExact, "OSError:\r\n    pass\r\n": pipeline.ModeExact,
+	} {
+		got := f.search(engine, pipeline.Query{Text: pattern, Mode: mode})
+		if *got.Total != 3 || len(got.Hits) != 3 || len(got.Warnings) > 0 {
+			t.Fatalf("%q: got %+v", pattern, got)
 		}
+		for i, line := range []int{3, 7, 300_003} {
+			if hit := got.Hits[i]; hit.StartLine != line || hit.EndLine != line+1 || hit.Content != "except OSError:\n    pass" {
+				t.Errorf("%q: got %+v", pattern, hit)
+			}
+		}
+	}
+	if got := f.search(engine, pipeline.Query{Text: `pass\s+except`, Mode: pipeline.ModeRegex}); *got.Total != 0 {
+		t.Errorf("got %+v", got)
 	}
 }
 

@@ -15,7 +15,8 @@ import (
 	"sindexer/internal/search/scan"
 )
 
-// searchLines answers the modes in which a hit is a line. Hits come in the order of folders, paths and lines.
+// searchLines answers the modes in which a hit is a line, or the lines of one match if the pattern names a line break or
+// matches no single line. Hits come in the order of folders, paths and lines.
 func searchLines(ctx context.Context, registry *roots.Registry, path string, q *Query) (page, error) {
 	compile := scan.Regexp
 	if q.Mode == ModeExact {
@@ -25,6 +26,14 @@ func searchLines(ctx context.Context, registry *roots.Registry, path string, q *
 	if err != nil {
 		return page{}, err
 	}
+	found, err := findLines(ctx, registry, path, q, pattern)
+	if err == nil && *found.Total == 0 && pattern.MaySpanLines && !pattern.SpansLines {
+		return findLines(ctx, registry, path, q, pattern.Spanning())
+	}
+	return found, err
+}
+
+func findLines(ctx context.Context, registry *roots.Registry, path string, q *Query, pattern *scan.Pattern) (page, error) {
 	folders, err := registry.FoldersOf(path, q.Also)
 	if err != nil {
 		return page{}, err
@@ -117,25 +126,8 @@ func (s *lineSearch) run(ctx context.Context, counted map[string]bool) (err erro
 		}
 		s.total, s.order = s.total+tally.Count, s.order.Add(file, t.File.Hash+tally.OffsetsHash, tally.Count)
 	}
-	if s.total == 0 && s.scan.MaySpanLines && !outcome.Stopped && len(counted) == 0 {
-		if err := s.explainSpanning(limited, targets); err != nil {
-			return err
-		}
-	}
 	s.explain(outcome, append(unsearched, outcome.Unsearched...))
 	return ctx.Err()
-}
-
-// explainSpanning says so if a pattern that matches no line would match across lines.
-func (s *lineSearch) explainSpanning(ctx context.Context, targets []scan.Target) error {
-	const advice = "a match cannot span lines, so search for one of the lines, with context"
-	t, line, err := s.scan.Across(ctx, targets)
-	if t != nil {
-		s.warn("the pattern matches only across lines, as up to line %d of %q; %s", line, s.Shown(t.File.Path), advice)
-	} else if ctx.Err() != nil {
-		s.warn("the pattern may match across lines; %s", advice)
-	}
-	return err
 }
 
 func (s *lineSearch) explain(outcome scan.Outcome, unsearched []string) {

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"slices"
@@ -12,6 +13,10 @@ const (
 	// blockSize is how much a stream masks at a time. The margins on both sides are examined twice.
 	blockSize = 512 << 10
 )
+
+// ErrPause is how a source that has nothing more for now, such as a pipe, asks for its whole lines to be given out.
+// They are masked by what has come so far.
+var ErrPause = errors.New("the source has paused")
 
 // stream masks overlapping windows of a text, and gives out the middle of each.
 type stream struct {
@@ -52,6 +57,10 @@ func (s *stream) advance() {
 	Mask(s.path, s.masked)
 	if errors.Is(s.err, io.EOF) {
 		s.ready = s.masked[s.done:]
+	} else if errors.Is(s.err, ErrPause) {
+		end := max(s.done, bytes.LastIndexByte(s.masked, '\n')+1)
+		s.ready, s.err = s.masked[s.done:end], nil
+		s.window, s.done = append(s.window[:0], s.window[max(0, end-reach):]...), min(end, reach)
 	} else if s.err == nil {
 		s.ready = s.masked[s.done : size-reach]
 		s.window, s.done = append(s.window[:0], s.window[size-2*reach:]...), reach

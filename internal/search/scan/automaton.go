@@ -8,27 +8,49 @@ import (
 	"unicode/utf8"
 )
 
-// automaton says which lines match a program. It is a DFA that is built as the text needs it: one table lookup a byte,
+// automaton runs a program over text. It is a DFA that is built as the text needs it: one table lookup a byte,
 // where package regexp would take many times as long. It is for one goroutine.
 type automaton struct {
 	program *syntax.Prog
-	// spansLines lets a match go on past a line break.
-	spansLines bool
+	goal    goal
 	// next holds 256 transitions per state, each the offset of a state's own, or unknown or matched. Bytes beyond
 	// ASCII stay unknown there: their runes are in wide.
 	next   []int32
 	wide   map[wideStep]int32
 	states []state
 	known  map[string]int32
+	// starts holds the first state by the kind of rune before it, once known. resets counts how often all were forgotten.
+	starts [4]int32
+	resets int
 
 	visited []bool
 	stack   []uint32
 }
 
+// goal is what an automaton looks for.
+type goal uint8
+
+const (
+	// anyInLine stops at the first place where a match ends. No match passes a line break.
+	anyInLine goal = iota
+	// leftmost goes on to the end of the match that starts first and that the expression prefers.
+	leftmost
+	// longest takes only matches that start where it does, and goes on while there may be a longer one.
+	longest
+)
+
+// These stand for what is no character, and so match nothing.
+const (
+	invalidByte = unicode.MaxRune + 1 + iota
+	textEdge
+)
+
 // state is the instructions that wait for the next rune, and a rune that stands for the one before.
 type state struct {
 	waiting []uint32
 	before  rune
+	// accepts says that a match ended ahead of the rune before, and closed that no further match may start.
+	accepts, closed bool
 }
 
 type wideStep struct {
@@ -44,8 +66,8 @@ const (
 	maxStates = 4096
 )
 
-func newAutomaton(program *syntax.Prog, spansLines bool) *automaton {
-	a := &automaton{program: program, spansLines: spansLines, visited: make([]bool, len(program.Inst))}
+func newAutomaton(program *syntax.Prog, goal goal) *automaton {
+	a := &automaton{program: program, goal: goal, visited: make([]bool, len(program.Inst))}
 	a.reset()
 	return a
 }
@@ -53,11 +75,13 @@ func newAutomaton(program *syntax.Prog, spansLines bool) *automaton {
 func (a *automaton) reset() {
 	a.next, a.states = append(a.next[:0], make([]int32, lineStart)...), append(a.states[:0], state{})
 	a.wide, a.known = map[wideStep]int32{}, map[string]int32{}
+	a.starts, a.resets = [4]int32{}, a.resets+1
 	a.intern(state{before: -1})
 }
 
 func (a *automaton) intern(s state) int32 {
 	key := binary.LittleEndian.AppendUint32(nil, uint32(s.before))
+	key = append(key, bit(s.accepts), bit(s.closed))
 	for _, pc := range s.waiting {
 		key = binary.LittleEndian.AppendUint32(key, pc)
 	}
@@ -67,6 +91,24 @@ func (a *automaton) intern(s state) int32 {
 		a.known[string(key)], a.states, a.next = offset, append(a.states, s), append(a.next, make([]int32, 256)...)
 	}
 	return offset
+}
+
+func bit(set bool) byte {
+	if set {
+		return 1
+	}
+	return 0
+}
+
+// orInvalid tells a byte that is not UTF-8 from the replacement character, given what was decoded.
+func orInvalid(r rune, size int) (rune, int) {
+	switch {
+	case size == 0:
+		return textEdge, 0
+	case size == 1 && r == utf8.RuneError:
+		return invalidByte, 1
+	}
+	return r, size
 }
 
 // find returns where in text the first match ends, or -1. Text is whole lines, and the last need not have its line break.
@@ -89,7 +131,7 @@ func (a *automaton) run(current int32, text []byte) (_ int32, end int) {
 		}
 		if next == unknown {
 			var r rune
-			r, size = utf8.DecodeRune(text[at:])
+			r, size = orInvalid(utf8.DecodeRune(text[at:]))
 			next = a.step(current, r)
 		}
 		if next == matched {
@@ -121,22 +163,36 @@ func (a *automaton) step(from int32, r rune) int32 {
 	return to
 }
 
-// boundaryRune returns an ASCII rune that is to word boundaries what r is, or -1 for the end of a line.
-func boundaryRune(r rune) rune {
+// boundaryRune returns an ASCII rune that is to word boundaries what r is, or -1 for the edge of what is searched.
+func (a *automaton) boundaryRune(r rune) rune {
 	switch {
-	case r == '\n':
+	case r == textEdge, r == '\n' && a.goal == anyInLine:
 		return -1
-	case unicode.In(r, wordTables...):
+	case r == '\n':
+		return r
+	case r < utf8.RuneSelf && !syntax.IsWordChar(r):
+		return ' '
+	case r < utf8.RuneSelf, unicode.In(r, wordTables...):
 		return 'a'
 	}
 	return ' '
 }
 
 func (a *automaton) advance(s state, r rune) int32 {
-	context := syntax.EmptyOpContext(s.before, boundaryRune(r))
+	to := state{before: a.boundaryRune(r), closed: s.closed || a.goal == longest}
+	context := syntax.EmptyOpContext(s.before, to.before)
+	if s.before != 'a' {
+		context |= emptyNoWordBefore
+	}
+	if to.before != 'a' {
+		context |= emptyNoWordAfter
+	}
 	clear(a.visited)
-	var waiting []uint32
-	for a.stack = append(append(a.stack[:0], uint32(a.program.Start)), s.waiting...); len(a.stack) > 0; {
+	// What the expression prefers is on top of the stack, and a new start comes last.
+	if a.stack = append(a.stack[:0], s.waiting...); !s.closed {
+		a.stack = append(a.stack, uint32(a.program.Start))
+	}
+	for slices.Reverse(a.stack); len(a.stack) > 0; {
 		pc := a.stack[len(a.stack)-1]
 		if a.stack = a.stack[:len(a.stack)-1]; a.visited[pc] {
 			continue
@@ -144,10 +200,15 @@ func (a *automaton) advance(s state, r rune) int32 {
 		a.visited[pc] = true
 		switch instruction := &a.program.Inst[pc]; instruction.Op {
 		case syntax.InstMatch:
-			return matched
+			if a.goal == anyInLine {
+				return matched
+			}
+			if to.accepts, to.closed = true, true; a.goal == leftmost {
+				a.stack = a.stack[:0]
+			}
 		case syntax.InstFail:
 		case syntax.InstAlt, syntax.InstAltMatch:
-			a.stack = append(a.stack, instruction.Out, instruction.Arg)
+			a.stack = append(a.stack, instruction.Arg, instruction.Out)
 		case syntax.InstCapture, syntax.InstNop:
 			a.stack = append(a.stack, instruction.Out)
 		case syntax.InstEmptyWidth:
@@ -156,13 +217,16 @@ func (a *automaton) advance(s state, r rune) int32 {
 			}
 		default:
 			if instruction.MatchRune(r) {
-				waiting = append(waiting, instruction.Out)
+				to.waiting = append(to.waiting, instruction.Out)
 			}
 		}
 	}
-	if r == '\n' && !a.spansLines {
+	if r == '\n' && a.goal == anyInLine {
 		return lineStart
 	}
-	slices.Sort(waiting)
-	return a.intern(state{slices.Compact(waiting), boundaryRune(r)})
+	if a.goal != leftmost { // the order does not count, and so there are fewer states
+		slices.Sort(to.waiting)
+		to.waiting = slices.Compact(to.waiting)
+	}
+	return a.intern(to)
 }

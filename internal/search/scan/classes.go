@@ -68,7 +68,7 @@ func widenClasses(expression string) string {
 				if rest = rest[size:]; inClass {
 					wide.WriteString(class())
 				} else {
-					wide.WriteString("[" + class() + "]")
+					wide.WriteString("(?-i:[" + class() + "])") // it has all cases, and folding it takes long
 				}
 				continue
 			}

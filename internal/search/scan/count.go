@@ -3,7 +3,6 @@ package scan
 import (
 	"context"
 	"io"
-	"slices"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -98,26 +97,6 @@ func (r *Reader) countStream(ctx context.Context, t *Target, tally *Tally, yield
 	}
 	sketches.end(t, sketch, err == nil && ctx.Err() == nil)
 	return err
-}
-
-// Across returns the first target that would have a match if matches could span lines, or nil, and the line on which
-// that match ends.
-func (s *Search) Across(ctx context.Context, targets []Target) (t *Target, line int, err error) {
-	lines := make([]int, len(targets))
-	var found atomic.Int64
-	found.Store(int64(len(targets)))
-	_, err = s.each(ctx, targets, func(r *Reader, place int) (err error) {
-		if int64(place) < found.Load() {
-			if lines[place], err = r.multilineMatch(ctx, &targets[place]); lines[place] > 0 {
-				found.Store(int64(place))
-			}
-		}
-		return err
-	})
-	if place := slices.IndexFunc(lines, func(line int) bool { return line > 0 }); place >= 0 {
-		return &targets[place], lines[place], err
-	}
-	return nil, 0, err
 }
 
 // each calls visit, on several goroutines, with the index of each target in the list.

@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 )
 
-// Match is a matching line. It is valid until the search goes on.
+// Match is a matching line or, if the pattern spans lines, all the lines of one match. It is valid until the search goes on.
 type Match struct {
 	// Number counts lines from 1.
 	Number int
@@ -20,6 +20,8 @@ type Match struct {
 	from, to int
 	// matchEnd is where in window the match ends if only a part of the line is held, and otherwise -1.
 	matchEnd int
+	// column is where a match that may span lines starts.
+	column int
 }
 
 // Excerpt is a copy of a matching line, to be shown.
@@ -39,7 +41,11 @@ type Excerpt struct {
 func (m *Match) Excerpt(context, most int) Excerpt {
 	line := m.window[m.from:m.to]
 	e := Excerpt{Number: m.Number, Start: m.Start, End: m.End, Clipped: m.matchEnd >= 0 || len(line) > most}
-	e.Column = m.matcher.locate(line, m.matchEnd)
+	if m.matcher.SpansLines {
+		e.Column = m.column
+	} else {
+		e.Column = m.matcher.locate(line, m.matchEnd)
+	}
 	if e.Clipped {
 		start := runeStart(line, max(0, e.Column-most/4))
 		line, e.Column = line[start:runeStart(line, min(start+most, len(line)))], e.Column-start
@@ -101,7 +107,7 @@ func (m *Matcher) locate(line []byte, end int) int {
 		if from > 0 {
 			before, _ = utf8.DecodeLastRune(line[:from])
 		}
-		state, at := a.run(a.intern(state{before: boundaryRune(before)}), line[from:end])
+		state, at := a.run(a.intern(state{before: a.boundaryRune(before)}), line[from:end])
 		return at >= 0 || a.step(state, next) == matched
 	}
 	reach := 1

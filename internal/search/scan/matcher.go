@@ -12,11 +12,13 @@ import (
 // Matcher finds the lines that match a pattern. It is for one goroutine.
 type Matcher struct {
 	*Pattern
-	needles []needle
-	margin  int
+	needles          []needle
+	margin           int
+	foldsBeyondASCII bool
 	// The rest is made at first need.
-	withinLines, spanning *automaton
-	lower, buffer, piece  []byte
+	withinLines, forward, backward *automaton
+	prefix, buffer                 []byte
+	lanes                          [laneCount]lane
 }
 
 // Matcher returns a new matcher of the pattern.
@@ -24,13 +26,14 @@ func (p *Pattern) Matcher() *Matcher {
 	m := &Matcher{Pattern: p, margin: streamMargin}
 	for _, l := range p.prefilter {
 		m.needles = append(m.needles, newNeedle(l))
+		m.foldsBeyondASCII = m.foldsBeyondASCII || l.folded && strings.ContainsAny(l.text, "ks")
 	}
 	return m
 }
 
 func (m *Matcher) automaton() *automaton {
 	if m.withinLines == nil {
-		m.withinLines = newAutomaton(m.program, false)
+		m.withinLines = newAutomaton(m.program, anyInLine)
 	}
 	return m.withinLines
 }
@@ -44,7 +47,13 @@ func (m *Matcher) Lines(ctx context.Context, text []byte) iter.Seq2[int, int] {
 			to := min(lineEnd(text, min(from+stretchBytes, len(text)))+1, len(text))
 			stretch := text[from:to]
 			guided := m.prepare(stretch)
-			for at := 0; at < len(stretch); {
+			ends, known := m.inLanes(stretch, guided)
+			for _, at := range ends {
+				if !yield(from+bytes.LastIndexByte(stretch[:at], '\n')+1, from+lineEnd(stretch, at)) {
+					return
+				}
+			}
+			for at := 0; !known && at < len(stretch); {
 				start, end, found := m.next(stretch, at, guided)
 				if !found {
 					break
@@ -67,12 +76,9 @@ func lineEnd(text []byte, at int) int {
 
 // prepare readies the needles for a text, and reports whether they can be used on it.
 func (m *Matcher) prepare(text []byte) bool {
-	if slices.ContainsFunc(m.prefilter, func(l literal) bool { return l.folded }) {
-		// These two are, beyond ASCII, the other cases of k and s.
-		if bytes.Contains(text, []byte("\u212a")) || bytes.Contains(text, []byte("\u017f")) {
-			return false
-		}
-		m.lower = appendLower(m.lower[:0], text)
+	// These two are, beyond ASCII, the other cases of k and s.
+	if m.foldsBeyondASCII && (bytes.Contains(text, []byte("\u212a")) || bytes.Contains(text, []byte("\u017f"))) {
+		return false
 	}
 	for i := range m.needles {
 		m.needles[i].at = -1
@@ -80,9 +86,9 @@ func (m *Matcher) prepare(text []byte) bool {
 	return len(m.needles) > 0
 }
 
-// mayHold reports whether a text has any of the literals that guide the search.
-func (m *Matcher) mayHold(text []byte) bool {
-	return !m.prepare(text) || slices.ContainsFunc(m.needles, func(n needle) bool { return n.next(text, m.lower, 0) < len(text) })
+// MayHold reports whether a text has any of the literals that guide the search.
+func (m *Matcher) MayHold(text []byte) bool {
+	return !m.prepare(text) || slices.ContainsFunc(m.needles, func(n needle) bool { return n.next(text, 0) < len(text) })
 }
 
 // next returns the first matching line from the start of a line on.
@@ -91,7 +97,7 @@ func (m *Matcher) next(text []byte, from int, guided bool) (start, end int, foun
 		at := len(text)
 		if guided {
 			for i := range m.needles {
-				at = min(at, m.needles[i].next(text, m.lower, from))
+				at = min(at, m.needles[i].next(text, from))
 			}
 			found = at < len(text)
 		} else {
@@ -128,6 +134,8 @@ type needle struct {
 	folded        bool
 	rarest, other int
 	at            int // where it was last found
+	// lower is room for a copy of some text in lower case.
+	lower []byte
 }
 
 // commonBytes are the most frequent bytes of source code, the commonest last.
@@ -145,41 +153,53 @@ func newNeedle(l literal) needle {
 }
 
 // next returns where the needle next stands in text, or the text's length.
-func (n *needle) next(text, lower []byte, from int) int {
+func (n *needle) next(text []byte, from int) int {
 	if n.at >= from {
 		return n.at
 	}
-	if n.folded {
-		text = lower
-	}
+	caseBit := bit(n.folded) << 5
 	last, misses := len(text)-len(n.text), 0
 	for n.at = from; n.at <= last; n.at++ {
-		n.at += indexPair(text[n.at+n.rarest:last+n.rarest+1], text[n.at+n.other:last+n.other+1], n.text[n.rarest], n.text[n.other])
-		if n.at <= last && bytes.HasPrefix(text[n.at:], n.text) {
+		n.at += indexPair(text[n.at+n.rarest:last+n.rarest+1], text[n.at+n.other:last+n.other+1],
+			n.text[n.rarest]|caseBit, n.text[n.other]|caseBit, caseBit)
+		if n.at > last {
+			break
+		}
+		if here := text[n.at : n.at+len(n.text)]; bytes.Equal(here, n.text) || n.folded && bytes.EqualFold(here, n.text) {
 			return n.at
 		}
 		// Repetitive text would make this quadratic, which bytes.Index guards against.
-		if misses++; misses*len(n.text) > 4*(n.at-from)+1024 && n.at <= last {
-			if found := bytes.Index(text[n.at:], n.text); found >= 0 {
+		if misses++; misses*len(n.text) > 4*(n.at-from)+1024 {
+			piece := text[n.at:min(len(text), n.at+2*len(n.text)+misses*len(n.text))]
+			if n.folded {
+				n.lower = appendLower(n.lower[:0], piece)
+				piece = n.lower
+			}
+			if found := bytes.Index(piece, n.text); found >= 0 {
 				n.at += found
 				return n.at
 			}
-			break
+			n.at += len(piece) - len(n.text)
 		}
 	}
 	n.at = len(text)
 	return n.at
 }
 
-// indexPairPortable returns the first i at which a[i] is x and b[i] is y, or the length that a and b share.
-func indexPairPortable(a, b []byte, x, y byte) int {
-	for i := 0; ; i++ {
-		found := bytes.IndexByte(a[i:], x)
-		if found < 0 {
-			return len(a)
+// indexPairPortable returns the first i at which a[i] is x and b[i] is y, once the bits of a mask are set in them,
+// or the length that a and b share.
+func indexPairPortable(a, b []byte, x, y, mask byte) int {
+	for i := 0; i < len(a); i++ {
+		if mask == 0 {
+			found := bytes.IndexByte(a[i:], x)
+			if found < 0 {
+				break
+			}
+			i += found
 		}
-		if i += found; b[i] == y {
+		if a[i]|mask == x && b[i]|mask == y {
 			return i
 		}
 	}
+	return len(a)
 }

@@ -22,16 +22,27 @@ func matchingLines(t interface{ Fatal(...any) }, p *Pattern, err error, text str
 	return lines
 }
 
-func TestLinesEqualPackageRegexp(t *testing.T) {
+func drawExpression(t *rapid.T) string {
 	atoms := rapid.SampledFrom([]string{
 		"a", "ab", "abc", "K", ".", `\w`, `\W`, `\s`, `\b`, `\B`, "^", "$", "[a-b]", "[^a]", "[]a]", `[\w.]`, "(a|bc)", "(?i:abk)", "(abc|b.k|)", "|",
 	})
 	piece := rapid.Custom(func(t *rapid.T) string {
 		return "(?:" + atoms.Draw(t, "atom") + ")" + rapid.SampledFrom([]string{"", "", "*", "+", "?", "{2}", "{0,3}"}).Draw(t, "times")
 	})
+	return strings.Join(rapid.SliceOfN(piece, 1, 4).Draw(t, "pattern"), "")
+}
+
+func drawText(t *rapid.T) string {
+	return strings.Join(rapid.SliceOfN(rapid.StringMatching(`[abckABK .\]\n]{0,9}`), 0, 30).Draw(t, "text"), "")
+}
+
+func TestLinesEqualPackageRegexp(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		expression := strings.Join(rapid.SliceOfN(piece, 1, 4).Draw(t, "pattern"), "")
-		text := strings.Join(rapid.SliceOfN(rapid.StringMatching(`[abckABK .\]\n]{0,9}`), 0, 30).Draw(t, "text"), "")
+		expression := drawExpression(t)
+		text := drawText(t)
+		if rapid.Bool().Draw(t, "long enough for lanes") {
+			text = strings.Repeat("-", 300) + "\n" + strings.Repeat(text, 20)
+		}
 		var want []string
 		reference := regexp.MustCompile(expression)
 		for line := range strings.Lines(text) {
@@ -72,7 +83,7 @@ func TestAnAutomatonThatOutgrowsItsMemoryStaysRight(t *testing.T) {
 }
 
 func TestBadPatterns(t *testing.T) {
-	for expression, want := range map[string]string{`a(\w`: "missing closing ): `a(\\w`", `(?<=a)b`: "look-around", `a\nb`: "span lines"} {
+	for expression, want := range map[string]string{`a(\w`: "missing closing ): `a(\\w`", `(?<=a)b`: "look-around"} {
 		if _, err := Regexp(expression); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", expression, err)
 		}
@@ -82,13 +93,16 @@ func TestBadPatterns(t *testing.T) {
 func TestNeedleEqualsBytesIndex(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := []byte(strings.Repeat("ab", rapid.IntRange(0, 900).Draw(t, "run")) + rapid.StringMatching(`[abz]{0,99}`).Draw(t, "text"))
-		n := newNeedle(literal{text: rapid.StringMatching(`(abab)?[abz]{1,4}`).Draw(t, "needle")})
+		n := newNeedle(literal{text: rapid.StringMatching(`(abab)?[abz]{1,4}`).Draw(t, "needle"), folded: rapid.Bool().Draw(t, "folded")})
 		n.at = -1
 		want := bytes.Index(text, n.text)
 		if want < 0 {
 			want = len(text)
 		}
-		if got := n.next(text, nil, 0); got != want {
+		if n.folded {
+			text = bytes.ReplaceAll(text, []byte("a"), []byte("A"))
+		}
+		if got := n.next(text, 0); got != want {
 			t.Fatalf("got %d, want %d", got, want)
 		}
 	})

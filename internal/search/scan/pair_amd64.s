@@ -8,12 +8,14 @@
 #define PAIRS(offset, mask) \
 	MOVOU    offset(SI)(CX*1), X2 \
 	MOVOU    offset(DI)(CX*1), X3 \
+	POR      X4, X2               \
+	POR      X4, X3               \
 	PCMPEQB  X0, X2               \
 	PCMPEQB  X1, X3               \
 	PAND     X3, X2               \
 	PMOVMSKB X2, mask
 
-// func indexPairSSE2(a, b *byte, length int, x, y byte) int
+// func indexPairSSE2(a, b *byte, length int, x, y, mask byte) int
 TEXT ·indexPairSSE2(SB), NOSPLIT, $0-40
 	MOVQ a+0(FP), SI
 	MOVQ b+8(FP), DI
@@ -22,6 +24,8 @@ TEXT ·indexPairSSE2(SB), NOSPLIT, $0-40
 	SPREAD(X0)
 	MOVBLZX y+25(FP), AX
 	SPREAD(X1)
+	MOVBLZX mask+26(FP), AX
+	SPREAD(X4)
 	XORQ CX, CX
 
 loop:

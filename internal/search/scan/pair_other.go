@@ -2,4 +2,4 @@
 
 package scan
 
-func indexPair(a, b []byte, x, y byte) int { return indexPairPortable(a, b, x, y) }
+func indexPair(a, b []byte, x, y, mask byte) int { return indexPairPortable(a, b, x, y, mask) }

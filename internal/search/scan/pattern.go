@@ -9,10 +9,11 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
-// Pattern is a compiled pattern for single lines. It is safe for concurrent use.
+// Pattern is a compiled pattern. It is safe for concurrent use.
 type Pattern struct {
 	// A matching line holds, for each clause, one of its literals.
 	clauses []clause
@@ -25,6 +26,13 @@ type Pattern struct {
 	NamesReturn bool
 	// MaySpanLines says that a part of the pattern, such as \s, could match a line break.
 	MaySpanLines bool
+	// SpansLines has [Matcher.Text] and [Matcher.Stream] give matches of any number of lines. It is set for a pattern
+	// that names a line break, and by [Pattern.Spanning].
+	SpansLines bool
+
+	tree *syntax.Regexp
+	// reversed matches the same texts from their end.
+	reversed func() *syntax.Prog
 }
 
 type clause []literal
@@ -35,14 +43,12 @@ type literal struct {
 	folded bool
 }
 
-var errMultiline = errors.New("a match cannot span lines; search for one of the lines")
-
 // Literal returns the pattern for exactly this text.
 func Literal(text string) (*Pattern, error) {
 	if !utf8.ValidString(text) {
 		return nil, errors.New("the text is not valid UTF-8")
 	}
-	return Regexp(regexp.QuoteMeta(text))
+	return Regexp(regexp.QuoteMeta(strings.ReplaceAll(text, "\r\n", "\n")))
 }
 
 // Word returns the pattern for this text where no letter, digit or underscore adjoins it.
@@ -52,25 +58,55 @@ func Word(text string) (*Pattern, error) {
 
 // Regexp compiles an expression in RE2 syntax. As in ripgrep, \w, \d, \s and \b know all of Unicode.
 func Regexp(expression string) (*Pattern, error) {
-	_, err := syntax.Parse(expression, syntax.Perl) // so that an error quotes what the user wrote
-	var tree *syntax.Regexp
-	if err == nil {
-		tree, err = syntax.Parse(widenClasses(expression), syntax.Perl)
-	}
+	p, err := Compile(expression)
 	if err != nil {
 		return nil, fmt.Errorf("%w; the syntax is RE2's, without look-around or back-references, and mode exact takes text as it is", err)
 	}
-	p := &Pattern{clauses: required(tree), NamesReturn: namesReturn(tree), MaySpanLines: maySpanLines(tree)}
-	if slices.ContainsFunc(slices.Concat(p.clauses...), func(l literal) bool { return strings.Contains(l.text, "\n") }) {
-		return nil, errMultiline
+	return p, nil
+}
+
+// Compile is [Regexp] without advice in its errors.
+func Compile(expression string) (*Pattern, error) {
+	const flags = syntax.Perl &^ syntax.OneLine
+	tree, err := syntax.Parse(expression, flags) // so that an error quotes what the user wrote
+	if wide := widenClasses(expression); err == nil && wide != expression {
+		tree, err = syntax.Parse(wide, flags)
 	}
-	const mostAlternatives = 4 // beyond that, one pass of the automaton costs less
+	if err != nil {
+		return nil, err
+	}
+	return patternOf(tree), nil
+}
+
+func patternOf(tree *syntax.Regexp) *Pattern {
+	p := &Pattern{
+		tree: tree, clauses: required(tree), program: programOf(tree),
+		NamesReturn: names(tree, '\r'), SpansLines: names(tree, '\n'), MaySpanLines: maySpanLines(tree),
+		reversed: sync.OnceValue(func() *syntax.Prog { return programOf(reverse(tree)) }),
+	}
 	p.prefilter = best(slices.DeleteFunc(slices.Clone(p.clauses), func(c clause) bool {
-		return len(c) > mostAlternatives || slices.ContainsFunc(c, func(l literal) bool { return l.folded && !isASCII(l.text) })
+		// Beyond so many, one pass of the automaton costs less. Short literals are found too often.
+		const mostShort, mostLong, long = 4, 12, 3
+		return len(c) > mostLong || slices.ContainsFunc(c, func(l literal) bool {
+			return l.folded && !isASCII(l.text) || len(c) > mostShort && len(l.text) < long
+		})
 	}))
-	p.isLiteral = tree.Op == syntax.OpLiteral && tree.Flags&syntax.FoldCase == 0
-	p.program, err = syntax.Compile(tree.Simplify())
-	return p, err
+	p.isLiteral = tree.Op == syntax.OpLiteral && tree.Flags&syntax.FoldCase == 0 && !p.SpansLines
+	return p
+}
+
+// Spanning returns the same pattern with SpansLines set.
+func (p *Pattern) Spanning() *Pattern {
+	spanning := *p
+	spanning.SpansLines = true
+	return &spanning
+}
+
+// Has reports whether any node of the expression passes a test.
+func (p *Pattern) Has(test func(*syntax.Regexp) bool) bool { return has(p.tree, test) }
+
+func has(tree *syntax.Regexp, test func(*syntax.Regexp) bool) bool {
+	return test(tree) || slices.ContainsFunc(tree.Sub, func(part *syntax.Regexp) bool { return has(part, test) })
 }
 
 func isASCII(text string) bool { return utf8.RuneCountInString(text) == len(text) }
@@ -83,7 +119,11 @@ func required(tree *syntax.Regexp) (clauses []clause) {
 		if l.folded {
 			l.text = string(appendLower(nil, []byte(l.text))) // beyond ASCII, the lower case of İ is no case of it
 		}
-		return []clause{{l}}
+		for line := range strings.SplitSeq(l.text, "\n") { // the index and the prefilter know only lines
+			if line != "" {
+				clauses = append(clauses, clause{{line, l.folded}})
+			}
+		}
 	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus, syntax.OpRepeat:
 		for _, part := range tree.Sub {
 			if tree.Op != syntax.OpRepeat || tree.Min > 0 {
@@ -113,14 +153,16 @@ func best(clauses []clause) clause {
 	return slices.MaxFunc(clauses, func(a, b clause) int { return byLength(slices.MinFunc(a, byLength), slices.MinFunc(b, byLength)) })
 }
 
-// namesReturn reports whether an expression asks for a carriage return as such, and not as one of the spaces or
+// names reports whether an expression asks for a control character as such, and not as one of the spaces or
 // controls, which take in the form feed too.
-func namesReturn(tree *syntax.Regexp) bool {
-	return takes(tree, '\r') && !takes(tree, '\f') || slices.ContainsFunc(tree.Sub, namesReturn)
+func names(tree *syntax.Regexp, r rune) bool {
+	return has(tree, func(node *syntax.Regexp) bool {
+		return takes(node, r) && (node.Op == syntax.OpLiteral || !takes(node, '\f'))
+	})
 }
 
 func maySpanLines(tree *syntax.Regexp) bool {
-	return takes(tree, '\n') || slices.ContainsFunc(tree.Sub, maySpanLines)
+	return has(tree, func(node *syntax.Regexp) bool { return takes(node, '\n') })
 }
 
 // takes reports whether a node of an expression itself matches a rune.
@@ -130,5 +172,6 @@ func takes(node *syntax.Regexp, r rune) bool {
 			return true
 		}
 	}
-	return node.Op == syntax.OpAnyChar || node.Op == syntax.OpLiteral && slices.Contains(node.Rune, r)
+	return node.Op == syntax.OpAnyChar || node.Op == syntax.OpAnyCharNotNL && r != '\n' ||
+		node.Op == syntax.OpLiteral && slices.Contains(node.Rune, r)
 }

@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -116,21 +115,6 @@ func (r *Reader) Excerpts(ctx context.Context, t *Target, tally *Tally, skip, co
 		r.matcher.Text(ctx, text, yield)
 	}
 	return lines
-}
-
-// multilineMatch returns the line on which a target's first match ends if matches may span lines, or 0.
-func (r *Reader) multilineMatch(ctx context.Context, t *Target) (line int, err error) {
-	find := func(text io.Reader) (err error) {
-		line, err = r.matcher.Across(ctx, text)
-		return err
-	}
-	text, stream, err := r.whole(t, false)
-	if stream {
-		err = r.stream(ctx, t, find)
-	} else if len(text) > 0 && r.matcher.mayHold(text) {
-		err = find(bytes.NewReader(text))
-	}
-	return line, err
 }
 
 // Text returns the text of a target that is not indexed, or nil if it has more than a number of bytes.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"unicode/utf8"
 )
 
 // streamMargin is the most that a stream holds for context on each side of a line. Its buffer is four times that.
@@ -14,7 +13,12 @@ const streamMargin = 128 << 10
 // Text calls yield with each matching line of a text, until that returns false or ctx is done.
 func (m *Matcher) Text(ctx context.Context, text []byte, yield func(*Match) bool) {
 	c := cursor{Matcher: m, yield: yield, buffer: text}
-	c.wholeLines(ctx, len(text), len(text))
+	if !m.SpansLines {
+		c.wholeLines(ctx, len(text), len(text))
+	} else if m.MayHold(text) {
+		c.err = io.EOF
+		c.spanningMatches(ctx)
+	}
 }
 
 // Stream is Text for UTF-8 of any length, with lines of any length, in half a megabyte of memory.
@@ -24,6 +28,12 @@ func (m *Matcher) Stream(ctx context.Context, source io.Reader, context int, yie
 		m.buffer = make([]byte, 0, 4*m.margin)
 	}
 	c := cursor{Matcher: m, yield: yield, source: source, buffer: m.buffer}
+	if m.SpansLines {
+		if c.fill(ctx) {
+			c.spanningMatches(ctx)
+		}
+		return c.failure()
+	}
 	for goesOn := true; goesOn && c.fill(ctx); {
 		whole := bytes.LastIndexByte(c.buffer, '\n') + 1
 		switch {
@@ -96,7 +106,7 @@ func (c *cursor) wholeLines(ctx context.Context, end, whole int) bool {
 		if c.NamesReturn && size > 0 && c.buffer[base+to-1] == '\r' {
 			size--
 		}
-		c.match = Match{c.lines + 1, c.offset, c.offset + size, c.Matcher, c.buffer[:whole], base + from, base + to, -1}
+		c.match = Match{c.lines + 1, c.offset, c.offset + size, c.Matcher, c.buffer[:whole], base + from, base + to, -1, 0}
 		if !c.yield(&c.match) {
 			return false
 		}
@@ -124,7 +134,7 @@ func (c *cursor) longLine(ctx context.Context) bool {
 				if !isLast { // the last character may be incomplete
 					line = line[:runeStart(line, held-1)]
 				}
-				c.match = Match{c.lines + 1, start, c.offset + found - c.at, c.Matcher, line, 0, len(line), found}
+				c.match = Match{c.lines + 1, start, c.offset + found - c.at, c.Matcher, line, 0, len(line), found, 0}
 				if !c.yield(&c.match) {
 					return false
 				}
@@ -154,35 +164,4 @@ func (c *cursor) searchPiece(state int32, end int, isLast bool) (_ int32, found 
 		return state, c.at + found
 	}
 	return a.step(state, '\n'), end
-}
-
-// Across returns the line on which the first match ends if matches may span lines, or 0 if there is none.
-func (m *Matcher) Across(ctx context.Context, source io.Reader) (line int, err error) {
-	if m.spanning == nil {
-		m.spanning = newAutomaton(m.program, true)
-		m.piece = make([]byte, 0, 32<<10)
-	}
-	c, state, last := cursor{Matcher: m, source: source, buffer: m.piece}, int32(lineStart), byte('\n')
-	for c.fill(ctx) {
-		end, found := len(c.buffer), 0
-		if c.err == nil {
-			end = runeStart(c.buffer, end-utf8.UTFMax)
-		}
-		if state, found = m.spanning.run(state, c.buffer[:end]); state == matched {
-			end = found
-		}
-		if c.moveTo(end); end > 0 {
-			last = c.buffer[end-1]
-		}
-		if state == matched || c.err != nil && m.spanning.step(state, '\n') == matched {
-			if last == '\n' { // the match ends with the line break
-				return c.lines, nil
-			}
-			return c.lines + 1, nil
-		} else if c.err != nil {
-			break
-		}
-		c.drop(end)
-	}
-	return 0, c.failure()
 }

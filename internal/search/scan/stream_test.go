@@ -62,16 +62,6 @@ func TestAnExcerptOfAHugeLineStartsNearItsMatch(t *testing.T) {
 	}
 }
 
-func TestAcross(t *testing.T) {
-	text := strings.Repeat("é\n", 20_000) + "except E:\n    pass"
-	for expression, want := range map[string]int{`E:\s+pass$`: 20_002, `E:\s`: 20_001, `E:\s+^ +p`: 20_002, `E:.*pass`: 0, `é\s+pass`: 0} {
-		p, _ := Regexp(expression)
-		if got, err := p.Matcher().Across(t.Context(), strings.NewReader(text)); got != want || err != nil {
-			t.Errorf("%s: got %d, %v, want %d", expression, got, err, want)
-		}
-	}
-}
-
 func TestASketchDoesNotDependOnItsPieces(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		pieces := rapid.SliceOf(rapid.StringMatching(`[a-z]{0,14}`)).Draw(t, "pieces")
