@@ -15,8 +15,11 @@ import (
 
 // Root returns the folder of the grammar's package, which is downloaded and checked on first use.
 func (g Grammar) Root() (string, error) {
-	if strings.HasPrefix(g.Sum, "h1:") {
+	switch {
+	case strings.HasPrefix(g.Sum, "h1:"):
 		return g.downloadModule()
+	case strings.HasPrefix(g.Sum, "sha256:"):
+		return g.cached("package", g.unpackCrate)
 	}
 	return g.cached("package", g.unpackNPM)
 }
@@ -52,6 +55,30 @@ func (g Grammar) unpackNPM(dir string) error {
 		return err
 	}
 	_, err = run(dir, "tar", "-xzf", archive, "--strip-components=1", "--exclude=prebuilds")
+	return err
+}
+
+func (g Grammar) unpackCrate(dir string) error {
+	if err := os.Mkdir(dir, 0o755); err != nil {
+		return err
+	}
+	// Cargo has no command that only downloads, but "info" leaves the crate in its cache.
+	home := dir + "-cargo"
+	if _, err := run(dir, "env", "CARGO_HOME="+home, "cargo", "info", "--quiet", g.Package); err != nil {
+		return err
+	}
+	archives, _ := filepath.Glob(filepath.Join(home, "registry", "cache", "*", "*.crate"))
+	if len(archives) != 1 {
+		return fmt.Errorf("cargo left %d crates for %s", len(archives), g.Package)
+	}
+	data, err := os.ReadFile(archives[0])
+	if err != nil {
+		return err
+	}
+	if err := g.checkSum(fmt.Sprintf("sha256:%x", sha256.Sum256(data))); err != nil {
+		return err
+	}
+	_, err = run(dir, "tar", "-xzf", archives[0], "--strip-components=1")
 	return err
 }
 

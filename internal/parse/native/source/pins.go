@@ -6,8 +6,8 @@ import "fmt"
 // Grammar names one grammar inside a pinned, checksummed package.
 type Grammar struct {
 	Name    string // our name for it
-	Package string // a Go module or an npm package, as name@version
-	Sum     string // "h1:" for a Go module, "sha512-" for an npm package
+	Package string // a Go module, an npm package or a crate, as name@version
+	Sum     string // "h1:" for a Go module, "sha512-" for an npm package, "sha256:" for a crate
 	Folder  string // the folder that holds src/, if it is not the package's root
 }
 
