@@ -61,7 +61,7 @@ func refuseOperands(root *cobra.Command, args []string) error {
 // explainFlagError replaces the words of Go's number parser.
 func explainFlagError(_ *cobra.Command, err error) error {
 	invalid, ok := errors.AsType[*pflag.InvalidValueError](err)
-	if !ok || invalid.GetFlag().Value.Type() != "int" {
+	if !ok || !strings.Contains(invalid.GetFlag().Value.Type(), "int") {
 		return err
 	}
 	flag := invalid.GetFlag()

@@ -93,7 +93,7 @@ func drawPattern(t *rapid.T) string {
 	var pattern string
 	for range rapid.IntRange(1, 3).Draw(t, "atoms") {
 		atom := atoms.Draw(t, "atom")
-		if pattern += atom; !strings.Contains(`\b^$\<\>`, atom) {
+		if pattern += atom; !slices.Contains([]string{`\b`, "^", "$", `\<`, `\>`}, atom) {
 			pattern += rapid.SampledFrom([]string{"", "", "", "+", "*", "?", "+?", "{2}"}).Draw(t, "times")
 		}
 	}
@@ -110,8 +110,8 @@ func drawOptions(t *rapid.T) Options {
 	lines := rapid.SampledFrom([]int{0, 0, 1, 2})
 	o := Options{
 		Patterns: rapid.SliceOfN(rapid.Custom(drawPattern), 1, 2).Draw(t, "patterns"),
-		Fixed:    seldom("F") && seldom("F"), Invert: seldom("v"), Multiline: seldom("U"), LineNumbers: seldom("n"), OnlyMatching: seldom("o"),
-		Quiet: seldom("q") && seldom("q"), Before: lines.Draw(t, "B"), After: lines.Draw(t, "A"),
+		Fixed:    seldom("F") && seldom("F again"), Invert: seldom("v"), Multiline: seldom("U"), LineNumbers: seldom("n"), OnlyMatching: seldom("o"),
+		Quiet: seldom("q") && seldom("q again"), Before: lines.Draw(t, "B"), After: lines.Draw(t, "A"),
 		Case:   rapid.SampledFrom([]Case{CaseCounts, IgnoreCase, SmartCase}).Draw(t, "case"),
 		Bounds: rapid.SampledFrom([]Bounds{Anywhere, Anywhere, Anywhere, WholeWords, WholeLines}).Draw(t, "bounds"),
 		Mode:   rapid.SampledFrom([]Mode{Lines, Lines, Lines, JSON, Counts, MatchingFiles}).Draw(t, "mode"),
@@ -198,7 +198,7 @@ func TestFilesAreRipgreps(t *testing.T) {
 				files[strings.Replace(name, "info/exclude", "HEAD", 1)] += ""
 			}
 		}
-		if err := cmp.Or(os.Mkdir(root, 0o700), os.Chdir(root)); err != nil {
+		if err := cmp.Or(os.Mkdir(root, 0o700), os.Chdir(root)); err != nil { //nolint:usetesting // rapid has no Chdir, and the test's own undoes this
 			t.Fatal(err)
 		}
 		write(t, files)

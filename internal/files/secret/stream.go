@@ -55,13 +55,14 @@ func (s *stream) advance() {
 	}
 	s.masked = append(s.masked[:0], s.window...)
 	Mask(s.path, s.masked)
-	if errors.Is(s.err, io.EOF) {
+	switch {
+	case errors.Is(s.err, io.EOF):
 		s.ready = s.masked[s.done:]
-	} else if errors.Is(s.err, ErrPause) {
+	case errors.Is(s.err, ErrPause):
 		end := max(s.done, bytes.LastIndexByte(s.masked, '\n')+1)
 		s.ready, s.err = s.masked[s.done:end], nil
 		s.window, s.done = append(s.window[:0], s.window[max(0, end-reach):]...), min(end, reach)
-	} else if s.err == nil {
+	case s.err == nil:
 		s.ready = s.masked[s.done : size-reach]
 		s.window, s.done = append(s.window[:0], s.window[size-2*reach:]...), reach
 	}

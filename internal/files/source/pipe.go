@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bufio"
 	"io"
 	"time"
 
@@ -16,7 +17,7 @@ const pipeDelay = 200 * time.Millisecond
 // ReadPipe is [Saved.Read] for input that cannot be read twice and may never end. Closing done ends the reading.
 func ReadPipe(path string, input io.Reader, done <-chan struct{}) (SavedText, error) {
 	p := &pipe{pieces: make(chan []byte), done: done}
-	go p.pump(transform.NewReader(input, unicode.BOMOverride(transform.Nop)))
+	go p.pump(transform.NewReader(bufio.NewReaderSize(input, 64<<10), unicode.BOMOverride(transform.Nop)))
 	var start []byte
 	var err error
 	for buffer := make([]byte, 32<<10); err == nil && len(start) < savedBytes; {
