@@ -5,55 +5,57 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/gzip"
-	"crypto/sha256"
 	"errors"
-	"fmt"
-	"io"
 	"io/fs"
-	"os"
-	"path/filepath"
-	"testing/fstest"
+	"path"
 	"time"
 )
 
-// file is a member of an archive.
+// file is a package or a member of one.
 type file struct {
 	name string
 	mode fs.FileMode
 	data []byte
 }
 
-// writeArchive packs files in a folder called name, and writes beside the archive a checksum for 'sha256sum -c'.
-func writeArchive(out, name string, asZip bool, files []file) (path string, err error) {
-	// One fixed time, no owner and sorted names make the bytes reproducible.
-	stamp, tree := time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC), fstest.MapFS{}
+// stamp is the time of every member, which makes the bytes reproducible.
+var stamp = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// under returns files as members of a folder.
+func under(folder string, files ...file) (moved []file) {
 	for _, f := range files {
-		member := name + "/" + f.name
-		tree[member] = &fstest.MapFile{Data: f.data, Mode: f.mode, ModTime: stamp}
-		for dir := filepath.Dir(member); dir != "."; dir = filepath.Dir(dir) {
-			tree[filepath.ToSlash(dir)] = &fstest.MapFile{Mode: fs.ModeDir | 0o755, ModTime: stamp}
+		moved = append(moved, file{path.Join(folder, f.name), f.mode, f.data})
+	}
+	return moved
+}
+
+func packTar(name string, members []file) (packed file, err error) {
+	var buffer bytes.Buffer
+	compressor := gzip.NewWriter(&buffer)
+	archive := tar.NewWriter(compressor)
+	for _, f := range members {
+		headerErr := archive.WriteHeader(&tar.Header{Name: f.name, Mode: int64(f.mode), Size: int64(len(f.data)), ModTime: stamp})
+		_, writeErr := archive.Write(f.data)
+		err = errors.Join(err, headerErr, writeErr)
+	}
+	err = errors.Join(err, archive.Close(), compressor.Close())
+	return file{name, 0o644, buffer.Bytes()}, err
+}
+
+func packZip(name string, members []file) (file, error) {
+	var buffer bytes.Buffer
+	archive := zip.NewWriter(&buffer)
+	for _, f := range members {
+		header := &zip.FileHeader{Name: f.name, Method: zip.Deflate, Modified: stamp}
+		header.SetMode(f.mode)
+		w, err := archive.CreateHeader(header)
+		if err == nil {
+			_, err = w.Write(f.data)
+		}
+		if err != nil {
+			return file{}, err
 		}
 	}
-	pack, suffix := packTar, ".tar.gz"
-	if asZip {
-		pack, suffix = packZip, ".zip"
-	}
-	var archive bytes.Buffer
-	if err := errors.Join(pack(&archive, tree), os.MkdirAll(out, 0o755)); err != nil {
-		return "", err
-	}
-	path = filepath.Join(out, name+suffix)
-	checksum := fmt.Appendf(nil, "%x  %s\n", sha256.Sum256(archive.Bytes()), name+suffix)
-	return path, errors.Join(os.WriteFile(path, archive.Bytes(), 0o644), os.WriteFile(path+".sha256", checksum, 0o644))
-}
-
-func packTar(w io.Writer, tree fs.FS) error {
-	compressor := gzip.NewWriter(w)
-	archive := tar.NewWriter(compressor)
-	return errors.Join(archive.AddFS(tree), archive.Close(), compressor.Close())
-}
-
-func packZip(w io.Writer, tree fs.FS) error {
-	archive := zip.NewWriter(w)
-	return errors.Join(archive.AddFS(tree), archive.Close())
+	err := archive.Close()
+	return file{name, 0o644, buffer.Bytes()}, err
 }

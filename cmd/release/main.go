@@ -1,110 +1,129 @@
-// Command release builds the release archives and their checksums. Run it from the top of the checkout:
+// Command release builds every package of a release into dist. It needs GoReleaser, and runs from the top of the checkout:
 //
-//	go run ./cmd/release [-o dist] TAG [TARGET...]
+//	go run ./cmd/release [-url URL] TAG
 //
-// The same source, tag and Go version give the same bytes.
+// The same source, tag and tools give the same bytes.
 package main
 
 import (
+	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
 	"log"
-	"maps"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
-	"strings"
 )
 
-const program = "./cmd/sindexer"
+const (
+	program     = "./cmd/sindexer"
+	description = "Code search and navigation for AI coding agents: an MCP server and a command line"
+	dist        = "dist"
+	noticesName = "THIRD-PARTY-NOTICES.txt"
+)
 
 // platform is a target as Go names it.
 type platform struct{ os, arch string }
 
-// targets have the names of the Rust sindexer's archives, so that scripts that fetch those need only a new address.
-var targets = map[string]platform{
-	"x86_64-unknown-linux-gnu":  {"linux", "amd64"},
-	"aarch64-unknown-linux-gnu": {"linux", "arm64"},
-	"x86_64-apple-darwin":       {"darwin", "amd64"},
-	"aarch64-apple-darwin":      {"darwin", "arm64"},
-	"x86_64-pc-windows-msvc":    {"windows", "amd64"},
+// binary is the program for one platform.
+type binary struct {
+	platform
+	file
+}
+
+// release is what the packages are made from.
+type release struct {
+	version  string
+	binaries []binary
+	// paperwork is the licence and the notices.
+	paperwork []file
 }
 
 func main() {
 	log.SetFlags(0)
-	out := flag.String("o", "dist", "the `folder` for the archives")
+	here, _ := filepath.Abs(dist) // a folder that cannot be named fails further on
+	address := flag.String("url", (&url.URL{Scheme: "file", Path: filepath.ToSlash(here)}).String(),
+		"the `URL` under which the files will lie, for Homebrew and Scoop")
 	flag.Parse()
-	if !regexp.MustCompile(`^v\d[\w.+-]*$`).MatchString(flag.Arg(0)) {
-		log.Fatal("usage: go run ./cmd/release [-o dist] TAG [TARGET...], with a tag such as v0.1.0")
+	tag := regexp.MustCompile(`^v(\d+\.\d+\.\d+(?:-(?:alpha|beta|rc)\.\d+)?)$`).FindStringSubmatch(flag.Arg(0))
+	if tag == nil || flag.NArg() > 1 {
+		log.Fatal("usage: go run ./cmd/release [-url URL] TAG, with a tag such as v0.2.0 or v0.2.0-rc.1")
 	}
-	chosen := flag.Args()[1:]
-	if len(chosen) == 0 {
-		chosen = slices.Sorted(maps.Keys(targets))
+	if err := run(tag[1], *address); err != nil {
+		log.Fatal(err)
 	}
-	for _, target := range chosen {
-		path, err := release(*out, flag.Arg(0), target)
+}
+
+func run(version, address string) error {
+	notices, err := noticesFor(platform{"linux", "amd64"}, platform{"darwin", "arm64"}, platform{"windows", "amd64"})
+	licence, readErr := os.ReadFile("LICENSE")
+	if err := errors.Join(err, readErr, os.RemoveAll(dist), os.Mkdir(dist, 0o755)); err != nil {
+		return err
+	}
+	if err := os.WriteFile(filepath.Join(dist, noticesName), notices, 0o644); err != nil {
+		return err
+	}
+	r := release{version: version, paperwork: []file{{"LICENSE", 0o644, licence}, {noticesName, 0o644, notices}}}
+	packages, err := r.runGoReleaser(address)
+	if err != nil {
+		return err
+	}
+	makers := []func() (file, error){r.npmPackage}
+	for _, b := range r.binaries {
+		makers = append(makers, func() (file, error) { return r.wheel(b) }, func() (file, error) { return r.bundle(b) })
+	}
+	for _, build := range makers {
+		made, err := build()
 		if err != nil {
-			log.Fatalf("%s: %v", target, err)
+			return err
 		}
-		fmt.Println(path)
+		packages = append(packages, made)
 	}
+	for _, made := range packages {
+		if err := publish(dist, made); err != nil {
+			return err
+		}
+		fmt.Println(filepath.Join(dist, made.name))
+	}
+	return os.RemoveAll(filepath.Join(dist, "work"))
 }
 
-// release builds one archive, and returns its path.
-func release(out, tag, target string) (string, error) {
-	p, known := targets[target]
-	if !known {
-		return "", fmt.Errorf("unknown target; use any of: %s", strings.Join(slices.Sorted(maps.Keys(targets)), " "))
+// runGoReleaser sets the binaries, and returns the archives, the system packages, the formula and the Scoop manifest.
+// A snapshot needs no tag in git, and uploads nothing.
+func (r *release) runGoReleaser(address string) (packages []file, err error) {
+	command := exec.Command("goreleaser", "release", "--snapshot")
+	command.Env = append(os.Environ(), "RELEASE_VERSION="+r.version, "RELEASE_URL="+address, "RELEASE_DESCRIPTION="+description)
+	command.Stdout, command.Stderr = os.Stderr, os.Stderr
+	if err := command.Run(); err != nil {
+		return nil, fmt.Errorf("goreleaser: %w", err)
 	}
-	binary, err := p.build(strings.TrimPrefix(tag, "v"))
-	if err != nil {
-		return "", err
+	var artifacts []struct{ Path, Type, Goos, Goarch string }
+	listing, err := os.ReadFile(filepath.Join(dist, "work", "artifacts.json"))
+	if err := errors.Join(err, json.Unmarshal(listing, &artifacts)); err != nil {
+		return nil, err
 	}
-	files, err := p.paperwork()
-	if err != nil {
-		return "", err
+	for _, a := range artifacts {
+		data, err := os.ReadFile(a.Path)
+		if err != nil {
+			return nil, err
+		}
+		switch name := filepath.Base(a.Path); a.Type {
+		case "Binary":
+			r.binaries = append(r.binaries, binary{platform{a.Goos, a.Goarch}, file{name, 0o755, data}})
+		case "Metadata":
+		default:
+			packages = append(packages, file{name, 0o644, data})
+		}
 	}
-	return writeArchive(out, "sindexer-"+tag+"-"+target, p.os == "windows", append(files, binary))
+	return packages, nil
 }
 
-// goCommand runs the go command for the platform, free of the caller's own build settings.
-func (p platform) goCommand(args ...string) ([]byte, error) {
-	command := exec.Command("go", args...)
-	command.Env = append(os.Environ(), "GOOS="+p.os, "GOARCH="+p.arch, "CGO_ENABLED=0",
-		"GOAMD64=v1", "GOARM64=v8.0", "GOFLAGS=-mod=readonly", "GOWORK=off", "GOEXPERIMENT=")
-	command.Stderr = os.Stderr
-	return command.Output()
-}
-
-func (p platform) build(version string) (binary file, err error) {
-	dir, err := os.MkdirTemp("", "sindexer-release")
-	if err != nil {
-		return binary, err
-	}
-	defer os.RemoveAll(dir)
-	binary = file{name: "sindexer", mode: 0o755}
-	if p.os == "windows" {
-		binary.name += ".exe"
-	}
-	path := filepath.Join(dir, binary.name)
-	_, err = p.goCommand("build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -X main.version="+version, "-o", path, program)
-	if err == nil {
-		binary.data, err = os.ReadFile(path)
-	}
-	return binary, err
-}
-
-// paperwork returns the manual, the licence and the notices of what the platform's binary holds.
-func (p platform) paperwork() ([]file, error) {
-	notices, err := p.notices()
-	files := []file{{"THIRD-PARTY-NOTICES.txt", 0o644, notices}}
-	pages, _ := filepath.Glob("docs/*.*") // the pattern is well formed
-	for _, path := range append([]string{"LICENSE", "README.md", "CHANGELOG.md"}, pages...) {
-		data, readErr := os.ReadFile(path)
-		files, err = append(files, file{filepath.ToSlash(path), 0o644, data}), errors.Join(err, readErr)
-	}
-	return files, err
+// publish writes a file, and beside it a checksum for 'sha256sum -c'.
+func publish(dir string, f file) error {
+	path, checksum := filepath.Join(dir, f.name), fmt.Appendf(nil, "%x  %s\n", sha256.Sum256(f.data), f.name)
+	return errors.Join(os.WriteFile(path, f.data, f.mode), os.WriteFile(path+".sha256", checksum, f.mode))
 }

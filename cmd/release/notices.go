@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -24,12 +25,23 @@ type module struct {
 	Main               bool
 }
 
-// notices returns the licences of everything that is linked into the platform's binary, and the NOTICE files of
+func (p platform) goCommand(args ...string) ([]byte, error) {
+	command := exec.Command("go", args...)
+	command.Env = append(os.Environ(), "GOOS="+p.os, "GOARCH="+p.arch, "CGO_ENABLED=0", "GOWORK=off")
+	command.Stderr = os.Stderr
+	return command.Output()
+}
+
+// noticesFor returns the licences of everything that is linked into some platforms' binaries, and the NOTICE files of
 // our own packages, such as that of the grammars.
-func (p platform) notices() ([]byte, error) {
-	listing, err := p.goCommand("list", "-deps", "-json=Dir,Module", program)
-	goRoot, rootErr := p.goCommand("env", "GOROOT")
-	if err := errors.Join(err, rootErr); err != nil {
+func noticesFor(platforms ...platform) ([]byte, error) {
+	var listing []byte
+	goRoot, err := platforms[0].goCommand("env", "GOROOT")
+	for _, p := range platforms {
+		more, listErr := p.goCommand("list", "-deps", "-json=Dir,Module", program)
+		listing, err = append(listing, more...), errors.Join(err, listErr)
+	}
+	if err != nil {
 		return nil, err
 	}
 	standard := &module{Path: "Go standard library", Dir: string(bytes.TrimSpace(goRoot))}

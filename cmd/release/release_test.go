@@ -3,13 +3,13 @@ package main
 import (
 	"archive/zip"
 	"bytes"
+	"io/fs"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -21,23 +21,34 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func sampleFiles() []file {
-	return []file{{"sindexer", 0o755, []byte("#!/bin/sh\necho sindexer 1.0\n")}, {"docs/a.md", 0o644, []byte("a")}}
+var sampleProgram = file{"sindexer", 0o755, []byte("#!/bin/sh\necho sindexer 1.0 \"$@\"\nexit ${CODE:-0}\n")}
+
+func TestAWheelListsItsMembers(t *testing.T) {
+	r := release{version: "1.0.0-rc.2", paperwork: []file{{"LICENSE", 0o644, []byte("x")}}}
+	wheel := must(r.wheel(binary{platform{"darwin", "arm64"}, sampleProgram}))
+	archive := must(zip.NewReader(bytes.NewReader(wheel.data), int64(len(wheel.data))))
+	record := string(must(fs.ReadFile(archive, "sindexer-1.0.0rc2.dist-info/RECORD")))
+	if wheel.name != "sindexer-1.0.0rc2-py3-none-macosx_12_0_arm64.whl" || strings.Count(record, "\n") != len(archive.File) ||
+		!strings.Contains(record, "/licenses/LICENSE,sha256=LXEWQrcmsEQBYnyp-6wy9chTD7GQPMTbAiWHF5IaSIE,1\n") {
+		t.Errorf("%s has the record\n%s", wheel.name, record)
+	}
+	if mode := must(fs.Stat(archive, "sindexer-1.0.0rc2.data/scripts/sindexer")).Mode(); mode != 0o755 {
+		t.Errorf("the program has the mode %v", mode)
+	}
 }
 
-func TestArchivesDependOnContentAlone(t *testing.T) {
-	reversed := sampleFiles()
-	slices.Reverse(reversed)
-	for _, asZip := range []bool{false, true} {
-		first, second := must(writeArchive(t.TempDir(), "x", asZip, sampleFiles())), must(writeArchive(t.TempDir(), "x", asZip, reversed))
-		if !bytes.Equal(must(os.ReadFile(first)), must(os.ReadFile(second))) {
-			t.Errorf("%s differs from %s", first, second)
-		}
+func TestTheNpmPackageRunsItsBinary(t *testing.T) {
+	if _, err := exec.LookPath("node"); err != nil || runtime.GOOS == "windows" {
+		t.Skip("it takes Node.js and a shell")
 	}
-	archive := must(zip.OpenReader(must(writeArchive(t.TempDir(), "x", true, sampleFiles()))))
-	defer archive.Close()
-	if info := must(must(archive.Open("x/docs/a.md")).Stat()); info.Size() != 1 || info.ModTime().Year() != 2000 {
-		t.Errorf("the member is %v", info)
+	r, dir := release{version: "1.0.0", binaries: []binary{{platform{runtime.GOOS, runtime.GOARCH}, sampleProgram}}}, t.TempDir()
+	unpack := exec.Command("tar", "-xzf", "-", "-C", dir)
+	unpack.Stdin = bytes.NewReader(must(r.npmPackage()).data)
+	must(unpack.Output())
+	t.Setenv("CODE", "3")
+	command := exec.Command("node", filepath.Join(dir, "package/bin/sindexer.js"), "a b", "$HOME")
+	if output, _ := command.Output(); string(output) != "sindexer 1.0 a b $HOME\n" || command.ProcessState.ExitCode() != 3 {
+		t.Errorf("got %q and %v", output, command.ProcessState)
 	}
 }
 
@@ -48,7 +59,7 @@ func TestNoticesCoverWhatIsLinked(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(goRoot, "LICENSE")); err != nil {
 		t.Skip("this installation of Go keeps its licence elsewhere")
 	}
-	notices := string(must(host.notices()))
+	notices := string(must(noticesFor(host)))
 	for _, want := range []string{"The PDFium Authors", "Go standard library: LICENSE", "github.com/spf13/cobra@v", "zstd/internal/xxhash/LICENSE.txt", "tree-sitter-bash"} {
 		if !strings.Contains(notices, want) {
 			t.Errorf("the notices lack %s", want)
@@ -63,11 +74,12 @@ func TestInstallScript(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the script is for Linux and macOS")
 	}
-	dist, archive := t.TempDir(), ""
-	for target, p := range targets {
-		if p == (platform{runtime.GOOS, runtime.GOARCH}) {
-			archive = must(writeArchive(dist, "sindexer-v1.0-"+target, false, sampleFiles()))
-		}
+	name := "sindexer-v1.0-" + map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH] +
+		map[string]string{"linux": "-unknown-linux-gnu", "darwin": "-apple-darwin"}[runtime.GOOS]
+	dist := t.TempDir()
+	archive := filepath.Join(dist, name+".tar.gz")
+	if err := publish(dist, must(packTar(name+".tar.gz", under(name, sampleProgram)))); err != nil {
+		t.Fatal(err)
 	}
 	install := func(installs bool, want string, args ...string) {
 		t.Helper()
