@@ -7,15 +7,24 @@ snapshot:
   version_template: "{{ .Env.RELEASE_VERSION }}"
 
 builds:
-  - main: ./cmd/sindexer
+  - &build
+    id: plain
+    main: ./cmd/sindexer
     targets: [linux_amd64_v1, linux_arm64_v8.0, darwin_amd64_v1, darwin_arm64_v8.0, windows_amd64_v1]
     env: [CGO_ENABLED=0, GOFLAGS=-mod=readonly, GOWORK=off, GOEXPERIMENT=]
     flags: [-trimpath, -buildvcs=false]
     ldflags: ["-s -w -X main.version={{ .Version }}"]
+  - <<: *build
+    id: model
+    tags: [withmodel]
+    skip: '{{ ne .Env.RELEASE_WITH_MODEL "true" }}'
 
 # The names are those of the Rust sindexer's archives, so that scripts that fetch those need only a new address.
 archives:
-  - name_template: &archive >-
+  - &archives
+    id: plain
+    ids: [plain]
+    name_template: &archive >-
       sindexer-v{{ .Version }}-{{ if eq .Arch "amd64" }}x86_64{{ else }}aarch64{{ end }}-
       {{- if eq .Os "linux" }}unknown-linux-gnu{{ else if eq .Os "darwin" }}apple-darwin{{ else }}pc-windows-msvc{{ end }}
     wrap_in_directory: *archive
@@ -30,9 +39,15 @@ archives:
       - { src: CHANGELOG.md, info: *plain }
       - { src: "docs/*", info: *plain }
       - { src: dist/THIRD-PARTY-NOTICES.txt, strip_parent: true, info: *plain }
+  - <<: *archives
+    id: model
+    ids: [model]
+    name_template: &model "sindexer_with_model-v{{ .Version }}-{{ .Os }}-{{ .Arch }}"
+    wrap_in_directory: *model
 
 nfpms:
-  - formats: [deb, rpm]
+  - ids: [plain]
+    formats: [deb, rpm]
     file_name_template: "{{ .ConventionalFileName }}"
     description: &description "{{ .Env.RELEASE_DESCRIPTION }}"
     maintainer: The sindexer maintainers
@@ -48,7 +63,8 @@ nfpms:
       - { src: "docs/*", dst: /usr/share/doc/sindexer/docs }
 
 brews:
-  - description: *description
+  - ids: [plain]
+    description: *description
     license: MIT
     homepage: "{{ .Env.RELEASE_URL }}"
     url_template: &url "{{ .Env.RELEASE_URL }}/{{ .ArtifactName }}"
@@ -58,7 +74,8 @@ brews:
     test: system bin/"sindexer", "--version"
 
 scoops:
-  - description: *description
+  - ids: [plain]
+    description: *description
     license: MIT
     homepage: "{{ .Env.RELEASE_URL }}"
     url_template: *url

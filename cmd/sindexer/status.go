@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -46,6 +47,9 @@ func showStatus(p *page, status pipeline.Status) {
 		p.field("service", semantic.Service)
 		p.field("milvus", semantic.Milvus)
 		p.field("vectors", fmt.Sprintf("%d, and %d to come", status.VectorsInserted, semantic.Missing))
+		if semantic.SecondsLeft > 0 {
+			p.field("time left", (time.Duration(semantic.SecondsLeft) * time.Second).String())
+		}
 		p.field("error", semantic.Error)
 	}
 	for _, reason := range slices.Sorted(maps.Keys(status.Skipped)) {

@@ -3,6 +3,7 @@ package admin
 import (
 	"context"
 	"errors"
+	"math"
 
 	"sindexer/internal/index/live"
 	"sindexer/internal/roots"
@@ -60,6 +61,8 @@ type SemanticStatus struct {
 	Milvus string `json:"milvus,omitempty"`
 	// Missing counts the chunks that have no vector yet.
 	Missing int `json:"missing"`
+	// SecondsLeft estimates how long those take, once some have been timed.
+	SecondsLeft int `json:"seconds_left,omitempty"`
 	// Error is why this process's last work on the vectors failed.
 	Error string `json:"error,omitempty"`
 }
@@ -142,6 +145,7 @@ func addSemantic(s *Status, index *roots.Root, snapshot *live.Snapshot) {
 	coverage, err := b.Coverage(snapshot, vectors.StoredOnly)
 	s.EmbeddingsGenerated, s.VectorsInserted = coverage.Covered, coverage.Covered
 	s.Semantic = &SemanticStatus{Model: b.Model.Name(), Service: b.ServiceURL(), Missing: coverage.Missing}
+	s.Semantic.SecondsLeft = int(math.Ceil(b.TimeLeft(coverage.Missing).Seconds()))
 	if b.Mirror != nil {
 		s.Semantic.Milvus = b.Mirror.ID
 	}

@@ -52,7 +52,9 @@ func meaningOf(ctx context.Context, registry *roots.Registry, v *roots.View, q *
 		return nil, errNoModel
 	}
 	var s *meaning
-	if b != nil {
+	if b != nil && b.IsSlow {
+		s, err = prepareSlow(ctx, registry, b, v, q.Mode == ModeSemantic, text, like)
+	} else if b != nil {
 		s, err = prepare(ctx, registry, b, v, q.Mode == ModeSemantic, text, like)
 	}
 	if ctx.Err() != nil || roots.IsMendable(err) {
@@ -81,7 +83,7 @@ func prepare(ctx context.Context, registry *roots.Registry, b *semantic.Backend,
 	patience := vectorPatience
 	if alone {
 		patience = semanticPatience
-	} else if b.IsSlow() {
+	} else if b.IsStalled() {
 		return nil, semantic.Slowness(patience)
 	}
 	deadline := time.Now().Add(patience)
@@ -98,6 +100,11 @@ func prepare(ctx context.Context, registry *roots.Registry, b *semantic.Backend,
 	if s.vectors, err = currentVectors(ctx, registry, b, v, deadline); err != nil {
 		return nil, err
 	}
+	return s.ifUsable(like)
+}
+
+// ifUsable takes the vector of the chunk that others are to be like, if any, and releases s if it is of no use.
+func (s *meaning) ifUsable(like *bm25.Address) (*meaning, error) {
 	if like != nil {
 		s.vector = s.vectors.Vector(*like)
 	}

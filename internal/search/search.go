@@ -124,6 +124,7 @@ func rankChunks(ctx context.Context, registry *roots.Registry, f *filter.Filter,
 		if ranking = rank.Rank(request); q.SimilarTo == "" {
 			v.Unity().Enrich(&ranking, request)
 		}
+		preferVectorsOf(v, ranking.Hits)
 	} else if ranking.Confidence = "none"; len(parsed.Languages.Any)+len(parsed.Paths.Any) > 0 {
 		if ranking.Hits = firstChunks(f, request.Count); len(ranking.Hits) > 0 {
 			ranking.Confidence = "high"

@@ -52,8 +52,8 @@ type backendChoice struct {
 // ServiceURL returns the address of the embedding service without its secrets, or "" for a local model.
 func (b *Backend) ServiceURL() string { return remote.Public(b.choice.embedding.URL) }
 
-// IsSlow reports whether the service has kept a search waiting a moment ago.
-func (b *Backend) IsSlow() bool { return time.Now().UnixNano() < b.slowUntil.Load() }
+// IsStalled reports whether the service has kept a search waiting a moment ago.
+func (b *Backend) IsStalled() bool { return time.Now().UnixNano() < b.slowUntil.Load() }
 
 // slowPause is how long searches leave a service alone after it has kept one waiting.
 const slowPause = 10 * time.Second

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"sindexer/internal/index/live"
+	"sindexer/internal/semantic/transformer"
 	"sindexer/internal/semantic/vectors"
 	"sindexer/storage"
 )
@@ -85,8 +86,10 @@ func (s *Slot) newBackend(choice backendChoice, given Consent) (_ *Backend, err 
 		}
 	}
 	storeOf := func(name string) *storage.Store { return m.home.VectorStore(name, model.Fingerprint()) }
+	_, isSlow := model.(*transformer.Model)
 	options := vectors.Options{
 		Store: storeOf(name), Model: model, IsService: choice.local == nil, Workers: m.shared.Workers,
+		IsSlow: isSlow, Yields: m.config.Patience > 0,
 		Others: func() (stores []*storage.Store) {
 			names, _ := storage.Names(m.home.Vectors())
 			for _, other := range names {

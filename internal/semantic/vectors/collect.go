@@ -29,6 +29,8 @@ func (c *collector) collect(batches <-chan *batch) (err error) {
 	var saves <-chan time.Time
 	if c.IsService {
 		saves = time.Tick(saveInterval)
+	} else if c.IsSlow {
+		saves = time.Tick(2 * saveInterval)
 	}
 	for b := range batches {
 		if err := c.saveWhileWaiting(b, saves); err != nil {
@@ -100,7 +102,8 @@ func (c *collector) flush() error {
 	}
 	err := c.publish(&c.builder, noPack)
 	c.builder, c.refusedKeys = packBuilder{}, nil
-	if err == nil && c.IsService {
+	if err == nil && c.isCostly() {
+		c.storeRate()
 		err = c.mergeSmall()
 	}
 	return err

@@ -3,13 +3,17 @@ package vectors
 import (
 	"context"
 	"errors"
+	"time"
 
-	"github.com/cespare/xxhash/v2"
 	"golang.org/x/sync/errgroup"
 
 	"sindexer/bm25"
 	"sindexer/internal/index/segment"
+	"sindexer/internal/semantic/priority"
 )
+
+// fewChunks take a slow model less time than looking for their vectors in other roots may.
+const fewChunks = 4
 
 // batch is the chunks of one call of the model, and then their vectors.
 type batch struct {
@@ -31,11 +35,20 @@ func (r *run) fill(ctx context.Context, v *View) error {
 			return err
 		}
 		donors = r.otherPacks(given)
-		defer release(donors)
+	} else if r.IsSlow && v.Missing > fewChunks {
+		donors = r.otherPacks(nil)
 	}
+	defer release(donors)
+	r.mu.Lock()
+	r.begun, r.found = time.Now(), v.Coverage
+	r.mu.Unlock()
 	size, concurrency := r.Model.Batch()
 	if !r.IsService {
 		concurrency = r.Workers
+	}
+	yields := r.IsSlow && r.Yields
+	if yields {
+		concurrency = max(concurrency/2, 1)
 	}
 	// Batches are collected in the order that they were made, which keeps rows in the order of their chunks.
 	ordered := make(chan *batch, concurrency-1)
@@ -56,6 +69,9 @@ func (r *run) fill(ctx context.Context, v *View) error {
 			}
 			group.Go(func() error {
 				defer close(b.done)
+				if yields {
+					priority.LowerThread()
+				}
 				return guarded(func() error { return r.compute(ctx, b, donors) })
 			})
 		}
@@ -63,39 +79,6 @@ func (r *run) fill(ctx context.Context, v *View) error {
 	})
 	close(ordered)
 	return errors.Join(err, group.Wait())
-}
-
-// missingBatches yields the chunks without a vector, each distinct text once.
-func (r *run) missingBatches(v *View, size int) func(func(*batch) bool) {
-	return func(yield func(*batch) bool) {
-		b := &batch{done: make(chan struct{})}
-		inFile := map[Key]bool{} // keys hold the path, so only chunks of one file can share one
-		for at, file := range v.set.Files {
-			if r.Accepts != nil && !r.Accepts(file.Path) {
-				continue
-			}
-			clear(inFile)
-			first, end := v.set.Segments[at.Segment].Index.ChunksOf(at.Document)
-			for at.Chunk = first; at.Chunk < end; at.Chunk++ {
-				if v.rows[at.Segment][at.Chunk].pack != 0 {
-					continue
-				}
-				chunk := v.set.Chunk(at)
-				if key := keyOf(xxhash.Sum64String(file.Path), &chunk); !inFile[key] {
-					inFile[key], b.chunks, b.keys = true, append(b.chunks, at), append(b.keys, key)
-				}
-				if len(b.chunks) == size {
-					if !yield(b) {
-						return
-					}
-					b = &batch{done: make(chan struct{})}
-				}
-			}
-		}
-		if len(b.chunks) > 0 {
-			yield(b)
-		}
-	}
 }
 
 // otherPacks opens the packs of other roots, such as worktrees of this one, whose probe matches the given vector.
@@ -137,10 +120,12 @@ func (r *run) compute(ctx context.Context, b *batch, donors []*pack) error {
 			places, inputs = append(places, i), append(inputs, embeddedText(&r.snapshot.Set, at, content))
 		}
 	}
+	r.reused.Add(int64(len(b.chunks) - len(inputs)))
 	if len(inputs) == 0 || !r.shouldContinue(ctx) {
 		return ctx.Err()
 	}
 	vectors, err := r.Model.EmbedChunks(ctx, inputs)
+	r.embedded.Add(int64(len(vectors)))
 	for n, vector := range vectors {
 		b.vectors[places[n]] = vector
 	}

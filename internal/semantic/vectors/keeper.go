@@ -19,6 +19,10 @@ type Options struct {
 	Model embed.Model
 	// IsService says that the model is a service, so that its vectors are to be saved early, kept long and shared.
 	IsService bool
+	// IsSlow says the same of a model in this process that takes minutes for a repository. Its work is put in order.
+	IsSlow bool
+	// Yields keeps such a model to half the workers at a low priority, for a process that has queries to answer.
+	Yields bool
 	// Accepts, if set, says which files the model may be given.
 	Accepts func(path string) bool
 	// Others returns the stores of other roots under the same model.
@@ -31,6 +35,9 @@ type Options struct {
 	// Retry asks for a view of the files as they are: some time after a failure, and after work that edits overtook.
 	Retry func()
 }
+
+// isCostly reports whether vectors take money or minutes to make again.
+func (o *Options) isCostly() bool { return o.IsService || o.IsSlow }
 
 // Keeper computes the vectors that snapshots lack, in the background. It is safe for concurrent use.
 type Keeper struct {
@@ -46,6 +53,8 @@ type Keeper struct {
 	viewOf   *live.Snapshot
 	run      *run
 	closed   bool
+	// preferred holds the paths of the files that are to get their vectors next.
+	preferred []string
 
 	failure error
 	// cannotEmbed says that the failure is not one of the mirror or of tidying, which must not hold new vectors up.

@@ -3,6 +3,7 @@ package vectors
 import (
 	"context"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"sindexer/internal/index/live"
@@ -26,9 +27,14 @@ type run struct {
 	cancel   context.CancelFunc
 	// stores says that the store's lock is held. Otherwise new packs stay in memory.
 	stores bool
+	// embedded counts the chunks that the model has been asked for, and reused those found elsewhere.
+	embedded, reused atomic.Int64
 
 	// The keeper's mutex guards the rest.
 	stage stage
+	// begun is when embedding began, and found the coverage then.
+	begun time.Time
+	found Coverage
 	// moved is closed, and replaced, when the stage changes or the run ends.
 	moved chan struct{}
 	// overtaken says that another snapshot needs work, and overdue that a search has waited for this run in vain.
@@ -44,7 +50,7 @@ func (k *Keeper) start(snapshot *live.Snapshot, v *View, demand Demand) {
 		k.Mirror.unchecked = true
 	}
 	// Waiting for the lock is what keeps two processes from paying for the same vectors.
-	queues := k.IsService || k.Mirror != nil || demand == audit || v.Missing > cheapToRepeat
+	queues := k.isCostly() || k.Mirror != nil || demand == audit || v.Missing > cheapToRepeat
 	snapshot.Retain()
 	k.run = r
 	go r.stopWhenUnwanted(ctx)

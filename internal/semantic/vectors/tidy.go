@@ -51,7 +51,7 @@ func (k *Keeper) nextMerge(v *View) *mergeTask {
 	}
 	for i, p := range v.packs {
 		live := int(v.live[i].GetCardinality())
-		if spare > v.Covered+spareRows && 2*live < p.Rows && (!k.IsService || time.Since(p.Written) > spareTime) {
+		if spare > v.Covered+spareRows && 2*live < p.Rows && (!k.isCostly() || time.Since(p.Written) > spareTime) {
 			return &mergeTask{packs: []*pack{p}, only: v}
 		}
 		if !p.Linked && live >= linkRows && k.Mirror == nil {
