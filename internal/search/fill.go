@@ -121,7 +121,7 @@ func (r *Results) fill(drafts []draft, q *Query) {
 		costs = costs[:kept]
 	}
 	r.Hits = slices.Grow(r.Hits, len(costs))
-	for i, budget := range allot(q, costs, room) {
+	for i, budget := range allot(q, drafts, costs, room) {
 		r.Hits = append(r.Hits, drafts[i].finish(q, costs[i], budget))
 	}
 	r.Count = len(r.Hits)

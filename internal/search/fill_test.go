@@ -60,3 +60,32 @@ func TestAListingKeepsTheBudget(t *testing.T) {
 		}
 	})
 }
+
+func TestTheBestHitsAreWholeAndTheRestPointers(t *testing.T) {
+	var drafts []draft
+	for i := range DefaultLimit {
+		hit := Hit{RelativePath: string(rune('a'+i)) + ".go", Symbol: "f", StartLine: 1, Score: -float32(i) / 2}
+		drafts = append(drafts, draft{Hit: hit, text: []byte(strings.Repeat("a line of some length\n", 70) + "end"), focus: -1, place: i})
+	}
+	wholeOnes := func(q Query) (whole int) {
+		var r Results
+		if r.fill(slices.Clone(drafts), &q); r.Count != len(drafts) {
+			t.Errorf("%+v: %d hits", q, r.Count)
+		}
+		for i, hit := range r.Hits {
+			if hit.Cut == "" {
+				whole++
+			} else if i > whole && len(hit.Content) > leastFor(&q) {
+				t.Errorf("%+v: hit %d is a fragment of %d bytes", q, i, len(hit.Content))
+			}
+		}
+		return whole
+	}
+	listing := Query{MaxTokens: render.DefaultMaxTokens, Compact: true}
+	if inJSON, listed := wholeOnes(Query{MaxTokens: render.DefaultMaxTokens}), wholeOnes(listing); inJSON < 4 || listed < 4 {
+		t.Errorf("%d and %d hits are whole", inJSON, listed)
+	}
+	if drafts[0].Score = 60; wholeOnes(listing) != 1 {
+		t.Error("a listing should show only the hit that is far ahead")
+	}
+}

@@ -11,6 +11,8 @@ const (
 	leastContent = 100
 	// shortestContent is the same for the only hit of a reply.
 	shortestContent = 16
+	// farBehind is the gap in score from which a hit is about a thousand times less likely than the first.
+	farBehind = 7
 	// lineBytes is what a listing gives each line of an exact or regex search, unless the caller has set a budget.
 	lineBytes = 300
 )
@@ -48,18 +50,47 @@ func defaultTokens(q *Query, limitGiven bool) int {
 func leastFor(q *Query) int {
 	if q.Compact && q.findsLines() {
 		return lineBytes * (1 + 2*q.Context)
+	} else if q.Compact {
+		return 0
 	}
 	return leastContent
 }
 
 // allot returns the bytes for each hit's content, given that each can have its Least. A hit that gets its Whole is
 // shown uncut; of any other, [snippet.Best] picks the lines.
-func allot(q *Query, costs []render.Cost, room int) []int {
-	if q.Compact && q.findsLines() && !q.hasOwnBudget {
+func allot(q *Query, drafts []draft, costs []render.Cost, room int) []int {
+	if !q.findsLines() {
+		return wholeFirst(q, drafts, costs, room)
+	}
+	if q.Compact && !q.hasOwnBudget {
 		room = 0 // a minified line is no better for being longer
 		for _, cost := range costs {
 			room += cost.Frame + cost.Least
 		}
 	}
 	return render.Share(costs, room)
+}
+
+// wholeFirst shows ranked hits whole, in their order, as far as they fit, since a fragment seldom has the line that
+// is to change. What is left goes to the best of the others. Unless the caller has set a budget, a listing spends
+// nothing on the hits that are far behind the first, other than further pieces of its definition.
+func wholeFirst(q *Query, drafts []draft, costs []render.Cost, room int) []int {
+	budgets := make([]int, len(costs))
+	for i, cost := range costs {
+		budgets[i], room = cost.Least, room-cost.Frame-cost.Least
+	}
+	isWorthShowing := func(d *draft) bool {
+		first := &drafts[0]
+		return !q.Compact || q.hasOwnBudget || d.Score > first.Score-farBehind || d.RelativePath == first.RelativePath && d.Symbol == first.Symbol
+	}
+	for _, onlyWhole := range [...]bool{true, false} {
+		for i, cost := range costs {
+			more := min(cost.Whole-budgets[i], room)
+			isEnough := budgets[i]+more == cost.Whole || i == 0 || !onlyWhole && budgets[i]+more >= cost.Cut+leastContent
+			if isEnough && isWorthShowing(&drafts[i]) {
+				budgets[i], room = budgets[i]+more, room-more
+			}
+		}
+	}
+	return budgets
 }

@@ -148,9 +148,11 @@ func (r *ranker) bySignals() (hits []Hit, confidence string) {
 	}
 	order := r.order(pool)
 	if r.kind == Report {
+		r.creditNamesakes(pool, order)
 		r.readForReport(pool, order, factor)
 		order = r.order(pool)
 	} else if len(r.sequence.words) > 1 {
+		r.creditNamesakes(pool, order)
 		r.readBest(pool, order, factor)
 		order = r.order(pool)
 	}

@@ -3,9 +3,7 @@ package rank
 import (
 	"bytes"
 	"math"
-	"path"
 	"slices"
-	"strings"
 
 	"sindexer/internal/index/segment"
 	"sindexer/internal/parse"
@@ -50,13 +48,12 @@ func (r *ranker) readForReport(pool []Hit, order []sortKey, factor float32) {
 		}
 		if file := r.Set.File(hit.Address); isOwnCode(file) && len(callers) < mostCallers {
 			callers = append(callers, hit)
-		} else if !isOwnCode(file) && file.Category == parse.Code {
+		} else if !isOwnCode(file) && file.Category == parse.Code && len(tests) < mostTests {
 			tests = append(tests, hit)
 		}
 	}
 	r.creditCallees(pool, callers, called)
-	r.creditCallees(pool, tests[:min(len(tests), mostTests)], calledByTest)
-	r.creditTested(pool, tests)
+	r.creditCallees(pool, tests, calledByTest)
 }
 
 // copiedFrom weighs the runs of words that a text shares with the report, such as a message or a quoted line.
@@ -137,34 +134,4 @@ func (r *ranker) creditCallees(pool []Hit, callers []*Hit, credited signal) {
 			credit(d.Name)
 		}
 	}
-}
-
-// creditTested marks the files that the best tests are named after.
-func (r *ranker) creditTested(pool []Hit, tests []*Hit) {
-	const mostTests = 12
-	tests = tests[:min(len(tests), mostTests)]
-	subjects := make([]string, len(tests))
-	for i, test := range tests {
-		subjects[i] = strings.Trim(testAffixes.Replace(moduleOf(r.Set.File(test.Address).Path)), "_-")
-	}
-	for start, end := range filesIn(pool) {
-		file := r.Set.File(pool[start].Address)
-		module := moduleOf(file.Path)
-		best := slices.IndexFunc(subjects, func(subject string) bool { return subject == module || strings.HasSuffix(subject, "_"+module) })
-		for i := start; i < end && best >= 0 && isOwnCode(file); i++ {
-			pool[i].signals[testedFile] = chanceBeside(tests[best], tests[0])
-		}
-	}
-}
-
-var testAffixes = strings.NewReplacer("tests", "", "test", "", "_spec", "")
-
-// moduleOf returns, in lower case, the name that a file goes by: its folder's, if it is that folder's entry point.
-func moduleOf(file string) string {
-	folders, base := path.Split(file)
-	name, _, _ := strings.Cut(base, ".")
-	if slices.Contains([]string{"index", "__init__", "init", "mod", "lib"}, name) {
-		name = path.Base(strings.TrimSuffix(folders, "/src/"))
-	}
-	return strings.ToLower(name)
 }

@@ -77,6 +77,7 @@ const (
 	called          // one of the best chunks calls it
 	calledByTest    // one of the best tests calls it
 	testedFile      // one of the best tests is named after its file
+	twinFile        // its file has the name of one of the best files
 	chunkSize       // the logarithm of its size
 	commentShare    // how much of it is comments
 	callable        // it is a function of some sort

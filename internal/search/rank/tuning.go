@@ -59,7 +59,7 @@ const (
 const nearbyBytes, togetherBytes = 160, 35
 
 // The least chance of an answer among the first hits for each level of confidence.
-const highChance, mediumChance, lowChance = 0.8, 0.5, 0.1
+const highChance, mediumChance, lowChance = 0.85, 0.5, 0.1
 
 var chunkImpacts = sync.OnceValue(func() *bm25.Impacts {
 	return bm25.Model{K1: 1.6, B: 0.8, Pivot: 120, Fields: map[bm25.Mark]float64{
