@@ -50,11 +50,14 @@ func defaultTokens(q *Query, limitGiven bool) int {
 func leastFor(q *Query) int {
 	if q.Compact && q.findsLines() {
 		return lineBytes * (1 + 2*q.Context)
-	} else if q.Compact {
+	} else if hasPointers(q) {
 		return 0
 	}
 	return leastContent
 }
+
+// hasPointers reports whether ranked hits may go without content. A caller who sets a budget or a long page wants some for each.
+func hasPointers(q *Query) bool { return q.Compact && !q.hasOwnBudget && q.Limit <= DefaultLimit }
 
 // allot returns the bytes for each hit's content, given that each can have its Least. A hit that gets its Whole is
 // shown uncut; of any other, [snippet.Best] picks the lines.
@@ -72,7 +75,7 @@ func allot(q *Query, drafts []draft, costs []render.Cost, room int) []int {
 }
 
 // wholeFirst shows ranked hits whole, in their order, as far as they fit, since a fragment seldom has the line that
-// is to change. What is left goes to the best of the others. Unless the caller has set a budget, a listing spends
+// is to change. What is left goes to the best of the others. A listing with pointers spends
 // nothing on the hits that are far behind the first, other than further pieces of its definition.
 func wholeFirst(q *Query, drafts []draft, costs []render.Cost, room int) []int {
 	budgets := make([]int, len(costs))
@@ -81,7 +84,7 @@ func wholeFirst(q *Query, drafts []draft, costs []render.Cost, room int) []int {
 	}
 	isWorthShowing := func(d *draft) bool {
 		first := &drafts[0]
-		return !q.Compact || q.hasOwnBudget || d.Score > first.Score-farBehind || d.RelativePath == first.RelativePath && d.Symbol == first.Symbol
+		return !hasPointers(q) || d.Score > first.Score-farBehind || d.RelativePath == first.RelativePath && d.Symbol == first.Symbol
 	}
 	for _, onlyWhole := range [...]bool{true, false} {
 		for i, cost := range costs {
