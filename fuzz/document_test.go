@@ -25,7 +25,7 @@ func FuzzFormats(f *testing.F) {
 	var finder, inner outline.Finder
 	var table, part symbol.Table
 	finder.References = true
-	finder.Embedded = func(_ string, text []byte) *symbol.Table {
+	finder.Embedded = func(_ string, text []byte, _ uint32) *symbol.Table {
 		inner.Find(lang.Named("css").Reader(), text, &part)
 		return &part
 	}

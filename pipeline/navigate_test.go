@@ -84,13 +84,10 @@ func TestUsesAreMarkedAndComplete(t *testing.T) {
 func TestDepthEndsOnCyclesAndCallbacksAreNamed(t *testing.T) {
 	f := newFixture(t, map[string]string{"a.c": "void a(void) { b(); }\nvoid b(void) { c(); }\nvoid c(void) { a(); }\nvoid *table[] = { c };\n"})
 	engine := f.open(pipeline.Config{})
-	for relation, want := range map[string]string{"callers": "b a c", "callees": "a b c"} {
+	for relation, want := range map[string]string{"callers": "b table(value) a c", "callees": "a b c"} {
 		if got := related(f.references(engine, pipeline.ReferenceQuery{Name: "c", Relation: relation, Depth: pipeline.MaxDepth})); got != want {
 			t.Errorf("%s: got %s, want %s", relation, got, want)
 		}
-	}
-	if text := f.references(engine, pipeline.ReferenceQuery{Name: "c", Relation: "callers"}).Text(); !strings.Contains(text, "a.c:4") {
-		t.Errorf("the table is not named in\n%s", text)
 	}
 }
 

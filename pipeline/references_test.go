@@ -96,7 +96,7 @@ func TestTestBlocksAreDefinitions(t *testing.T) {
 	if f.must(err); !slices.ContainsFunc(outline.Results, func(i pipeline.Item) bool { return i.Name == "is 0.0 at first" && i.EndLine == 6 }) {
 		t.Errorf("the outline is\n%s", outline.Text())
 	}
-	for _, relation := range []string{"uses"} {
+	for _, relation := range []string{"uses", "callers"} {
 		reply, err := engine.FindReferences(t.Context(), f.root, pipeline.ReferenceQuery{Name: "total", Relation: relation})
 		if f.must(err); reply.Results[len(reply.Results)-1].Symbol != "total.is 0.0 at first" {
 			t.Errorf("%s gave\n%s", relation, reply.Text())

@@ -2,6 +2,8 @@ package navigate
 
 import (
 	"sindexer/internal/navigate/factindex"
+	"sindexer/internal/navigate/modules"
+	"sindexer/internal/navigate/resolve"
 	"sindexer/internal/render"
 	"sindexer/internal/search/scan"
 )
@@ -18,6 +20,8 @@ func (n *navigation) facts(page *render.Page) (*factindex.Index, error) {
 		return nil, err
 	}
 	n.table, n.index = table, factindex.New(&n.Set, table, n.Prefix)
+	n.modules = modules.New(modules.IndexTree(n.Snapshot, n.Texts))
+	n.resolver = resolve.New(n.ctx, n.index, n.modules)
 	if missing := table.Missing(); missing > 0 {
 		page.Partial = true
 		page.Warn("the references in %s are not read yet; ask again shortly", render.Count(missing, "file"))

@@ -10,7 +10,7 @@ import (
 
 	"sindexer/bm25"
 	"sindexer/internal/navigate/graph"
-	"sindexer/internal/navigate/graph/imports"
+	"sindexer/internal/navigate/modules"
 	"sindexer/internal/render"
 	"sindexer/internal/roots"
 )
@@ -52,7 +52,7 @@ func (n *navigation) mapFolder(files []bm25.Address, depth int, reply *Overview)
 		files = slices.DeleteFunc(files, func(at bm25.Address) bool { return strings.Count(n.File(at).Path[len(base):], "/") >= depth })
 	}
 	ranked, all := n.graph.ByCentrality(files)
-	isReadme := func(w graph.Weight) bool { return strings.EqualFold(imports.Stem(w.File.Path[len(base):]), "readme") }
+	isReadme := func(w graph.Weight) bool { return strings.EqualFold(modules.Stem(w.File.Path[len(base):]), "readme") }
 	if i := slices.IndexFunc(ranked, isReadme); i > 0 {
 		readme := ranked[i]
 		ranked = slices.Insert(slices.Delete(ranked, i, i+1), 0, readme)

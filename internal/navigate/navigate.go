@@ -14,6 +14,8 @@ import (
 	"sindexer/internal/index/segment"
 	"sindexer/internal/navigate/factindex"
 	"sindexer/internal/navigate/graph"
+	"sindexer/internal/navigate/modules"
+	"sindexer/internal/navigate/resolve"
 	"sindexer/internal/parse/symbol"
 	"sindexer/internal/render"
 	"sindexer/internal/roots"
@@ -27,9 +29,12 @@ type navigation struct {
 	// call is the caller's context, and ctx also ends at the time limit of a scan.
 	call, ctx context.Context
 	graph     *graph.Graph
-	// table and index are made at first need; see [navigation.facts].
-	table *factstore.Table
-	index *factindex.Index
+	// These are made at first need; see [navigation.facts].
+	table    *factstore.Table
+	index    *factindex.Index
+	modules  *modules.Resolver
+	resolver *resolve.Resolver
+	spelled  *factText
 	// needs, if set by the answer, picks large files that it needs beside those that the graph has missed.
 	needs roots.LargeTest
 }
@@ -45,7 +50,7 @@ func navigate(ctx context.Context, registry *roots.Registry, path string, paging
 		// Which large files an answer needs shows only in the making, so it is made again with them.
 		const rounds = 4
 		for round := 1; ; round++ {
-			options := graph.Options{Texts: v.Texts, Cache: &registry.Parsed, Prefix: v.Prefix, Workers: registry.Shared.Workers}
+			options := graph.Options{Texts: v.Texts, Cache: &registry.Parsed, Prefix: v.Prefix}
 			n := &navigation{View: v, engine: registry, call: ctx, ctx: limited, graph: graph.New(limited, v.Snapshot, options)}
 			page := render.Page{Partial: v.Missing > 0, Warnings: []string{}, Paging: paging}
 			if page.Partial {
@@ -55,7 +60,7 @@ func navigate(ctx context.Context, registry *roots.Registry, path string, paging
 				defer n.release()
 				return answer(n, page)
 			}()
-			if failure := cmp.Or(n.graph.Err(), ctx.Err()); failure != nil {
+			if failure := ctx.Err(); failure != nil {
 				return failure
 			}
 			if round > rounds || limited.Err() != nil {

@@ -17,10 +17,10 @@ const leastUseBytes = 4
 // uses finds every line that holds the name as a whole word: first their number in each file, then those of the page.
 func (s *referenceSearch) uses() ([]run, error) {
 	word, subject := s.query.Name, s.subject()
-	if len(subject.Entries) > 0 {
-		if word = subject.Name.Base; subject.Name.Scope != "" {
-			s.reply.Warn("this is every use of %s; relation callers goes by the qualifier too", render.Name(word))
-		}
+	if len(subject.entries) > 0 && subject.Scope+subject.File != "" {
+		return s.memberUses(subject)
+	} else if len(subject.entries) > 0 {
+		word = subject.Base
 	}
 	pattern, err := scan.Word(word)
 	if err != nil {

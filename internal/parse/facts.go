@@ -2,40 +2,89 @@ package parse
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
+	"strings"
+	"sync"
 
+	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/facts"
+	"sindexer/internal/parse/facts/draft"
+	"sindexer/internal/parse/lang"
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/symbol"
 )
 
-// factsOf returns the facts that a table holds.
-func factsOf(text []byte, table *symbol.Table) *facts.File {
-	var starts []uint32
-	at := 0
+// linkFacts returns the facts of the file whose definitions have just been found.
+func (p *Parser) linkFacts(l *lang.Language, text []byte) (linked *facts.File) {
+	defer func() {
+		if recover() != nil { // one odd file must not end a build
+			p.draft.Reset()
+			linked = p.draft.Link(text, p.file.Definitions)
+		}
+	}()
+	if !l.HasGrammar() {
+		p.guessFacts(l, text)
+	}
+	return p.draft.Link(text, p.file.Definitions)
+}
+
+// guessFacts reads the references of a file that has no grammar from its text. What the grammars of the scripts and
+// cells in it have found stays.
+func (p *Parser) guessFacts(l *lang.Language, text []byte) {
+	d := p.draft
+	d.Base = 0
+	d.SetSource(text, nil, symbol.Span{})
+	for _, ref := range p.file.References {
+		if ref.Relation == symbol.Call && ref.From != symbol.NoParent && p.file.Definitions[ref.From].Kind == symbol.Template {
+			d.Refer(ref.Name.Start, draft.Ref{Expr: d.Word(ref.Name, draft.AsCallee), Arguments: facts.AnyCount})
+		}
+	}
+	how := draft.Tokens{Lexer: l.Lexer(), Guess: true, BareCalls: l.Has(lang.BareCalls)}
+	if d.HasTree() {
+		for _, definition := range p.file.Definitions {
+			if definition.Kind == symbol.Template {
+				d.ReadTokens(definition.Span, draft.Tokens{Lexer: lex.New(nil), Guess: true})
+			}
+		}
+		return
+	}
+	d.ReadTokens(symbol.Span{End: chars.Size(text)}, how)
+	p.guessImports(l, text)
+}
+
+// importLine finds the module in the ways that languages without a grammar here import one.
+var importLine = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:^\s*[#@-]?(?:import|include|include_lib|use|using|alias|require|open|source|export)(?: qualified| static)?[ (]+|@import\(|\bfrom )` +
+		`(?:["'<]([^"'>\s]+)["'>]|([A-Za-z][\w/]*(?:(?:\.|::)\w+)*)(?:\.\{([\w, ]*)|$|[\s;,.]))`)
+})
+
+// importHints spare most lines the expression.
+var importHints = strings.Fields("port include use using alias require open source from")
+
+func (p *Parser) guessImports(l *lang.Language, text []byte) {
+	const longest = 500
+	regions, end := sync.OnceValue(func() lang.Regions { return l.Regions(text) }), 0
 	for line := range bytes.Lines(text) {
-		starts, at = append(starts, uint32(at)), at+len(line)
-	}
-	lineOf := func(name symbol.Span) uint32 {
-		line, _ := slices.BinarySearch(starts, name.Start+1)
-		return uint32(line)
-	}
-	f := new(facts.File)
-	for _, d := range table.Definitions {
-		f.Definitions = append(f.Definitions, facts.Definition{
-			Name: facts.NameOf(d.Name.Of(text)), Line: lineOf(d.Name), Parent: d.Parent, Traits: d.Traits, Kind: d.Kind,
-		})
-	}
-	roles := [...]facts.Role{symbol.Call: facts.Calls, symbol.Base: facts.Inherits, symbol.TypeUse: facts.Mentions}
-	for _, r := range table.References {
-		if r.Relation == symbol.Import {
-			f.Imports = append(f.Imports, facts.Import{Path: string(r.Name.Of(text)), Line: lineOf(r.Name)})
+		start := end
+		end, line = end+len(line), line[:min(len(line), longest)]
+		if !slices.ContainsFunc(importHints, func(hint string) bool { return bytes.Contains(line, []byte(hint)) }) {
 			continue
 		}
-		ref := facts.Ref{Name: facts.NameOf(r.Name.Of(text)), Line: lineOf(r.Name), From: r.From, Arguments: facts.AnyCount, Role: roles[r.Relation]}
-		if !r.Qualifier.Empty() {
-			ref.Form = facts.Selected
+		at := importLine().FindSubmatchIndex(line)
+		if at == nil || at[2] < 0 && bytes.HasPrefix(line[at[0]:], []byte("from")) || regions().At(start+at[0]) != lex.Code {
+			continue
 		}
-		f.Refs = append(f.Refs, ref)
+		from, items := max(at[2], at[4]), []string{""}
+		if at[6] >= 0 && at[7] > at[6] { // alias A.{B, C}
+			items = strings.Split(strings.ReplaceAll(string(line[at[6]:at[7]]), " ", ""), ",")
+		}
+		for _, item := range items {
+			i := facts.Import{Path: string(line[from:max(at[3], at[5])]), Item: item}
+			if line[from-1] == '<' {
+				i.Kind = facts.Angled
+			}
+			p.draft.Import(uint32(start+from), i)
+		}
 	}
-	return f
 }

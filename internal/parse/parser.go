@@ -5,6 +5,7 @@ package parse
 import (
 	"math"
 
+	"sindexer/internal/parse/facts/draft"
 	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/outline"
 	"sindexer/internal/parse/symbol"
@@ -14,7 +15,8 @@ import (
 // Parser parses one file after another and reuses its buffers. It is not safe for concurrent use.
 type Parser struct {
 	references bool
-	detail     Detail
+	// draft is nil unless facts are wanted.
+	draft *draft.Draft
 	// newExtractor makes the extractor at first need, and again after a panic has left it in an unknown state.
 	newExtractor func() extractor
 	extractor    extractor
@@ -42,11 +44,13 @@ func NewParser(opts Options) *Parser {
 	}
 	opts.References = opts.References || opts.Facts != NoFacts
 	p := &Parser{
-		detail:       opts.Facts,
-		references:   opts.References,
-		newExtractor: func() extractor { return new(syntax.Extractor) },
-		chunker:      chunker{limit: min(max(opts.ChunkBytes, minChunkBytes), math.MaxInt32), overlap: opts.OverlapLines},
+		references: opts.References,
+		chunker:    chunker{limit: min(max(opts.ChunkBytes, minChunkBytes), math.MaxInt32), overlap: opts.OverlapLines},
 	}
+	if opts.Facts != NoFacts {
+		p.draft = &draft.Draft{Minor: opts.Facts == AllFacts}
+	}
+	p.newExtractor = func() extractor { return &syntax.Extractor{Draft: p.draft} }
 	p.outliner.Options = outline.Options{ChunkBytes: p.chunker.limit, References: opts.References, Embedded: p.parsePart}
 	return p
 }
@@ -59,16 +63,22 @@ func (p *Parser) Parse(path string, text []byte) *File {
 	if p.parseUnity(path, text) {
 		return &p.file
 	}
+	if p.draft != nil {
+		p.draft.Reset()
+	}
 	p.findDefinitions(language, text, &p.outliner, &p.file.Table)
-	if p.detail != NoFacts && language.Category == Code {
-		p.file.Facts = factsOf(text, &p.file.Table)
+	if p.draft != nil && language.Category == Code {
+		p.file.Facts = p.linkFacts(language, text)
 	}
 	p.file.Chunks = p.chunker.chunk(text, p.file.Definitions)
 	return &p.file
 }
 
 // parsePart parses a script, style sheet or cell.
-func (p *Parser) parsePart(name string, text []byte) *symbol.Table {
+func (p *Parser) parsePart(name string, text []byte, offset uint32) *symbol.Table {
+	if p.draft != nil {
+		p.draft.Base = offset
+	}
 	p.findDefinitions(lang.Named(name), text, &p.partOutliner, &p.part)
 	return &p.part
 }

@@ -17,7 +17,7 @@ import (
 	"sindexer/internal/index/live"
 	"sindexer/internal/index/segment"
 	"sindexer/internal/navigate/graph"
-	"sindexer/internal/navigate/graph/imports"
+	"sindexer/internal/navigate/modules"
 	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/unity"
 )
@@ -128,7 +128,7 @@ func (p *Project) resolve(guid unity.GUID, from string) string {
 		return ""
 	}
 	return slices.MaxFunc(assets, func(a, b asset) int {
-		return cmp.Compare(imports.SharedFolders(a.path, from), imports.SharedFolders(b.path, from))
+		return cmp.Compare(modules.SharedFolders(a.path, from), modules.SharedFolders(b.path, from))
 	}).path
 }
 

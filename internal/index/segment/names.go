@@ -4,25 +4,17 @@ import (
 	"bytes"
 
 	"sindexer/internal/parse/facts"
+	"sindexer/internal/parse/symbol"
 )
 
 // NameHash identifies a name, case included. Of a qualified name such as Plug.Conn only the last part counts.
-func NameHash(name []byte) uint32 { return ShortName(facts.NameOf(lastPart(name))) }
+func NameHash(name []byte) uint32 { return ShortName(facts.NameOf(symbol.LastPart(name))) }
 
 // ShortName returns the NameHash of a name in facts.
 func ShortName(name facts.Name) uint32 { return uint32(name) }
 
 // OwnerHash is a short NameHash, which is enough to tell the owners of one name apart.
 func OwnerHash(name []byte) uint16 { return uint16(NameHash(name)) }
-
-func lastPart(name []byte) []byte {
-	for i := len(name) - 2; i >= 0; i-- {
-		if c := name[i]; c == '.' || c == ':' || c == '\\' {
-			return name[i+1:]
-		}
-	}
-	return name
-}
 
 // fitSymbol puts the label at dst[start:] on one line, and cuts it to what a length byte can count. Its end says most.
 func fitSymbol(dst []byte, start int) []byte {

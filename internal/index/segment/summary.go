@@ -10,6 +10,7 @@ import (
 
 	"sindexer/internal/parse"
 	"sindexer/internal/parse/facts"
+	"sindexer/internal/parse/symbol"
 )
 
 // A file of code that is too large to index gets a summary in place of chunks: the sorted hashes of its names, each
@@ -34,7 +35,7 @@ func (b *Builder) AddSummary(file File, text []byte, parser *parse.Parser) {
 	starts := map[string]bool{}
 	define := func(name []byte) {
 		hashes = append(hashes, NameHash(name)|definedBit)
-		for start := startOf(lastPart(name)); len(start) > 0 && !starts[string(start)]; start = start[:len(start)-1] {
+		for start := startOf(symbol.LastPart(name)); len(start) > 0 && !starts[string(start)]; start = start[:len(start)-1] {
 			starts[string(start)], hashes = true, append(hashes, startHash(start))
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sindexer/bm25"
+	"sindexer/internal/files/role"
 	"sindexer/internal/index/factstore"
 	"sindexer/internal/index/segment"
 	"sindexer/internal/navigate/resolve"
@@ -115,6 +116,9 @@ func (x *Index) AllRefs(file resolve.FileID) []facts.Ref {
 
 // Path returns a file's path from the root.
 func (x *Index) Path(file resolve.FileID) string { return x.File(file).Path }
+
+// IsTest reports whether a file is one of the tests.
+func (x *Index) IsTest(file resolve.FileID) bool { return x.File(file).Role&role.Test != 0 }
 
 // Language returns a file's language.
 func (x *Index) Language(file resolve.FileID) *lang.Language {

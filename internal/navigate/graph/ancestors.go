@@ -50,7 +50,7 @@ func (g *Graph) typesNamed(name string, d *lang.Language) (types []Entry) {
 func (s Symbol) bases() (bases []symbol.Reference) {
 	d := s.Definition()
 	all := s.referencesIn(d.Span)
-	if d.Kind == symbol.Type && len(all) > 0 && startOf(all[0]) > d.Name.End && strings.Trim(string(s.Text[d.Name.End:startOf(all[0])]), " \t=") == "" {
+	if d.Kind == symbol.Type && len(all) > 0 && isAliasOf(s.Text, d, all[0]) {
 		return all[:1]
 	}
 	for _, ref := range all {
@@ -59,4 +59,13 @@ func (s Symbol) bases() (bases []symbol.Reference) {
 		}
 	}
 	return bases
+}
+
+// isAliasOf reports whether only an equals sign stands between a definition's name and a reference.
+func isAliasOf(text []byte, d *symbol.Definition, ref symbol.Reference) bool {
+	start := ref.Name.Start
+	if !ref.Qualifier.Empty() {
+		start = ref.Qualifier.Start
+	}
+	return start > d.Name.End && strings.Trim(string(text[d.Name.End:start]), " \t=") == ""
 }

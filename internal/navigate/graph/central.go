@@ -12,7 +12,7 @@ import (
 
 	"sindexer/bm25"
 	"sindexer/internal/index/segment"
-	"sindexer/internal/navigate/graph/imports"
+	"sindexer/internal/navigate/modules"
 	"sindexer/internal/parse"
 	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/symbol"
@@ -69,7 +69,7 @@ func (g *Graph) ByCentrality(files []bm25.Address) (ranked []Weight, all bool) {
 func (g *Graph) weigh(w *Weight, reach map[string]float64) {
 	const mostChunks, mostNames = 64, 4
 	at := w.at
-	scores, stem := map[string]float64{}, path.Base(imports.Stem(g.File(at).Path))
+	scores, stem := map[string]float64{}, path.Base(modules.Stem(g.File(at).Path))
 	extends := slices.Contains([]string{"rust", "swift", "kotlin"}, lang.Named(w.File.Language).Name) // other people's types
 	first, end := g.Segments[at.Segment].Index.ChunksOf(at.Document)
 	for at.Chunk = first; at.Chunk < min(end, first+mostChunks); at.Chunk++ {

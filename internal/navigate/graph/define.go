@@ -9,7 +9,7 @@ import (
 
 	"sindexer/bm25"
 	"sindexer/internal/index/segment"
-	"sindexer/internal/navigate/graph/imports"
+	"sindexer/internal/navigate/modules"
 	"sindexer/internal/parse"
 	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/symbol"
@@ -210,7 +210,7 @@ func (s Symbol) fit(qualifiers []string, namespace string) (fit int) {
 	const byFolderAbove, byOuterScope, byModule, byOwner, byEachPart = 1, 2, 3, 4, 8
 	d, last := s.Definition(), qualifiers[len(qualifiers)-1]
 	owners := wordsOf(s.Scope(s.Index) + " " + ParseName(s.Name(s.Index)).Scope)
-	places := wordsOf(imports.Stem(s.Path) + " " + namespace)
+	places := wordsOf(modules.Stem(s.Path) + " " + namespace)
 	switch {
 	case len(owners) > 0 && owners[len(owners)-1] == last:
 		if fit = byOwner; s.Dialect.Name == "rust" && d.Parent != symbol.NoParent && s.Definitions[d.Parent].Kind == symbol.Module {
@@ -220,7 +220,7 @@ func (s Symbol) fit(qualifiers []string, namespace string) (fit int) {
 		fit = byOuterScope
 	case !hasWord(places, last):
 		return 0
-	case isMember(d.Kind) || d.Parent != symbol.NoParent || !hasWord([]string{places[len(places)-1], path.Base(imports.Stem(s.Path)), path.Base(path.Dir(s.Path))}, last):
+	case isMember(d.Kind) || d.Parent != symbol.NoParent || !hasWord([]string{places[len(places)-1], path.Base(modules.Stem(s.Path)), path.Base(path.Dir(s.Path))}, last):
 		fit = byFolderAbove
 	default:
 		fit = byModule
@@ -239,4 +239,14 @@ func (s Symbol) fit(qualifiers []string, namespace string) (fit int) {
 
 func isMember(kind symbol.Kind) bool {
 	return kind == symbol.Method || kind == symbol.Field || kind == symbol.Property
+}
+
+// Rivals counts the definitions that are not the first one's overloads, parts, variants or constructors.
+func Rivals(entries []Entry) (rivals int) {
+	for _, e := range entries {
+		if !e.isOneWith(&entries[0]) && (e.Kind != symbol.Constructor || !entries[0].Kind.IsType()) {
+			rivals++
+		}
+	}
+	return rivals
 }

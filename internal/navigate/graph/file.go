@@ -42,9 +42,6 @@ func Parse(path string, text []byte) *File {
 	for line := range bytes.Lines(text) {
 		f.lineStarts, start = append(f.lineStarts, uint32(start)), start+len(line)
 	}
-	if !f.Dialect.HasGrammar() && parsed.Category == parse.Code {
-		f.addImportLines()
-	}
 	return f
 }
 

@@ -1,48 +1,30 @@
-// Package graph finds definitions and the relations between them.
-//
-// The index stores no references. Its postings lead from a name to the chunks that define it and to the files that
-// hold it, and those files are parsed when a question needs them. So an edit costs nothing beyond its own file.
-// References are matched to definitions by name, narrowed by scope, imports and declared types (resolve.go).
+// Package graph finds definitions by the names that users write, and gives the parsed text of the files that hold them.
+// What refers to a definition is found by package resolve.
 package graph
 
 import (
 	"context"
-	"path"
 	"slices"
 	"strings"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"sindexer/bm25"
 	"sindexer/internal/index/live"
 	"sindexer/internal/index/segment"
-	"sindexer/internal/navigate/graph/imports"
+	"sindexer/internal/navigate/modules"
 	"sindexer/internal/parse"
-	"sindexer/storage"
 )
 
 // Graph answers the questions of one call from one snapshot. It is for one goroutine, inside [storage.Guard].
 type Graph struct {
 	*live.Snapshot
-	ctx     context.Context
-	texts   *live.Texts
-	cache   *Cache
-	prefix  string
-	workers int
-	err     error
+	ctx    context.Context
+	texts  *live.Texts
+	cache  *Cache
+	prefix string
 
-	entries    map[string][]Entry
-	sought     map[string]bool // the names whose holders were looked up
-	ancestors  map[string][]uint16
-	imported   map[*File][]*Import
-	addresses  map[string]bm25.Address
-	empty      []bm25.Address
-	resolver   *imports.Resolver
-	namespaces map[string][]string
-	declared   map[Place]typed
-	// nesting counts the types that are being worked out, one for another.
-	nesting int
+	entries   map[string][]Entry
+	sought    map[string]bool // the names whose holders were looked up
+	ancestors map[string][]uint16
 }
 
 // Options set up a [Graph].
@@ -51,23 +33,16 @@ type Options struct {
 	Texts *live.Texts
 	Cache *Cache
 	// Prefix limits the graph to the files whose paths start with it.
-	Prefix  string
-	Workers int
+	Prefix string
 }
 
 // New returns the graph of a snapshot. Its long searches end early once ctx is done.
 func New(ctx context.Context, snapshot *live.Snapshot, o Options) *Graph {
-	g := &Graph{
-		Snapshot: snapshot, ctx: ctx, texts: o.Texts, cache: o.Cache, prefix: o.Prefix, workers: o.Workers,
-		sought: map[string]bool{}, entries: map[string][]Entry{}, ancestors: map[string][]uint16{}, imported: map[*File][]*Import{},
-		addresses: map[string]bm25.Address{}, declared: map[Place]typed{}, namespaces: map[string][]string{},
+	return &Graph{
+		Snapshot: snapshot, ctx: ctx, texts: o.Texts, cache: o.Cache, prefix: o.Prefix,
+		sought: map[string]bool{}, entries: map[string][]Entry{}, ancestors: map[string][]uint16{},
 	}
-	g.resolver = imports.NewResolver(tree{g})
-	return g
 }
-
-// Err returns the damage to the index that another goroutine has met, if any.
-func (g *Graph) Err() error { return g.err }
 
 func (g *Graph) inside(file *segment.File) bool { return strings.HasPrefix(file.Path, g.prefix) }
 
@@ -112,6 +87,13 @@ func (g *Graph) eachChunk(visit func(bm25.Address)) {
 	}
 }
 
+// Holders returns, by path, the files of code among which are all that hold a name.
+func (g *Graph) Holders(name string) []bm25.Address {
+	files := g.holders(name, nil)
+	slices.SortFunc(files, g.Compare)
+	return files
+}
+
 // sortNear puts files in the order in which they are worth reading: the project's own code first, and then those
 // nearest to a path.
 func (g *Graph) sortNear(files []bm25.Address, near string) {
@@ -138,6 +120,9 @@ func (g *Graph) sortNear(files []bm25.Address, near string) {
 	}
 }
 
+// SortFilesNear is sortNear for other packages.
+func (g *Graph) SortFilesNear(files []bm25.Address, near string) { g.sortNear(files, near) }
+
 // closeness is greatest for the same file, then for the same folder, and then grows with the folders in common.
 func closeness(a, b string) int {
 	if a == b {
@@ -145,100 +130,25 @@ func closeness(a, b string) int {
 	} else if sameFolder(a, b) {
 		return 1 << 15
 	}
-	return imports.SharedFolders(a, b)
+	return modules.SharedFolders(a, b)
 }
 
 func sameFolder(a, b string) bool {
 	return a[:strings.LastIndexByte(a, '/')+1] == b[:strings.LastIndexByte(b, '/')+1]
 }
 
-func sameStem(a, b string) bool { return path.Base(imports.Stem(a)) == path.Base(imports.Stem(b)) }
-
-// textTest tells, on any goroutine, whether a file is worth parsing.
-type textTest func(file *segment.File, text []byte) bool
-
-// batchBytes is how much text is read before a search may stop because it has enough for its page.
-const batchBytes = 4 << 20
-
-// inBatches parses the files that pass a test, if there is one, and hands them to visit a batch at a time
-// until it has enough. It returns how many files were not read. The batches do not depend on what is enough,
-// so that pages do not overlap.
-func (g *Graph) inBatches(files []bm25.Address, wanted textTest, visit func([]*File) (enough bool)) (unread int) {
-	for len(files) > 0 && g.ctx.Err() == nil {
-		count := 0
-		for size := 0; count < len(files) && size < batchBytes; count++ {
-			size += int(g.File(files[count]).Size)
-		}
-		batch := g.openAll(files[:count], wanted)
-		for _, at := range files[:count] {
-			g.addresses[g.File(at).Path] = at
-		}
-		if files = files[count:]; visit(batch) {
-			break
-		}
-	}
-	return len(files)
-}
-
-func (g *Graph) openAll(files []bm25.Address, wanted textTest) []*File {
-	opened := make([]*File, len(files))
-	var next atomic.Int64
-	work := func(texts *live.Texts) error {
-		return storage.Guard(func() error {
-			for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
-				opened[i] = g.open(texts, files[i], wanted)
-			}
-			return nil
-		})
-	}
-	var group errgroup.Group
-	helpers := make([]*live.Texts, max(0, min(g.workers, len(files))-1))
-	for i := range helpers {
-		helpers[i] = g.Texts()
-		group.Go(func() error { return work(helpers[i]) })
-	}
-	own := work(g.texts)
-	for _, err := range []error{own, group.Wait()} {
-		if err != nil {
-			g.err = err
-		}
-	}
-	for _, texts := range helpers {
-		g.texts.Stale = append(g.texts.Stale, texts.Stale...)
-	}
-	return slices.DeleteFunc(opened, func(f *File) bool { return f == nil })
-}
-
 // Open returns the file at an address with its definitions and references, or nil if it is changing.
 func (g *Graph) Open(at bm25.Address) *File {
-	g.addresses[g.File(at).Path] = at
-	return g.open(g.texts, at, nil)
-}
-
-func (g *Graph) open(texts *live.Texts, at bm25.Address, wanted textTest) *File {
 	indexed := g.File(at)
 	key := cacheKey{indexed.Path, indexed.Hash}
 	if f := g.cache.get(key); f != nil {
-		if wanted != nil && !wanted(indexed, f.Text) {
-			return nil
-		}
 		return f
 	}
-	text := texts.Whole(at)
-	if text == nil || wanted != nil && !wanted(indexed, text) {
+	text := g.texts.Whole(at)
+	if text == nil {
 		return nil
 	}
 	f := Parse(indexed.Path, text)
 	g.cache.put(key, f)
 	return f
-}
-
-// Address returns the indexed file that has a path.
-func (g *Graph) Address(file string) (bm25.Address, bool) {
-	if at, ok := g.addresses[file]; ok {
-		return at, true
-	}
-	tree{g}.Named(path.Base(file))
-	at, ok := g.addresses[file]
-	return at, ok
 }

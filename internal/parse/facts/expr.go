@@ -23,7 +23,7 @@ const (
 	Unknown       Op = iota
 	Builtin          // a value of the language's own type Name, such as a literal
 	Nothing          // null and its like, which have no members
-	Free             // Name, looked up from the definition N outwards; A is what it means if nothing defines it
+	Free             // Name, among the members of A and then from the definition N outwards; if nothing has it, B
 	Defined          // the definition N
 	Module           // what the import N leads to
 	Namespace        // the namespace Name

@@ -7,6 +7,7 @@
 package facts
 
 import (
+	"math/bits"
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
@@ -15,7 +16,7 @@ import (
 )
 
 // Version changes whenever the same text gives other facts, so that stored ones are made again.
-const Version = 1
+const Version = 2
 
 // Name is the hash of an identifier, of NameBits bits. Zero is no name.
 type Name uint64
@@ -39,6 +40,9 @@ func (n Name) Join(inner Name) Name {
 
 // Default is the name of what a module is when it is imported or called as a whole.
 var Default = Named("default")
+
+// Invoked is the name of the member that gives the signature of an object which can be called.
+var Invoked = Named("()")
 
 // File holds the facts of one file. It does not change once it is made, and may be shared.
 type File struct {
@@ -130,6 +134,13 @@ const AnyCount = 255
 
 // Labels is a set of argument labels, each a bit chosen by its hash.
 type Labels uint16
+
+// These sets stand in a Ref that has no labels, to say that it is the call of a macro which may share its name with a
+// function, or that it reads a function and cannot read a field.
+const MacroCall, HandedOver Labels = 1<<16 - 1, 1<<16 - 2
+
+// Count returns the least number of labels that give the set.
+func (l Labels) Count() int { return bits.OnesCount16(uint16(l)) }
 
 // LabelOf returns the set of one label.
 func LabelOf(name Name) Labels { return 1 << (name % 16) }

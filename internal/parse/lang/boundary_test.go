@@ -20,7 +20,7 @@ var mayNameLanguages = []string{
 	"internal/files/secret",               // has its own table of how settings files quote a value
 	"internal/parse/native",               // pins the grammars, and compares with other parsers
 	"internal/parse/document/notebook.go", // Jupyter's format has its own names for the languages of cells
-	"internal/navigate/graph",             // guesses scopes and types from the text
+	"internal/navigate/graph",             // ranks the definitions that a qualified name may mean
 	"internal/navigate/modules",           // has the rules of each package manager
 	"bench", "cmd/release",                // run the Go tools
 }

@@ -11,8 +11,8 @@ import (
 
 var _ = register(&Language{
 	Name: "c", label: "c", labelled: "c h", ambiguous: "h", sniff: headerLanguage,
-	Modules:      includedHeaders,
-	rules:        cRules,
+	Modules: includedHeaders,
+	rules:   cRules, resolution: cResolution,
 	CallBrackets: "(<", features: GlobalNames | ImplicitReceiver,
 	testPrefixed: "c h",
 	forms:        cForms,
@@ -37,6 +37,7 @@ func cRules() syntax.Rules {
 			{Nodes: "call_expression", Relation: symbol.Call, Name: ".function"},
 			{Nodes: "type_identifier", Relation: symbol.TypeUse},
 		},
+		Facts: cFacts(),
 		Wrapped: map[string]syntax.Path{
 			"init_declarator pointer_declarator array_declarator function_declarator": ".declarator",
 			"parenthesized_declarator": "*",

@@ -15,7 +15,7 @@ var _ = register(&Language{
 	Name: "cpp", label: "cpp", labelled: "cpp cc cxx hpp",
 	Modules:    includedHeaders,
 	extensions: "hh hxx c++ h++ ipp tpp inl ixx cppm cu cuh ino", aliases: "c++ cplusplus",
-	rules: cppRules, scanner: scanners.CPP,
+	rules: cppRules, resolution: cppResolution, scanner: scanners.CPP,
 	Family: "c", CallBrackets: "(<", features: GlobalNames | ImplicitReceiver,
 	testPrefixed: "cc cpp cxx", generated: ".pb.cc .pb.h", testLine: `TEST(?:_[FP]|_CASE)?\(`,
 	forms: cForms,
@@ -49,6 +49,7 @@ func cppRules() syntax.Rules {
 	l.Marks = map[string]syntax.Flags{"deprecated": syntax.Deprecated}
 	l.Yields = "co_yield_statement"
 	l.Transparent += " namespace_definition"
+	l.Facts = cppFacts()
 	l.Adjust, l.AccessLabel = adjustCPP, lastAccessLabel
 	return l
 }

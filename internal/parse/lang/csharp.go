@@ -11,7 +11,7 @@ import (
 var CSharp = register(&Language{
 	Name: "csharp", label: "csharp", labelled: "cs", extensions: "csx", aliases: "c# dotnet",
 	Modules: Modules{Scheme: Namespaces},
-	rules:   csharpRules, scanner: scanners.CSharp,
+	rules:   csharpRules, resolution: csharpResolution, scanner: scanners.CSharp,
 	Separator: ".", features: ImplicitReceiver | FolderPackages | ImportsItems | RootNamespace,
 	generated: ".g.cs .designer.cs", testLine: `\[(?:Test|TestMethod|TestCase|Fact|Theory)\b`,
 	forms: func() []lex.Form {
@@ -70,6 +70,7 @@ func csharpRules() syntax.Rules {
 			"variable_declarator member_binding_expression": ".name", "generic_name": "^*",
 			"nullable_type array_type pointer_type ref_type primary_constructor_base_type": ".type",
 		},
+		Facts: csharpFacts(),
 		Qualified: map[string]syntax.Path{
 			"member_access_expression qualified_name alias_qualified_name": ".name", "conditional_access_expression": "*",
 		},

@@ -13,8 +13,8 @@ import (
 
 var _ = register(&Language{
 	Name: "go", extensions: "go", aliases: "golang",
-	Modules:      Modules{Scheme: GoModules},
-	rules:        goRules,
+	Modules: Modules{Scheme: GoModules},
+	rules:   goRules, resolution: goResolution,
 	CallBrackets: "([", features: FolderPackages | ImplicitInterfaces,
 	generated: "go.sum .pb.go", testLine: `func Test[A-Z_]`,
 	forms: func() []lex.Form { return lex.Slashes(lex.RawQuote("`", "`"), lex.Character()) },
@@ -39,11 +39,13 @@ func goRules() syntax.Rules {
 		References: []syntax.Use{
 			{Nodes: "import_spec", Relation: symbol.Import, Name: ".path"},
 			{Nodes: "call_expression", Relation: symbol.Call, Name: ".function"},
+			{Nodes: "type_conversion_expression", Relation: symbol.Call, Name: "^generic_type"}, // or the call f[T](x)
 			{Nodes: "composite_literal", Relation: symbol.Call, Name: ".type"},
 			{Nodes: "field_declaration", Relation: symbol.Base, Name: ".type", Only: syntax.Condition{Unless: ".name"}},
 			{Nodes: "interface_type", Relation: symbol.Base, Name: "type_elem/^*"},
 			{Nodes: "qualified_type type_identifier", Relation: symbol.TypeUse},
 		},
+		Facts: goFacts(),
 		Wrapped: map[string]syntax.Path{
 			"pointer_type parenthesized_type": "*", "generic_type": ".type", "index_expression": ".operand",
 		},

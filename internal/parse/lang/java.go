@@ -9,7 +9,7 @@ import (
 var _ = register(&Language{
 	Name: "java", extensions: "java",
 	Modules: jvmPackages,
-	rules:   javaRules, forms: textBlockForms,
+	rules:   javaRules, resolution: javaResolution, forms: textBlockForms,
 	Separator: ".", features: ImplicitReceiver | FolderPackages | ImportsItems,
 	testLine: `@(?:Parameterized)?Test\b`,
 })
@@ -37,6 +37,7 @@ func javaRules() syntax.Rules {
 			{Nodes: "annotation marker_annotation", Relation: symbol.TypeUse, Name: ".name"},
 			{Nodes: "scoped_type_identifier type_identifier", Relation: symbol.TypeUse, Capitalized: true},
 		},
+		Facts:   javaFacts(),
 		Wrapped: map[string]syntax.Path{"variable_declarator": ".name", "generic_type": "^*"},
 		Qualified: map[string]syntax.Path{
 			"method_invocation scoped_identifier": ".name", "scoped_type_identifier method_reference": "*",

@@ -13,7 +13,7 @@ var _ = register(&Language{
 	Name: "javascript", label: "javascript", labelled: "js jsx", extensions: "mjs cjs",
 	Modules:      nodeModules,
 	interpreters: "node nodejs bun", aliases: "node",
-	rules: javascriptRules, scanner: scanners.JavaScript, forms: scriptForms,
+	rules: javascriptRules, resolution: ecmaResolution, scanner: scanners.JavaScript, forms: scriptForms,
 	indexFiles: "index",
 	generated:  ".min.js npm-shrinkwrap.json", testLine: `(?:Deno\.|QUnit\.)?` + describeCall,
 })
@@ -43,7 +43,7 @@ func ecmaRules() syntax.Rules {
 				Nodes: "call_expression", Relation: symbol.Import, Name: ".arguments/string",
 				Only: syntax.Condition{When: ".function", Is: "require import"},
 			},
-			{Nodes: "call_expression", Relation: symbol.Call, Name: ".function"},
+			{Nodes: "call_expression", Relation: symbol.Call, Name: "await_expression/^*|.function"},
 			{Nodes: "new_expression", Relation: symbol.Call, Name: ".constructor"},
 			{Nodes: "decorator", Relation: symbol.Call, Name: "identifier|member_expression"},
 		},
@@ -69,6 +69,7 @@ var jsxUse = syntax.Use{
 
 func javascriptRules() syntax.Rules {
 	l := ecmaRules()
+	l.Facts = javascriptFacts()
 	l.Definitions = append(l.Definitions,
 		syntax.Rule{Nodes: "field_definition", Kind: symbol.Field, Name: ".property", Refine: readField})
 	l.References = append(l.References, jsxUse, syntax.Use{Nodes: "class_heritage", Relation: symbol.Base, Name: "^*"})

@@ -11,7 +11,7 @@ import (
 var _ = register(&Language{
 	Name: "kotlin", extensions: "kt kts", interpreters: "kotlin",
 	Modules: jvmPackages,
-	rules:   kotlinRules, scanner: scanners.Kotlin, forms: templateForms,
+	rules:   kotlinRules, resolution: kotlinResolution, scanner: scanners.Kotlin, forms: templateForms,
 	Family: "java", Separator: ".", features: ImplicitReceiver | FolderPackages | ImportsItems,
 })
 
@@ -46,6 +46,7 @@ func kotlinRules() syntax.Rules {
 			{Nodes: "user_type", Relation: symbol.TypeUse},
 		},
 		Wrapped:    map[string]syntax.Path{"nullable_type": "user_type"},
+		Facts:      kotlinFacts(),
 		Qualified:  map[string]syntax.Path{"navigation_expression user_type": "identifier"},
 		Names:      "identifier",
 		Closures:   "lambda_literal anonymous_function anonymous_initializer getter setter",

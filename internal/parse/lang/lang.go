@@ -54,6 +54,8 @@ type Language struct {
 
 	// Imports and scoping.
 
+	// resolution says how names are found across files. By default it is that of the family.
+	resolution func() Resolution
 	// Family is shared by the languages that can call each other. By default it is the name.
 	Family string
 	// Modules says how an import leads to files.
@@ -76,6 +78,9 @@ type Language struct {
 	testLine string
 	// generated lists how the names of generated files end.
 	generated string
+
+	libraryOnce sync.Once
+	library     *Library
 
 	lexerOnce sync.Once
 	lexer     *lex.Lexer

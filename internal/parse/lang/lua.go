@@ -15,7 +15,7 @@ var Lua = register(&Language{
 	Name: "lua", extensions: "lua rockspec", files: ".luacheckrc", interpreters: "lua luajit",
 	Modules:  Modules{Suffixes: ".lua /init.lua", Roots: "lua src lib"},
 	labelled: "lua.txt lua.bytes",
-	rules:    luaRules, scanner: scanners.Lua,
+	rules:    luaRules, resolution: luaResolution, scanner: scanners.Lua,
 	Separator: ".", indexFiles: "init", features: GlobalNames,
 	testPrefixed: "lua",
 	forms: func() []lex.Form {
@@ -56,6 +56,7 @@ func luaRules() syntax.Rules {
 			},
 			{Nodes: "function_call", Relation: symbol.Call, Name: ".name"},
 		},
+		Facts: luaFacts(),
 		Qualified: map[string]syntax.Path{
 			"dot_index_expression": ".field", "method_index_expression": ".method", "bracket_index_expression": "string",
 		},

@@ -10,7 +10,7 @@ import (
 var _ = register(&Language{
 	Name: "php", extensions: "php phtml", interpreters: "php",
 	Modules: Modules{Scheme: Composer, Beside: true},
-	rules:   phpRules, scanner: scanners.PHP,
+	rules:   phpRules, resolution: phpResolution, scanner: scanners.PHP,
 	Separator: `\`, features: GlobalNames | RootNamespace,
 	testLine: `(?:public )?function test[A-Z_]\w*\(\)`,
 	forms: func() []lex.Form {
@@ -61,6 +61,7 @@ func phpRules() syntax.Rules {
 			{Nodes: "named_type attribute class_constant_access_expression", Relation: symbol.TypeUse, Name: "^*"},
 		},
 		Wrapped: map[string]syntax.Path{"const_element variable_name": "^*", "property_element": ".name"},
+		Facts:   phpFacts(),
 		Qualified: map[string]syntax.Path{
 			"qualified_name": "name",
 			"member_call_expression nullsafe_member_call_expression scoped_call_expression": ".name",

@@ -13,7 +13,7 @@ var _ = register(&Language{
 	Name: "python", label: "python", labelled: "py", extensions: "pyi pyw", files: "sconstruct sconscript",
 	Modules:      Modules{Scheme: PythonPath},
 	interpreters: "python pypy uv", aliases: "python3",
-	rules: pythonRules, scanner: scanners.Python, forms: pythonForms,
+	rules: pythonRules, resolution: pythonResolution, scanner: scanners.Python, forms: pythonForms,
 	Separator: ".", indexFiles: "__init__",
 	testPrefixed: "py", testFiles: "conftest", generated: "_pb2.py", testLine: `(?:async )?def test_`,
 	encoding: codingLine,
@@ -42,6 +42,7 @@ func pythonRules() syntax.Rules {
 			{Nodes: "class_definition", Relation: symbol.Base, Name: ".superclasses/*"},
 			{Nodes: "type", Relation: symbol.TypeUse, Name: "binary_operator/*|^*"},
 		},
+		Facts: pythonFacts(),
 		Wrapped: map[string]syntax.Path{
 			"subscript": ".value", "type generic_type": "^*", "aliased_import": ".name",
 		},

@@ -13,7 +13,7 @@ var _ = register(&Language{
 	Modules:      Modules{Suffixes: ".rb", Roots: "lib app test spec"},
 	files:        "rakefile gemfile guardfile podfile vagrantfile brewfile fastfile capfile .irbrc",
 	interpreters: "ruby jruby",
-	rules:        rubyRules, scanner: scanners.Ruby,
+	rules:        rubyRules, resolution: rubyResolution, scanner: scanners.Ruby,
 	features:     ImplicitReceiver | BareCalls | GlobalNames,
 	testPrefixed: "rb", testLine: `RSpec\.describe|(?:RSpec\.)?` + describeCall, encoding: codingLine,
 	forms: func() []lex.Form {
@@ -57,6 +57,7 @@ func rubyRules() syntax.Rules {
 			{Nodes: "superclass", Relation: symbol.Base, Name: "^*"},
 			{Nodes: "scope_resolution constant", Relation: symbol.TypeUse},
 		},
+		Facts:        rubyFacts(),
 		Qualified:    map[string]syntax.Path{"scope_resolution": ".name", "call": ".method"},
 		Names:        "setter operator string",
 		Builtins:     "self",

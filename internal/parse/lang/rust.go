@@ -13,7 +13,7 @@ import (
 var _ = register(&Language{
 	Name: "rust", label: "rust", labelled: "rs",
 	Modules: Modules{Scheme: Cargo},
-	rules:   rustRules, scanner: scanners.Rust,
+	rules:   rustRules, resolution: rustResolution, scanner: scanners.Rust,
 	Separator: "::", indexFiles: "mod lib main", features: ImportsItems,
 	testLine: `#\[(?:\w+::)?test\b`,
 	forms: func() []lex.Form {
@@ -59,6 +59,7 @@ func rustRules() syntax.Rules {
 			{Nodes: "scoped_identifier", Relation: symbol.TypeUse, Name: ".path", Capitalized: true},
 			{Nodes: "scoped_type_identifier type_identifier", Relation: symbol.TypeUse},
 		},
+		Facts: rustFacts(),
 		Wrapped: map[string]syntax.Path{
 			"generic_type generic_type_with_turbofish reference_type pointer_type": ".type",
 			"generic_function": ".function", "dynamic_type": ".trait", "array_type": ".element",

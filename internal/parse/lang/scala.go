@@ -9,7 +9,7 @@ import (
 var _ = register(&Language{
 	Name: "scala", extensions: "scala sbt sc", interpreters: "scala",
 	Modules: jvmPackages,
-	rules:   scalaRules, scanner: scanners.Scala, forms: templateForms,
+	rules:   scalaRules, resolution: scalaResolution, scanner: scanners.Scala, forms: templateForms,
 	Family: "java", Separator: ".", features: ImplicitReceiver | FolderPackages | ImportsItems,
 	testLine: `(?:\w+ )*(?:class|object) \w+.*(?:extends|:) *[\w.]*(?:Spec|Suite|Specification|TestCase)\b`,
 })
@@ -40,6 +40,7 @@ func scalaRules() syntax.Rules {
 			{Nodes: "stable_type_identifier type_identifier", Relation: symbol.TypeUse},
 		},
 		Wrapped:    map[string]syntax.Path{"generic_type": ".type", "generic_function": ".function"},
+		Facts:      scalaFacts(),
 		Qualified:  map[string]syntax.Path{"field_expression": ".field", "stable_type_identifier": "type_identifier"},
 		Names:      "package_identifier identifier operator_identifier",
 		Closures:   "block indented_block lambda_expression case_clause",

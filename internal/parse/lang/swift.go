@@ -9,7 +9,7 @@ import (
 var _ = register(&Language{
 	Name: "swift", extensions: "swift", interpreters: "swift",
 	Modules: Modules{Scheme: SwiftTargets},
-	rules:   swiftRules, scanner: scanners.Swift, forms: textBlockForms,
+	rules:   swiftRules, resolution: swiftResolution, scanner: scanners.Swift, forms: textBlockForms,
 	Separator: ".", features: ImplicitReceiver | FolderPackages | ImportsItems | GlobalNames,
 	testLine: `(?:public )?func test[A-Z_]\w*\(\)`,
 })
@@ -47,6 +47,7 @@ func swiftRules() syntax.Rules {
 		Wrapped: map[string]syntax.Path{
 			"pattern": ".bound_identifier", "navigation_suffix": ".suffix", "prefix_expression": ".target",
 		},
+		Facts:      swiftFacts(),
 		Qualified:  map[string]syntax.Path{"navigation_expression": ".suffix", "user_type": "type_identifier"},
 		Names:      "simple_identifier type_identifier custom_operator",
 		Builtins:   "Self",

@@ -13,19 +13,20 @@ import (
 var _ = register(&Language{
 	Name: "typescript", label: "typescript", labelled: "ts", extensions: "mts cts", interpreters: "deno ts-node tsx",
 	Modules: nodeModules,
-	rules:   typescriptRules, scanner: scanners.TypeScript, forms: scriptForms,
+	rules:   typescriptRules, resolution: typescriptResolution, scanner: scanners.TypeScript, forms: scriptForms,
 	Family: "javascript", indexFiles: "index",
 })
 
 var _ = register(&Language{
 	Name: "tsx", extensions: "tsx", partOf: "typescript",
 	Modules: nodeModules,
-	rules:   tsxRules, scanner: scanners.TypeScript, forms: scriptForms,
+	rules:   tsxRules, resolution: typescriptResolution, scanner: scanners.TypeScript, forms: scriptForms,
 	Family: "javascript", indexFiles: "index",
 })
 
 func typescriptRules() syntax.Rules {
 	l := ecmaRules()
+	l.Facts = typescriptFacts()
 	l.Definitions = append(l.Definitions,
 		syntax.Rule{Nodes: "abstract_class_declaration", Kind: symbol.Class},
 		syntax.Rule{Nodes: "interface_declaration", Kind: symbol.Interface},

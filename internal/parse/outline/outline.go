@@ -26,8 +26,8 @@ type Options struct {
 	ChunkBytes int
 	// References asks for the uses of components in a template.
 	References bool
-	// Embedded, if set, returns the table of a script, style sheet or cell, valid until its next call.
-	Embedded func(language string, text []byte) *symbol.Table
+	// Embedded, if set, returns the table of a script, style sheet or cell at an offset, valid until its next call.
+	Embedded func(language string, text []byte, offset uint32) *symbol.Table
 }
 
 // A Reader is one way to find definitions: by a language's line patterns, by headings, or by keys.

@@ -81,7 +81,7 @@ func (b *sectionBuilder) parent() int32 {
 func (b *sectionBuilder) embed(language string, part symbol.Span) {
 	text := b.text[part.Start:chars.TrimSpace(b.text, int(part.Start), int(part.End))]
 	if language != "" && len(text) > 0 && b.Embedded != nil {
-		b.table.Include(b.Embedded(language, text), part.Start, b.parent())
+		b.table.Include(b.Embedded(language, text, part.Start), part.Start, b.parent())
 	}
 }
 

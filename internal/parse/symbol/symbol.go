@@ -99,3 +99,13 @@ func (t *Table) Include(part *Table, offset uint32, parent int32) {
 		t.References = append(t.References, r)
 	}
 }
+
+// LastPart returns the end of a definition's name that has several parts, such as the Repo of MyApp.Repo.
+func LastPart(name []byte) []byte {
+	for i := len(name) - 2; i >= 0; i-- {
+		if c := name[i]; c == '.' || c == ':' || c == '\\' {
+			return name[i+1:]
+		}
+	}
+	return name
+}

@@ -51,6 +51,9 @@ type Collector struct {
 	findings
 	withReferences bool
 	pass           uint32
+	// recording says that the recorder has a draft, and that references are wanted.
+	recording bool
+	recorder  Recorder
 
 	// Source is the text of the tree being walked.
 	Source []byte
@@ -67,6 +70,9 @@ type Collector struct {
 
 func (c *Collector) reset(p *Program, withReferences bool) {
 	c.Program, c.withReferences, c.pass = p, withReferences, 0
+	if c.recording = withReferences && c.recorder.Draft != nil; c.recording {
+		c.recorder.Draft.Rewind(c.recorder.start)
+	}
 	c.candidates, c.refs = c.candidates[:0], c.refs[:0]
 	c.attributes, c.exports = c.attributes[:0], c.exports[:0]
 	c.quoted, c.misread = c.quoted[:0], c.misread[:0]
@@ -80,6 +86,9 @@ func (c *Collector) collect(tree *treesitter.Tree, source []byte) {
 	wanted := c.forDefinitions
 	if c.withReferences {
 		wanted = c.forReferences
+	}
+	if c.recording {
+		wanted = c.recorder.begin(c, tree)
 	}
 	for n := range tree.Select(wanted) {
 		for start := n.StartByte(); c.scope().end <= start; {
@@ -103,7 +112,7 @@ func (c *Collector) visit(n node, r *role) {
 	if r.yields && here.definition != symbol.NoParent {
 		c.candidates[here.definition].Flags |= Generator
 	}
-	place, depth := here.place, len(c.scopes)
+	place, depth, known := here.place, len(c.scopes), len(c.candidates)
 	for i := range r.rules {
 		if rule := &r.rules[i]; (rule.In == 0 || rule.In&place != 0) && c.holds(&rule.guard, n) {
 			c.define(n, rule)
@@ -113,6 +122,9 @@ func (c *Collector) visit(n node, r *role) {
 	if r.closure && len(c.scopes) == depth {
 		c.scopes = append(c.scopes, scope{end: n.EndByte(), place: Local, definition: symbol.NoParent})
 	}
+	if c.recording {
+		c.recorder.visit(n, r, c.candidates[known:])
+	}
 	if c.withReferences {
 		for i := range r.uses {
 			if u := &r.uses[i]; c.holds(&u.guard, n) {
@@ -120,6 +132,9 @@ func (c *Collector) visit(n node, r *role) {
 				break
 			}
 		}
+	}
+	if c.recording && (r.read || r.minorRead) {
+		c.recorder.read(n, r)
 	}
 }
 
@@ -254,7 +269,7 @@ func (c *Collector) refer(n node, u *compiledUse) {
 	c.matches = u.names.appendMatches(c.matches[:0], n)
 	if last := len(c.matches) - 1; u.Joined && last >= 0 {
 		name := span{Start: c.matches[0].StartByte(), End: c.matches[last].EndByte()}
-		c.refs = append(c.refs, symbol.Reference{Name: name, Relation: u.Relation})
+		c.addReference(n, n, symbol.Reference{Name: name, Relation: u.Relation})
 		return
 	}
 	for i := range len(c.matches) {
@@ -269,7 +284,14 @@ func (c *Collector) refer(n node, u *compiledUse) {
 		} else if ref.Name, ref.Qualifier = c.Resolve(match); !c.isWorthReferring(ref.Name.Of(c.Source), u) {
 			continue
 		}
-		c.refs = append(c.refs, ref)
+		c.addReference(n, match, ref)
+	}
+}
+
+// addReference adds a reference that was found in n, and whose name the node match holds.
+func (c *Collector) addReference(n, match node, ref symbol.Reference) {
+	if c.refs = append(c.refs, ref); c.recording {
+		c.recorder.use(n, match, ref)
 	}
 }
 

@@ -3,6 +3,7 @@ package syntax
 import (
 	"strings"
 
+	"sindexer/internal/parse/facts/draft"
 	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/treesitter"
 )
@@ -18,6 +19,10 @@ type Program struct {
 	// roles is indexed by symbol, as are the sets of nodes that a walk visits.
 	roles                                     []role
 	forDefinitions, forReferences, forStrings []bool
+	forFacts, forAllFacts                     []bool
+
+	scoping draft.Scoping
+	label   selector
 
 	fields                       map[string]treesitter.FieldID
 	genericsPath                 selector
@@ -33,6 +38,7 @@ type role struct {
 	uses  []compiledUse
 	// inner is the way to the name that the node holds.
 	inner selector
+	factRole
 
 	qualifies, isName, wraps, closure, decorator, yields, transparent, comment bool
 }
@@ -100,6 +106,7 @@ func Compile(table Rules, grammar *treesitter.Language, lexer *lex.Lexer) *Progr
 		p.forDefinitions = append(p.forDefinitions, defines)
 		p.forReferences = append(p.forReferences, defines || len(r.uses) > 0)
 	}
+	p.compileFacts()
 	return p
 }
 
@@ -150,10 +157,10 @@ func (p *Program) compileCondition(c Condition) guard {
 	return guard{when: p.compilePath(c.When), unless: p.compilePath(c.Unless), is: newWordSet(c.Is), test: c.Test}
 }
 
-// each applies set to the role of every node type in a list.
+// each applies set to the role of every node type, or token in single quotes, in a list.
 func (p *Program) each(nodes string, set func(*role)) {
 	for name := range strings.FieldsSeq(nodes) {
-		if id, ok := p.grammar.Symbol(name, true); ok {
+		if id, ok := p.grammar.Symbol(strings.Trim(name, "'"), name[0] != '\''); ok {
 			set(&p.roles[id])
 		} else {
 			p.unknown = append(p.unknown, name)
@@ -172,7 +179,8 @@ func (p *Program) TypeOf(n node) string {
 }
 
 // hookFields lists the fields that hooks ask for by name.
-const hookFields = "arguments body declarator default_value function method name object operator parameters right type value"
+const hookFields = "alias alternative argument arguments body consequence declarator default_value function key left list method name object operator " +
+	"parameters path pattern right scope source type value"
 
 // Field returns the first child of n in the named field, or the zero node.
 func (p *Program) Field(n treesitter.Node, name string) treesitter.Node {

@@ -43,6 +43,6 @@ func (c *Collector) NoteExport(name symbol.Span) { c.exports = append(c.exports,
 // NoteReference records a reference that no Use describes, if references are wanted.
 func (c *Collector) NoteReference(ref symbol.Reference) {
 	if c.withReferences {
-		c.refs = append(c.refs, ref)
+		c.addReference(node{}, node{}, ref)
 	}
 }

@@ -23,6 +23,7 @@ const (
 	inField stepTest = iota
 	ofType
 	anyNamed
+	toParent
 )
 
 // compilePathOrField compiles source or, if that is empty, the path to a field that not every grammar has.
@@ -56,6 +57,9 @@ func (p *Program) compilePath(source Path) selector {
 func (p *Program) compileStep(word string) step {
 	word, onlyFirst := strings.CutPrefix(word, "^")
 	s, known := step{test: ofType, onlyFirst: onlyFirst}, true
+	if word == ".." {
+		return step{test: toParent}
+	}
 	switch word[0] {
 	case '*':
 		s.test, s.program = anyNamed, p
@@ -92,6 +96,9 @@ func follow(matches []node, n node, steps []step) []node {
 		return append(matches, n)
 	}
 	s := &steps[0]
+	if s.test == toParent {
+		return follow(matches, n.Parent(), steps[1:])
+	}
 	if s.onlyFirst && s.test == inField {
 		if child := n.ChildByField(s.field); !child.IsZero() {
 			return follow(matches, child, steps[1:])

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"sindexer/internal/parse/chars"
+	"sindexer/internal/parse/facts/draft"
 	"sindexer/internal/parse/symbol"
 	"sindexer/internal/parse/treesitter"
 )
@@ -62,10 +63,17 @@ type outcome struct {
 }
 
 // A mark is the length of each list of findings at some time.
-type mark struct{ candidates, refs, attributes, exports, quoted int }
+type mark struct {
+	candidates, refs, attributes, exports, quoted int
+	draft                                         draft.Mark
+}
 
-func (f *findings) mark() mark {
-	return mark{len(f.candidates), len(f.refs), len(f.attributes), len(f.exports), len(f.quoted)}
+func (c *Collector) mark() mark {
+	m := mark{candidates: len(c.candidates), refs: len(c.refs), attributes: len(c.attributes), exports: len(c.exports), quoted: len(c.quoted)}
+	if c.recording {
+		m.draft = c.recorder.Draft.Mark()
+	}
+	return m
 }
 
 // run adds to what found has collected from the tree of text. The tree is not valid afterwards. Every further tree is
@@ -210,11 +218,14 @@ func (r *repairer) parse(part span) (clean, parsed bool) {
 	if tree.HasError() {
 		r.budget -= cost // recovery makes a parse slower
 	}
-	r.found.collect(tree, r.piece.text)
 	if part.Empty() && len(r.around) > 0 {
 		innermost := r.around[len(r.around)-1]
 		part = span{Start: innermost.header.Start, End: innermost.footer.End}
 	}
+	if r.found.recording {
+		r.found.recorder.Draft.SetSource(r.piece.text, r.piece.locate, part)
+	}
+	r.found.collect(tree, r.piece.text)
 	r.piece.relocate(r.text, &r.found.findings, before, part)
 	return !tree.HasError() && len(r.found.misread) == 0, true
 }
@@ -239,6 +250,9 @@ func (r *repairer) supersede() {
 		if ref := &r.found.refs[i]; ref.Relation != symbol.Import && i < r.outcomeAt(ref.Name.Start).before.refs {
 			ref.Name = span{}
 		}
+	}
+	if recorder := &r.found.recorder; r.found.recording {
+		recorder.Draft.Supersede(recorder.start, func(at uint32) draft.Mark { return r.outcomeAt(at).before.draft })
 	}
 	for i, code := range r.found.quoted { // An unclosed macro call must not run past its block.
 		if o := r.outcomeAt(code.Start); i < o.before.quoted {

@@ -7,6 +7,8 @@ type Rules struct {
 	// Of the rules for a node type, the first that applies wins.
 	Definitions []Rule
 	References  []Use
+	// Facts say what the names in references mean.
+	Facts FactRules
 
 	// Wrapped leads from a node that holds a name towards that name, as from List<T> to List.
 	Wrapped map[string]Path
@@ -62,7 +64,7 @@ type Rules struct {
 }
 
 // A Path selects descendants of a node. Steps are joined by "/" and alternatives, of which the first to match wins,
-// by "|". A step is ".field", a node type, a 'token' in single quotes, or "*" for any named child; after a "^" it
+// by "|". A step is ".field", a node type, a 'token' in single quotes, "*" for any named child, or ".." for the parent; after a "^" it
 // takes only its first match. The empty path and "." are the node itself.
 type Path string
 

@@ -4,12 +4,14 @@
 // four phases:
 //
 //  1. blank, unless references are wanted, overwrites the function bodies and data that define nothing.
-//  2. collect walks the tree once and notes a candidate wherever a rule applies.
+//  2. collect walks the tree once and notes a candidate wherever a rule applies. If facts are wanted, a Recorder
+//     goes along and writes them to a draft.
 //  3. repair, if the tree has errors, cuts the damaged parts into blocks by their indentation and parses each alone.
 //  4. link puts the candidates in order, nests them, and reads their comments and modifiers from the text.
 package syntax
 
 import (
+	"sindexer/internal/parse/facts/draft"
 	"sindexer/internal/parse/symbol"
 	"sindexer/internal/parse/treesitter"
 )
@@ -22,6 +24,9 @@ type (
 // Extractor finds definitions and references. The zero value is ready for use. It keeps its buffers from file to
 // file, so each goroutine needs its own.
 type Extractor struct {
+	// Draft, if set, gets the facts of each text whose references are wanted, beside what it holds already.
+	Draft *draft.Draft
+
 	blanker   blanker
 	parser    treesitter.Parser
 	collector Collector
@@ -34,10 +39,16 @@ type Extractor struct {
 // only if the parser gives up.
 func (e *Extractor) Extract(p *Program, text []byte, references bool, into *symbol.Table) error {
 	into.Reset()
+	if e.collector.recorder.Draft = e.Draft; e.Draft != nil {
+		e.collector.recorder.start = e.Draft.Mark()
+	}
 	if err := e.findAll(p, text, references); err != nil {
 		return err
 	}
 	e.linker.link(p, text, &e.collector.findings, into)
+	if references && e.Draft != nil && p.Facts.Macros {
+		e.Draft.AddUnparsedCalls(text, p.lexer, e.collector.recorder.start)
+	}
 	return nil
 }
 

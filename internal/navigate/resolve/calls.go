@@ -1,0 +1,233 @@
+package resolve
+
+import (
+	"slices"
+
+	"sindexer/internal/parse/facts"
+	"sindexer/internal/parse/lang"
+	"sindexer/internal/parse/symbol"
+)
+
+// arguments are the first ones of a call, which are evaluated only if the result depends on them.
+type arguments struct {
+	r    *Resolver
+	file FileID
+	list facts.ExprID
+}
+
+func (a *arguments) at(position int) value {
+	if a.list != 0 {
+		for item := range a.r.facts(a.file).Items(a.list) {
+			if position--; position < 0 {
+				return a.r.valueOf(a.file, item)
+			}
+		}
+	}
+	return unknownValue
+}
+
+var callOperators = [...]facts.Name{facts.Invoked, facts.Named("__call__"), facts.Named("operator()"), facts.Default}
+
+// call returns the result of calling a value.
+func (r *Resolver) call(callee value, args *arguments, depth int) value {
+	if depth >= deepest {
+		return unknownValue
+	}
+	return r.contents(callee).each(func(a *atom) value {
+		switch a.kind {
+		case definition:
+			return r.callDefinition(a, args, depth)
+		case function:
+			return r.callFunction(a, args)
+		case outside:
+			return r.callOutside(a, args)
+		case libraryMember:
+			return r.callLibraryMember(a, args, depth)
+		case parameter:
+			return r.call(r.valueOf(a.def.File, a.expr), args, depth+1)
+		case instance, object, module:
+			for _, name := range callOperators {
+				if operator := r.find(a, asking(wantCallee).named(name), r.rulesOf(a, args), 0); len(operator) > 0 {
+					return r.call(operator, args, depth+1)
+				}
+			}
+			if a.kind == instance && r.Definition(a.def).Kind == symbol.Type {
+				return r.call(r.basesOf(a), args, depth+1)
+			} else if a.kind == instance && r.Definition(a.def).Kind.IsData() {
+				return nil
+			}
+		case library, foreign:
+			return foreignValue
+		}
+		return unknownValue
+	}).orUnknown()
+}
+
+func (r *Resolver) rulesOf(a *atom, args *arguments) *lang.Library {
+	if a.kind == module {
+		return r.library(args.file)
+	}
+	return r.library(a.def.File)
+}
+
+func (r *Resolver) callDefinition(a *atom, args *arguments, depth int) value {
+	x := r.Definition(a.def)
+	parent, hasParent := r.parent(a.def)
+	switch {
+	case hasParent && (x.Kind == symbol.EnumMember || x.Kind == symbol.Constructor):
+		return value{{kind: instance, def: parent}}
+	case x.Kind.IsType():
+		return r.instanceOfDefinition(a, nil, r.library(a.def.File), depth+1)
+	case x.Kind.IsCallable() && r.facts(a.def.File).Expr(x.Type).Op == facts.Function:
+		return r.callFunction(&atom{def: a.def, expr: x.Type, env: a.env}, args)
+	}
+	return unknownValue
+}
+
+func (r *Resolver) callFunction(f *atom, args *arguments) value {
+	signature := r.facts(f.def.File).Expr(f.expr)
+	result, e := r.valueOf(f.def.File, signature.A), f.env
+	if args.list != 0 && hasParameter(result, 0) {
+		for i, declared := range r.valuesOf(f.def.File, signature.B) {
+			if hasParameter(declared, 0) {
+				e = r.unify(declared, args.at(i), e, 0)
+			}
+		}
+	}
+	return e.apply(result)
+}
+
+func hasParameter(v value, depth int) bool {
+	return depth < deepest && slices.ContainsFunc(v, func(a atom) bool {
+		return a.kind == parameter || a.kind == function ||
+			slices.ContainsFunc(a.args, func(arg value) bool { return hasParameter(arg, depth+1) })
+	})
+}
+
+// unify adds to e the values that the type parameters in a declared type must have for it to fit an actual value.
+func (r *Resolver) unify(declared, actual value, e *env, depth int) *env {
+	if depth > 2 || !actual.isKnown() {
+		return e
+	}
+	for i := range declared {
+		d := &declared[i]
+		if d.kind == parameter && !e.find(d.def, d.name).isKnown() {
+			e = e.with(d.def, d.name, actual.changed(func(a *atom) { a.self = false }))
+		}
+		for j := range actual {
+			switch a := &actual[j]; {
+			case d.kind == function && (a.kind == function || a.kind == definition):
+				e = r.unify(r.valueOf(d.def.File, r.facts(d.def.File).Expr(d.expr).A), r.call(value{*a}, &arguments{r: r, file: d.def.File}, deepest-2), e, depth+1)
+			case d.kind == a.kind && d.def == a.def, d.kind == sequence && a.kind == library, d.kind == library && a.kind == sequence:
+				for k, arg := range d.args {
+					e = r.unify(arg, a.arg(k), e, depth+1)
+				}
+			}
+		}
+	}
+	return e
+}
+
+// callOutside returns the result of a library's function.
+func (r *Resolver) callOutside(f *atom, args *arguments) value {
+	switch rules := r.library(args.file); {
+	case args.list == 0:
+	case rules.Is(f.name, lang.Wraps):
+		return sequenceOf(args.at(0))
+	case rules.Is(f.name, lang.Passes) || len(f.args) > 0 && rules.Is(f.args[0][0].name, lang.Transparent):
+		return args.at(0).each(func(a *atom) value {
+			if a.kind == library && len(a.args) > 0 && rules.Is(a.name, lang.Transparent) {
+				return a.args[0]
+			}
+			return value{*a}
+		})
+	}
+	return foreignValue
+}
+
+// callLibraryMember returns the result of a method of a library's value.
+func (r *Resolver) callLibraryMember(method *atom, args *arguments, depth int) value {
+	if len(method.args) == 0 {
+		return foreignValue
+	}
+	rules, on := r.library(args.file), method.args[0]
+	holder := &on[0]
+	isContainer := holder.kind == sequence || len(holder.args) > 0 && holder.kind != instance || holder.kind == instance && r.isContainer(holder, rules)
+	switch name := method.name; {
+	case !isContainer && holder.kind == instance && rules.Is(name, lang.Keeps):
+		return on
+	case !isContainer:
+	case rules.Is(name, lang.Pairs) || rules.Is(name, lang.Loops) && rules.Is(holder.name, lang.Map):
+		key := foreignValue
+		if rules.Is(holder.name, lang.Map) {
+			key = holder.arg(0)
+		}
+		return sequenceOf(pairOf(key, r.element(on, rules, 0)))
+	case rules.Is(name, lang.Keeps) && (rules.Is(holder.name, lang.Map) || holder.kind == tuple):
+		return sequenceOf(r.element(on, rules, 0))
+	case rules.Is(name, lang.Keeps):
+		return on
+	case rules.Is(name, lang.Yields):
+		return r.element(on, rules, 0)
+	case rules.Is(name, lang.Converts):
+		converted := r.call(args.at(0), &arguments{r: r, file: args.file}, depth+1)
+		if rules.Is(holder.name, lang.Future) {
+			return value{{kind: library, name: holder.name, args: []value{converted}}}
+		}
+		return sequenceOf(converted)
+	}
+	return foreignValue
+}
+
+// isContainer reports whether one of the repository's types has a library's generic type as a base.
+func (r *Resolver) isContainer(a *atom, rules *lang.Library) bool {
+	return r.element(value{*a}, rules, 0).isKnown() && !rules.Looks(lang.ThroughHeaders|lang.ClosedModules)
+}
+
+// passed returns what a callee passes, at a position, to the function that is one of its arguments.
+func (r *Resolver) passed(callee value, argument, position int, rules *lang.Library) value {
+	return r.contents(callee).each(func(a *atom) value {
+		if a.kind == libraryMember && len(a.args) > 0 && position == 0 && argument <= 1 && rules.Is(a.name, lang.Visits) &&
+			!rules.Is(a.args[0][0].name, lang.Map) {
+			return r.element(a.args[0], rules, 0)
+		}
+		return r.parameterOf(a, argument, 0).each(func(callback *atom) value { return r.parameterOf(callback, position, 0) })
+	}).orUnknown()
+}
+
+// parameterOf returns the type of a parameter of something that can be called.
+func (r *Resolver) parameterOf(a *atom, position, depth int) value {
+	inner := func(v value) value {
+		return v.each(func(b *atom) value { return r.parameterOf(b, position, depth+1) })
+	}
+	switch {
+	case depth >= deepest:
+	case a.kind == function:
+		if declared := r.valuesOf(a.def.File, r.facts(a.def.File).Expr(a.expr).B); position < len(declared) {
+			return a.env.apply(declared[position])
+		}
+	case a.kind == definition && r.Definition(a.def).Kind.IsCallable():
+		return inner(a.env.apply(r.valueOf(a.def.File, r.Definition(a.def).Type)))
+	case a.kind == parameter:
+		return inner(r.valueOf(a.def.File, a.expr))
+	case a.kind == instance:
+		if method, ok := r.onlyMethod(a.def); ok {
+			return inner(value{{kind: definition, def: method, env: withArguments(nil, a.def, a.args)}})
+		}
+		return inner(r.basesOf(a))
+	case a.kind == library && depth == 0 && position < len(a.args): // such as Consumer<T>
+		return a.args[position]
+	}
+	return nil
+}
+
+// onlyMethod returns the one abstract method of an interface that a function can stand in for.
+func (r *Resolver) onlyMethod(d Def) (method Def, ok bool) {
+	count := 0
+	for child := range r.children(d) {
+		if x := r.Definition(child); x.Kind == symbol.Method && x.Traits&symbol.Abstract != 0 {
+			method, count = child, count+1
+		}
+	}
+	return method, count == 1
+}

@@ -1,0 +1,152 @@
+package resolve
+
+import (
+	"slices"
+
+	"sindexer/internal/parse/facts"
+	"sindexer/internal/parse/lang"
+	"sindexer/internal/parse/symbol"
+)
+
+// Meaning is what a reference means.
+type Meaning struct {
+	// Defs are the definitions that it means: overloads, declarations, variants, an alias and what that stands for,
+	// or the members of each type in a union.
+	Defs []Def
+	// Sure says that scopes, imports and types bear all of Defs out.
+	Sure bool
+	// Outside says that it means something that is not in the repository, and Import through which, if that is known.
+	Outside bool
+	Import  *facts.Import
+}
+
+// Meaning returns what a reference in a file means. If nothing is known, that is the zero value.
+func (r *Resolver) Meaning(file FileID, ref facts.Ref) (m Meaning) {
+	m.Sure = true
+	for _, a := range r.resolve(file, ref) {
+		switch {
+		case a.held:
+		case a.kind == definition:
+			m.Defs, m.Sure = append(m.Defs, a.def), m.Sure && !a.doubt
+		case a.kind == outside || a.kind == libraryMember:
+			if m.Outside = true; a.source != nil {
+				m.Import = &a.source.Import
+			}
+		}
+	}
+	m.Sure, m.Outside = m.Sure && len(m.Defs) > 0, m.Outside && len(m.Defs) == 0
+	return m
+}
+
+func askOf(ref facts.Ref) ask {
+	q := ask{name: ref.Name, labels: ref.Labels, arguments: ref.Arguments}
+	switch ref.Role {
+	case facts.Calls:
+		q.want = wantCallee
+	case facts.Inherits, facts.Mentions:
+		q.want = wantType
+	case facts.Imports, facts.Renames:
+		q.want = wantAny
+	case facts.Reads:
+		if ref.Labels == facts.HandedOver {
+			q.want, q.labels = wantCallee, 0
+		}
+	}
+	return q
+}
+
+// resolve returns all that a reference may mean.
+func (r *Resolver) resolve(file FileID, ref facts.Ref) (v value) {
+	r.steps = 0
+	switch q := askOf(ref); ref.Form {
+	case facts.Bare:
+		scope := Def{file, ref.From}
+		if rules := r.library(file); rules.Looks(lang.ThroughHeaders) && !rules.Looks(lang.ThroughReceiver) {
+			scope.Index = facts.TopLevel
+		} else if int(ref.From) >= len(r.facts(file).Definitions) { // The file could not be read.
+			return unknownValue
+		} else if ref.Role == facts.Inherits && ref.From != facts.TopLevel && !rules.Looks(lang.OpenTypes) {
+			scope, _ = r.parent(scope)
+		}
+		v = r.free(scope, ref.On, 0, q)
+	case facts.Selected:
+		v = r.selected(file, ref.On, q)
+	case facts.Bound:
+		v = r.evaluate(file, ref.On, q)
+	default:
+		return value{{kind: unknown}, {kind: missing}}
+	}
+	return r.withAliased(v, askOf(ref), 0)
+}
+
+// withAliased adds what the constants and aliases in a value are other names of.
+func (r *Resolver) withAliased(v value, q ask, depth int) value {
+	for _, a := range v {
+		if a.kind == module && q.want == wantCallee && depth < deepest { // as by "import f from" a file with "module.exports = f"
+			v = slices.Clip(v).with(r.withAliased(r.inSource(a.source, q.named(facts.Default)), q, depth+1))
+		}
+		if a.kind != definition || a.held || depth >= deepest || !r.isAlias(a.def) {
+			continue
+		}
+		x := r.Definition(a.def)
+		target := slices.DeleteFunc(slices.Clone(r.evaluate(a.def.File, x.Type, q)), func(b atom) bool { return b.kind != definition })
+		if a.doubt {
+			target = target.doubted()
+		}
+		v = slices.Clip(v).with(r.withAliased(target, q, depth+1))
+	}
+	return v
+}
+
+// isAlias reports whether a definition is a variable whose value is just a name.
+func (r *Resolver) isAlias(d Def) bool {
+	x := r.Definition(d)
+	op := r.facts(d.File).Expr(x.Type).Op
+	return x.Kind.IsData() && x.Kind != symbol.EnumMember && (op == facts.Free || op == facts.Member || op == facts.Defined)
+}
+
+// mayMean reports whether a reference that has not been resolved may mean a definition of its name. The reference has
+// come to the vague atom a.
+func (r *Resolver) mayMean(file FileID, ref facts.Ref, a *atom, d Def) bool {
+	x, rules := r.Definition(d), r.library(file)
+	isMember := r.isMember(d)
+	switch {
+	case a.held || x.Kind == symbol.Extension:
+		return false
+	case ref.Form == facts.Guessed:
+		return (!x.Local && x.Traits&symbol.Private == 0 || file == d.File) && (r.related(file, d.File) || r.index.Language(file).Has(lang.EmbedsCode))
+	case x.Local || !r.related(file, d.File) || x.Traits&symbol.Private != 0 && file != d.File && !rules.Looks(lang.Submodules):
+		return false
+	case r.index.IsTest(d.File) && !r.index.IsTest(file):
+		return false
+	case a.kind == unknown && r.needsImport(ref.Name, rules) && !r.includes(file, d.File) && (rules.Looks(lang.Submodules) || !r.isScript(d.File) && !r.isScript(file)):
+		return false
+	case ref.Form == facts.Bare && isMember && !rules.Looks(lang.ThroughReceiver):
+		return false
+	case ref.Form == facts.Selected && !isMember && a.kind != missing:
+		return false
+	case rules.Looks(lang.ThroughHeaders) && !rules.Looks(lang.ThroughReceiver) && isMember != (ref.Form == facts.Selected):
+		return false
+	case rules.Looks(lang.SeparateMembers) && ref.Role == facts.Calls && !isOfSort(x.Kind, askOf(ref), rules):
+		return false
+	case rules.Looks(lang.Structural) && x.Traits&symbol.Exported == 0 && !sameFolder(r.index.Path(file), r.index.Path(d.File)):
+		return false
+	}
+	return ref.Role != facts.Calls || rules.Looks(lang.AnyArguments) || r.library(d.File).Looks(lang.AnyArguments) ||
+		x.Traits&symbol.Decorated != 0 && rules.Looks(lang.Submodules) || r.fitsUnknownReceiver(d, ref)
+}
+
+// needsImport reports whether a member of an unknown value is taken only for those that a chain of imports leads to.
+// Where types are declared it can be no other, and elsewhere the methods of containers are too common for a guess.
+func (r *Resolver) needsImport(name facts.Name, rules *lang.Library) bool {
+	return rules.Looks(lang.GlobalInScripts|lang.Submodules) && (rules.Is(name, lang.Keeps|lang.Yields|lang.Pairs) || !rules.Looks(lang.AnyArguments|lang.Submodules))
+}
+
+// fitsUnknownReceiver is fits for a call on a value, which does not pass that value as an argument as well.
+func (r *Resolver) fitsUnknownReceiver(d Def, ref facts.Ref) bool {
+	if r.library(d.File).Looks(lang.ThroughHeaders) { // Its declaration may have defaults.
+		e, ok := r.signature(d)
+		return !ok || ref.Arguments == facts.AnyCount || ref.Arguments <= e.Arity().Most
+	}
+	return r.fits(d, ref.Arguments, ref.Labels) || r.library(d.File).Looks(lang.Structural) && ref.Arguments == 1 // f(g()) passes all of g's results
+}

@@ -1,0 +1,205 @@
+package resolve
+
+import (
+	"path"
+	"slices"
+
+	"sindexer/internal/parse/facts"
+	"sindexer/internal/parse/lang"
+	"sindexer/internal/parse/symbol"
+)
+
+// free returns what a name means in a scope. It is first looked for among the members of one expression, and if it
+// is not found at all it means another. Either may be zero.
+func (r *Resolver) free(scope Def, first, otherwise facts.ExprID, q ask) value {
+	rules := r.library(scope.File)
+	var found value
+	if first != 0 {
+		found = r.valueOf(scope.File, first).each(func(a *atom) value { return r.find(a, q, rules, 0) })
+	}
+	if len(found) == 0 {
+		found = r.visible(scope, q)
+	}
+	if len(found) == 0 && q.arguments != facts.AnyCount && rules.Looks(lang.Overloads) {
+		found = r.visible(scope, asking(q.want).named(q.name)).doubted()
+	}
+	switch {
+	case len(found) > 0:
+		return found
+	case otherwise != 0:
+		return r.evaluate(scope.File, otherwise, q)
+	case rules.Is(q.name, lang.Predeclared):
+	case !rules.Looks(lang.GlobalInScripts) && slices.ContainsFunc(r.Definitions(q.name), func(d Def) bool {
+		x := r.Definition(d)
+		return !x.Local && x.Kind != symbol.Extension && r.related(scope.File, d.File) && (!r.isMember(d) || rules.Looks(lang.ThroughReceiver)) &&
+			(q.want != wantType || x.Kind.IsType())
+	}):
+		return value{{kind: missing}}
+	case q.want == wantValue:
+		return foreignValue
+	}
+	return value{{kind: outside, name: q.name, source: r.outsideWildcard(scope.File)}}
+}
+
+// visible returns what a name means in a scope, if that is in the repository or imported by name.
+func (r *Resolver) visible(scope Def, q ask) value {
+	return r.remember(memoKey{q, scope, ofFreeName}, func() value {
+		rules := r.library(scope.File)
+		if rules.Looks(lang.ThroughHeaders) && !rules.Looks(lang.ThroughReceiver) { // Nothing in the file's facts can matter.
+			return r.inNamespace(scope.File, 0, q)
+		}
+		for at := scope; at.Index != facts.TopLevel; at, _ = r.parent(at) {
+			if found := r.inDefinition(at, at == scope, q, rules); len(found) > 0 {
+				return found
+			} else if r.Definition(at).Kind == symbol.Module && rules.Looks(lang.ClosedModules) {
+				return r.macro(scope.File, q)
+			}
+		}
+		return r.inFile(scope.File, q, rules)
+	})
+}
+
+// inDefinition looks for a name in one of the definitions around it.
+func (r *Resolver) inDefinition(at Def, innermost bool, q ask, rules *lang.Library) (found value) {
+	switch x := r.Definition(at); {
+	case (r.holdsMembers(at) || x.Owner != 0) && rules.Looks(lang.ThroughReceiver):
+		found = r.self(at).each(func(a *atom) value {
+			if a.kind == namespace {
+				return r.inNamespace(at.File, a.name, q)
+			}
+			return r.find(a, q, rules, 0)
+		})
+	case x.Kind == symbol.Module && rules.Looks(lang.InNamespace):
+		found = r.inNamespaces(at.File, x.Type, q, true)
+	case x.Kind == symbol.Module:
+		found = r.declaredIn(at, q, false)
+	case innermost && x.Kind.IsType() && rules.Looks(lang.Submodules): // the body of a class is code
+		found = r.ownMembers(at, q, true)
+	}
+	if len(found) > 0 {
+		return found
+	}
+	return r.throughWildcards(at, q, false)
+}
+
+// inFile looks for a name at the top of a file, and then in all that the file sees.
+func (r *Resolver) inFile(file FileID, q ask, rules *lang.Library) (found value) {
+	top := Def{file, facts.TopLevel}
+	switch {
+	case rules.Looks(lang.InNamespace):
+		found = r.inNamespaces(file, r.facts(file).Package, q, rules.Looks(lang.InOuterNamespaces))
+	case rules.Looks(lang.InFolder):
+		found = r.inFolder(path.Dir(r.index.Path(file)), file, q)
+	case !rules.Looks(lang.OpenTypes):
+		found = r.declaredIn(top, q, false)
+	}
+	if len(found) == 0 {
+		found = r.throughWildcards(top, q, false)
+	}
+	switch {
+	case rules.Looks(lang.ThroughHeaders): // A using directive adds to the global names.
+		return found.with(r.inNamespace(file, 0, q))
+	case len(found) > 0:
+		return found
+	case rules.Looks(lang.ClosedModules):
+		return r.macro(file, q)
+	case rules.Looks(lang.InNamespace | lang.Global | lang.GlobalInScripts):
+		return r.inNamespace(file, 0, q)
+	}
+	return nil
+}
+
+// declaredIn returns what a file or a module in it defines or imports under a name.
+func (r *Resolver) declaredIn(scope Def, q ask, fromOutside bool) (found value) {
+	f, rules := r.facts(scope.File), r.library(scope.File)
+	for b := range f.BindingsOf(scope.Index, q.name) {
+		if b.Exported && (fromOutside || !b.Hidden) {
+			if found = found.with(r.evaluate(scope.File, b.Value, q)); b.Hidden {
+				return found.changed(func(a *atom) { a.held = a.kind == unknown })
+			}
+		}
+	}
+	for i := range f.DefinitionsOf(q.name) {
+		x := &f.Definitions[i]
+		if x.Parent == scope.Index && isFree(x) && (!fromOutside || x.Traits&symbol.Exported != 0 || !rules.Looks(lang.GlobalInScripts)) {
+			found = found.with(value{{kind: definition, def: Def{scope.File, i}}})
+		}
+	}
+	if slices.ContainsFunc(found, isDefinition) {
+		found = slices.DeleteFunc(slices.Clone(found), func(a atom) bool { return a.isVague() })
+	}
+	return r.best(found, q, rules)
+}
+
+// isFree reports whether a definition can be named without a receiver in the scope that holds it.
+func isFree(d *facts.Definition) bool {
+	return !d.Local && d.Owner == 0 && d.Kind != symbol.Method && d.Kind != symbol.Extension && d.Kind <= symbol.Macro
+}
+
+// throughWildcards looks for a name in the values all of whose names a scope imports or exports.
+func (r *Resolver) throughWildcards(scope Def, q ask, fromOutside bool) (found value) {
+	f, rules := r.facts(scope.File), r.library(scope.File)
+	if len(f.Bindings) == 0 || q.name == facts.Default && fromOutside {
+		return nil
+	}
+	for b := range f.BindingsOf(scope.Index, 0) {
+		if fromOutside && !b.Exported || !fromOutside && b.Hidden {
+			continue
+		}
+		found = found.with(r.valueOf(scope.File, b.Value).each(func(a *atom) value {
+			if a.kind == namespace {
+				return r.inNamespace(scope.File, a.name, q)
+			}
+			return r.find(a, q, rules, 0)
+		}))
+	}
+	return found
+}
+
+// outsideWildcard returns the one import from outside all of whose names a file has, if there is just one.
+func (r *Resolver) outsideWildcard(file FileID) (only *source) {
+	if r.library(file).Looks(lang.ThroughHeaders) {
+		return nil
+	}
+	f := r.facts(file)
+	for b := range f.BindingsOf(facts.TopLevel, 0) {
+		if e := f.Expr(b.Value); e.Op == facts.Module && !b.Hidden {
+			if v := r.imported(file, f.Imports[e.N]); v[0].kind == outside && only != nil {
+				return nil
+			} else if v[0].kind == outside {
+				only = v[0].source
+			}
+		}
+	}
+	return only
+}
+
+// macro returns the macros of a name, which are visible far beyond their module.
+func (r *Resolver) macro(from FileID, q ask) (found value) {
+	if q.labels != facts.MacroCall || r.library(from).Is(q.name, lang.Predeclared) {
+		return nil
+	}
+	for _, d := range r.Definitions(q.name) {
+		if r.Definition(d).Kind == symbol.Macro && r.related(from, d.File) {
+			found = append(found, atom{kind: definition, def: d})
+		}
+	}
+	return r.nearest(from, found, false)
+}
+
+// inFolder returns the definitions of a name in the package that a folder is. If a file of it asks, only those count
+// that declare the same package.
+func (r *Resolver) inFolder(folder string, from FileID, q ask) (found value) {
+	packageOf := func(f *facts.File) facts.Name { return f.Expr(f.Expr(f.Package).A).Name }
+	inside := path.Dir(r.index.Path(from)) == folder
+	for _, file := range r.index.Files(facts.Defines.Of(q.name)) {
+		if path.Dir(r.index.Path(file)) == folder && r.related(from, file) && (!inside || packageOf(r.facts(file)) == packageOf(r.facts(from))) {
+			own := r.declaredIn(Def{file, facts.TopLevel}, q, false)
+			if file == from && len(own) > 0 && r.library(from).Is(q.name, lang.Predeclared) {
+				return own
+			}
+			found = found.with(own)
+		}
+	}
+	return found
+}

@@ -1,0 +1,108 @@
+package lang
+
+import (
+	"sindexer/internal/parse/chars"
+	"sindexer/internal/parse/facts"
+	"sindexer/internal/parse/facts/draft"
+	"sindexer/internal/parse/syntax"
+)
+
+func csharpResolution() Resolution {
+	return Resolution{
+		Lookup:      ThroughReceiver | InNamespace | InOuterNamespaces | Overloads,
+		Predeclared: "Array Assert Console Convert Debug Enum Math String",
+		Common: "Add AddRange Any Append Clear Close CompareTo Contains ContainsKey CopyTo Count Dispose Equals Flush GetEnumerator " +
+			"GetHashCode GetType IndexOf Insert MoveNext Read Remove RemoveAt Replace Substring ToString Trim TryGetValue Write",
+		Futures: "Task ValueTask",
+		Maps:    "Dictionary IDictionary IReadOnlyDictionary ConcurrentDictionary SortedDictionary Func",
+		Keeps:   "Where OrderBy OrderByDescending ThenBy Skip Take Distinct ToList ToArray ConfigureAwait",
+		Yields:  "First FirstOrDefault Last LastOrDefault Single SingleOrDefault ElementAt Peek Pop Dequeue", Converts: "Select",
+		Visits: "Where Any All First FirstOrDefault Single SingleOrDefault OrderBy ForEach SelectMany",
+	}
+}
+
+func csharpFacts() syntax.FactRules {
+	const arguments = ".arguments/*"
+	return syntax.FactRules{
+		Blocks: "block for_statement foreach_statement using_statement catch_clause switch_body switch_expression_arm accessor_declaration " +
+			"arrow_expression_clause",
+		Sequential: true,
+		Functions: []syntax.Function{
+			{Nodes: "method_declaration", Parameters: ".parameters/parameter", Result: ".returns", Rest: ".parameters/.name"},
+			{
+				Nodes:      "constructor_declaration local_function_statement operator_declaration conversion_operator_declaration anonymous_method_expression",
+				Parameters: ".parameters/parameter", Result: ".type", Rest: ".parameters/.name",
+			},
+			{Nodes: "lambda_expression", Parameters: ".parameters/parameter|implicit_parameter", Body: ".body"},
+		},
+		Parameters: []syntax.Parameter{
+			{Nodes: "parameter", Only: syntax.Condition{Test: isThisParameter}, Names: ".name", Type: ".type", Kind: syntax.Receiver},
+			{Nodes: "parameter", Names: ".name", Type: ".type", Default: "'='"},
+		},
+		Bindings: []syntax.Binding{
+			{Nodes: "variable_declaration", Names: "variable_declarator", Type: ".type"},
+			{Nodes: "parameter_list", Names: ".name", Type: ".type"},
+			{Nodes: "property_declaration event_declaration parameter", Names: ".name", Type: ".type", Kind: syntax.Describes},
+			{Nodes: "foreach_statement", Names: ".left", Type: ".type", Value: ".right", Through: facts.Each},
+			{Nodes: "declaration_expression declaration_pattern catch_declaration", Names: ".name", Type: ".type"},
+			{Nodes: "type_parameter", Names: ".name", Kind: syntax.TypeParameters},
+		},
+		Patterns: []syntax.Pattern{
+			{Nodes: "variable_declarator", Only: syntax.Condition{When: "../implicit_type"}, Inner: "^*", Op: syntax.Same, Value: "*"},
+			{Nodes: "variable_declarator", Inner: "^*", Op: syntax.Same},
+			{Nodes: "tuple_pattern", Inner: "*", Op: facts.Part},
+		},
+		Values: []syntax.Value{
+			{Nodes: "invocation_expression", Op: facts.Call, Of: ".function", Arguments: arguments},
+			{Nodes: "object_creation_expression", Op: facts.Instance, Of: ".type", Arguments: arguments},
+			{Nodes: "member_access_expression", Op: facts.Member, Of: ".expression", Name: ".name"},
+			{Nodes: "qualified_name", Op: facts.Member, Of: ".qualifier", Name: ".name"},
+			{Nodes: "generic_name", InTypes: true, Op: facts.Instance, Of: "^*", With: "type_argument_list/*"},
+			{Nodes: "cast_expression array_creation_expression", Op: facts.Instance, Of: ".type"},
+			{Nodes: "as_expression", Op: facts.Instance, Of: ".right"},
+			{Nodes: "array_type", Op: facts.Sequence, Of: ".type"},
+			{Nodes: "element_access_expression", Op: facts.Element, Of: ".expression"},
+			{Nodes: "parenthesized_expression postfix_unary_expression argument", Op: syntax.Same, Of: "*"},
+			{Nodes: "await_expression", Op: facts.Await, Of: "^*"},
+			{Nodes: "conditional_expression", Read: readTernary},
+			{Nodes: "binary_expression", Only: syntax.Condition{When: "'??'"}, Op: syntax.Same, Of: ".left"},
+			{Nodes: "string_literal interpolated_string_expression verbatim_string_literal", Op: facts.Builtin, Word: "string"},
+			{Nodes: "predefined_type", Op: facts.Builtin},
+			{Nodes: "null_literal", Op: facts.Nothing},
+		},
+		Identifiers: "identifier implicit_parameter 'this' 'base'",
+		Reads:       "identifier member_access_expression conditional_access_expression",
+		NotReads:    map[string]syntax.Path{"argument": ".name"},
+		Statements: map[string]func(*syntax.Recorder, node){
+			"using_directive": useNamespace, "file_scoped_namespace_declaration": declarePackage, "method_declaration": extendThisParameter,
+			"type_parameter_constraints_clause": func(r *syntax.Recorder, n node) {
+				for _, constraint := range namedChildren(n)[1:] {
+					r.AddBound(firstNamedChild(n), r.Type(r.Field(constraint, "type")))
+				}
+			},
+		},
+		Words:      map[string]facts.Op{"this": facts.Self, "base": facts.Super},
+		TypeWords:  map[string]facts.Op{"dynamic var": facts.Unknown},
+		Namespaces: true, VisibleMembers: true,
+	}
+}
+
+func isThisParameter(text []byte, n node) bool { return chars.HasPrefix(text[n.StartByte():], "this ") }
+
+// extendThisParameter makes an extension method a member of the type of its first parameter.
+func extendThisParameter(r *syntax.Recorder, n node) {
+	if first := firstNamedChild(r.Field(n, "parameters")); !first.IsZero() && isThisParameter(r.Source, first) {
+		r.Draft.Describe(r.Field(n, "name").StartByte(), 0, r.Type(r.Field(first, "type")))
+	}
+}
+
+func useNamespace(r *syntax.Recorder, n node) {
+	path, alias := lastNamedChild(n), r.Field(n, "name")
+	r.Module(path)
+	if value := r.Draft.Path(r.Draft.Root(), syntax.SpanOf(path), draft.AsType); alias.IsZero() {
+		r.ImportAll(n, value, false)
+	} else {
+		r.ImportAs(alias, value, false)
+	}
+	r.TakeAll(n)
+}

@@ -1,0 +1,145 @@
+package lang
+
+import (
+	"strings"
+
+	"sindexer/internal/parse/facts"
+)
+
+// Resolution is how a language finds what a name means in other files, and what is known of its standard library.
+// Its lists are separated by spaces.
+type Resolution struct {
+	Lookup Lookup
+	// Predeclared lists the functions and types that need no import.
+	Predeclared string
+	// Common lists the members of the library's own types. Where nothing is known of a value but that a library made
+	// it, such a member is taken for the library's.
+	Common string
+
+	// Transparent lists the library's generic types whose values have the members of their first argument, and Futures
+	// those that must be awaited first.
+	Transparent, Futures string
+	// Maps lists those whose first argument is a key. Any other holds elements of its first argument.
+	Maps string
+	// Of the methods of a container, Keeps lists those that give a container of the same elements, Yields those that
+	// give an element, Pairs those that give keys or positions with the elements, and Converts those that give a
+	// container of what their argument returns. Visits lists those that pass each element to their argument.
+	Keeps, Yields, Pairs, Converts, Visits string
+	// Loops lists those of Keeps that give pairs if the container is a map.
+	Loops string
+	// Of the library's functions, Passes lists those that give their first argument or an instance of it, and Wraps
+	// those that give a container of it.
+	Passes, Wraps string
+	// Forwards lists the members through which a type has the members of another.
+	Forwards string
+}
+
+// Lookup is a set of facts about how a language finds a name.
+type Lookup uint32
+
+// The ways to find a name.
+const (
+	// ThroughReceiver says that a member can be named inside its type without a receiver.
+	ThroughReceiver Lookup = 1 << iota
+	// InFolder says that a folder's files see each other's names.
+	InFolder
+	// InNamespace says that files see the names of the namespace that they declare, and InOuterNamespaces of those
+	// around that too.
+	InNamespace
+	InOuterNamespaces
+	// Global says that a top-level name is visible everywhere, and ThroughHeaders that where several files define it,
+	// includes decide.
+	Global
+	ThroughHeaders
+	// GlobalInScripts says that the top-level names of a file without imports and exports are visible everywhere.
+	GlobalInScripts
+	// ClosedModules says that a module does not see the names of the one around it, and that macros are visible
+	// everywhere.
+	ClosedModules
+	// Submodules says that the files of a package's folder are members of it.
+	Submodules
+	// Overloads says that functions of one name are told apart by their arguments.
+	Overloads
+	// Labelled says that a call must give the labels that a function declares.
+	Labelled
+	// SeparateMembers says that a field, a function and a type may share a name.
+	SeparateMembers
+	// CallsByName says that naming a function calls it.
+	CallsByName
+	// AnyArguments says that a function may be called with any number of arguments.
+	AnyArguments
+	// Structural says that a type implements an interface by having its methods.
+	Structural
+	// OpenTypes says that a further definition of a type adds to it, and that a module is a type.
+	OpenTypes
+	// LoopsOverKeys says that a loop over a map gives its keys, and not pairs.
+	LoopsOverKeys
+)
+
+// Trait is a set of the lists of a Resolution that hold a name.
+type Trait uint16
+
+// The traits, each named after its list.
+const (
+	Predeclared Trait = 1 << iota
+	Common
+	Transparent
+	Future
+	Map
+	Keeps
+	Yields
+	Pairs
+	Converts
+	Visits
+	Passes
+	Wraps
+	Loops
+)
+
+// Library is a Resolution made ready for use.
+type Library struct {
+	lookup Lookup
+	traits map[facts.Name]Trait
+	// Forwards is as in Resolution.
+	Forwards []facts.Name
+}
+
+// Looks reports whether the language finds names in any of some ways.
+func (l *Library) Looks(ways Lookup) bool { return l.lookup&ways != 0 }
+
+// Is reports whether a name has any of some traits.
+func (l *Library) Is(name facts.Name, traits Trait) bool { return l.traits[name]&traits != 0 }
+
+// Library returns how the language resolves names. One without rules of its own has those of its family.
+func (l *Language) Library() *Library {
+	l.libraryOnce.Do(func() {
+		rules := Resolution{Lookup: Global | AnyArguments}
+		if l.resolution != nil {
+			rules = l.resolution()
+		} else if family := Named(l.Family); family.resolution != nil {
+			rules = family.resolution()
+		}
+		l.library = rules.compile()
+	})
+	return l.library
+}
+
+func (r *Resolution) compile() *Library {
+	l := &Library{lookup: r.Lookup, traits: map[facts.Name]Trait{}}
+	for trait, list := range map[Trait]string{
+		Predeclared: r.Predeclared, Common: r.Common, Transparent: r.Transparent, Future: r.Futures, Map: r.Maps,
+		Keeps | Common: r.Keeps, Yields | Common: r.Yields, Pairs | Common: r.Pairs, Converts | Visits | Common: r.Converts,
+		Visits | Common: r.Visits, Passes: r.Passes, Wraps: r.Wraps, Loops: r.Loops,
+	} {
+		for word := range strings.FieldsSeq(list) {
+			l.traits[facts.Named(word)] |= trait
+		}
+	}
+	for word := range strings.FieldsSeq(r.Forwards) {
+		l.Forwards = append(l.Forwards, facts.Named(word))
+	}
+	return l
+}
+
+// TestsBesideCode reports whether it is usual for a file of the project's own code to hold tests too.
+func (l *Language) TestsBesideCode() bool { return l.Name == "rust" || l.Name == "zig" }
