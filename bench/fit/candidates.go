@@ -52,9 +52,6 @@ func forKind(weights []float64, kind rank.Kind) []float64 {
 // gather asks the engine, and works each signal's value out from its share of the score.
 func (m model) gather(ctx context.Context, engine *pipeline.Engine, q *question) error {
 	search := pipeline.Query{Text: q.Query, Mode: pipeline.ModeKeyword, Limit: candidatesKept, MaxTokens: 1 << 20, Explain: true}
-	if *hybrid {
-		search.Mode = pipeline.ModeAuto
-	}
 	results, err := engine.Search(ctx, q.root, search)
 	q.candidates, q.kind = nil, rank.KindOf(query.Parse(q.Query))
 	files, current := map[string]int{}, forKind(m.current, q.kind)

@@ -18,14 +18,14 @@ const (
 )
 
 var (
-	public  = flag.String("public", "", "folder with the public queries, in labelled/, commits/ and reports/")
-	trees   = flag.String("trees", "", "folder with the trees that the short queries are about; without it they are left out")
-	own     = flag.String("queries", "bench/queries", "folder with the line-level queries")
-	repos   = flag.String("repos", "", "folder with the whole repositories that those are about")
-	clones  = flag.String("clones", "", "folder with a git folder OWNER+NAME/repo for each file of reports; without it they are left out")
-	home    = flag.String("home", "", "folder that keeps the indexes, and for -hybrid the model in use")
-	output  = flag.String("write", "", "the file of weights to write")
-	hybrid  = flag.Bool("hybrid", false, "fit the weights of the model's signals, and no others")
+	public = flag.String("public", "", "folder with the public queries, in labelled/, commits/ and reports/")
+	trees  = flag.String("trees", "", "folder with the trees that the short queries are about; without it they are left out")
+	own    = flag.String("queries", "bench/queries", "folder with the line-level queries")
+	repos  = flag.String("repos", "", "folder with the whole repositories that those are about")
+	clones = flag.String("clones", "", "folder with a git folder OWNER+NAME/repo for each file of reports; without it they are left out")
+	home   = flag.String("home", "", "folder that keeps the indexes")
+	output = flag.String("write", "", "the file of weights to write")
+
 	ablate  = flag.Bool("ablate", false, "also refit without each family of signals")
 	withLog = flag.Bool("history", true, "let the reports be ranked with their repositories' commits")
 )

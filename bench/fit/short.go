@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"sindexer/internal/search/rank"
 	"sindexer/pipeline"
@@ -46,17 +45,11 @@ func fitShortQueries(ctx context.Context, sets []*set) error {
 		}
 	}
 	e.refit()
-	if *hybrid {
-		return nil
-	}
 	return e.calibrate(ctx, engine, absent)
 }
 
 func (e *experiment) refit() {
 	free := freeIn(column(rank.Detail), setForShortQueries)
-	for i, name := range names {
-		free[i] = free[i] && strings.Contains(name, "similarity") == *hybrid
-	}
 	weights := shortPrior.fit(e.questions, e.current, free, steps)
 	keepShort(weights, free)
 	e.print("current", func(*question) []float64 { return e.current })

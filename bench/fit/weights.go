@@ -19,7 +19,8 @@ const (
 
 // These signals' weights are set by what the product promises, or the queries hardly exercise them.
 var (
-	setForShortQueries = []string{"definition", "generated", "named_file", "named_line", novel, "phrase", repeated, "shortfall", "similarity_alone", "vendored"}
+	setForShortQueries = []string{"definition", "generated", "named_file", "named_line", novel, "phrase", repeated, "shortfall", "vendored",
+		"file_similarity", "similarity", "similarity_alone"}
 	// Every report's answer is code, so a fit would bury all else.
 	setForReports = []string{
 		"asked_config", "asked_plainly", "asked_role", "config", "file_similarity", "generated", "prose", repeated, "shortfall",

@@ -152,6 +152,19 @@ func (s *meaning) isUsable() (bool, error) {
 	return err == nil, err
 }
 
+// trust is none while so many vectors are missing that the model would favour the chunks that have one. A static
+// model knows little more than the words, so it gets little.
+func (s *meaning) trust() float64 {
+	const staticTrust = 0.25
+	switch {
+	case isBacklog(s.vectors.Coverage):
+		return 0
+	case s.IsService || s.IsSlow:
+		return 1
+	}
+	return staticTrust
+}
+
 // evidence finds the chunks nearest to the query among those that a filter passes.
 func (s *meaning) evidence(ctx context.Context, f *filter.Filter, only bool, count int, results *Results) *rank.Semantic {
 	if !only {
@@ -168,7 +181,7 @@ func (s *meaning) evidence(ctx context.Context, f *filter.Filter, only bool, cou
 		}
 	}
 	query := hnsw.NewQuery(s.vector)
-	evidence := &rank.Semantic{Only: only, Similarity: func(at bm25.Address) (float32, bool) {
+	evidence := &rank.Semantic{Only: only, Trust: s.trust(), Similarity: func(at bm25.Address) (float32, bool) {
 		if f.IsReached(at) {
 			return 0, false
 		}

@@ -113,9 +113,11 @@ func rankChunks(ctx context.Context, registry *roots.Registry, f *filter.Filter,
 		request.History = registry.HistoryOf(ctx, v.Root)
 	}
 	if request.Query.Text != "" {
-		s, err := meaningOf(ctx, registry, v, q, request.Query.Text, f.Except, results)
-		if err != nil {
-			return ranking, err
+		var s *meaning
+		if request.Query.Report == nil || q.Mode == ModeSemantic { // one vector says too little about a whole report
+			if s, err = meaningOf(ctx, registry, v, q, request.Query.Text, f.Except, results); err != nil {
+				return ranking, err
+			}
 		}
 		if s != nil {
 			defer s.release()

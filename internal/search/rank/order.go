@@ -45,9 +45,9 @@ func (r *ranker) holdBack(pool []Hit, bestFirst []sortKey) {
 	for better, p := range bestFirst[1:] {
 		hit := &pool[p.index()]
 		s := &hit.signals
-		s[repeated] = float32(Repetition(better + 1))
+		s[repeated] = float32(Repetition(better+1)) * (1 - r.discount)
 		if fresh := hit.concepts &^ answered; fresh != 0 {
-			s[novel] = float32(r.weightOf(fresh) / r.weightOf(hit.concepts))
+			s[novel] = float32(r.weightOf(fresh)/r.weightOf(hit.concepts)) * (1 - r.discount)
 		}
 		hit.Score += float64(s[repeated]*weights[repeated].By[r.kind]) + float64(s[novel]*weights[novel].By[r.kind])
 		bestFirst[better+1], answered = keyOf(hit.Score, p.index()), answered|hit.concepts

@@ -84,6 +84,8 @@ type ranker struct {
 	// lastOwner is the owner that was last spelled, and lastOwnerName its signal.
 	lastOwner     []byte
 	lastOwnerName float32
+	// discount is the share of the keywords' signals that has given way to a model.
+	discount float32
 	buffers
 }
 
@@ -143,9 +145,6 @@ func (r *ranker) bySignals() (hits []Hit, confidence string) {
 		return nil, "none"
 	}
 	factor := r.scale(pool)
-	if r.Semantic != nil {
-		r.scoreMeaning(pool)
-	}
 	order := r.order(pool)
 	if r.kind == Report {
 		r.creditNamesakes(pool, order)
@@ -155,6 +154,9 @@ func (r *ranker) bySignals() (hits []Hit, confidence string) {
 		r.creditNamesakes(pool, order)
 		r.readBest(pool, order, factor)
 		order = r.order(pool)
+	}
+	if r.Semantic != nil && r.kind != Report {
+		order = r.fuse(pool, order)
 	}
 	hits = make([]Hit, min(len(pool), max(r.Count, judgedHits)))
 	for i := range hits {

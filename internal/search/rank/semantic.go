@@ -2,6 +2,8 @@ package rank
 
 import (
 	"math"
+	"slices"
+	"strings"
 
 	"sindexer/bm25"
 )
@@ -17,6 +19,8 @@ type Semantic struct {
 	Similarity func(bm25.Address) (float32, bool)
 	// Only ranks by the model alone.
 	Only bool
+	// Trust, from 0 to 1, is how far the model may take the place of keywords that match badly.
+	Trust float64
 }
 
 // nearest returns the model's candidates for which the query's phrase rules hold.
@@ -48,8 +52,48 @@ func (r *ranker) bySimilarity() (hits []Hit, confidence string) {
 	return hits, confidence
 }
 
-// scoreMeaning adds the model's signals. Models differ in the range of their cosines, so a similarity counts in
-// standard deviations from the pool's mean, which is also where a chunk without a vector stands.
+// fuse orders a pool again, with the model's signals beside those of the keywords. The more doubtful the keywords'
+// own order is, the less they count and the more the model does.
+func (r *ranker) fuse(pool []Hit, byKeywords []sortKey) []sortKey {
+	const mostDiscount = 0.9
+	doubt := float32(r.Semantic.Trust * r.doubt(pool, byKeywords))
+	r.scoreMeaning(pool)
+	r.discount = mostDiscount * doubt
+	for i := range pool {
+		s := &pool[i].signals
+		for j := range similarity {
+			if j < askedRole || j > generated { // what sort of file it is matters all the same
+				s[j] *= 1 - r.discount
+			}
+		}
+		s[similarityAlone] = doubt * s[similarity]
+	}
+	return r.order(pool)
+}
+
+// doubt is the chance that the model knows better than the keywords. It grows as their first hits are less likely to
+// hold an answer and no chunk has the query's words. Questions are put in the asker's words, and descriptions of a
+// change in the code's.
+func (r *ranker) doubt(pool []Hit, order []sortKey) float64 {
+	const base, perShare, ifDetail, ifQuestion = 4, -10, -1.9, 2
+	first := make([]Hit, min(len(order), judgedHits))
+	for i := range first {
+		first[i] = pool[order[i].index()]
+	}
+	whole := r.judge(first)
+	whole[lead] = leadOf(pool, order)
+	logOdds := base - whole.sum(r.kind) + perShare*r.greatestShare(pool) +
+		ifDetail*float64(has(r.kind == Detail)) + ifQuestion*float64(has(isQuestion(r.Query.Text)))
+	return 1 / (1 + math.Exp(-logOdds))
+}
+
+func isQuestion(text string) bool {
+	first, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(text)), " ")
+	return strings.HasSuffix(text, "?") || slices.Contains(strings.Fields("what where which who why when how is are does do can"), first)
+}
+
+// scoreMeaning sets the similarities. Models differ in the range of their cosines, so one counts in standard
+// deviations from the pool's mean, which is also where a chunk without a vector stands.
 func (r *ranker) scoreMeaning(pool []Hit) {
 	var sum, squares, count float64
 	cosines := make([]float64, len(pool))
@@ -63,11 +107,9 @@ func (r *ranker) scoreMeaning(pool []Hit) {
 	const leastDeviation = 1e-3
 	mean := sum / count
 	deviation := math.Sqrt(max(squares/count-mean*mean, 0)) + leastDeviation
-	unmatched := 1 - r.greatestShare(pool)
 	for i, cosine := range cosines {
 		if !math.IsNaN(cosine) {
 			pool[i].signals[similarity] = float32((cosine - mean) / deviation)
-			pool[i].signals[similarityAlone] = pool[i].signals[similarity] * float32(unmatched*unmatched)
 			pool[i].signals[shortfall] *= float32(has(cosine < mean+deviation)) // the model may vouch for it
 		}
 	}
