@@ -32,7 +32,8 @@ const (
 var errCorrupt = errors.New("git index is corrupt")
 
 // decode returns the entries in file order and the data of the split-index extension, if there is one.
-func decode(data []byte, hashSize int) (entries []entry, link []byte, err error) {
+func (d decoder) decode(data []byte) (entries []entry, link []byte, err error) {
+	hashSize := d.hashSize
 	if len(data) < headerSize+hashSize || string(data[:4]) != "DIRC" {
 		return nil, nil, errCorrupt
 	}
@@ -43,7 +44,7 @@ func decode(data []byte, hashSize int) (entries []entry, link []byte, err error)
 	if uint64(count) > uint64(len(data)/(statSize+hashSize)) {
 		return nil, nil, errCorrupt
 	}
-	d := decoder{rest: data[headerSize : len(data)-hashSize], hashSize: hashSize, compressed: version == 4}
+	d.rest, d.compressed, d.paths = data[headerSize:len(data)-hashSize], version == 4, new(strings.Builder)
 	d.paths.Grow(max(0, len(data)-int(count)*(statSize+hashSize)))
 	entries = make([]entry, count)
 	for i := range entries {
@@ -59,7 +60,8 @@ type decoder struct {
 	rest       []byte
 	hashSize   int
 	compressed bool
-	paths      strings.Builder // one allocation holds the paths of all entries
+	records    bool             // whether entries get their Record
+	paths      *strings.Builder // one allocation holds the paths of all entries
 	previous   string
 }
 
@@ -70,6 +72,9 @@ func (d *decoder) entry(e *entry) (ok bool) {
 	}
 	if binary.BigEndian.Uint16(d.rest[fixed-2:])&flagExtended != 0 {
 		fixed += 2
+	}
+	if d.records {
+		e.record = decodeRecord(d.rest[:fixed], d.hashSize)
 	}
 	kept := ""
 	if d.compressed {

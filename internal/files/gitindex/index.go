@@ -20,6 +20,7 @@ const (
 type entry struct {
 	path      string // ends in a slash for a folder that a sparse index leaves closed
 	submodule bool
+	record    *Record // set only for [ReadRecords]
 }
 
 // Index is a set of tracked paths, relative to the top of the work tree. The zero value is empty.
@@ -32,18 +33,23 @@ type ReadFile func(name string) ([]byte, error)
 
 // Read loads the file "index", and the shared index if it is split.
 func Read(readFile ReadFile, hashSize int) (Index, error) {
+	entries, err := readEntries(readFile, decoder{hashSize: hashSize})
+	return newIndex(entries), err
+}
+
+func readEntries(readFile ReadFile, d decoder) ([]entry, error) {
 	data, err := readFile("index")
 	if err != nil {
-		return Index{}, err
+		return nil, err
 	}
-	entries, link, err := decode(data, hashSize)
+	entries, link, err := d.decode(data)
 	if err == nil && link != nil {
-		entries, err = join(entries, link, hashSize, readFile)
+		entries, err = join(entries, link, d, readFile)
 	}
 	if err != nil {
-		return Index{}, err
+		return nil, err
 	}
-	return newIndex(entries), nil
+	return entries, nil
 }
 
 func newIndex(entries []entry) Index {

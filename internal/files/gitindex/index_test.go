@@ -53,7 +53,7 @@ func TestReadAgreesWithGit(t *testing.T) {
 
 			var want []entry
 			for line := range strings.Lines(git("", "ls-files", "--stage")) {
-				want = append(want, entry{strings.Fields(line)[3], strings.HasPrefix(line, "160000")})
+				want = append(want, entry{path: strings.Fields(line)[3], submodule: strings.HasPrefix(line, "160000")})
 			}
 			readFile := func(name string) ([]byte, error) { return os.ReadFile(filepath.Join(dir, ".git", name)) }
 			if got, err := Read(readFile, hashSize); err != nil || !slices.Equal(got.entries, slices.Compact(want)) {

@@ -9,7 +9,8 @@ import (
 
 // join merges a split index with the shared index that its link extension names. The extension holds that
 // file's hash and two bitmaps over its entries: those deleted, and those replaced by the first entries of own.
-func join(own []entry, link []byte, hashSize int, readFile ReadFile) ([]entry, error) {
+func join(own []entry, link []byte, d decoder, readFile ReadFile) ([]entry, error) {
+	hashSize := d.hashSize
 	if len(link) < hashSize {
 		return nil, errCorrupt
 	}
@@ -21,7 +22,7 @@ func join(own []entry, link []byte, hashSize int, readFile ReadFile) ([]entry, e
 	if err != nil {
 		return nil, fmt.Errorf("shared git index: %w", err)
 	}
-	shared, _, err := decode(data, hashSize)
+	shared, _, err := d.decode(data)
 	if err != nil {
 		return nil, err
 	}
@@ -36,7 +37,7 @@ func join(own []entry, link []byte, hashSize int, readFile ReadFile) ([]entry, e
 			if len(own) == 0 {
 				return nil, errCorrupt
 			}
-			e.submodule, own = own[0].submodule, own[1:]
+			e.submodule, e.record, own = own[0].submodule, own[0].record, own[1:]
 		}
 		if !deleted.has(i) {
 			merged = append(merged, e)

@@ -78,6 +78,8 @@ type repository struct {
 	checked bool // index was compared with the file during this full scan or since
 	stamp   uint64
 	index   gitindex.Index
+	// everything makes it track every path, for a [Judge].
+	everything bool
 }
 
 // tracked returns the index, and path as the index would spell it.
@@ -99,6 +101,9 @@ func (r *repository) tracked(path string) (gitindex.Index, string) {
 
 // tracks reports whether path is a tracked file, or else a submodule or a folder that holds a tracked file.
 func (r *repository) tracks(path string, dir bool) bool {
+	if r != nil && r.everything {
+		return true
+	}
 	index, path := r.tracked(path)
 	if dir {
 		return index.HasInside(path) || index.IsSubmodule(path)

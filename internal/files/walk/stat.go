@@ -49,11 +49,30 @@ func (s *status) stamp(now time.Time) uint64 {
 	if isRecent(s.modified, now) || isRecent(s.changed, now) {
 		return 0
 	}
+	return Stamp(s.size, s.modified, s.changed, s.inode)
+}
+
+// Stamp returns the File.Stamp of a file with a certain status. Times are in nanoseconds since 1970.
+func Stamp(size, modified, changed int64, inode uint64) uint64 {
 	var fields [32]byte
-	for i, field := range [...]uint64{uint64(s.size), uint64(s.modified), uint64(s.changed), s.inode} {
+	for i, field := range [...]uint64{uint64(size), uint64(modified), uint64(changed), inode} {
 		binary.LittleEndian.PutUint64(fields[8*i:], field)
 	}
 	return max(1, xxhash.Sum64(fields[:]))
+}
+
+// Stat returns what git compares to see whether a file has changed. It fails with [fs.ErrNotExist] if the path is gone or
+// is now a folder.
+func Stat(root, rel string) (size, modified, changed int64, err error) {
+	path, err := locate(root, rel)
+	if err != nil {
+		return 0, 0, 0, err
+	}
+	s, err := statPath(path, false)
+	if isGone(err) || s.kind == kindDir {
+		err = fs.ErrNotExist
+	}
+	return s.size, s.modified, s.changed, err
 }
 
 func isRecent(timestamp int64, now time.Time) bool {
