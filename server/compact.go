@@ -17,6 +17,7 @@ const compactInstructions = `sindexer searches and reads the repository's files 
 - Every occurrence of a text: search_code with mode exact or regex.
 - A name you know: find_symbol gives its body. Before changing it, find_references gives its uses or callers.
 - More of something shown: get_chunk with path:line, path:first-last or names. Put all you need in one call.
+- After editing, or to review a branch: review_changes.
 - An unfamiliar folder or a long file: explore.
 Leave path out for the workspace; give it for another repository or worktree. A reply gives a file's path, then ` +
 	`"in NAME" for the enclosing definition, then NUMBER|text. What was cut or not searched is said at the top. ` +

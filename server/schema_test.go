@@ -42,6 +42,7 @@ func TestToolDefinitions(t *testing.T) {
 		"find_references":     {reads, "path name", "also depth exclude include kind max_tokens offset relation"},
 		"explore":             {reads, "path", "depth max_tokens offset target"},
 		"get_chunk":           {reads, "path", "context id ids max_tokens offset"},
+		"review_changes":      {reads, "path", "base diff max_tokens offset"},
 		"index_codebase":      {writes + " open", "path", "files force"},
 		"update_index":        {writes + " open", "path", "files"},
 		"get_indexing_status": {reads, "path", "drift"},

@@ -49,7 +49,7 @@ const instructions = `sindexer searches the code and documents of a local folder
 // tools lists every tool that the server offers.
 func tools() []definition {
 	return []definition{
-		searchTool(), symbolTool(), referencesTool(), exploreTool(), chunkTool(),
+		searchTool(), symbolTool(), referencesTool(), exploreTool(), chunkTool(), reviewTool(),
 		indexTool(), updateTool(), statusTool(), cancelTool(), clearTool(), collectionsTool(), statsTool(), dropTool(),
 	}
 }

@@ -98,7 +98,7 @@ The verbs print text to a terminal, and one line of JSON to a pipe unless SINDEX
 
 func addVerbs(root *cobra.Command) {
 	root.AddCommand(
-		searchVerb(), grepVerb(), symbolVerb(), refsVerb(), overviewVerb(), chunkVerb(),
+		searchVerb(), grepVerb(), symbolVerb(), refsVerb(), overviewVerb(), chunkVerb(), changesVerb(),
 		indexVerb(), updateVerb(), statusVerb(), clearVerb(), collectionsVerb(), statsVerb(), dropVerb(),
 		modelVerb(), exportVerb(),
 		mcpVerb(), serveVerb(), setupVerb(), doctorVerb(),

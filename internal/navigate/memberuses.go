@@ -1,20 +1,12 @@
 package navigate
 
 import (
-	"bytes"
 	"slices"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"sindexer/bm25"
-	"sindexer/internal/navigate/factindex"
 	"sindexer/internal/navigate/graph"
-	"sindexer/internal/navigate/resolve"
-	"sindexer/internal/parse"
 	"sindexer/internal/parse/facts"
 	"sindexer/internal/render"
-	"sindexer/storage"
 )
 
 // memberUses finds the definitions of a qualified name, and the code that refers to them.
@@ -56,33 +48,5 @@ func (s *referenceSearch) readAllUses(of subject) error {
 			files = files[:i]
 		}
 	}
-	var mu sync.Mutex
-	var group errgroup.Group
-	name, fuller, workers := facts.Named(of.Base), map[resolve.FileID]*facts.File{}, min(s.engine.Shared.Workers, len(files))
-	for first := range workers {
-		group.Go(func() error {
-			return storage.Guard(func() error {
-				texts, parser := s.Snapshot.Texts(), parse.NewParser(parse.Options{Facts: parse.AllFacts})
-				for i := first; i < len(files) && s.ctx.Err() == nil; i += workers {
-					text := texts.Whole(files[i])
-					if !bytes.Contains(text, []byte(of.Base)) {
-						continue
-					}
-					if f := parser.Parse(s.File(files[i]).Path, text).Facts; f != nil {
-						f.Refs = slices.Clone(slices.DeleteFunc(f.Refs, func(r facts.Ref) bool { return r.Name != name && r.Role != facts.Inherits }))
-						mu.Lock()
-						fuller[factindex.ID(files[i])] = f
-						mu.Unlock()
-					}
-				}
-				mu.Lock()
-				defer mu.Unlock()
-				s.Texts.Stale = append(s.Texts.Stale, texts.Stale...)
-				return nil
-			})
-		})
-	}
-	err := group.Wait()
-	s.index.Replace(fuller, name)
-	return err
+	return s.readAllFacts(files, []string{of.Base}, func(r facts.Ref) bool { return r.Role == facts.Inherits })
 }

@@ -74,7 +74,7 @@ func indexOf(paths string) Index {
 	var entries []entry
 	for path := range strings.FieldsSeq(paths) {
 		path, submodule := strings.CutSuffix(path, "@")
-		entries = append(entries, entry{path, submodule})
+		entries = append(entries, entry{path: path, submodule: submodule})
 	}
 	return newIndex(entries)
 }

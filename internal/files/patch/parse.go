@@ -76,7 +76,7 @@ func Parse(text string) ([]File, error) {
 		}
 		lines = lines[taken:]
 	}
-	if len(files) == 0 {
+	if len(files) == 0 && strings.TrimSpace(text) != "" {
 		return nil, errors.New(`the text is no unified diff: it has no "diff --git" line, and no "---" and "+++" lines`)
 	}
 	return files, nil
@@ -136,7 +136,7 @@ func parseHunk(lines []string) (h Hunk, taken int) {
 		beyond := oldLeft <= 0 && newLeft <= 0
 		nextFile := startsFile(lines[taken:]) && (beyond || taken+2 < len(lines) && strings.HasPrefix(lines[taken+2], "@@") && (oldLeft != 1 || newLeft != 1))
 		// After the last hunk of a mail come an empty line or the mark of a signature.
-		if nextFile || !strings.Contains(` +-\`, line[:1]) || counted && beyond && (lines[taken] == "" || strings.TrimSpace(line) == "--") {
+		if nextFile || strings.IndexByte(` +-\`, line[0]) < 0 || counted && beyond && (lines[taken] == "" || strings.TrimSpace(line) == "--") {
 			break
 		}
 		if line[0] == '\\' {

@@ -24,6 +24,11 @@ func (g *Graph) OpenWithTests(at bm25.Address) *File {
 	if f == nil || !HoldsTestBlocks(g.File(at)) {
 		return f
 	}
+	return f.WithTestBlocks()
+}
+
+// WithTestBlocks returns the file with its test blocks among its definitions.
+func (f *File) WithTestBlocks() *File {
 	blocks := lang.TestBlocks(f.Text, f.regions())
 	if len(blocks) == 0 {
 		return f
