@@ -20,7 +20,7 @@ var (
 		"spf13+cobra", "zeromicro+go-zero", "pallets+click", "mwaskom+seaborn", "expressjs+express", "colinhacks+zod",
 		"FasterXML+jackson-core", "mockito+mockito", "sinatra+sinatra", "guzzle+guzzle", "tokio-rs+tokio", "libuv+libuv",
 	}
-	heldOut = []string{"sourcegraph+zoekt", "Kludex+starlette", "axios+axios", "GoogleContainerTools+jib", "JamesNK+Newtonsoft.Json", "elixir-ecto+ecto"}
+	heldOut = []string{"sourcegraph+zoekt", "Kludex+starlette", "axios+axios", "GoogleContainerTools+jib", "elixir-ecto+ecto", "pytest-dev+pytest"}
 )
 
 func main() {
