@@ -70,6 +70,8 @@ type search struct {
 	overridden map[Def][]Def
 	// libraryBases leads from the name of a library's type to a target whose type has it as a base.
 	libraryBases map[facts.Name]Def
+	// mayExtendLibrary says that a target may be a method of a library's type in a way that facts do not show.
+	mayExtendLibrary bool
 	// hasDataNamesake says that a read of the name from an unknown value is likelier to be of a field.
 	hasDataNamesake bool
 }
@@ -92,6 +94,11 @@ func (r *Resolver) newSearch(name facts.Name, of []Def, indirect bool) *search {
 		}
 	}
 	s.own = len(s.names)
+	s.mayExtendLibrary = slices.ContainsFunc(of, func(d Def) bool {
+		parent, ok := r.parent(d)
+		isAdded := r.Definition(d).Owner != 0 && len(r.ownersOf(d)) == 0 || ok && r.Definition(parent).Kind == symbol.Trait && r.library(d.File).Looks(lang.ClosedModules)
+		return isAdded && !r.library(d.File).Is(name, lang.Common)
+	})
 	s.hasDataNamesake = slices.ContainsFunc(r.Definitions(name), func(d Def) bool { return !s.targets[d] && r.Definition(d).Kind.IsData() })
 	return s
 }
@@ -240,6 +247,8 @@ func (s *search) matchAtom(file FileID, ref facts.Ref, a *atom, ownName bool) (M
 	case a.kind == libraryMember && len(a.args) > 0 && a.args[0][0].kind == library && !a.args[0][0].exact:
 		if d, ok := s.libraryBases[a.args[0][0].name]; ok && s.fits(d, ref.Arguments, ref.Labels) {
 			return min(sure, Indirect), d
+		} else if s.mayExtendLibrary && ownName {
+			return s.matchByName(file, ref, &unknownValue[0])
 		}
 	case a.isVague() && ownName:
 		return s.matchByName(file, ref, a)

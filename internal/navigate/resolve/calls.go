@@ -158,6 +158,9 @@ func (r *Resolver) callLibraryMember(method *atom, args *arguments, depth int) v
 		return on
 	case !isContainer:
 	case rules.Is(name, lang.Pairs) || rules.Is(name, lang.Loops) && rules.Is(holder.name, lang.Map):
+		if args.list != 0 { // It zips two containers.
+			return sequenceOf(pairOf(r.element(on, rules, 0), r.element(args.at(0), rules, 0)))
+		}
 		key := foreignValue
 		if rules.Is(holder.name, lang.Map) {
 			key = holder.arg(0)

@@ -126,3 +126,13 @@ func closeness(a, b string) (n int) {
 	}
 	return n
 }
+
+// signatureOf is signature for an atom of any kind.
+func (r *Resolver) signatureOf(a *atom) (facts.Expr, bool) {
+	if a.kind == definition {
+		if e, ok := r.signature(a.def); ok {
+			return e, true
+		}
+	}
+	return facts.Expr{}, false
+}

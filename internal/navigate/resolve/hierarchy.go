@@ -70,7 +70,8 @@ func (r *Resolver) overrides(member, above Def) bool {
 	b, bIsFunction := r.signature(above)
 	if x := r.Definition(member); !r.library(member.File).Looks(lang.Overloads) {
 		return true
-	} else if x.Traits&symbol.Static != 0 && r.Definition(above).Traits&symbol.Abstract == 0 {
+	} else if y := r.Definition(above); (x.Traits|y.Traits)&symbol.Static != 0 && y.Traits&symbol.Abstract == 0 ||
+		y.Traits&symbol.Private != 0 && !r.library(member.File).Looks(lang.ThroughHeaders) {
 		return false
 	}
 	return !aIsFunction || !bIsFunction || a.Arity().Most == b.Arity().Most && uint16(a.Name) == uint16(b.Name)

@@ -32,8 +32,28 @@ func (r *Resolver) selected(file FileID, of facts.ExprID, q ask) value {
 		if len(found) > 0 && !a.isVague() {
 			return nil
 		}
+		if trait, ok := r.onlyTrait(file, a, q); ok {
+			return value{{kind: definition, def: trait}}
+		}
 		return notFound(a, q.name, rules)
 	})).orUnknown()
+}
+
+// onlyTrait returns what a path means that stays in the repository, but leads through a module that a macro declares.
+// The trait's name, the method's and the path's start must then all fit for a reference to be taken for sure.
+func (r *Resolver) onlyTrait(from FileID, in *atom, q ask) (trait Def, ok bool) {
+	if q.want != wantType || in.kind != missing || in.source != nil || !r.library(from).Looks(lang.ClosedModules) {
+		return trait, false
+	}
+	for _, d := range r.Definitions(q.name) {
+		if r.Definition(d).Kind == symbol.Trait && r.related(from, d.File) && !r.index.IsTest(d.File) {
+			if ok {
+				return trait, false
+			}
+			trait, ok = d, true
+		}
+	}
+	return trait, ok
 }
 
 func isDefinition(a atom) bool { return a.kind == definition }
@@ -89,7 +109,7 @@ func (r *Resolver) find(a *atom, q ask, rules *lang.Library, depth int) value {
 	case object:
 		return r.inObject(a, q, rules, depth)
 	case library, outside:
-		if found := r.addedTo(a, q); len(found) > 0 || a.kind == outside || !rules.Is(a.name, lang.Transparent) {
+		if found := r.best(r.addedTo(a, q), q, rules); len(found) > 0 || a.kind == outside || !rules.Is(a.name, lang.Transparent) {
 			return found
 		}
 		return within(a.arg(0))
@@ -121,7 +141,7 @@ func (r *Resolver) inType(a *atom, q ask, rules *lang.Library) value {
 	}
 	me := *a
 	me.doubt, me.held = false, false
-	given := withArguments(nil, a.def, a.args)
+	given := r.argumentsOf(a)
 	return found.each(func(m *atom) value {
 		if m.kind != definition {
 			return given.with(Def{}, receiver, value{me}).apply(value{*m}).changed(func(b *atom) { b.held = m.held })
@@ -136,6 +156,24 @@ func (r *Resolver) inType(a *atom, q ask, rules *lang.Library) value {
 		member.env = r.withOwnerArguments(member.env, m.def, a).with(Def{}, receiver, value{me})
 		return value{member}
 	})
+}
+
+// argumentsOf gives the type parameters of an instance's type their values. Where those are variables of their own,
+// the type has them in the order in which its bases name them.
+func (r *Resolver) argumentsOf(a *atom) *env {
+	given := withArguments(nil, a.def, a.args)
+	if len(a.args) == 0 || !r.library(a.def.File).Looks(lang.Submodules) {
+		return given
+	}
+	position := 0
+	for _, base := range r.bases(a.def) {
+		for _, arg := range base.args {
+			if len(arg) == 1 && arg[0].kind == parameter && given.find(arg[0].def, arg[0].name) == nil {
+				given, position = given.with(arg[0].def, arg[0].name, a.arg(position)), position+1
+			}
+		}
+	}
+	return given
 }
 
 // withOwnerArguments gives values to the type parameters of a member, or of an extension, that stands apart from its type.
@@ -352,7 +390,7 @@ func (r *Resolver) bases(d Def) value {
 
 // basesOf is bases with the type arguments of an instance.
 func (r *Resolver) basesOf(a *atom) value {
-	return withArguments(nil, a.def, a.args).apply(r.bases(a.def))
+	return r.argumentsOf(a).apply(r.bases(a.def))
 }
 
 func (r *Resolver) declaredBases(d Def) (all value) {

@@ -147,7 +147,9 @@ func (r *Resolver) linked(from FileID, found value) value {
 		return append(seen, r.nearest(from, external, true)...)
 	}
 	// The file may count on what those that include it have included.
-	headers = slices.DeleteFunc(headers, func(a atom) bool { return lang.IsCompiled(r.index.Path(a.def.File)) && lang.IsCompiled(r.index.Path(from)) })
+	headers = slices.DeleteFunc(headers, func(a atom) bool {
+		return lang.IsCompiled(r.index.Path(a.def.File)) && lang.IsCompiled(r.index.Path(from))
+	})
 	if lang.IsCompiled(r.index.Path(from)) {
 		return headers.doubted()
 	}

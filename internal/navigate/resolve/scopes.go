@@ -32,7 +32,7 @@ func (r *Resolver) free(scope Def, first, otherwise facts.ExprID, q ask) value {
 	case !rules.Looks(lang.GlobalInScripts) && slices.ContainsFunc(r.Definitions(q.name), func(d Def) bool {
 		x := r.Definition(d)
 		return !x.Local && x.Kind != symbol.Extension && r.related(scope.File, d.File) && (!r.isMember(d) || rules.Looks(lang.ThroughReceiver)) &&
-			(q.want != wantType || x.Kind.IsType())
+			(q.want != wantType || x.Kind.IsType() && !r.isMember(d)) && (!r.index.IsTest(d.File) || r.index.IsTest(scope.File))
 	}):
 		return value{{kind: missing}}
 	case q.want == wantValue:
@@ -68,6 +68,10 @@ func (r *Resolver) inDefinition(at Def, innermost bool, q ask, rules *lang.Libra
 				return r.inNamespace(at.File, a.name, q)
 			}
 			return r.find(a, q, rules, 0)
+		})
+		found = slices.DeleteFunc(slices.Clone(found), func(a atom) bool { // An extension method needs its receiver spelled out.
+			e, _ := r.signatureOf(&a)
+			return e.Arity().Receiver && a.def != at && !r.isWithin(a.def, at)
 		})
 	case x.Kind == symbol.Module && rules.Looks(lang.InNamespace):
 		found = r.inNamespaces(at.File, x.Type, q, true)

@@ -70,6 +70,7 @@ func pythonFacts() syntax.FactRules {
 				return r.Draft.At(n.StartByte(), facts.Expr{Op: facts.Super})
 			}},
 			{Nodes: "call", Only: syntax.Condition{When: ".function/.attribute|.function", Is: "cast"}, Op: facts.Instance, Of: ".arguments/^*"},
+			{Nodes: "call", Only: syntax.Condition{When: ".function/.attribute|.function", Is: "TypeVar"}, Read: readTypeVar},
 			{Nodes: "call", Only: syntax.Condition{When: ".function", Is: "type"}, Read: func(r *syntax.Recorder, n node) draft.Expr {
 				return r.Draft.Apply(facts.TypeOf, r.Value(firstNamedChild(r.Field(n, "arguments"))))
 			}},
@@ -114,7 +115,7 @@ func pythonFacts() syntax.FactRules {
 		Spreads:     "list_splat dictionary_splat",
 		Statements: map[string]func(*syntax.Recorder, node){
 			"import_statement": importPythonModules, "import_from_statement": importPythonItems, "with_item": bindPythonContext,
-			"if_statement elif_clause assert_statement": narrowByIsinstance,
+			"if_statement elif_clause assert_statement": narrowByIsinstance, "function_definition": bindSelfType,
 		},
 		Receiver:   pythonReceiver,
 		Words:      map[string]facts.Op{"Any object": facts.Unknown},
@@ -240,6 +241,27 @@ func narrowByIsinstance(r *syntax.Recorder, n node) {
 		value = r.Draft.Either(value, r.Type(listed))
 	}
 	r.Narrow(arguments[0], value, span{Start: test.EndByte(), End: guarded.End})
+}
+
+// readTypeVar reads TypeVar("T", bound=A) as a type parameter of the variable that holds it.
+func readTypeVar(r *syntax.Recorder, n node) draft.Expr {
+	var bound draft.Expr
+	for _, argument := range namedChildren(r.Field(n, "arguments")) {
+		if string(r.TextOf(r.Field(argument, "name"))) == "bound" {
+			bound = r.Type(r.Field(argument, "value"))
+		}
+	}
+	return r.Draft.At(n.StartByte(), facts.Expr{Op: facts.TypeParameter, A: bound})
+}
+
+// bindSelfType reads "def copy(self: T) -> T".
+func bindSelfType(r *syntax.Recorder, n node) {
+	declared := r.Field(firstNamedChild(r.Field(n, "parameters")), "type")
+	if result := r.Child(n, "type"); !declared.IsZero() && bytes.Equal(r.TextOf(declared), r.TextOf(result)) {
+		if self := pythonReceiver(r, n); self != 0 {
+			r.AddBound(declared, self)
+		}
+	}
 }
 
 func readEnumerate(r *syntax.Recorder, n node) draft.Expr {

@@ -25,7 +25,7 @@ func rustResolution() Resolution {
 			"get get_mut remove find ok ok_or ok_or_else map_err or or_else lock upgrade context with_context",
 		Yields: "unwrap expect unwrap_or unwrap_or_else unwrap_or_default borrow borrow_mut into_inner get_or_insert_with",
 		Loops:  "iter iter_mut into_iter drain",
-		Pairs:  "enumerate", Converts: "map", Visits: "for_each filter filter_map flat_map and_then any all find position retain is_some_and map_or inspect",
+		Pairs:  "enumerate zip", Converts: "map", Visits: "for_each filter filter_map flat_map and_then any all find position retain is_some_and map_or inspect",
 		Passes: "pin replace", Wraps: "Some Ok", Forwards: "Target",
 	}
 }

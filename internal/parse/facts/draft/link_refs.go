@@ -27,7 +27,7 @@ func (l *linker) linkRefs() {
 		}
 		ref := facts.Ref{Name: e.Name, Line: l.lineOf(r.at), From: l.enclosing(r.at), Labels: r.Labels, Arguments: r.Arguments, Role: r.Role}
 		switch {
-		case ref.From != facts.TopLevel && l.table[ref.From].Name.Start == r.at && l.table[ref.From].Kind != symbol.Extension && r.Role != facts.Inherits:
+		case l.isBeingDefined(ref, r.at):
 		case r.guessed:
 			l.addGuess(ref, r.at, e)
 		case e.Op == facts.Member:
@@ -41,6 +41,16 @@ func (l *linker) linkRefs() {
 		}
 	}
 	l.file.Refs = slices.Clone(l.found)
+}
+
+func (l *linker) isBeingDefined(ref facts.Ref, at uint32) bool {
+	if ref.From == facts.TopLevel || ref.Role == facts.Inherits {
+		return false
+	}
+	d := &l.table[ref.From]
+	// The call of a macro may have been taken for a declaration.
+	isMacroCall := ref.Role == facts.Calls && d.Kind != symbol.Macro && chars.IsShouted(d.Name.Of(l.text)) && chars.StartsLine(l.text, at)
+	return d.Name.Start == at && d.Kind != symbol.Extension && !isMacroCall
 }
 
 // add keeps a reference unless the line has one that says the same.

@@ -27,7 +27,8 @@ func (d *Draft) AddUnparsedCalls(text []byte, lexer *lex.Lexer, since Mark) {
 	}
 	for _, v := range d.variables[since.variables:] {
 		start := min(v.at-d.Base, chars.Size(text))
-		if v.name != 0 && !chars.IsShouted(text[start:chars.SkipWord(text, start, chars.Size(text))]) {
+		isAssigned := chars.HasSuffix(text[:chars.TrimSpace(text, 0, start)], "=")
+		if v.name != 0 && !isAssigned && !chars.IsShouted(text[start:chars.SkipWord(text, start, chars.Size(text))]) {
 			set(v.at)
 		}
 	}
