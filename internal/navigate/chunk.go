@@ -50,6 +50,8 @@ type Excerpt struct {
 	ID           string `json:"id"`
 	RelativePath string `json:"relative_path"`
 	Language     string `json:"language"`
+	// Dependency is as in [Definition].
+	Dependency string `json:"dependency,omitempty"`
 	// Symbol, Kind and Tags describe the definition that it is, or starts in.
 	Symbol string   `json:"symbol"`
 	Kind   string   `json:"kind"`
@@ -210,6 +212,7 @@ func (e *Excerpt) source(s *render.Text) render.Source {
 	if s.ShowsIDs() && e.Symbol != "" {
 		line.Remark = ", " + e.Kind + tagList(e.Tags)
 	}
+	line.Remark += dependencyRemark(e.Dependency)
 	return line
 }
 

@@ -86,8 +86,12 @@ type missingFileError struct{ error }
 // readPlace returns some lines of a file, or the definition around one.
 func (n *navigation) readPlace(place paths.Place, context int, reply *Chunk) (Excerpt, error) {
 	file, err := n.findFile(place.Path)
+	var installed installedFile
 	if err != nil {
-		return Excerpt{}, err
+		var ok bool
+		if installed, ok = n.openInstalled(place.Path); !ok {
+			return Excerpt{}, err
+		}
 	}
 	first, last := place.First, place.Last
 	switch {
@@ -102,7 +106,10 @@ func (n *navigation) readPlace(place paths.Place, context int, reply *Chunk) (Ex
 	if file.streams {
 		return n.streamLines(file.path, place.First, max(first-context, 1), last+context, reply)
 	}
-	f := n.graph.Open(file.at)
+	f := installed.File
+	if f == nil {
+		f = n.graph.Open(file.at)
+	}
 	if f == nil && n.File(file.at).Size > 0 {
 		return Excerpt{}, errChanging
 	} else if f == nil || len(f.Text) == 0 {
@@ -117,6 +124,9 @@ func (n *navigation) readPlace(place paths.Place, context int, reply *Chunk) (Ex
 		if d := &f.Definitions[around]; d.Kind.IsCallable() || d.Kind != symbol.Module && int(d.Span.End-d.Span.Start) < reply.Paging.Bytes() {
 			first, last = f.Line(d.Span.Start), f.LastLine(d.Span)
 		}
+	}
+	if installed.File != nil {
+		return installed.excerpt(around, first-context, last+context), nil
 	}
 	return n.excerptOf(file.at, f, around, first-context, last+context), nil
 }
@@ -215,6 +225,9 @@ func (n *navigation) readName(text string, context int, reply *Chunk) (excerpts 
 	name := graph.ReadName(text)
 	entries := graph.Preferring(n.graph.Definitions(name), func(e graph.Entry) bool { return e.Traits&symbol.Declaration == 0 })
 	if len(entries) == 0 {
+		if excerpts = n.readInstalled(name, context, reply); excerpts != nil {
+			return excerpts, nil
+		}
 		message := fmt.Sprintf("%q is not a chunk id, a file or a defined name; give path:line, path:first-last or a name", text)
 		if near := n.graph.Suggest(name); len(near) > 0 {
 			message += ", such as " + render.Names(near, 200)

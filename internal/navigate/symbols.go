@@ -58,6 +58,9 @@ type Definition struct {
 	Doc       string `json:"doc,omitempty"`
 	// ID is that of the chunk that holds the name.
 	ID string `json:"id"`
+	// Dependency is name@version if the definition is an installed package's. ID is then path:line, and the path
+	// starts with the dependency if that is installed outside the root.
+	Dependency string `json:"dependency,omitempty"`
 	// Body is the whole text, from line BodyLine on, if this is the name's only definition and it fits the budget.
 	Body     string `json:"body,omitempty"`
 	BodyLine int    `json:"body_line,omitempty"`
@@ -76,6 +79,9 @@ func FindSymbol(ctx context.Context, registry *roots.Registry, path string, q Sy
 		entries, err := n.lookUp(q, &reply)
 		if err != nil {
 			return err
+		}
+		if n.findInDependencies(q, entries, &reply) {
+			return nil
 		}
 		reply.Total = max(reply.Total, len(entries))
 		reply.Results = render.PageOf(&reply.Page, reply.Text(), func(i int) (Definition, bool) {
@@ -97,13 +103,18 @@ func FindSymbol(ctx context.Context, registry *roots.Registry, path string, q Sy
 	return reply, err
 }
 
+func (q SymbolQuery) filter(v *roots.View) (*filter.Filter, error) {
+	f, err := filter.New(v, filter.Criteria{Kinds: q.Kinds, Include: q.Include})
+	if err == nil && f.Kinds&(1<<symbol.Function) != 0 { // callers seldom know which a language calls it
+		f.Kinds |= 1 << symbol.Method
+	}
+	return f, err
+}
+
 func (n *navigation) lookUp(q SymbolQuery, reply *Symbols) (entries []graph.Entry, err error) {
-	f, err := filter.New(n.View, filter.Criteria{Kinds: q.Kinds, Include: q.Include})
+	f, err := q.filter(n.View)
 	if err != nil {
 		return nil, err
-	}
-	if f.Kinds&(1<<symbol.Function) != 0 { // callers seldom know which a language calls it
-		f.Kinds |= 1 << symbol.Method
 	}
 	if strings.TrimSpace(q.Name) == "" {
 		const leastBytes = 4 // of a definition in a reply
@@ -205,6 +216,7 @@ func (r *Symbols) writeDefinition(s *render.Text, d, _ *Definition) {
 	if s.ShowsIDs() {
 		line.Under, line.Remark = strings.TrimPrefix(d.Scope+"."+d.Name, "."), ", "+d.Kind+tagList(d.Tags)+s.ID(d.ID)
 	}
+	line.Remark += dependencyRemark(d.Dependency)
 	if d.Body != "" {
 		line.Label, line.Text = "", d.Body
 		s.Passage(render.Passage{Source: line, First: d.BodyLine}, 0)

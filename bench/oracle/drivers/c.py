@@ -81,7 +81,7 @@ for source in sources:
         skipped[name] = skipped.get(name, lines) & lines
     for cursor in filter(is_ours, unit.cursor.get_children()):
         file = os.path.normpath(cursor.location.file.name)
-        if (key := (file, cursor.location.offset, cursor.kind, cursor.spelling)) in seen:
+        if (key := (file, cursor.location.offset, cursor.kind, cursor.spelling, cursor.is_definition())) in seen:
             continue
         seen.add(key)
         if cursor.kind == CursorKind.MACRO_DEFINITION:

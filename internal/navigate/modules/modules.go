@@ -189,7 +189,7 @@ func isRelative(module string) bool {
 // Stem returns a path without its extension.
 func Stem(file string) string {
 	stem := strings.TrimSuffix(file, path.Ext(file))
-	if isDeclarations(file) {
+	if IsDeclarations(file) {
 		stem = strings.TrimSuffix(stem, ".d")
 	}
 	if stem == "" {

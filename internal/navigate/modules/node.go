@@ -15,7 +15,8 @@ var sourcesOf = map[string][]string{
 	".mjs": {".mts", ".mjs", ".d.mts"}, ".cjs": {".cts", ".cjs", ".d.cts"},
 }
 
-func isDeclarations(file string) bool {
+// IsDeclarations reports whether a file only declares the types of a script.
+func IsDeclarations(file string) bool {
 	return strings.HasSuffix(file, ".d.ts") || strings.HasSuffix(file, ".d.mts") || strings.HasSuffix(file, ".d.cts")
 }
 
@@ -25,10 +26,12 @@ func (r *Resolver) node(q request) target {
 	type key struct {
 		folder, module string
 		project        *tsconfig
+		isCommonJS     bool
 	}
 	module, _, _ := strings.Cut(q.module, "?") // Bundlers take options there.
 	project := r.projectOf(q.from)
-	return remember(r, key{q.folder(), module, project}, func() target {
+	isCommonJS := strings.HasSuffix(q.from, ".cjs") || strings.HasSuffix(q.from, ".cts")
+	return remember(r, key{q.folder(), module, project, isCommonJS}, func() target {
 		if isRelative(module) {
 			return found(r.relativeScript(q.folder(), module, project)...)
 		}
@@ -38,7 +41,11 @@ func (r *Resolver) node(q request) target {
 				return found(files...)
 			}
 		}
-		if t, ok := r.inPackage(q, module, project.conditions); ok {
+		conditions := project.conditions
+		if isCommonJS {
+			conditions = append(slices.Clip(conditions), "require")
+		}
+		if t, ok := r.inPackage(q, module, conditions); ok {
 			return t
 		}
 		name, _ := SplitPackage(module)
@@ -129,7 +136,7 @@ func (r *Resolver) built(folder, name string) []string {
 	if files := r.scriptFile(name); files != nil || !holds(folder, name) {
 		return files
 	}
-	if sourcesOf[path.Ext(name)] != nil || isDeclarations(name) {
+	if sourcesOf[path.Ext(name)] != nil || IsDeclarations(name) {
 		name = Stem(name)
 	}
 	var sources []string
@@ -170,9 +177,9 @@ func (r *Resolver) firstBuilt(folder string, names []string) []string {
 			continue
 		}
 		for _, file := range r.built(folder, name) {
-			if !isDeclarations(file) && code == "" {
+			if !IsDeclarations(file) && code == "" {
 				code = file
-			} else if isDeclarations(file) && declarations == "" {
+			} else if IsDeclarations(file) && declarations == "" {
 				declarations = file
 			}
 		}

@@ -65,7 +65,8 @@ func (s subpaths) read(d *json.Decoder, pattern string, conditions []string) {
 func (s subpaths) targets(subpath string, custom []string) []string {
 	key, starred, _ := matchPattern(s, subpath)
 	isForeign := func(condition string) bool {
-		return !isListed("types import require node default", condition) && !slices.Contains(custom, condition)
+		holds := isListed("types node default", condition) || condition == "import" && !slices.Contains(custom, "require")
+		return !holds && !slices.Contains(custom, condition)
 	}
 	var ours, foreign []string
 	for _, c := range s[key] {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"sindexer/internal/navigate/resolve"
 )
 
 var pythonSuffixes = []string{"/__init__.py", "/__init__.pyi", ".py", ".pyi", ".pyx"}
@@ -57,7 +59,7 @@ func (r *Resolver) python(q request) target {
 }
 
 // PythonModule returns the package or module at a path without an extension.
-func (r *Resolver) PythonModule(name string) target {
+func (r *Resolver) PythonModule(name string) resolve.Target {
 	type key struct{ name string }
 	return remember(r, key{name}, func() (t target) {
 		file := r.first(name, pythonSuffixes...)

@@ -22,6 +22,7 @@ var mayNameLanguages = []string{
 	"internal/parse/document/notebook.go", // Jupyter's format has its own names for the languages of cells
 	"internal/navigate/graph",             // ranks the definitions that a qualified name may mean
 	"internal/navigate/modules",           // has the rules of each package manager
+	"internal/navigate/installed",         // knows where each installs its packages
 	"bench", "cmd/release",                // run the Go tools
 }
 
