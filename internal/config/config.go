@@ -3,6 +3,7 @@ package config
 
 import (
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"time"
@@ -58,6 +59,8 @@ type Config struct {
 	Patience time.Duration
 	// MayBuild says whether a query may build a missing index of an absolute folder; nil allows any.
 	MayBuild func(root string) bool
+	// Log, if set, is told at level debug how each answer came about, but no query and no text of a file.
+	Log *slog.Logger
 	// Notices are added to the warnings of index and status replies.
 	Notices []string
 }

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/url"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -24,6 +26,7 @@ func FromEnv(getenv func(string) string) (Config, error) {
 		Home:    env.text("SINDEXER_HOME"),
 		Workers: int(env.number("PARALLELISM", 0, 1<<16)),
 		NoWatch: !env.flag("SINDEXER_WATCH", true),
+		Log:     env.log(),
 		Settings: Settings{
 			MaxFileSize:    env.number("MAX_FILE_SIZE", 0, 1<<62),
 			ChunkBytes:     env.chunkBytes(),
@@ -104,6 +107,16 @@ func (e *environment) flag(name string, unset bool) bool {
 	}
 	e.reject(name, "1 or 0")
 	return unset
+}
+
+func (e *environment) log() *slog.Logger {
+	switch level := e.text("SINDEXER_LOG"); {
+	case strings.EqualFold(level, "debug"):
+		return slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelDebug}))
+	case level != "" && !e.isOff("SINDEXER_LOG"):
+		e.reject("SINDEXER_LOG", "debug")
+	}
+	return nil
 }
 
 // address reads a service's URL. The error leaves the value out, since it may hold a key.

@@ -70,7 +70,7 @@ func Open(options config.Config) (*Registry, error) {
 		Config: options, ScanTime: scanTime, indexes: map[string]*Root{}, removals: map[string]chan struct{}{},
 		Shared: live.Shared{
 			Settings: options.Settings, Workers: min(cmp.Or(options.Workers, cores), cores), Watch: !options.NoWatch,
-			Patience: options.Patience, Home: paths.Resolve(dir), Heavy: make(chan struct{}, 1),
+			Patience: options.Patience, Home: paths.Resolve(dir), Heavy: make(chan struct{}, 1), Log: options.Log,
 		},
 	}
 	c.Home, c.Semantic = home.Dir(c.Shared.Home), semantic.NewManager(&c.Config, &c.Shared)

@@ -29,6 +29,7 @@ type View struct {
 	// project is made at first need; see [View.Unity].
 	project *unityproject.Project
 	began   time.Time
+	trace   *trace
 
 	// Stored is the snapshot before [View.Reach] added large files to it, of which Reached counts the bytes.
 	// Only it may be given to a model. LeftOut marks the large files that the call needs.
@@ -51,15 +52,17 @@ func (r *Registry) Read(ctx context.Context, path string, answer func(*View) err
 		if err != nil {
 			return err
 		}
-		v := View{Folder: f, Root: index, began: began}
+		v := View{Folder: f, Root: index, began: began, trace: r.newTrace()}
 		if v.Snapshot, v.Missing, err = index.Current(ctx); err == nil {
 			v.Stored, v.Texts = v.Snapshot, v.Snapshot.Texts()
+			v.EndPhase("refresh")
 			err = func() error {
 				defer v.Stored.Release()
 				defer r.FollowWithFacts(index, v.Stored)
 				return storage.Guard(func() error { return answer(&v) })
 			}()
 		}
+		r.logAnswer(ctx, &v, attempt, err)
 		switch {
 		case errors.Is(err, storage.ErrDamaged) && attempt < MaxRepairs, errors.Is(err, live.ErrClosed) && attempt < attempts:
 		case err == nil && len(v.Texts.Stale) > 0 && v.Missing == 0 && attempt < attempts:

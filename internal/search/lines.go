@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"path/filepath"
 	"strings"
 	"time"
@@ -107,6 +108,7 @@ func (s *lineSearch) run(ctx context.Context, counted map[string]bool) (err erro
 		return errors.Join(err, ctx.Err())
 	}
 	s.Texts.Stale = outcome.Stale
+	s.EndPhase("scan", slog.Int("files", len(targets)), slog.Bool("timed_out", outcome.Stopped))
 
 	reader := s.scan.Reader(s.Texts)
 	for place := range tallies {

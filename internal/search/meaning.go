@@ -57,6 +57,7 @@ func meaningOf(ctx context.Context, registry *roots.Registry, v *roots.View, q *
 	} else if b != nil {
 		s, err = prepare(ctx, registry, b, v, q.Mode == ModeSemantic, text, like)
 	}
+	logVectors(v, b, s, err)
 	if ctx.Err() != nil || roots.IsMendable(err) {
 		s.release()
 		return nil, errors.Join(ctx.Err(), err)

@@ -6,6 +6,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -84,7 +85,9 @@ func (ix *Index) start(p plan, why purpose) *job {
 }
 
 func (ix *Index) run(j *job) {
+	began := time.Now()
 	j.failure = ix.runWorkers(j)
+	ix.logJob(began, j)
 	ix.finish(j)
 	if j.heavy {
 		// An idle server would keep the builders' memory for minutes: 375 MB after indexing Go's source, against 26 MB.

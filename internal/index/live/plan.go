@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"sindexer/internal/files/source"
 	"sindexer/internal/files/walk"
@@ -75,7 +76,9 @@ func (ix *Index) list(ctx context.Context) (walk.Listing, error) {
 	}
 	ix.scans.Add(1)
 	ix.planned = false
+	began := time.Now()
 	listing, err := ix.tracker.Changes(ctx, ix.recheck)
+	ix.logListing(began, listing)
 	if ix.recheck = nil; listing.Full || len(listing.Scopes) > 0 {
 		ix.unlisted = nil
 	}

@@ -173,6 +173,7 @@ func (ix *Index) fail(ctx context.Context, err error) error {
 func (ix *Index) awaitOtherWriter(ctx context.Context) error {
 	ix.mu.Unlock()
 	defer ix.mu.Lock()
+	defer ix.logWait(time.Now())
 	return ix.store.AwaitUnlock(ctx)
 }
 

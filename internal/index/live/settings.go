@@ -2,6 +2,7 @@ package live
 
 import (
 	"context"
+	"log/slog"
 	"time"
 
 	"sindexer/internal/files/source"
@@ -58,6 +59,8 @@ type Shared struct {
 	Home string
 	// Heavy holds a token while a large job runs, so that only one at a time takes its memory. Its capacity is 1.
 	Heavy chan struct{}
+	// Log is nil unless the work is to be explained.
+	Log *slog.Logger
 }
 
 // WithPatience returns a context that is also done when the patience has run out.
