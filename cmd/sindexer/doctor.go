@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -68,7 +67,7 @@ func checkClients() (checks []pipeline.Check) {
 	if len(checks) == 0 {
 		return []pipeline.Check{{
 			Name: "clients", Verdict: pipeline.CheckWarning, Detail: "no client has sindexer registered",
-			Fix: "run 'sindexer setup' to list them, then 'sindexer setup CLIENT'",
+			Fix: "run 'sindexer setup --all', or 'sindexer setup' to list them",
 		}}
 	}
 	return checks
@@ -76,17 +75,10 @@ func checkClients() (checks []pipeline.Check) {
 
 // checkRegistration looks at an entry, and never runs its command: a project's file may be anyone's.
 func checkRegistration(client setup.Client, project bool, found setup.Registration) pipeline.Check {
-	// A client expands ${NAME} in its own ways.
-	expands := func(value string) bool { return strings.Contains(value, "${") }
-	if found.Command == "" || expands(found.Command) {
+	if found.Command == "" {
 		return pipeline.NewCheck(client.Name, found.File+" has an entry that only the client can check", nil, "")
 	}
-	_, err := pipeline.ConfigFromEnv(func(name string) string {
-		if value := found.Env[name]; !expands(value) {
-			return value
-		}
-		return ""
-	})
+	_, err := pipeline.ConfigFromEnv(found.Getenv(func(string) string { return "" })) // the shell has a check of its own
 	if err != nil {
 		return pipeline.NewCheck(client.Name, "", err, "correct the sindexer entry's env in "+found.File)
 	}
@@ -101,6 +93,11 @@ func checkRegistration(client setup.Client, project bool, found setup.Registrati
 	check := pipeline.NewCheck(client.Name, found.File+" starts "+path, nil, "")
 	if !isThisProgram(path) {
 		check.Verdict, check.Detail, check.Fix = pipeline.CheckWarning, check.Detail+", which is not this program", fix
+	} else if fault, byHand := found.Mismatch(setup.ReadShell(os.Getenv)); fault != "" {
+		check.Verdict, check.Detail, check.Fix = pipeline.CheckWarning, "the server in "+found.File+" "+fault, fix
+		if byHand {
+			check.Fix = "set SINDEXER_HOME to the same folder in the entry's env and in the shell"
+		}
 	}
 	return check
 }

@@ -101,7 +101,7 @@ func addVerbs(root *cobra.Command) {
 		searchVerb(), grepVerb(), symbolVerb(), refsVerb(), overviewVerb(), chunkVerb(), changesVerb(),
 		indexVerb(), updateVerb(), statusVerb(), clearVerb(), collectionsVerb(), statsVerb(), dropVerb(),
 		modelVerb(), exportVerb(),
-		mcpVerb(), serveVerb(), setupVerb(), doctorVerb(),
+		mcpVerb(), serveVerb(), setupVerb(), doctorVerb(), hookVerb(),
 	)
 	requireShell(root)
 }

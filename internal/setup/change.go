@@ -32,8 +32,14 @@ func readIfExists(path string) (mark, text string, err error) {
 	return string(data[:len(data)-len(text)]), text, err
 }
 
-// appendChange adds what edit does to a file, if anything.
+// appendChange adds what edit does to a file, if anything, after what earlier edits do to it.
 func appendChange(changes []Change, path string, project bool, edit func(string) (string, error)) (_ []Change, err error) {
+	if i := slices.IndexFunc(changes, func(c Change) bool { return c.Path == path }); i >= 0 {
+		if changes[i].after, err = edit(changes[i].after); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		return changes, nil
+	}
 	c := Change{Path: path, mode: 0o600} // a user's file may come to hold keys
 	if c.mark, c.before, err = readIfExists(path); err != nil {
 		return nil, err
@@ -65,6 +71,11 @@ func checkInProject(path string) error {
 
 // Diff shows the lines that change. Entries may hold keys, so it gives no context and hides what looks like one.
 func (c Change) Diff() []string {
+	if filepath.Base(c.Path) == skillFile && c.after == "" {
+		return []string{"- (the skill)"}
+	} else if filepath.Base(c.Path) == skillFile {
+		return []string{"+ (the skill)"}
+	}
 	before, after := slices.Collect(strings.Lines(c.before)), slices.Collect(strings.Lines(c.after))
 	for len(before) > 0 && len(after) > 0 && before[0] == after[0] {
 		before, after = before[1:], after[1:]
@@ -73,14 +84,28 @@ func (c Change) Diff() []string {
 		before, after = before[:len(before)-1], after[:len(after)-1]
 	}
 	secret := regexp.MustCompile(`(?i)((?:key|token|secret|password|authorization)\w*["']?\s*[:=]\s*)("(?:[^"\\]|\\.)*"|'[^']*')`)
+	reference := regexp.MustCompile(`"\$\{\w+\}"$`)
+	hide := func(pair string) string {
+		if reference.MatchString(pair) { // hidden, it would look as if the key had been written
+			return pair
+		}
+		return secret.ReplaceAllString(pair, `$1"***"`)
+	}
 	var diff []string
-	show := func(sign string, lines []string) {
+	// Edits in several places have the user's own lines between them, which both sides hold.
+	show := func(sign string, lines, others []string) {
+		unmatched := map[string]int{}
+		for _, line := range others {
+			unmatched[line]++
+		}
 		for _, line := range lines {
-			diff = append(diff, strings.TrimRight(sign+secret.ReplaceAllString(line, `$1"***"`), " \r\n"))
+			if unmatched[line]--; unmatched[line] < 0 {
+				diff = append(diff, strings.TrimRight(sign+secret.ReplaceAllStringFunc(line, hide), " \r\n"))
+			}
 		}
 	}
-	show("- ", before)
-	show("+ ", after)
+	show("- ", before, after)
+	show("+ ", after, before)
 	return diff
 }
 
@@ -109,12 +134,13 @@ func (c Change) Apply() error {
 	return replaceFile(target, c.mark+c.after, info.Mode().Perm())
 }
 
-// removeFile also removes a project's folder for one client, such as .cursor, if the file was all that it held.
+// removeFile also removes the skill's folder, and a project's folders such as .cursor, if the file was all that they held.
 func removeFile(path string) error {
 	err := os.Remove(path)
-	dir := filepath.Dir(path)
-	if info, statErr := os.Lstat(dir); statErr == nil && info.IsDir() && dir != "." && !filepath.IsAbs(dir) {
-		_ = os.Remove(dir) // fails unless it is empty
+	for dir := filepath.Dir(path); dir != "." && (!filepath.IsAbs(dir) || filepath.Base(dir) == serverName); dir = filepath.Dir(dir) {
+		if info, statErr := os.Lstat(dir); statErr != nil || !info.IsDir() || os.Remove(dir) != nil { // it fails unless it is empty
+			break
+		}
 	}
 	return err
 }

@@ -7,14 +7,13 @@ import (
 
 const noteStart, noteEnd = "<!-- sindexer:start -->", "<!-- sindexer:end -->"
 
-// note is for a client's subagents, which do not see a server's instructions.
-const note = noteStart + `
-## Code search
+// advice is for a client's subagents, which do not see a server's instructions.
+const advice = "To find code, use the sindexer MCP tools before grep or reading whole files.\n" +
+	"`search_code` takes a question, an identifier or an error message; `find_symbol` and `find_references` take a name;\n" +
+	"`get_chunk` reads `path:line`; `explore` maps a folder; `review_changes` says what an edit touches.\n" +
+	"Without those tools, run `sindexer search --human \"QUERY\"`. Results include every saved edit.\n"
 
-To find code, use the sindexer MCP tools before grep or reading whole files.
-` + "`search_code` takes a question, an identifier or an error message; `find_symbol` and `find_references` take a name;\n" +
-	"`get_chunk` reads `path:line`; `explore` maps a folder. Without those tools, run `sindexer search --human \"QUERY\"`. Results include every saved edit.\n" +
-	noteEnd
+const note = noteStart + "\n## Code search\n\n" + advice + noteEnd
 
 // editNote adds or removes the note. One that is there already stays as its owner has worded it.
 func editNote(text string, remove bool) (string, error) {

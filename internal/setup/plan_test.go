@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -20,8 +21,11 @@ func must[T any](value T, err error) T {
 // scratchClient returns a client whose user and project files all lie in temporary folders.
 func scratchClient(t *testing.T, name string) Client {
 	home := t.TempDir()
-	for _, variable := range []string{"HOME", "USERPROFILE", "AppData", "XDG_CONFIG_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME"} {
+	for _, variable := range []string{"HOME", "USERPROFILE", "AppData", "XDG_CONFIG_HOME", "GEMINI_CLI_HOME", "LocalAppData", "PATH"} {
 		t.Setenv(variable, home)
+	}
+	for _, variable := range []string{"CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME", "CLINE_DIR", "CLINE_DATA_DIR", "CLINE_MCP_SETTINGS_PATH"} {
+		t.Setenv(variable, "")
 	}
 	t.Chdir(t.TempDir())
 	return must(Find(must(Clients()), name))
@@ -38,10 +42,17 @@ func apply(t *testing.T, c Client, r Request) {
 
 func write(t *testing.T, path, text string) {
 	t.Helper()
-	if err := os.WriteFile(path, []byte(text), 0o640); err != nil {
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o640)); err != nil {
 		t.Fatal(err)
 	}
 }
+
+// edit returns the text of a client's configuration with its entry edited.
+func (c Client) edit(text string, r Request) (string, error) {
+	return c.structured(c.user.config, true, func(d *document) { c.editEntry(d, r) }).edit(text)
+}
+
+const listedVariables = `env_vars = ["SINDEXER_HOME","XDG_CACHE_HOME","XDG_CONFIG_HOME"]` + "\n"
 
 func TestEdits(t *testing.T) {
 	add, remove := Request{Command: "new"}, Request{Remove: true}
@@ -54,11 +65,15 @@ func TestEdits(t *testing.T) {
 		{"gemini", add, "{\n\t\"mcpServers\": { // mine\n\t\t\"a\": {},\n\t}\n}",
 			"{\n\t\"mcpServers\": { // mine\n\t\t\"sindexer\": {\n\t\t\t\"command\": \"new\",\n\t\t\t\"args\": [\"mcp\"]\n\t\t},\n\t\t\"a\": {},\n\t}\n}"},
 		{"claude", add, `{"mcpServers":{"sindexer":{"command":"old","args":[],"env":{"A":"1"}}}}`,
-			`{"mcpServers":{"sindexer":{"command":"new","args":[],"env":{"A":"1"}}}}`},
+			`{"mcpServers":{"sindexer":{"command":"new","args":["mcp"],"env":{"A":"1"}}}}`},
 		{"cursor", remove, "{\"mcpServers\": {\n \"a\": {}, // keep\n \"sindexer\": {}\n}}", "{\"mcpServers\": {\n \"a\": {} // keep\n}}"},
 		{"cursor", remove, `{"x":1,"mcpServers":{"sindexer":{}}}`, `{"x":1,"mcpServers":{}}`},
-		{"codex", add, "model = 'x'\n", "model = 'x'\n\n[mcp_servers.sindexer]\ncommand = \"new\"\nargs = [\"mcp\"]\n"},
-		{"codex", add, "[mcp_servers.'sindexer']\ncommand = '''old''' # why\n", "[mcp_servers.'sindexer']\ncommand = \"new\" # why\n"},
+		{"codex", add, "model = 'x'\n", "model = 'x'\n\n[mcp_servers.sindexer]\ncommand = \"new\"\nargs = [\"mcp\"]\n" + listedVariables},
+		{"codex", add, "[mcp_servers.'sindexer']\ncommand = '''old''' # why\n", "[mcp_servers.'sindexer']\ncommand = \"new\" # why\nargs = [\"mcp\"]\n" + listedVariables},
+		{"codex", add, "[mcp_servers.sindexer]\ncommand = 'a'\nargs = []\nenv_vars = [ # mine\n 'XDG_CACHE_HOME']\n[mcp_servers.sindexer.env]\nA = '1'",
+			"[mcp_servers.sindexer]\ncommand = \"new\"\nargs = [\"mcp\"]\nenv_vars = [\"XDG_CONFIG_HOME\",\"SINDEXER_HOME\", # mine\n 'XDG_CACHE_HOME']\n[mcp_servers.sindexer.env]\nA = '1'"},
+		{"opencode", add, `{"mcp":{"sindexer":{"command":["old"],"environment":{"A":"1"}}}}`,
+			`{"mcp":{"sindexer":{"command":["new","mcp"],"environment":{"A":"1"}}}}`},
 		{"codex", remove, "[mcp_servers.sindexer]\nargs = [\n 'a',\n]\n\n# about b\n[mcp_servers.b]\nx = '''\n[mcp_servers.sindexer]\n'''\n\n" +
 			"[mcp_servers.sindexer.env]\nA = '1'\n", "\n# about b\n[mcp_servers.b]\nx = '''\n[mcp_servers.sindexer]\n'''\n"},
 		{"codex", remove, "[mcp_servers]\nsindexer = { command = 'a' }\nb.command = 'b'\n", "[mcp_servers]\nb.command = 'b'\n"},
@@ -109,7 +124,7 @@ func TestAddingTwiceIsAddingOnceAndRemovingRestoresEveryByte(t *testing.T) {
 		rapid.Check(t, func(t *rapid.T) {
 			original, add := draw(t), Request{Command: rapid.StringMatching(`[a-zé "\\<\t]+`).Draw(t, "command")}
 			added := must(c.edit(original, add))
-			if entry, _, _ := c.split(added); entry["command"] != add.Command || must(c.edit(added, add)) != added {
+			if entry := c.entry(c.open(c.user.config, added)); entry["command"] != add.Command || must(c.edit(added, add)) != added {
 				t.Fatalf("adding gave %q", added)
 			}
 			if restored := must(c.edit(added, Request{Remove: true})); restored != original {
@@ -128,7 +143,7 @@ func TestLinksPermissionsAndByteOrderMarksStay(t *testing.T) {
 		t.Skip("no symlinks")
 	}
 	apply(t, c, Request{Command: "new"})
-	if text := string(must(os.ReadFile(target))); !strings.Contains(text, "\"new\"\r\n") || must(os.Stat(target)).Mode() != mode {
+	if text := string(must(os.ReadFile(target))); !strings.Contains(text, "\"new\",\r\n") || must(os.Stat(target)).Mode() != mode {
 		t.Errorf("the link's target is %q", text)
 	}
 	if apply(t, c, Request{Remove: true}); string(must(os.ReadFile(target))) != original {
@@ -162,8 +177,8 @@ func TestNoteLeavesTheTextAroundIt(t *testing.T) {
 }
 
 func TestDiffHidesKeys(t *testing.T) {
-	diff := Change{before: "same\nAPI_KEY = 'a'\n", after: "same\n" + `{"token": "b\"c", "command": "d"}`}.Diff()
-	if got, want := strings.Join(diff, "\n"), "- API_KEY = \"***\"\n"+`+ {"token": "***", "command": "d"}`; got != want {
+	diff := Change{before: "same\nAPI_KEY = 'a'\nbetween\n", after: "same\nbetween\n" + `{"token": "b\"c", "KEY": "${KEY}"}`}.Diff()
+	if got, want := strings.Join(diff, "\n"), "- API_KEY = \"***\"\n"+`+ {"token": "***", "KEY": "${KEY}"}`; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
