@@ -169,7 +169,7 @@ func (s *search) run(wanted func(facts.Ref) bool) (found Found) {
 // isUnrivalled reports whether a name is so widely used, and has so few other meanings, that a call of it in C means
 // a target without a look at what each file includes.
 func (s *search) isUnrivalled(files int) bool {
-	const widely = 100
+	const widely = 30
 	return files > widely && slices.ContainsFunc(s.of, func(d Def) bool {
 		x := s.Definition(d)
 		return s.library(d.File).Looks(lang.ThroughHeaders) && !s.isMember(d) && (s.isExternal(d, x) || !lang.IsCompiled(s.index.Path(d.File)))
@@ -268,7 +268,8 @@ func (s *search) matchByName(file FileID, ref facts.Ref, a *atom) (Match, Def) {
 			}
 			continue
 		}
-		isGuess := ref.Role == facts.Reads && ref.Labels != facts.HandedOver && !x.Kind.IsData() && (ref.Form == facts.Bare || s.hasDataNamesake)
+		isGuess := ref.Role == facts.Reads && ref.Labels != facts.HandedOver && !x.Kind.IsData() &&
+			(ref.Form == facts.Bare || s.hasDataNamesake || a.kind == missing && s.isMember(d))
 		if !isGuess && s.mayMean(file, ref, a, d) {
 			return NameOnly, d
 		}

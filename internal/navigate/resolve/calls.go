@@ -154,6 +154,8 @@ func (r *Resolver) callLibraryMember(method *atom, args *arguments, depth int) v
 	holder := &on[0]
 	isContainer := holder.kind == sequence || len(holder.args) > 0 && holder.kind != instance || holder.kind == instance && r.isContainer(holder, rules)
 	switch name := method.name; {
+	case holder.kind == definition && rules.Looks(lang.ClosedModules): // a derived constructor, such as A::default()
+		return r.instanceOf(on, nil, rules, depth)
 	case !isContainer && holder.kind == instance && rules.Is(name, lang.Keeps):
 		return on
 	case !isContainer:

@@ -42,7 +42,7 @@ func (r *Resolver) selected(file FileID, of facts.ExprID, q ask) value {
 // onlyTrait returns what a path means that stays in the repository, but leads through a module that a macro declares.
 // The trait's name, the method's and the path's start must then all fit for a reference to be taken for sure.
 func (r *Resolver) onlyTrait(from FileID, in *atom, q ask) (trait Def, ok bool) {
-	if q.want != wantType || in.kind != missing || in.source != nil || !r.library(from).Looks(lang.ClosedModules) {
+	if q.want == wantCallee || in.kind != missing || in.source != nil || !r.library(from).Looks(lang.ClosedModules) {
 		return trait, false
 	}
 	for _, d := range r.Definitions(q.name) {
@@ -96,6 +96,10 @@ func (r *Resolver) find(a *atom, q ask, rules *lang.Library, depth int) value {
 		switch x := r.Definition(a.def); {
 		case x.Kind == symbol.Module && !r.holdsMembers(a.def):
 			return r.inModule(a.def, q).with(r.ownMembers(a.def, q, false))
+		case x.Kind == symbol.Function:
+			for b := range r.facts(a.def.File).BindingsOf(a.def.Index, facts.Decorated) {
+				return within(r.valueOf(a.def.File, b.Value))
+			}
 		case x.Kind == symbol.Type && !rules.Looks(lang.Structural):
 			return within(r.instanceOfDefinition(a, nil, rules, 0))
 		}

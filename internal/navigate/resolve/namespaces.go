@@ -136,6 +136,9 @@ func (r *Resolver) linked(from FileID, found value) value {
 		}
 	}
 	isProper := func(a atom) bool { return r.Definition(a.def).Traits&symbol.Declaration == 0 }
+	if len(external) == 1 && !slices.ContainsFunc(own, isProper) && !slices.ContainsFunc(headers, isProper) {
+		return found // There is one thing of the name, whichever header declares it.
+	}
 	included := slices.DeleteFunc(slices.Clone(headers), func(a atom) bool { return !r.includes(from, a.def.File) })
 	seen := append(own, included...)
 	switch declared := slices.ContainsFunc(seen, func(a atom) bool { return !isProper(a) }); {

@@ -16,7 +16,7 @@ import (
 )
 
 // Version changes whenever the same text gives other facts, so that stored ones are made again.
-const Version = 3
+const Version = 4
 
 // Name is the hash of an identifier, of NameBits bits. Zero is no name.
 type Name uint64
@@ -43,6 +43,9 @@ var Default = Named("default")
 
 // Invoked is the name of the member that gives the signature of an object which can be called.
 var Invoked = Named("()")
+
+// Decorated is the name of the binding, in a function, of what its decorators make of it.
+var Decorated = Named("@")
 
 // File holds the facts of one file. It does not change once it is made, and may be shared.
 type File struct {

@@ -20,7 +20,7 @@ func javaResolution() Resolution {
 		Yields: "get getValue getOrDefault next previous remove put putIfAbsent computeIfAbsent poll peek pop take getFirst getLast " +
 			"removeFirst removeLast first last orElse orElseGet orElseThrow apply call join",
 		Pairs: "entrySet", Converts: "map thenApply", Visits: "forEach filter flatMap anyMatch allMatch noneMatch ifPresent removeIf mapToInt",
-		Passes: "requireNonNull unmodifiableList unmodifiableSet unmodifiableMap mock spy", Wraps: "of ofNullable asList singletonList",
+		Passes: "requireNonNull unmodifiableList unmodifiableSet unmodifiableMap checkNotNull mock spy verify", Wraps: "of ofNullable asList singletonList",
 	}
 }
 

@@ -116,6 +116,7 @@ func pythonFacts() syntax.FactRules {
 		Statements: map[string]func(*syntax.Recorder, node){
 			"import_statement": importPythonModules, "import_from_statement": importPythonItems, "with_item": bindPythonContext,
 			"if_statement elif_clause assert_statement": narrowByIsinstance, "function_definition": bindSelfType,
+			"decorated_definition": bindDecorated,
 		},
 		Receiver:   pythonReceiver,
 		Words:      map[string]facts.Op{"Any object": facts.Unknown},
@@ -252,6 +253,15 @@ func readTypeVar(r *syntax.Recorder, n node) draft.Expr {
 		}
 	}
 	return r.Draft.At(n.StartByte(), facts.Expr{Op: facts.TypeParameter, A: bound})
+}
+
+// bindDecorated notes what a decorator such as @group() makes of a function, which may have members.
+func bindDecorated(r *syntax.Recorder, n node) {
+	decorator, function := firstNamedChild(firstNamedChild(n)), lastNamedChild(n)
+	if r.TypeOf(function) == "function_definition" && pythonReceiver(r, function) == 0 {
+		made := r.Draft.Add(facts.Expr{Op: facts.Call, A: r.Value(decorator), N: 1})
+		r.Draft.Bind(function.StartByte(), facts.Binding{Name: facts.Decorated, Value: made})
+	}
 }
 
 // bindSelfType reads "def copy(self: T) -> T".

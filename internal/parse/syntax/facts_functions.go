@@ -113,7 +113,7 @@ func (r *Recorder) openFunction(n node, f *compiledFunction) {
 		if v.Value != 0 {
 			v.Kind = draft.Typed
 		}
-		if v.Value == 0 && rule.Kind == One {
+		if v.Value == 0 && rule.Kind == One && !r.Facts.OnlyResults {
 			v.Value = r.passedValue(n, position)
 		}
 		names := r.push(rule.names, parameter)

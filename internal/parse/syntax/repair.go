@@ -1,8 +1,8 @@
 package syntax
 
 import (
-	"cmp"
 	"slices"
+	"sort"
 
 	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/facts/draft"
@@ -263,7 +263,7 @@ func (r *repairer) supersede() {
 
 // outcomeAt returns the outcome of the last parse of the text at an offset, or the zero outcome.
 func (r *repairer) outcomeAt(at uint32) outcome {
-	i, _ := slices.BinarySearchFunc(r.redone, at+1, func(o outcome, at uint32) int { return cmp.Compare(o.part.End, at) })
+	i := sort.Search(len(r.redone), func(i int) bool { return r.redone[i].part.End > at })
 	if i < len(r.redone) && contains(r.redone[i].part, at) {
 		return r.redone[i]
 	}
