@@ -110,18 +110,18 @@ func TestNavigationFollowsEdits(t *testing.T) {
 }
 
 func TestMapPutsCentralFilesFirst(t *testing.T) {
-	files := map[string]string{"README.md": "# Hello\n", "src/main/core/core.go": goFile("SharedHelper"), "src/main/core/core_test.go": goFile("TestOne", "TestTwo")}
+	files := map[string]string{"README.md": "# Hello\n", "go.mod": "module m\n", "src/main/core/core.go": goFile("SharedHelper"), "src/main/core/core_test.go": goFile("TestOne", "TestTwo")}
 	for i := range 5 {
-		files[fmt.Sprintf("app/f%d.go", i)] = goFile(fmt.Sprint("LeafNumber", i)) + "var _ = SharedHelper\n"
+		files[fmt.Sprintf("app/f%d.go", i)] = strings.Replace(goFile(fmt.Sprint("LeafNumber", i)), "\n", "\nimport p \"m/src/main/core\"\nvar _ = p.SharedHelper\n", 1)
 	}
 	f := newFixture(t, files)
 	engine := f.open(pipeline.Config{})
 	got := f.explore(engine, pipeline.ExploreQuery{})
-	if got.Files != 8 || got.Languages["go"] != 7 || got.Results[0].RelativePath != "README.md" || !slices.Equal(got.Results[1].Names, []string{"SharedHelper"}) ||
+	if got.Files != 9 || got.Languages["go"] != 7 || got.Results[0].RelativePath != "README.md" || !slices.Equal(got.Results[1].Names, []string{"SharedHelper"}) ||
 		got.Results[7].RelativePath != "src/main/core/core_test.go" || len(got.Folders) != 2 || got.Folders[1].RelativePath != "src/main/core/" {
 		t.Errorf("got\n%s", got.Text())
 	}
-	if got := f.explore(engine, pipeline.ExploreQuery{Depth: 1}); got.Total != 1 || got.Folders[1].RelativePath != "src/" {
+	if got := f.explore(engine, pipeline.ExploreQuery{Depth: 1}); got.Total != 2 || got.Folders[1].RelativePath != "src/" {
 		t.Errorf("at depth 1 got\n%s", got.Text())
 	}
 	if _, err := engine.Explore(t.Context(), f.root, pipeline.ExploreQuery{Target: "core.go"}); err == nil || !strings.Contains(err.Error(), "src/main/core/core.go") {

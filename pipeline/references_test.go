@@ -96,6 +96,10 @@ func TestTestBlocksAreDefinitions(t *testing.T) {
 	if f.must(err); !slices.ContainsFunc(outline.Results, func(i pipeline.Item) bool { return i.Name == "is 0.0 at first" && i.EndLine == 6 }) {
 		t.Errorf("the outline is\n%s", outline.Text())
 	}
+	found, err := engine.FindSymbol(t.Context(), f.root, pipeline.SymbolQuery{Name: "is 0.0 at first"})
+	if f.must(err); len(found.Results) != 1 || found.Results[0].EndLine != 6 {
+		t.Errorf("the title finds\n%s", found.Text())
+	}
 	for _, relation := range []string{"uses", "callers"} {
 		reply, err := engine.FindReferences(t.Context(), f.root, pipeline.ReferenceQuery{Name: "total", Relation: relation})
 		if f.must(err); reply.Results[len(reply.Results)-1].Symbol != "total.is 0.0 at first" {
@@ -115,5 +119,50 @@ func TestMapShowsEveryPackageFirst(t *testing.T) {
 	f.must(err)
 	if lines := strings.Split(reply.Text(), "\n"); len(reply.Packages) != 40 || !strings.HasPrefix(lines[2], " packages/: p00 2, p01 2,") || len(reply.Results) == 0 {
 		t.Errorf("the map is\n%s", reply.Text())
+	}
+}
+
+func TestMapRanksByReferences(t *testing.T) {
+	files := map[string]string{
+		"mentioned.py": "class LoudName:\n    pass\n", "shadowed.py": "class OtherPath:\n    pass\n", "used.py": "def work():\n    pass\n",
+	}
+	for i := range 4 {
+		files[fmt.Sprintf("app%d.py", i)] = "from library import OtherPath\n# LoudName\nOtherPath('LoudName')\n"
+	}
+	files["main.py"] = "from used import work\nwork()\n"
+	f := newFixture(t, files)
+	reply, err := f.open(pipeline.Config{NoWatch: true}).Explore(t.Context(), f.root, pipeline.ExploreQuery{})
+	if f.must(err); !slices.Equal(reply.Results[0].Names, []string{"work"}) || len(reply.Results[1].Names) > 0 {
+		t.Errorf("the map is\n%s", reply.Text())
+	}
+}
+
+func TestQualifiedUsesAreThoseOfTheMember(t *testing.T) {
+	f := newFixture(t, map[string]string{"a.c": `struct file { int size; int (*read)(void); };
+struct page { int size; };
+int my_read(void) { return 0; }
+struct file ops = { .read = my_read };
+int of_file(struct file *f) { return f->size; }
+int of_page(struct page *p) { return p->size + my_read(); } // size
+`, "a.go": `package p
+type Store interface{ Drop(id int) }
+type Disk struct{}
+func (Disk) Drop(id int) {}
+type Mock struct{}
+func (Mock) Drop(id int) {}
+type Other struct{}
+func (Other) Drop() {}
+func clean(s Store) { s.Drop(1) }
+func other(o Other) { o.Drop() }
+`})
+	engine := f.open(pipeline.Config{NoWatch: true})
+	for q, want := range map[[2]string]string{
+		{"file.size", "uses"}: "file.size(definition) of_file", {"my_read", "callers"}: "ops(value) of_page",
+		{"Disk.Drop", "uses"}: "Disk.Drop(definition) Store.Drop(definition) Mock.Drop(definition) clean(indirect)",
+	} {
+		reply, err := engine.FindReferences(t.Context(), f.root, pipeline.ReferenceQuery{Name: q[0], Relation: q[1]})
+		if f.must(err); related(reply) != want {
+			t.Errorf("%v gave\n%s", q, reply.Text())
+		}
 	}
 }

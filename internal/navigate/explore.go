@@ -100,6 +100,9 @@ func Explore(ctx context.Context, registry *roots.Registry, path string, q Explo
 			n.outline(files[0], q.Depth, &reply)
 		default:
 			reply.Warnings = append(reply.Warnings, unsearched...)
+			if _, err := n.facts(&reply.Page); err != nil {
+				return err
+			}
 			n.mapFolder(files, q.Depth, &reply)
 		}
 		return nil

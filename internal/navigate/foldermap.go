@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"sindexer/bm25"
-	"sindexer/internal/navigate/graph"
 	"sindexer/internal/navigate/modules"
 	"sindexer/internal/render"
 	"sindexer/internal/roots"
@@ -51,19 +50,21 @@ func (n *navigation) mapFolder(files []bm25.Address, depth int, reply *Overview)
 	if depth > 0 {
 		files = slices.DeleteFunc(files, func(at bm25.Address) bool { return strings.Count(n.File(at).Path[len(base):], "/") >= depth })
 	}
-	ranked, all := n.graph.ByCentrality(files)
-	isReadme := func(w graph.Weight) bool { return strings.EqualFold(modules.Stem(w.File.Path[len(base):]), "readme") }
+	ranked, all := n.byCentrality(files)
+	isReadme := func(w weighed) bool {
+		return strings.EqualFold(modules.Stem(n.index.Path(w.file)[len(base):]), "readme")
+	}
 	if i := slices.IndexFunc(ranked, isReadme); i > 0 {
 		readme := ranked[i]
 		ranked = slices.Insert(slices.Delete(ranked, i, i+1), 0, readme)
 	}
 	if !all {
-		reply.Warn("only %d files were weighed; explore a subfolder for a closer order", graph.MostWeighed)
+		reply.Warn("only %d files were weighed; explore a subfolder for a closer order", mostWeighed)
 	}
 	reply.Total = len(ranked)
 	reply.Results = render.PageOf(&reply.Page, reply.Text(), func(i int) (Item, bool) {
-		file := ranked[i].File
-		return Item{RelativePath: n.Shown(file.Path), StartLine: 1, Bytes: int64(file.Size), Names: ranked[i].Names}, true
+		file := n.index.File(ranked[i].file)
+		return Item{RelativePath: n.Shown(file.Path), StartLine: 1, Bytes: int64(file.Size), Names: n.usedNames(&ranked[i])}, true
 	}, writeFile)
 }
 
@@ -87,7 +88,7 @@ func subfolders(v *roots.View, files []bm25.Address, base string, depth int) (al
 			}
 		}
 		weight := int(file.Size)
-		if !graph.IsOwnCode(file) {
+		if !isOwnCode(file) {
 			weight /= 32
 		}
 		for _, f := range above {

@@ -5,7 +5,9 @@ import (
 
 	"sindexer/bm25"
 	"sindexer/internal/navigate/graph"
+	"sindexer/internal/navigate/resolve"
 	"sindexer/internal/parse/facts"
+	"sindexer/internal/parse/symbol"
 	"sindexer/internal/render"
 )
 
@@ -30,10 +32,40 @@ func (s *referenceSearch) memberUses(of subject) ([]run, error) {
 			h.context = string(graph.InDefinition)
 			hits = append(hits, h)
 		}
+		hits = append(hits, s.relatives(defs)...)
 		found := s.resolver.Uses(name, defs)
 		s.reply.Elsewhere = found.Elsewhere
 		return append(hits, sitesOf(found, nil)...)
 	}})), nil
+}
+
+// relatives returns the members that must change with some others: those that they override or implement, and all
+// that override or implement either.
+func (s *referenceSearch) relatives(defs []resolve.Def) (hits []hit) {
+	add := func(d resolve.Def, match resolve.Match) {
+		if _, inside := s.Relative(s.index.Path(d.File)); inside {
+			h := s.definitionHit(d)
+			h.context, h.match = string(graph.InDefinition), min(match, resolve.Indirect)
+			hits = append(hits, h)
+		}
+	}
+	var family []resolve.Def
+	for _, d := range defs {
+		if kind := s.resolver.Definition(d).Kind; kind != symbol.Method && kind != symbol.Property && kind != symbol.Field {
+			continue
+		}
+		family = append(family, d)
+		for _, above := range s.resolver.Overridden(d) {
+			family = append(family, above)
+			add(above, resolve.Sure)
+		}
+	}
+	if len(family) > 0 {
+		for _, l := range s.resolver.Implementations(family).Links {
+			add(l.To, l.Match)
+		}
+	}
+	return hits
 }
 
 // readAllUses parses the files that hold a name, since the stored facts leave out many uses of fields and constants.

@@ -8,31 +8,17 @@ import (
 	"strings"
 
 	"sindexer/bm25"
-	"sindexer/internal/navigate/graph"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/render"
 	"sindexer/internal/roots"
 )
-
-// isManifest reports whether a file makes its folder a package.
-func isManifest(name string) bool {
-	switch name {
-	case "package.json", "deno.json", "go.mod", "Cargo.toml", "pyproject.toml", "setup.py", "pom.xml", "build.gradle", "build.gradle.kts",
-		"composer.json", "Package.swift", "mix.exs", "pubspec.yaml", "build.zig":
-		return true
-	}
-	switch path.Ext(name) {
-	case ".csproj", ".fsproj", ".gemspec", ".cabal":
-		return true
-	}
-	return false
-}
 
 // packagesIn returns, by path, the folders below base that have a manifest and some of the project's own code, which
 // leaves out fixtures and examples. A file counts for the innermost. There are none unless there are several.
 func packagesIn(v *roots.View, files []bm25.Address, base string) (packages []Subfolder) {
 	byFolder := map[string]*Subfolder{}
 	for _, at := range files {
-		if folder, name := path.Split(v.File(at).Path); len(folder) > len(base) && isManifest(name) {
+		if folder, name := path.Split(v.File(at).Path); len(folder) > len(base) && lang.IsManifest(name) {
 			byFolder[folder] = &Subfolder{RelativePath: v.Shown(folder), languages: map[string]int{}}
 		}
 	}
@@ -43,7 +29,7 @@ func packagesIn(v *roots.View, files []bm25.Address, base string) (packages []Su
 		file := v.File(at)
 		for folder, _ := path.Split(file.Path); len(folder) > len(base); folder, _ = path.Split(folder[:len(folder)-1]) {
 			if p := byFolder[folder]; p != nil {
-				if p.Files, p.Bytes = p.Files+1, p.Bytes+int64(file.Size); graph.IsOwnCode(file) {
+				if p.Files, p.Bytes = p.Files+1, p.Bytes+int64(file.Size); isOwnCode(file) {
 					p.weight, p.languages[file.Language] = p.weight+int(file.Size), p.languages[file.Language]+int(file.Size)
 				}
 				break

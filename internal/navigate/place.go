@@ -108,7 +108,7 @@ func (n *navigation) readPlace(place paths.Place, context int, reply *Chunk) (Ex
 	}
 	f := installed.File
 	if f == nil {
-		f = n.graph.Open(file.at)
+		f = n.graph.OpenWithTests(file.at)
 	}
 	if f == nil && n.File(file.at).Size > 0 {
 		return Excerpt{}, errChanging

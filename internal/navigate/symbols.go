@@ -131,8 +131,8 @@ func (n *navigation) lookUp(q SymbolQuery, reply *Symbols) (entries []graph.Entr
 		n.needs = func(file *segment.File, summary segment.Summary) bool {
 			return f.PassesFile(file) && summary.DefinesWithPrefix(name.Base) && (name.Base != "" || summary.Holds(name.Scope))
 		}
-	} else {
-		entries = n.graph.Definitions(name)
+	} else if entries = n.graph.Definitions(name); len(entries) == 0 {
+		entries = n.graph.TestsTitled(strings.TrimSpace(q.Name))
 	}
 	if reply.AtLeast = !complete; !complete {
 		reply.Warn("only the shortest names with this prefix were looked up; give a longer one")

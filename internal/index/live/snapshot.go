@@ -1,6 +1,7 @@
 package live
 
 import (
+	"sync"
 	"sync/atomic"
 
 	"github.com/RoaringBitmap/roaring/v2"
@@ -17,6 +18,8 @@ type Snapshot struct {
 	segment.Set
 	// Reader reads the root's files. Use a copy of it.
 	Reader source.Reader
+	// Derived is where calls share what they have worked out from the whole snapshot.
+	Derived sync.Map
 
 	references atomic.Int32
 	// liveTexts counts each segment's live files that have chunks.

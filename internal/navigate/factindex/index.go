@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"sindexer/bm25"
 	"sindexer/internal/files/role"
@@ -21,15 +22,28 @@ type Index struct {
 	table  *factstore.Table
 	prefix string
 	// found remembers the answers of Files.
-	found map[facts.Key][]resolve.FileID
+	found    map[facts.Key][]resolve.FileID
+	includes *resolve.Includes
 	// replaced holds the facts that stand in for stored ones.
 	replaced map[resolve.FileID]*facts.File
 }
 
 // New returns the index of a snapshot's files, given their table. Keys find only those whose paths have a prefix.
 func New(set *segment.Set, table *factstore.Table, prefix string) *Index {
-	return &Index{set: set, table: table, prefix: prefix, found: map[facts.Key][]resolve.FileID{}}
+	return &Index{set: set, table: table, prefix: prefix, includes: new(resolve.Includes), found: map[facts.Key][]resolve.FileID{}}
 }
+
+// Share lets the index use and add to what other calls on its snapshot have worked out, unless it lacks some facts.
+func (x *Index) Share(derived *sync.Map) {
+	type includesKey struct{}
+	if x.table.Missing() == 0 {
+		shared, _ := derived.LoadOrStore(includesKey{}, x.includes)
+		x.includes = shared.(*resolve.Includes)
+	}
+}
+
+// Includes returns where a resolver notes which files include which.
+func (x *Index) Includes() *resolve.Includes { return x.includes }
 
 // ID returns the identifier of the file at an address.
 func ID(at bm25.Address) resolve.FileID { return resolve.FileID(at.Segment<<16 | at.Document) }
@@ -56,6 +70,14 @@ func (x *Index) Files(key facts.Key) []resolve.FileID {
 	x.sort(files)
 	x.found[key] = files
 	return files
+}
+
+// Count returns about how many files, with any prefix, have a key. It is cheaper than Files.
+func (x *Index) Count(kind facts.KeyKind, name facts.Name) (count int) {
+	for range x.table.Holders(kind.Of(name)) {
+		count++
+	}
+	return count
 }
 
 func (x *Index) sort(files []resolve.FileID) {

@@ -51,9 +51,9 @@ func (r *Resolver) Callers(name facts.Name, of []Def) Found {
 	})
 }
 
-// Uses returns the lines that refer to some definitions of a name in any way.
+// Uses returns the lines that refer to some definitions of a name in any way, also through an interface or ancestor.
 func (r *Resolver) Uses(name facts.Name, of []Def) Found {
-	return r.newSearch(name, of, false).run(func(facts.Ref) bool { return true })
+	return r.newSearch(name, of, true).run(func(facts.Ref) bool { return true })
 }
 
 // A search finds the references to some definitions.

@@ -165,33 +165,6 @@ func (r *Resolver) isExternal(d Def, x *facts.Definition) bool {
 		lang.IsCompiled(r.index.Path(d.File))
 }
 
-// includes reports whether a file includes another, directly or not.
-func (r *Resolver) includes(from, header FileID) bool {
-	reached, known := r.reach[[2]FileID{from, header}]
-	if known || from == header {
-		return reached || from == header
-	}
-	queue, seen := []FileID{from}, map[FileID]FileID{from: from}
-	for next := 0; next < len(queue); next++ {
-		for _, file := range r.includedBy(queue[next]) {
-			reached, known := r.reach[[2]FileID{file, header}]
-			if reached || file == header {
-				for at := queue[next]; at != from; at = seen[at] {
-					r.reach[[2]FileID{at, header}] = true
-				}
-				r.reach[[2]FileID{from, header}] = true
-				return true
-			} else if _, met := seen[file]; !met && !known {
-				seen[file], queue = queue[next], append(queue, file)
-			}
-		}
-	}
-	for _, file := range queue {
-		r.reach[[2]FileID{file, header}] = false
-	}
-	return false
-}
-
 func (r *Resolver) includedBy(file FileID) []FileID {
 	files, known := r.included[file]
 	if !known {

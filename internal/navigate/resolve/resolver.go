@@ -21,15 +21,16 @@ type Resolver struct {
 	index   Index
 	modules Modules
 
-	files       map[FileID]*facts.File
-	definitions map[facts.Name][]Def
-	extensions  map[facts.Name][]Def
-	namespaces  map[facts.Name]bool
-	imports     map[importKey]value
-	included    map[FileID][]FileID
-	reach       map[[2]FileID]bool
-	ancestry    map[Def]map[Def]bool
-	memos       map[memoKey]memo
+	files        map[FileID]*facts.File
+	definitions  map[facts.Name][]Def
+	extensions   map[facts.Name][]Def
+	namespaces   map[facts.Name]bool
+	imports      map[importKey]value
+	included     map[FileID][]FileID
+	includeGraph *Includes
+	closures     map[FileID]*closure
+	ancestry     map[Def]map[Def]bool
+	memos        map[memoKey]memo
 
 	// depth and steps bound the work on one reference, and cuts counts the times that a cycle or a bound ended it.
 	depth, steps, cuts int
@@ -41,7 +42,7 @@ func New(ctx context.Context, index Index, modules Modules) *Resolver {
 		ctx: ctx, index: index, modules: modules,
 		files: map[FileID]*facts.File{}, definitions: map[facts.Name][]Def{}, extensions: map[facts.Name][]Def{},
 		namespaces: map[facts.Name]bool{}, imports: map[importKey]value{}, included: map[FileID][]FileID{},
-		reach: map[[2]FileID]bool{}, ancestry: map[Def]map[Def]bool{}, memos: map[memoKey]memo{},
+		ancestry: map[Def]map[Def]bool{}, memos: map[memoKey]memo{},
 	}
 }
 
