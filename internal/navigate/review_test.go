@@ -251,3 +251,17 @@ func TestPagesOfAReviewHoldEachResultOnce(t *testing.T) {
 		t.Errorf("got %v\nwant %v", all, want)
 	}
 }
+
+func TestCallersOutsideTestsComeBeforeTestsBesideTheCode(t *testing.T) {
+	r := newReviewed(t)
+	tests := "#[test]\nfn stores() {\n" + strings.Repeat("    store();\n", 8) + "}\n"
+	r.Write("Cargo.toml", "[package]\nname = \"p\"\n")
+	r.Write("src/lib.rs", "mod upload;\npub fn store() -> u8 {\n    1\n}\n"+tests)
+	r.Write("src/upload.rs", "fn upload() {\n    crate::store();\n}\n")
+	r.Commit("add")
+	r.Write("src/lib.rs", "mod upload;\npub fn store() -> u8 {\n    2\n}\n"+tests)
+	reply, err := ReviewChanges(t.Context(), r.registry, r.Dir, ChangeQuery{})
+	if text := reply.Text(); err != nil || !strings.Contains(text, "(8 more by find_references):\nsrc/upload.rs") {
+		t.Errorf("got %s, %v", text, err)
+	}
+}

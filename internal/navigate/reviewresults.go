@@ -69,8 +69,8 @@ type lineOfKind struct {
 }
 
 func (r *review) appendAffected(results []lazyItem, groups []affected, seen map[lineOfKind]bool) []lazyItem {
-	// Where only a body has changed, a few callers show how it is used, and find_references has the rest.
-	const examples, mostUnsure = 3, 3
+	// Where only a body has changed, the callers outside tests are what a reviewer reads, and find_references has the rest.
+	const examples, mostUnsure, mostCallers = 3, 3, 12
 	for _, g := range groups {
 		sites := slices.DeleteFunc(g.sites, func(s changes.Site) bool {
 			key := lineOfKind{g.change, g.of, s}
@@ -93,7 +93,11 @@ func (r *review) appendAffected(results []lazyItem, groups []affected, seen map[
 		case g.change == overrider:
 			shown = min(shown, sure+mostUnsure, 3*examples)
 		case shown > 2*examples:
-			shown = min(cmp.Or(sure, mostUnsure), examples)
+			outsideTests := slices.IndexFunc(sites, func(s changes.Site) bool { return s.InTest || s.Unsure })
+			if outsideTests < 0 {
+				outsideTests = shown
+			}
+			shown = min(cmp.Or(outsideTests, min(sure, examples), mostUnsure), mostCallers)
 		}
 		for _, site := range sites[:shown] {
 			results = append(results, func() (ReviewItem, bool) {

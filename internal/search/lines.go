@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -65,6 +66,7 @@ func findLines(ctx context.Context, registry *roots.Registry, path string, q *Qu
 		all.Partial, all.Warnings = all.Partial || found.Partial, append(all.Warnings, found.Warnings...)
 	}
 	if *all.Total > 0 {
+		all.Warnings = slices.DeleteFunc(all.Warnings, func(w string) bool { return w == noFileWarning }) // another folder had some
 		all.Confidence = "high"
 	}
 	if *all.Total > q.Offset+q.Limit {

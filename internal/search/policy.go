@@ -1,6 +1,8 @@
 package search
 
 import (
+	"strings"
+
 	"sindexer/internal/render"
 )
 
@@ -13,6 +15,9 @@ const (
 	shortestContent = 16
 	// farBehind is the gap in score from which a hit is about a thousand times less likely than the first.
 	farBehind = 7
+	// shortQueryTokens hold a few whole definitions, which is what a listing needs for a query of less than longQuery
+	// bytes. The other hits are pointers.
+	shortQueryTokens, longQuery = 1200, 300
 	// lineBytes is what a listing gives each line of an exact or regex search, unless the caller has set a budget.
 	lineBytes = 300
 )
@@ -36,6 +41,9 @@ func defaultTokens(q *Query, limitGiven bool) int {
 		usual = DefaultLineLimit
 	}
 	tokens := render.DefaultMaxTokens
+	if q.Compact && !q.findsLines() && len(q.Text) < longQuery && !strings.Contains(q.Text, "\n") {
+		tokens = shortQueryTokens
+	}
 	if limitGiven {
 		tokens = tokens * max(q.Limit, usual) / usual
 	}

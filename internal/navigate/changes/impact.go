@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"sindexer/internal/files/paths"
+	"sindexer/internal/files/role"
 	"sindexer/internal/navigate/factindex"
 	"sindexer/internal/navigate/modules"
 	"sindexer/internal/navigate/resolve"
@@ -50,6 +51,8 @@ type Site struct {
 	Line int
 	// Unsure says that only its name ties it to the change.
 	Unsure bool
+	// InTest says that it lies in a test, which may stand beside the code.
+	InTest bool
 }
 
 // def returns the resolver's view of an edited definition, if the index holds that.
@@ -91,7 +94,7 @@ func (im *Impact) outside(links []resolve.Link, evenChanged bool) (sites []Site)
 	for _, l := range links {
 		line := int(l.Ref.Line)
 		if side := im.changed[l.File]; side == nil || evenChanged || !side.touches(line, line) {
-			sites = append(sites, Site{l.File, line, l.Match == resolve.NameOnly})
+			sites = append(sites, Site{File: l.File, Line: line, Unsure: l.Match == resolve.NameOnly, InTest: im.isInTest(l)})
 		}
 	}
 	return im.sorted(sites)
@@ -99,15 +102,29 @@ func (im *Impact) outside(links []resolve.Link, evenChanged bool) (sites []Site)
 
 func (im *Impact) sorted(sites []Site) []Site {
 	rank := func(s Site) int {
-		if s.Unsure {
-			return 1<<8 + int(im.index.File(s.File).Role)
+		rank := int(im.index.File(s.File).Role)
+		if s.InTest {
+			rank |= int(role.Test)
 		}
-		return int(im.index.File(s.File).Role)
+		if s.Unsure {
+			rank += 1 << 8
+		}
+		return rank
 	}
 	slices.SortFunc(sites, func(a, b Site) int {
 		return cmp.Or(rank(a)-rank(b), cmp.Compare(im.index.Path(a.File), im.index.Path(b.File)), a.Line-b.Line)
 	})
 	return slices.Compact(sites)
+}
+
+func (im *Impact) isInTest(l resolve.Link) bool {
+	all := im.index.Facts(l.File).Definitions
+	for i := l.Ref.From; i != facts.TopLevel; i = all[i].Parent {
+		if all[i].Traits&symbol.Test != 0 {
+			return true
+		}
+	}
+	return im.index.File(l.File).Role&role.Test != 0
 }
 
 // Callers returns the lines outside the change that call or use an edited definition.
@@ -144,7 +161,7 @@ func (im *Impact) appendUnchanged(sites []Site, def resolve.Def, match resolve.M
 	if side := im.changed[def.File]; side != nil && side.touches(line, line) {
 		return sites
 	}
-	return append(sites, Site{def.File, line, match == resolve.NameOnly})
+	return append(sites, Site{File: def.File, Line: line, Unsure: match == resolve.NameOnly})
 }
 
 // orphans returns the methods that overrode one that is gone: those of its name in the subtypes of its type.
