@@ -73,15 +73,6 @@ func wordsOf(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return !isWordRune(r) })
 }
 
-// lastWord returns the word that a text ends in, if it ends in one.
-func lastWord(text []byte) []byte {
-	start := len(text)
-	for start > 0 && chars.IsWordByte(text[start-1]) {
-		start--
-	}
-	return text[start:]
-}
-
 // indexWord returns where a word next stands in text with no letter, digit or underscore beside it, or -1.
 func indexWord(text []byte, word string, from int) int {
 	for word != "" {
@@ -132,8 +123,6 @@ func eachWord(text []byte, within symbol.Span) iter.Seq[symbol.Span] {
 }
 
 func spanOf(start, end int) symbol.Span { return symbol.Span{Start: uint32(start), End: uint32(end)} }
-
-func (f *File) whole() symbol.Span { return spanOf(0, len(f.Text)) }
 
 func isCapitalized(name string) bool {
 	first, _ := utf8.DecodeRuneInString(name)

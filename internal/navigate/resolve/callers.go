@@ -130,7 +130,7 @@ func (s *search) run(wanted func(facts.Ref) bool) (found Found) {
 	for _, d := range s.of {
 		s.addAliases(d.File, s.Definition(d).Name)
 	}
-	for i := 0; i < len(s.names); i++ {
+	for i := 0; i < len(s.names); i++ { //nolint:intrange // The list grows in the loop.
 		files := s.index.Files(facts.Refers.Of(s.names[i]))
 		everywhere := i == 0 && s.isUnrivalled(len(files))
 		for _, file := range files {

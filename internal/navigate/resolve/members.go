@@ -23,8 +23,8 @@ func (r *Resolver) selected(file FileID, of facts.ExprID, q ask) value {
 		return r.find(a, q, rules, 0)
 	})
 	if len(found) == 0 && q.arguments != facts.AnyCount && rules.Looks(lang.Overloads) {
-		if any := r.selected(file, of, asking(q.want).named(q.name)); slices.ContainsFunc(any, isDefinition) && !rules.Is(q.name, lang.Common) {
-			return any.doubted()
+		if all := r.selected(file, of, asking(q.want).named(q.name)); slices.ContainsFunc(all, isDefinition) && !rules.Is(q.name, lang.Common) {
+			return all.doubted()
 		}
 	}
 	return found.with(on.each(func(a *atom) value {

@@ -116,8 +116,9 @@ func (r *Resolver) withoutPrivate(from FileID, found value) value {
 func (r *Resolver) areParts(found value) bool {
 	return !slices.ContainsFunc(found, func(a atom) bool {
 		x, rules := r.Definition(a.def), r.library(a.def.File)
-		return x.Traits&symbol.Partial == 0 && !(rules.Looks(lang.OpenTypes) && r.holdsMembers(a.def)) &&
-			!(rules.Looks(lang.Overloads) && x.Kind == symbol.Function)
+		isPart := x.Traits&symbol.Partial != 0 || rules.Looks(lang.OpenTypes) && r.holdsMembers(a.def) ||
+			rules.Looks(lang.Overloads) && x.Kind == symbol.Function
+		return !isPart
 	})
 }
 
@@ -140,7 +141,7 @@ func (r *Resolver) linked(from FileID, found value) value {
 		return found // There is one thing of the name, whichever header declares it.
 	}
 	included := slices.DeleteFunc(slices.Clone(headers), func(a atom) bool { return !r.includes(from, a.def.File) })
-	seen := append(own, included...)
+	seen := slices.Concat(own, included)
 	switch declared := slices.ContainsFunc(seen, func(a atom) bool { return !isProper(a) }); {
 	case slices.ContainsFunc(own, func(a atom) bool { return isProper(a) && r.Definition(a.def).Kind != symbol.Macro }):
 		return seen

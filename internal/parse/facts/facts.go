@@ -140,7 +140,10 @@ type Labels uint16
 
 // These sets stand in a Ref that has no labels, to say that it is the call of a macro which may share its name with a
 // function, or that it reads a function and cannot read a field.
-const MacroCall, HandedOver Labels = 1<<16 - 1, 1<<16 - 2
+const (
+	MacroCall  Labels = 1<<16 - 1
+	HandedOver Labels = 1<<16 - 2
+)
 
 // Count returns the least number of labels that give the set.
 func (l Labels) Count() int { return bits.OnesCount16(uint16(l)) }

@@ -77,7 +77,8 @@ func usePHPNames(r *syntax.Recorder, n node) {
 		path := firstNamedChild(clause)
 		if r.TypeOf(clause) != "namespace_use_clause" || path.IsZero() {
 			continue
-		} else if prefix.IsZero() {
+		}
+		if prefix.IsZero() {
 			r.Module(path)
 		} else {
 			r.Draft.Import(path.StartByte(), facts.Import{Path: string(r.TextOf(prefix)) + `\` + string(r.TextOf(path))})

@@ -133,7 +133,7 @@ func (l *linker) linkImports() {
 		next := l.imports[i].Import
 		next.Line = l.lineOf(l.imports[i].at)
 		if kept := l.file.Imports; len(kept) == 0 || kept[len(kept)-1] != next {
-			l.file.Imports = append(kept, next)
+			l.file.Imports = append(l.file.Imports, next)
 		}
 		l.importOf[i] = int32(len(l.file.Imports) - 1)
 	}

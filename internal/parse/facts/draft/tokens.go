@@ -161,9 +161,10 @@ func isPasted(before, after []byte) bool {
 func skipTypeArguments(text []byte, open uint32) uint32 {
 	const longest = 256
 	for at, depth := open, 0; at < min(chars.Size(text), open+longest); at++ {
-		if text[at] == '<' {
+		switch text[at] {
+		case '<':
 			depth++
-		} else if text[at] == '>' {
+		case '>':
 			if depth--; depth == 0 {
 				return at + 1
 			}
