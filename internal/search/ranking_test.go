@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"sindexer/internal/files/gitobject/gittest"
 	"sindexer/internal/roots"
 	"sindexer/internal/roots/rootstest"
@@ -74,4 +76,42 @@ func TestAHitIsLabelledWithTheDefinitionThatMatched(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", text, hit.Symbol, want)
 		}
 	}
+}
+
+func TestAReportsScoresAreExplainedInFullAndKeepToTheFilters(t *testing.T) {
+	registry, root := rootstest.Open(t, shop)
+	q := Query{Text: "`round_price` gives a wrong total\nSee shop/prices.py:3 for where the basket's coupon is lost.", Explain: true, Exclude: []string{"shop/prices.py"}}
+	results, err := Run(t.Context(), registry, root, q)
+	if err != nil || results.Count < 3 {
+		t.Fatalf("%+v, %v", results, err)
+	}
+	for _, hit := range results.Hits {
+		rest := hit.Score
+		for _, share := range hit.Explain {
+			rest -= share
+		}
+		if rest*rest > 1e-4 || hit.RelativePath == "shop/prices.py" {
+			t.Errorf("%s has a score of which %v is not explained", hit.RelativePath, rest)
+		}
+	}
+}
+
+func TestAnyReportIsAnswered(t *testing.T) {
+	registry, root := rootstest.Open(t, shop)
+	pieces := rapid.SampledFrom([]string{
+		"\n", "\n", " ", " ", "`", "```", "<!--", "-->", "https://", "# ", "round_price", "(", ".", "basket.py:99", `File "cache.py", line 0`,
+		"ValueError: ", "the total is wrong here", "_", "价格", "\xff", "1.2.3", "zzzqqq",
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		text := "A title of some length that says next to nothing at all about it\n" + strings.Join(rapid.SliceOf(pieces).Draw(t, "body"), "") + "x"
+		results, err := Run(t.Context(), registry, root, Query{Text: text[rapid.SampledFrom([]int{0, 63}).Draw(t, "start"):]})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i := 1; i < results.Count; i++ {
+			if !(results.Hits[i].Score <= results.Hits[i-1].Score+1e-4) { // which a score that is no number fails too
+				t.Fatalf("out of order: %+v", results.Hits)
+			}
+		}
+	})
 }
