@@ -16,10 +16,11 @@ var families = map[string]string{
 	"path words":  "path_only file_title folder_title file_name_share file_name_lead file_name_exact folder_share",
 	"shape": "branches file_branches returns is_block file_size file_chunks depth helper_file file_name_length " +
 		"chunk_size comment_share callable private",
-	"roles":   "asked_role asked_config asked_plainly side_role prose config",
-	"places":  "named_file named_line linked_name traced_file traced_line traced_symbol",
-	"calls":   "called called_by_test tested_file",
-	"history": "commit_words commit_title_words similar_commits changed_lately changed_ever",
+	"roles":         "asked_role asked_config asked_plainly side_role prose config",
+	"places":        "named_file named_line linked_name traced_file traced_line traced_symbol",
+	"calls":         "called called_by_test",
+	"related files": "tested_file twin_file imported_file same_folder",
+	"history":       "commit_words commit_title_words similar_commits changed_lately changed_ever",
 }
 
 // ablate refits without each family, cross-validated.

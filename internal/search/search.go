@@ -9,6 +9,7 @@ import (
 
 	"sindexer/bm25"
 	"sindexer/internal/files/paths"
+	"sindexer/internal/files/role"
 	"sindexer/internal/filter"
 	"sindexer/internal/index/segment"
 	"sindexer/internal/limits"
@@ -69,9 +70,14 @@ func searchOne(ctx context.Context, registry *roots.Registry, path string, q *Qu
 		if err != nil {
 			return err
 		}
-		needs := namedIn(parsed.Text)
-		if q.SimilarTo != "" {
+		var needs roots.LargeTest
+		switch {
+		case q.SimilarTo != "":
 			needs = v.HoldsChunk(q.SimilarTo)
+		case parsed.Report != nil:
+			needs = namedInTitle(parsed.Report[0].Text)
+		default:
+			needs = namedIn(parsed.Text)
 		}
 		if _, err := v.Reach(func(file *segment.File, s segment.Summary) bool { return needs(file, s) && f.PassesFile(file) }); err != nil {
 			return err
@@ -190,6 +196,15 @@ func namedIn(text string) roots.LargeTest {
 	}
 	return func(_ *segment.File, summary segment.Summary) bool {
 		return only != "" && summary.Defines(only) || slices.ContainsFunc(compounds, summary.Holds)
+	}
+}
+
+// namedInTitle is [namedIn] for a report, whose body has so many names that every large file would hold one.
+// No fix belongs in a generated file.
+func namedInTitle(title string) roots.LargeTest {
+	named := namedIn(title)
+	return func(file *segment.File, summary segment.Summary) bool {
+		return file.Role&role.Generated == 0 && named(file, summary)
 	}
 }
 

@@ -6,20 +6,21 @@ import (
 	"slices"
 	"strings"
 
-	"sindexer/internal/index/segment"
+	"sindexer/bm25"
 	"sindexer/internal/parse"
 )
 
 // namesake is one of the best files, as the name that it shares with others.
 type namesake struct {
-	file   *segment.File
+	at     bm25.Address
 	module string
 	// chance is that of its best chunk, beside the best of its sort.
 	chance float32
 }
 
 // creditNamesakes marks the files that the best tests are named after, and those that have the name of one of the best
-// files, as its header does or its twin for another platform.
+// files, as its header does or its twin for another platform. A fix often changes a second file, so for a report it
+// also marks the neighbours of the best files.
 func (r *ranker) creditNamesakes(pool []Hit, order []sortKey) {
 	const mostLeaders, mostTests = 3, 6
 	leaders, tests := make([]namesake, 0, mostLeaders), make([]namesake, 0, mostTests)
@@ -30,10 +31,10 @@ func (r *ranker) creditNamesakes(pool []Hit, order []sortKey) {
 		case hit.signals[repeated] != 0 || file.Category != parse.Code:
 		case isOwnCode(file) && len(leaders) < mostLeaders:
 			bestCode = cmp.Or(bestCode, hit)
-			leaders = append(leaders, namesake{file, moduleOf(file.Path), chanceBeside(hit, bestCode)})
+			leaders = append(leaders, namesake{hit.Address, moduleOf(file.Path), chanceBeside(hit, bestCode)})
 		case !isOwnCode(file) && len(tests) < mostTests:
 			bestTest = cmp.Or(bestTest, hit)
-			tests = append(tests, namesake{file, subjectOf(file.Path), chanceBeside(hit, bestTest)})
+			tests = append(tests, namesake{hit.Address, subjectOf(file.Path), chanceBeside(hit, bestTest)})
 		}
 	}
 	for start, end := range filesIn(pool) {
@@ -42,10 +43,15 @@ func (r *ranker) creditNamesakes(pool []Hit, order []sortKey) {
 			continue
 		}
 		module := moduleOf(file.Path)
-		var twin, tested float32
+		var twin, tested, imported, beside float32
 		for _, leader := range leaders {
-			if leader.module == module && leader.file != file {
+			other := r.Set.File(leader.at)
+			if other != file && leader.module == module {
 				twin += leader.chance
+			}
+			if other != file && r.kind == Report {
+				imported += float32(leader.chance * r.opensWith(leader.at, module))
+				beside += float32(leader.chance * float32(has(path.Dir(other.Path) == path.Dir(file.Path))))
 			}
 		}
 		for _, test := range tests {
@@ -54,9 +60,22 @@ func (r *ranker) creditNamesakes(pool []Hit, order []sortKey) {
 			}
 		}
 		for i := start; i < end; i++ {
-			pool[i].signals[twinFile], pool[i].signals[testedFile] = twin, tested
+			s := &pool[i].signals
+			s[twinFile], s[testedFile], s[importedFile], s[sameFolder] = twin, tested, imported, beside
 		}
 	}
+}
+
+// opensWith says how surely a file's first chunks, where its imports are, name a module. A common word may mean anything.
+func (r *ranker) opensWith(at bm25.Address, module string) float32 {
+	const openingChunks, sureRarity = 2, 2
+	if postings := r.postingsOf(module); postings != nil {
+		first, end := r.Set.Segments[at.Segment].Index.ChunksOf(at.Document)
+		for range postings.Within(at.Segment, first, min(end, first+openingChunks)) {
+			return float32(min(bm25.IDF(postings.Documents, r.corpus.Documents)/sureRarity, 1))
+		}
+	}
+	return 0
 }
 
 // subjectOf returns the name of the module that a test is named after.

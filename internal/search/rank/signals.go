@@ -78,6 +78,8 @@ const (
 	calledByTest    // one of the best tests calls it
 	testedFile      // one of the best tests is named after its file
 	twinFile        // its file has the name of one of the best files
+	importedFile    // one of the best files opens with its file's name, as in an import
+	sameFolder      // one of the best files is in its folder
 	chunkSize       // the logarithm of its size
 	commentShare    // how much of it is comments
 	callable        // it is a function of some sort
