@@ -62,7 +62,7 @@ func TestAReportFindsTheFileOfSimilarCommits(t *testing.T) {
 
 func TestAMisspeltWordFindsItsTerm(t *testing.T) {
 	registry, root := rootstest.Open(t, shop)
-	for text, want := range map[string]string{"cahce": "shop/cache.py", "discuont": "shop/basket.py", "ammount": "shop/prices.py", "evcit": "shop/cache.py"} {
+	for text, want := range map[string]string{"cahce": "shop/cache.py", "discuont": "shop/basket.py", "baskket": "shop/basket.py", "evcit": "shop/cache.py"} {
 		if hit := firstHit(t, registry, root, text); hit.RelativePath != want {
 			t.Errorf("%s: got %s, want %s", text, hit.RelativePath, want)
 		}

@@ -49,16 +49,17 @@ var definedImpacts = sync.OnceValue(func() *bm25.Impacts {
 // seeds returns the first candidate chunks, grouped by file. The pool is drawn from their files.
 func (r *ranker) seeds() []bm25.Match {
 	var seeds []bm25.Match
-	if len(r.rules.optional) > 0 {
+	switch {
+	case len(r.rules.optional) > 0:
 		phrased, free := r.byPhrase(poolPhrased)
 		r.phrased = map[bm25.Address]bool{}
 		for _, match := range phrased {
 			r.phrased[match.Address] = true
 		}
 		seeds = slices.Concat(phrased, free)
-	} else if r.kind == Report {
+	case r.kind == Report:
 		seeds = r.reportSeeds()
-	} else {
+	default:
 		seeds = r.bestFiles()
 		named := r.namedFiles()
 		if r.name != nil && len(named) > 0 { // config.json is a file, and not the function json
