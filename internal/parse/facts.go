@@ -35,11 +35,11 @@ func (p *Parser) guessFacts(l *lang.Language, text []byte) {
 	d := p.draft
 	d.Base = 0
 	d.SetSource(text, nil, symbol.Span{})
-	for _, ref := range p.file.References {
-		if ref.Relation == symbol.Call && ref.From != symbol.NoParent && p.file.Definitions[ref.From].Kind == symbol.Template {
-			d.Refer(ref.Name.Start, draft.Ref{Expr: d.Word(ref.Name, draft.AsCallee), Arguments: facts.AnyCount})
-		}
+	if l.Reader().FindsReferences() {
+		d.ReadTable(&p.file.Table)
+		return
 	}
+	defer p.referToComponents(text) // It comes last, since the last reading of a name counts.
 	how := draft.Tokens{Lexer: l.Lexer(), Guess: true, BareCalls: l.Has(lang.BareCalls)}
 	if d.HasTree() {
 		for _, definition := range p.file.Definitions {
@@ -51,6 +51,30 @@ func (p *Parser) guessFacts(l *lang.Language, text []byte) {
 	}
 	d.ReadTokens(symbol.Span{End: chars.Size(text)}, how)
 	p.guessImports(l, text)
+}
+
+// referToComponents makes calls of the tags in templates. A component that is a whole file has no definition with its
+// name, so each tag is also a call by name alone.
+func (p *Parser) referToComponents(text []byte) {
+	d := p.draft
+	for _, ref := range p.file.References {
+		if ref.Relation == symbol.Call && ref.From != symbol.NoParent && p.file.Definitions[ref.From].Kind == symbol.Template {
+			component := d.Name(componentName(ref.Name.Of(text)), ref.Name.Start, draft.AsCallee)
+			d.Refer(ref.Name.Start, draft.Ref{Expr: component, Arguments: facts.AnyCount})
+			d.ReferByName(ref.Name.End, component, facts.Calls) // An offset holds only one reference.
+		}
+	}
+}
+
+// componentName returns the name that a tag stands for in a script: CartRow for both CartRow and cart-row.
+func componentName(tag []byte) facts.Name {
+	name := make([]byte, 0, len(tag))
+	for part := range bytes.SplitSeq(tag, []byte("-")) {
+		if len(part) > 0 {
+			name = append(append(name, bytes.ToUpper(part[:1])...), part[1:]...)
+		}
+	}
+	return facts.NameOf(name)
 }
 
 // importLine finds the module in the ways that languages without a grammar here import one.

@@ -82,6 +82,9 @@ func (f *File) Enclosing(offset uint32) int32 {
 
 // Name returns the plain name of a definition.
 func (f *File) Name(definition int32) string {
+	if kind := f.Definitions[definition].Kind; kind == symbol.Template { // It has no name in the text.
+		return kind.String()
+	}
 	return string(f.Definitions[definition].Name.Of(f.Text))
 }
 

@@ -115,6 +115,8 @@ func (r *Resolver) mayMean(file FileID, ref facts.Ref, a *atom, d Def) bool {
 		return false
 	case ref.Form == facts.Guessed:
 		return (!x.Local && x.Traits&symbol.Private == 0 || file == d.File) && (r.related(file, d.File) || r.index.Language(file).Has(lang.EmbedsCode))
+	case r.facts(d.File).Expr(x.Owner).Op == facts.Field: // Only its whole address means it.
+		return false
 	case x.Local || !r.related(file, d.File) || x.Traits&symbol.Private != 0 && file != d.File && !rules.Looks(lang.Submodules):
 		return false
 	case r.index.IsTest(d.File) && !r.index.IsTest(file):

@@ -20,7 +20,8 @@ func TestEveryGrammarLoadsAndHasANotice(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if tree, err := new(treesitter.Parser).Parse(grammar, []byte("\n")); err != nil || tree.HasError() {
+		// The grammar of PowerShell wants at least one statement.
+		if tree, err := new(treesitter.Parser).Parse(grammar, []byte("\n")); err != nil || tree.HasError() && name != "powershell" {
 			t.Errorf("%s cannot parse an empty line: %v", name, err)
 		}
 		if symbol, ok := grammar.Symbol("ERROR", true); !ok || int(symbol) >= grammar.SymbolCount() {

@@ -17,6 +17,7 @@ import (
 var mayNameLanguages = []string{
 	"internal/parse/lang",
 	"internal/parse/unity",                // reads the C# and Lua of a Unity project, and lang imports it
+	"internal/parse/sqlscript",            // reads SQL, which has the keyword GO, and lang imports it
 	"internal/files/secret",               // has its own table of how settings files quote a value
 	"internal/parse/native",               // pins the grammars, and compares with other parsers
 	"internal/parse/document/notebook.go", // Jupyter's format has its own names for the languages of cells

@@ -19,19 +19,22 @@ var _ = register(&Language{
 func groovyPatterns() outline.Rules {
 	return outline.Rules{
 		NameBytes: "$", Generics: true,
-		Modifiers: "public protected private static final abstract", BodyStarts: "{ = ; .", Decorators: "@",
+		Modifiers: "public protected private static final abstract synchronized", BodyStarts: "{ = ; .", Decorators: "@",
 		Rules: []outline.Rule{
 			cStatements(),
 			{Pattern: "class|record NAME", Kind: symbol.Class},
 			{Pattern: "interface|@interface NAME", Kind: symbol.Interface},
 			{Pattern: "trait NAME", Kind: symbol.Trait},
 			{Pattern: "enum NAME", Kind: symbol.Enum},
-			{Pattern: "task NAME", Kind: symbol.Function},
-			{Pattern: "tasks . register ( NAME", Kind: symbol.Function},
+			{Pattern: "task (? NAME", Kind: symbol.Function},
+			{Pattern: "tasks . register|create ( NAME", Kind: symbol.Function, Place: outline.Anywhere},
+			{Pattern: "stage ( NAME", Kind: symbol.Function, Place: outline.Anywhere},
+			{Pattern: "def NAME = {", Kind: symbol.Function},
 			{Pattern: "def|void NAME ()", Kind: symbol.Function},
+			{Pattern: "LAST =", Kind: symbol.Field, Place: outline.InType},
 			{Pattern: "LAST ()", Kind: symbol.Function, Place: outline.InType},
 			{Pattern: "ATOM LAST () ... {", Kind: symbol.Function},
-			{Pattern: "LAST =", Kind: symbol.Field, Place: outline.InType},
+			{Pattern: "ATOM LAST $", Kind: symbol.Field, Place: outline.InType},
 		},
 	}
 }

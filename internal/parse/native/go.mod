@@ -8,6 +8,9 @@ require (
 	sindexer v0.0.0
 )
 
-require github.com/mattn/go-pointer v0.0.1 // indirect
+require (
+	github.com/cespare/xxhash/v2 v2.3.0 // indirect
+	github.com/mattn/go-pointer v0.0.1 // indirect
+)
 
 replace sindexer => ../../..

@@ -17,6 +17,7 @@ var extensions = map[string][]string{
 	"csharp": {".cs"}, "go": {".go"}, "java": {".java"}, "javascript": {".js", ".jsx", ".mjs", ".cjs"},
 	"kotlin": {".kt", ".kts"}, "lua": {".lua"}, "php": {".php"}, "python": {".py"}, "ruby": {".rb"},
 	"rust": {".rs"}, "scala": {".scala"}, "swift": {".swift"}, "tsx": {".tsx"}, "typescript": {".ts"},
+	"powershell": {".ps1", ".psm1"}, "r": {".R", ".r"}, "terraform": {".tf", ".hcl", ".tfvars"},
 }
 
 // Files returns the files of a grammar's language under the roots, and any root that is itself a file.

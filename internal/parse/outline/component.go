@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"bytes"
 	"unicode/utf8"
 
 	"sindexer/internal/parse/chars"
@@ -55,7 +56,7 @@ func (b *sectionBuilder) addTemplate(start, end int) {
 	_, width := utf8.DecodeRune(b.text[start:end])
 	b.addDivision(symbol.Template, 1, start, span(start, start+width)).Signature = symbol.Span{}
 	for t, ok := nextTag(b.text[:end], start); ok && b.References; t, ok = nextTag(b.text[:end], t.end) {
-		if name := t.name.Of(b.text); !t.closes && len(name) > 0 && name[0] >= 'A' && name[0] <= 'Z' {
+		if name := t.name.Of(b.text); !t.closes && len(name) > 0 && (chars.IsUpper(name[0]) || bytes.IndexByte(name, '-') > 0) {
 			b.table.References = append(b.table.References, symbol.Reference{Name: t.name, From: b.parent(), Relation: symbol.Call})
 		}
 	}

@@ -36,6 +36,7 @@ type Reader struct {
 	headings  func(*sectionBuilder)
 	keys      func(t *tree, start int)
 	embedding *Embedding
+	own       func(text []byte, references bool, into *symbol.Table)
 }
 
 // The readers of document and data formats.
@@ -75,6 +76,14 @@ func FencedComponent(e Embedding) *Reader {
 	return &Reader{headings: (*sectionBuilder).fencedComponent, embedding: &e}
 }
 
+// Own returns the reader of a language that has code of its own to fill an empty table, references included.
+func Own(read func(text []byte, references bool, into *symbol.Table)) *Reader {
+	return &Reader{own: read}
+}
+
+// FindsReferences reports whether the reader gives all of a file's references.
+func (r *Reader) FindsReferences() bool { return r != nil && r.own != nil }
+
 // Compile returns the reader of a language that is described by line patterns.
 func Compile(rules Rules, lexer *lex.Lexer) *Reader { return &Reader{lines: compile(rules, lexer)} }
 
@@ -85,6 +94,8 @@ func (f *Finder) Find(r *Reader, text []byte, into *symbol.Table) {
 	start := len(text) - len(bytes.TrimPrefix(text, []byte("\uFEFF")))
 	switch {
 	case r == nil:
+	case r.own != nil:
+		r.own(text, f.References, into)
 	case r.headings != nil:
 		f.document.Options, f.document.Embedding = &f.Options, r.embedding
 		f.document.build(r.headings, text, start, into)

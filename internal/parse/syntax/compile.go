@@ -113,7 +113,7 @@ func Compile(table Rules, grammar *treesitter.Language, lexer *lex.Lexer) *Progr
 // isStringType goes by the names that the grammars have in common.
 func isStringType(nodeType string) bool {
 	return strings.HasSuffix(nodeType, "string") || strings.HasSuffix(nodeType, "string_literal") ||
-		nodeType == "heredoc_body" || nodeType == "heredoc" || nodeType == "nowdoc"
+		nodeType == "heredoc_body" || nodeType == "heredoc_template" || nodeType == "heredoc" || nodeType == "nowdoc"
 }
 
 func (p *Program) compileRules() {

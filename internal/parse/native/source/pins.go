@@ -35,13 +35,19 @@ var Grammars = []Grammar{
 		Sum: "sha512-EwagFaU6ZveVk18/Y8qUhZkkiBKnQ7dSCHbm//TUroLVKy3i1rOYGy/cNHtSkAb1eDvS1HhCLybH2S541Cya/g=="},
 	{Name: "php", Package: official + "php@v0.23.12", Sum: "h1:zgnxrV5RUEbK9d3jm9R8CjR3uSA1pBPbvq7Tbjg8j0k=",
 		Folder: "php"},
+	{Name: "powershell", Package: "tree-sitter-powershell@0.26.4",
+		Sum: "sha512-5RwNW/qN/cKArZY0znvTOG+OWSau7Agel5K0A8KQ5Nubw/4SyZ5KC02RKCaYcA2ur5UQ8esyxe9+6yXup2MXkw=="},
 	{Name: "python", Package: official + "python@v0.25.0", Sum: "h1:O6XD9v8U1LOcRc3cNj9nM7XufrtEBezE6VrpRrHZDf0="},
+	{Name: "r", Package: "@eagleoutice/tree-sitter-r@1.1.2",
+		Sum: "sha512-HR0RyoI5uxcfsdZvTMqSM8GJyGo6DQTkfdgqygQ6N+D0KQObRH4RxYgBZ6ePsGq/36RBAqv8y0NeQvAFL2N4dQ=="},
 	{Name: "ruby", Package: official + "ruby@v0.23.1", Sum: "h1:T/NKHUA+iVbHM440hFx+lzVOzS4dV6z8Qw8ai+72bYo="},
 	{Name: "rust", Package: official + "rust@v0.24.2", Sum: "h1:NL4nF67ib21RMzzfvkmXlVwe45vvhW10DVyO+D0z/W0="},
 	{Name: "scala", Package: "tree-sitter-scala@0.24.0",
 		Sum: "sha512-vkMuAUrBZ1zZz2XcGDQk18Kz73JkpgaeXzbNVobPke0G35sd9jH32aUxG6OLRKM7et0TbsfqkWf4DeJoGk4K1g=="},
 	{Name: "swift", Package: "tree-sitter-swift@0.7.1",
 		Sum: "sha512-pneKVTuGamaBsqqqfB9BvNQjktzh/0IVPR54jLB5Fq/JTDQwYHd0Wo6pVyZ5jAYpbztzq+rJ/rpL9ruxTmSoKw=="},
+	{Name: "terraform", Package: "@tree-sitter-grammars/tree-sitter-hcl@1.2.0",
+		Sum: "sha512-2bVnOojkkdMLevp0G4v3ksbNoOQFc/Pt9GAdWX4i3aykVyI+CkktE1hsF/XAeUQFjwgGrVZnEyeCll5oD7Ibfg=="},
 	{Name: "tsx", Package: official + "typescript@v0.23.2", Sum: typescriptSum, Folder: "tsx"},
 	{Name: "typescript", Package: official + "typescript@v0.23.2", Sum: typescriptSum, Folder: "typescript"},
 }
@@ -60,6 +66,9 @@ func Find(name string) (Grammar, error) {
 func (g Grammar) Function() string {
 	if g.Name == "csharp" {
 		return "tree_sitter_c_sharp"
+	}
+	if g.Name == "terraform" {
+		return "tree_sitter_hcl"
 	}
 	return "tree_sitter_" + g.Name
 }

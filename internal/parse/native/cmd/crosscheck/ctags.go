@@ -26,6 +26,8 @@ var ctagsLanguages = map[string]struct{ name, kinds string }{
 	"kotlin":     {"Kotlin", "method class interface object typealias"},
 	"lua":        {"Lua", "function"},
 	"php":        {"PHP", "function class interface trait"},
+	"powershell": {"PowerShell", "function"},
+	"r":          {"R", "function"},
 	"python":     {"Python", "function member class"},
 	"ruby":       {"Ruby", "method singletonMethod class module"},
 	"rust":       {"Rust", "function method struct enum interface typedef"},
