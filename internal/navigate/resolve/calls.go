@@ -141,6 +141,10 @@ func (r *Resolver) callOutside(f *atom, args *arguments) value {
 			}
 			return value{*a}
 		})
+	case rules.Looks(lang.GlobalInScripts): // What is made of an object often has its members.
+		if given := args.at(0); len(given) == 1 && given[0].kind == object {
+			return value{{kind: foreign, args: []value{given}}}
+		}
 	}
 	return foreignValue
 }
@@ -152,7 +156,7 @@ func (r *Resolver) callLibraryMember(method *atom, args *arguments, depth int) v
 	}
 	rules, on := r.library(args.file), method.args[0]
 	holder := &on[0]
-	isContainer := holder.kind == sequence || len(holder.args) > 0 && holder.kind != instance || holder.kind == instance && r.isContainer(holder, rules)
+	isContainer := holder.kind == sequence || len(holder.args) > 0 && holder.kind != instance && holder.kind != foreign || holder.kind == instance && r.isContainer(holder, rules)
 	switch name := method.name; {
 	case holder.kind == definition && rules.Looks(lang.ClosedModules): // a derived constructor, such as A::default()
 		return r.instanceOf(on, nil, rules, depth)

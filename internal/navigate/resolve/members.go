@@ -69,6 +69,9 @@ func notFound(a *atom, name facts.Name, rules *lang.Library) value {
 	case namespace:
 		return value{{kind: outside, name: name}}
 	case library, sequence, tuple, function:
+		if a.kind == library && len(a.args) > 0 && rules.Looks(lang.GlobalInScripts) && !rules.Is(name, lang.Common) {
+			return unknownValue // A library's generic type may be computed from its arguments.
+		}
 		return value{{kind: libraryMember, name: name, source: a.source, args: []value{{*a}}}}
 	case module, missing:
 		return value{{kind: missing}}
@@ -112,6 +115,10 @@ func (r *Resolver) find(a *atom, q ask, rules *lang.Library, depth int) value {
 		return r.inSource(a.source, q)
 	case object:
 		return r.inObject(a, q, rules, depth)
+	case foreign:
+		if len(a.args) > 0 {
+			return within(a.args[0]).doubted()
+		}
 	case library, outside:
 		if found := r.best(r.addedTo(a, q), q, rules); len(found) > 0 || a.kind == outside || !rules.Is(a.name, lang.Transparent) {
 			return found

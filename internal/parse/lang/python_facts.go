@@ -76,6 +76,9 @@ func pythonFacts() syntax.FactRules {
 			}},
 			{Nodes: "call", Only: syntax.Condition{When: ".function", Is: "next anext"}, Op: facts.Each, Of: ".arguments/^*"},
 			{Nodes: "call", Only: syntax.Condition{When: ".function", Is: "enumerate"}, Read: readEnumerate},
+			{Nodes: "call", Only: syntax.Condition{When: ".function", Is: "get_object_or_404"}, Op: facts.Instance, Of: ".arguments/^identifier"},
+			{Nodes: "call", Only: syntax.Condition{Test: startsAtManager, When: ".function/.attribute", Is: "get create first last latest earliest"}, Read: readModel},
+			{Nodes: "call", Only: syntax.Condition{Test: startsAtManager, When: ".function/.attribute", Is: "all filter exclude order_by"}, Read: readModels},
 			{Nodes: "call", Op: facts.Call, Of: ".function", Arguments: ".arguments/generator_expression|generator_expression|.arguments/*"},
 			{Nodes: "attribute", Only: syntax.Condition{When: ".attribute", Is: "Any"}, Op: facts.Unknown},
 			{Nodes: "attribute", Only: syntax.Condition{When: ".attribute", Is: "__class__"}, Read: func(r *syntax.Recorder, n node) draft.Expr {
@@ -242,6 +245,35 @@ func narrowByIsinstance(r *syntax.Recorder, n node) {
 		value = r.Draft.Either(value, r.Type(listed))
 	}
 	r.Narrow(arguments[0], value, span{Start: test.EndByte(), End: guarded.End})
+}
+
+// startsAtManager reports whether an expression starts as a query of Django's does, with "Model.objects.", and stays with
+// the model's instances.
+func startsAtManager(text []byte, n node) bool {
+	const longest = 512
+	query := text[n.StartByte():min(n.EndByte(), n.StartByte()+longest)]
+	rest, ok := bytes.CutPrefix(query[chars.SkipWord(query, 0, len(query)):], []byte(".objects."))
+	if !ok || !chars.IsUpper(query[0]) {
+		return false
+	}
+	for call := firstNamedChild(firstNamedChild(n)); call.EndByte() > n.StartByte()+chars.Size(query)-chars.Size(rest); {
+		method := firstNamedChild(call)
+		if !lists("all filter exclude order_by select_related prefetch_related select_for_update using annotate distinct only defer",
+			string(syntax.SpanOf(lastNamedChild(method)).Of(text))) {
+			return false
+		}
+		call = firstNamedChild(method)
+	}
+	return true
+}
+
+func readModel(r *syntax.Recorder, n node) draft.Expr {
+	return r.Draft.Apply(facts.Instance, r.Draft.Word(chars.WordAt(r.Source, n.StartByte(), n.EndByte()), draft.AsValue))
+}
+
+// readModels reads a set of instances, which may have methods of the project's as well.
+func readModels(r *syntax.Recorder, n node) draft.Expr {
+	return r.Draft.Either(r.Draft.Apply(facts.Sequence, readModel(r, n)), 0)
 }
 
 // readTypeVar reads TypeVar("T", bound=A) as a type parameter of the variable that holds it.

@@ -40,6 +40,7 @@ func typescriptFacts() syntax.FactRules {
 		{Nodes: "as_expression", Op: facts.Instance, Of: "*"},
 		{Nodes: "satisfies_expression non_null_expression instantiation_expression", Op: syntax.Same, Of: "^*"},
 		{Nodes: "type_annotation parenthesized_type readonly_type optional_type literal_type", Op: syntax.Same, Of: "^*"},
+		{Nodes: "generic_type", Only: syntax.Condition{When: ".name", Is: "ReturnType InstanceType Awaited"}, Read: readDerivedType},
 		{Nodes: "generic_type", Op: facts.Instance, Of: ".name", With: ".type_arguments/*"},
 		{Nodes: "nested_type_identifier", Op: facts.Member, Of: ".module", Name: ".name"},
 		{Nodes: "union_type intersection_type", Op: facts.Either, Of: "*"},
@@ -61,6 +62,15 @@ func typescriptFacts() syntax.FactRules {
 	rules.TypeIdentifiers = "type_identifier"
 	rules.Statements["interface_declaration"] = describeCallSignature
 	return rules
+}
+
+// readDerivedType reads ReturnType<F>, InstanceType<C> and Awaited<P>.
+func readDerivedType(r *syntax.Recorder, n node) draft.Expr {
+	argument := r.Type(firstNamedChild(r.Child(n, "type_arguments")))
+	if string(r.TextOf(r.Field(n, "name"))) == "Awaited" {
+		return r.Draft.Apply(facts.Await, argument)
+	}
+	return r.Draft.Add(facts.Expr{Op: facts.Call, A: argument, N: facts.AnyCount})
 }
 
 // readLookupType reads A["b"] and A[number].
