@@ -48,7 +48,8 @@ type step struct {
 // do not overlap.
 const enoughHits = 3000
 
-// walk takes steps breadth first, each once, so cycles end. Those that only a guess leads to come last.
+// walk takes steps breadth first, each once, so cycles end. Guesses multiply with each step, so they are followed
+// only if the first steps found nothing better.
 func (s *referenceSearch) walk(first ...*step) (hits []hit) {
 	for _, each := range first {
 		each.depth, each.match = 1, resolve.Sure
@@ -79,7 +80,14 @@ func (s *referenceSearch) walk(first ...*step) (hits []hit) {
 			take(each)
 		}
 	}
-	for len(sure)+len(doubtful) > 0 && len(hits) < enoughHits && s.ctx.Err() == nil {
+	followsGuesses := len(sure) == 0
+	left := func() int {
+		if followsGuesses {
+			return len(sure) + len(doubtful)
+		}
+		return len(sure)
+	}
+	for left() > 0 && len(hits) < enoughHits && s.ctx.Err() == nil {
 		queue := &sure
 		if len(sure) == 0 {
 			queue = &doubtful
@@ -91,12 +99,14 @@ func (s *referenceSearch) walk(first ...*step) (hits []hit) {
 			take(next)
 		}
 	}
-	if left := len(sure) + len(doubtful); s.ctx.Err() != nil {
+	if s.ctx.Err() != nil {
 		s.reply.AtLeast = true
 		s.reply.Warn("stopped after %v; qualify the name, lower the depth or ask in a smaller folder", s.engine.ScanTime)
-	} else if left > 0 {
+	} else if left() > 0 {
 		s.reply.AtLeast = true
-		s.reply.Warn("%d results were not followed further, as there are so many; ask again from one of them", left)
+		s.reply.Warn("%d results were not followed further, as there are so many; ask again from one of them", left())
+	} else if len(doubtful) > 0 {
+		s.reply.Warn("results by name only were not followed further")
 	}
 	return hits
 }
