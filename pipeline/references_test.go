@@ -145,11 +145,19 @@ struct file ops = { .read = my_read };
 int of_file(struct file *f) { return f->size; }
 int of_page(struct page *p) { return p->size + my_read(); } // size
 `, "a.go": `package p
-type Store interface{ Drop(id int) }
+import "sync"
+type Store interface{
+	Drop(id int)
+	Keep()
+}
+func (Disk) Keep() {}
+func (Mock) Keep() {}
 type Disk struct{}
 func (Disk) Drop(id int) {}
 type Mock struct{}
 func (Mock) Drop(id int) {}
+type Lacking struct{ sync.Mutex }
+func (Lacking) Drop(id int) {}
 type Other struct{}
 func (Other) Drop() {}
 func clean(s Store) { s.Drop(1) }
@@ -158,7 +166,7 @@ func other(o Other) { o.Drop() }
 	engine := f.open(pipeline.Config{NoWatch: true})
 	for q, want := range map[[2]string]string{
 		{"file.size", "uses"}: "file.size(definition) of_file", {"my_read", "callers"}: "ops(value) of_page",
-		{"Disk.Drop", "uses"}: "Disk.Drop(definition) Store.Drop(definition) Mock.Drop(definition) clean(indirect)",
+		{"Disk.Drop", "uses"}: "Disk.Drop(definition) Store.Drop(definition) Mock.Drop(definition) clean(indirect) Lacking.Drop?(definition)",
 	} {
 		reply, err := engine.FindReferences(t.Context(), f.root, pipeline.ReferenceQuery{Name: q[0], Relation: q[1]})
 		if f.must(err); related(reply) != want {

@@ -154,8 +154,9 @@ func (r *Resolver) overriders(of []Def) (found Found) {
 		} else if !r.isMember(d) || !r.related(d.File, of[0].File) {
 			continue
 		}
-		if slices.ContainsFunc(r.Overridden(d), func(above Def) bool { return slices.Contains(of, above) }) {
-			found.Links = append(found.Links, r.linkTo(d, Sure))
+		above := slices.DeleteFunc(slices.Clone(r.Overridden(d)), func(above Def) bool { return !slices.Contains(of, above) })
+		if len(above) > 0 {
+			found.Links = append(found.Links, r.linkTo(d, r.overrideMatch(d, above)))
 		} else if !slices.Contains(of, d) && r.hasVagueBase(d) && slices.ContainsFunc(of, func(above Def) bool { return r.overrides(d, above) }) {
 			found.Links = append(found.Links, r.linkTo(d, NameOnly))
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"sindexer/internal/parse/facts"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/symbol"
 )
 
@@ -126,4 +127,20 @@ func (r *Resolver) implementedMethods(d Def) (above []Def) {
 		}
 	}
 	return above
+}
+
+// overrideMatch says how sure it is that a method overrides one of those above it. A type that embeds a library's
+// may or may not get the rest of an interface from there.
+func (r *Resolver) overrideMatch(d Def, above []Def) (best Match) {
+	if !r.library(d.File).Looks(lang.Structural) {
+		return Sure
+	}
+	for _, method := range above {
+		holder, _ := r.parent(method)
+		methods, _ := r.methodsOf(holder)
+		for _, owner := range r.ownersOf(d) {
+			best = max(best, r.implements(owner, methods))
+		}
+	}
+	return best
 }
