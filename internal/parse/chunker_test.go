@@ -89,7 +89,7 @@ func TestChunksCoverAnyTextWithAnyDefinitions(t *testing.T) {
 func statements(indent string, n int) string {
 	var b strings.Builder
 	for i := range n {
-		fmt.Fprintf(&b, "%stotal = step(total, %d, %q)\n", indent, i*i, strings.Repeat("x", i*7%11))
+		fmt.Fprintf(&b, "%stotal = step(total, %d, %q);\n", indent, i*i, strings.Repeat("x", i*7%11))
 	}
 	return b.String()
 }

@@ -16,13 +16,16 @@ import (
 )
 
 // fileNameFor returns a name under which a text is parsed as a language.
-func fileNameFor(t *testing.T, language string) string {
-	const extensions = "adoc asm clj cr cs el erl ex f90 fs hlsl hs jl js kt m md ml pl proto ps1 py rb rs scm sh sol bzl tf ts"
+func fileNameFor(t *testing.T, language string, text []byte) string {
+	const extensions = "adoc asm clj cr cs el erl ex f90 fs gd hlsl hs jl js kt m md ml pl proto ps1 py rb rs scm sh sol bzl tf ts"
 	names := []string{"sample." + language, "Dockerfile", "Makefile", "Kconfig", "justfile"}
 	for extension := range strings.FieldsSeq(extensions) {
 		names = append(names, "sample."+extension)
 	}
-	i := slices.IndexFunc(names, func(name string) bool { return lang.OfPath(name).Name == language })
+	i := slices.IndexFunc(names, func(name string) bool {
+		l, _ := lang.Detect(name, text)
+		return l.Name == language
+	})
 	if i < 0 {
 		t.Fatalf("add an extension of %s to this test", language)
 	}
@@ -46,7 +49,7 @@ func TestFormatChangesWithWhatIsStored(t *testing.T) {
 		if language == "source" {
 			language = strings.TrimSuffix(filepath.Base(sample), ".txtar")
 		}
-		name := fileNameFor(t, language)
+		name := fileNameFor(t, language, text)
 		for _, options := range []parse.Options{{}, {ChunkBytes: 200, OverlapLines: 1}} { // the samples are short
 			builder := NewBuilder()
 			builder.Add(File{Path: name, Size: uint32(len(text))}, text, parse.NewParser(options).Parse(name, text))

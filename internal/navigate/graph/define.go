@@ -124,6 +124,7 @@ func SortNear(entries []Entry, anchor string) {
 // A member that its qualifier lacks is looked for in the ancestors of that.
 func (g *Graph) Definitions(name Name) []Entry {
 	all, owners := g.named(name.Base), wordsOf(name.Scope)
+	all = g.withSelector(all, name.Selector)
 	found := g.inScope(g.inFile(all, name), name.Scope)
 	if len(found) > 0 || len(owners) == 0 {
 		return found

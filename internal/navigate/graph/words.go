@@ -20,6 +20,8 @@ type Name struct {
 	Scope, Base string
 	// File is the path, or the end of one, that a user has put in front.
 	File string
+	// Selector is the whole of a name such as bakeFor:atHeat:, whose first word is the Base.
+	Selector string
 }
 
 var (
@@ -36,6 +38,9 @@ func lazily(expression string) func() *regexp.Regexp {
 // or path/file.go:Serve.
 func ReadName(text string) Name {
 	text, file := strings.TrimSpace(text), ""
+	if name, ok := readSelector(text); ok {
+		return name
+	}
 	if parts := inFile().FindStringSubmatch(text); parts != nil {
 		file, text = strings.TrimPrefix(path.Clean(parts[1]), "/"), parts[2]
 	}

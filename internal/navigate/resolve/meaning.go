@@ -146,7 +146,7 @@ func (r *Resolver) needsImport(name facts.Name, rules *lang.Library) bool {
 
 // fitsUnknownReceiver is fits for a call on a value, which does not pass that value as an argument as well.
 func (r *Resolver) fitsUnknownReceiver(d Def, ref facts.Ref) bool {
-	if r.library(d.File).Looks(lang.ThroughHeaders) { // Its declaration may have defaults.
+	if rules := r.library(d.File); rules.Looks(lang.ThroughHeaders) && !rules.Looks(lang.Labelled) { // Its declaration may have defaults.
 		e, ok := r.signature(d)
 		return !ok || ref.Arguments == facts.AnyCount || ref.Arguments <= e.Arity().Most
 	}

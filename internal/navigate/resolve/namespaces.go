@@ -46,12 +46,14 @@ func (r *Resolver) inNamespace(from FileID, space facts.Name, q ask) (found valu
 
 // boundIn returns what declarations such as "using a::b" have added to a namespace.
 func (r *Resolver) boundIn(from FileID, space facts.Name, q ask) (found value) {
-	if !r.library(from).Looks(lang.ThroughHeaders) {
+	rules := r.library(from)
+	if !rules.Looks(lang.Global | lang.ThroughHeaders) {
 		return nil
 	}
 	for _, file := range r.index.Files(facts.Defines.Of(q.name)) {
 		for _, b := range r.facts(file).Bindings {
-			if b.Name == q.name && b.Exported && r.related(from, file) && r.namespaceOf(Def{file, b.Scope}) == space && r.includes(from, file) {
+			if b.Name == q.name && b.Exported && r.related(from, file) && r.namespaceOf(Def{file, b.Scope}) == space &&
+				(!rules.Looks(lang.ThroughHeaders) || r.includes(from, file)) {
 				found = found.with(r.evaluate(file, b.Value, q))
 			}
 		}
@@ -162,8 +164,8 @@ func (r *Resolver) linked(from FileID, found value) value {
 
 // isExternal reports whether a definition is one that the linker gives to other files.
 func (r *Resolver) isExternal(d Def, x *facts.Definition) bool {
-	return x.Traits&(symbol.Static|symbol.Declaration) == 0 && (x.Kind.IsCallable() || x.Kind == symbol.Variable || x.Kind == symbol.Constant) &&
-		lang.IsCompiled(r.index.Path(d.File))
+	isLinked := x.Kind.IsCallable() || x.Kind == symbol.Variable || x.Kind == symbol.Constant || x.Traits&symbol.Partial != 0
+	return isLinked && x.Traits&(symbol.Static|symbol.Declaration) == 0 && lang.IsCompiled(r.index.Path(d.File))
 }
 
 func (r *Resolver) includedBy(file FileID) []FileID {

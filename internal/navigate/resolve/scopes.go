@@ -74,7 +74,7 @@ func (r *Resolver) inDefinition(at Def, innermost bool, q ask, rules *lang.Libra
 			return e.Arity().Receiver && a.def != at && !r.isWithin(a.def, at)
 		})
 	case x.Kind == symbol.Module && rules.Looks(lang.InNamespace):
-		found = r.inNamespaces(at.File, x.Type, q, true)
+		found = r.inNamespaces(at.File, x.Type, q, rules.Looks(lang.InOuterNamespaces))
 	case x.Kind == symbol.Module:
 		found = r.declaredIn(at, q, false)
 	case innermost && x.Kind.IsType() && rules.Looks(lang.Submodules): // the body of a class is code
@@ -109,6 +109,8 @@ func (r *Resolver) inFile(file FileID, q ask, rules *lang.Library) (found value)
 		return r.macro(file, q)
 	case rules.Looks(lang.InNamespace | lang.Global | lang.GlobalInScripts):
 		return r.inNamespace(file, 0, q)
+	case rules.Looks(lang.GlobalClasses):
+		return slices.DeleteFunc(r.inNamespace(file, 0, q), func(a atom) bool { return a.kind != definition || r.Definition(a.def).Kind != symbol.Class })
 	}
 	return nil
 }

@@ -74,6 +74,8 @@ const (
 	OpenTypes
 	// LoopsOverKeys says that a loop over a map gives its keys, and not pairs.
 	LoopsOverKeys
+	// GlobalClasses says that top-level classes are visible everywhere, and no other names.
+	GlobalClasses
 )
 
 // Trait is a set of the lists of a Resolution that hold a name.

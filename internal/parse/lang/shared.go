@@ -76,7 +76,6 @@ func cFamilyPatterns() []outline.Rule {
 	return []outline.Rule{
 		cStatements(),
 		{Pattern: "#define NAME", Kind: symbol.Macro},
-		{Pattern: "typedef NS_ENUM|NS_OPTIONS ( ATOM , NAME", Kind: symbol.Enum},
 		{Pattern: "typedef? struct|cbuffer NAME {", Kind: symbol.Struct},
 		{Pattern: "typedef? enum NAME {", Kind: symbol.Enum},
 		{Pattern: "typedef struct|enum|union {} NAME", Kind: symbol.Type},
@@ -90,13 +89,12 @@ func pythonLikePatterns() outline.Rules {
 	return outline.Rules{
 		Modifiers: "static async", BodyStarts: ": =", InnerDocs: `"""`, Decorators: "@",
 		Rules: []outline.Rule{
-			{Pattern: "def|func NAME", Kind: symbol.Function, Place: outline.Anywhere},
-			{Pattern: "cdef? class|cppclass|class_name NAME", Kind: symbol.Class},
+			{Pattern: "def NAME", Kind: symbol.Function, Place: outline.Anywhere},
+			{Pattern: "cdef? class|cppclass NAME", Kind: symbol.Class},
 			{Pattern: "cdef|ctypedef struct|union NAME", Kind: symbol.Struct},
 			{Pattern: "cdef|cpdef? enum NAME", Kind: symbol.Enum},
 			{Pattern: "cdef|cpdef LAST ()", Kind: symbol.Function},
 			{Pattern: "const NAME", Kind: symbol.Constant},
-			{Pattern: "var|signal NAME", Kind: symbol.Variable},
 			{Pattern: "NAME = rule|provider|aspect|repository_rule (", Kind: symbol.Function},
 			{Pattern: "NAME =", Kind: symbol.Variable},
 		},

@@ -14,6 +14,7 @@ import (
 
 var extensions = map[string][]string{
 	"bash": {".sh", ".bash", ".bats"}, "c": {".c", ".h"}, "cpp": {".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp"},
+	"dart": {".dart"}, "elixir": {".ex", ".exs"}, "gdscript": {".gd"}, "objc": {".m", ".h"}, "solidity": {".sol"}, "zig": {".zig"},
 	"csharp": {".cs"}, "go": {".go"}, "java": {".java"}, "javascript": {".js", ".jsx", ".mjs", ".cjs"},
 	"kotlin": {".kt", ".kts"}, "lua": {".lua"}, "php": {".php"}, "python": {".py"}, "ruby": {".rb"},
 	"rust": {".rs"}, "scala": {".scala"}, "swift": {".swift"}, "tsx": {".tsx"}, "typescript": {".ts"},
@@ -51,6 +52,9 @@ func isWrittenIn(grammar, path string) bool {
 	}
 	defer file.Close()
 	head, _ := io.ReadAll(io.LimitReader(file, headSize))
+	if isObjC := bytes.Contains(head, []byte("\n#import ")); isObjC || grammar == "objc" {
+		return isObjC == (grammar == "objc")
+	}
 	return isCpp(head) == (grammar == "cpp")
 }
 

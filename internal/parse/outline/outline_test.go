@@ -102,7 +102,7 @@ func TestUnknownLanguageEmptiesTheTable(t *testing.T) {
 }
 
 func TestByteOrderMarkHidesNothing(t *testing.T) {
-	for language, text := range map[string]string{"markdown": "\uFEFF# A\n", "elixir": "\uFEFFdef a, do: 1\n"} {
+	for language, text := range map[string]string{"markdown": "\uFEFF# A\n", "crystal": "\uFEFFdef a\nend\n"} {
 		if got := find(language, []byte(text)); len(got) != 1 {
 			t.Errorf("%s: found %v", language, got)
 		}
@@ -110,7 +110,7 @@ func TestByteOrderMarkHidesNothing(t *testing.T) {
 }
 
 func TestUnclosedStringLosesNoLaterDefinition(t *testing.T) {
-	if got := find("elixir", []byte("def a do\n  \"half\nend\ndef b, do: 1\n")); len(got) != 2 {
+	if got := find("crystal", []byte("def a\n  \"half\nend\ndef b\nend\n")); len(got) != 2 {
 		t.Errorf("found %v", got)
 	}
 }

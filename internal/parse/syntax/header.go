@@ -86,7 +86,7 @@ func (l *linker) takeFront(d *Candidate, floor uint32) {
 	for previous >= 0 && l.attributes[previous].Start >= d.Span.Start {
 		previous--
 	}
-	for afterComment := false; ; {
+	for afterComment, start := false, d.Span.Start; ; {
 		end, newlines := backOverSpace(l.text, floor, d.Span.Start)
 		if newlines <= 1 && previous >= 0 && l.attributes[previous].Start >= floor &&
 			l.endsLineAt(l.attributes[previous], end) {
@@ -100,7 +100,7 @@ func (l *linker) takeFront(d *Candidate, floor uint32) {
 		if comment.Empty() || afterComment && (!chars.HasPrefix(comment.Of(l.text), "/**") || !chars.HasPrefix(l.text[d.Span.Start:], "//")) {
 			return
 		}
-		if d.Doc.Empty() || d.Doc.End <= d.Name.Start && comment.End-comment.Start > d.Doc.End-d.Doc.Start {
+		if d.Doc.Empty() || d.Doc.End <= start && comment.End-comment.Start > d.Doc.End-d.Doc.Start {
 			d.Doc = comment
 		}
 		d.Span.Start, afterComment = comment.Start, true

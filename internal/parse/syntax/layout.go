@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"sindexer/internal/parse/chars"
@@ -88,6 +89,9 @@ func (y *layout) read(tree *treesitter.Tree) {
 			gap = false
 		}
 	}
+	if y.Sections != nil {
+		y.indentSections()
+	}
 }
 
 // commentEnd returns the end of the block comment at start. One that is indented and runs past the end of a top-level
@@ -148,14 +152,16 @@ func (y *layout) startsBlock(previous, current line, level uint32) bool {
 // closes reports whether a line starts with the end of a block.
 func (y *layout) closes(l line) bool {
 	content := y.text[l.code:l.end]
-	return content[0] == '}' || y.Closer != "" && string(content[:chars.SkipWord(content, 0, chars.Size(content))]) == y.Closer
+	return content[0] == '}' || y.endsSection(l) || y.Closer != "" && string(content[:chars.SkipWord(content, 0, chars.Size(content))]) == y.Closer
 }
 
 // continues reports whether a line cannot be the start of a declaration or statement.
 func (y *layout) continues(l line) bool {
 	switch y.text[l.code] {
-	case '{', '}', ')', ']', '>', '.', ':', '=', '-':
+	case '{', '}', ')', ']', '>', '.', ':', '=':
 		return true
+	case '-':
+		return y.Sections == nil || !slices.Contains(y.Sections.MemberStarts, '-')
 	case '"': // Long lists of strings are often not indented.
 		return y.Closer == "}"
 	}
@@ -169,6 +175,9 @@ func (y *layout) continues(l line) bool {
 // interior returns the body of a block: its longest run of indented lines that follows an opening brace or, failing
 // that, a line that is not in the middle of a list.
 func (y *layout) interior(b block) block {
+	if members, isSection := y.sectionInterior(b); isSection {
+		return members
+	}
 	if y.Closer == "}" {
 		if inner := y.longestRun(b, y.opens); inner.first < inner.end {
 			return inner

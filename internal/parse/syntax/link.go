@@ -22,6 +22,11 @@ type linker struct {
 
 func (l *linker) link(p *Program, text []byte, found *findings, into *symbol.Table) {
 	l.Program, l.text, l.findings, l.nextAttribute = p, text, found, 0
+	for i := range l.candidates {
+		if d := &l.candidates[i]; d.Flags&Unbounded != 0 {
+			d.Span.End = chars.Size(text)
+		}
+	}
 	l.order()
 	l.nest()
 	floor := uint32(0) // where the text that a definition may claim as its comments starts

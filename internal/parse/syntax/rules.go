@@ -59,6 +59,10 @@ type Rules struct {
 	// Mend blanks, in a part that has errors, the valid syntax and the macros that the grammar does not know.
 	// It appends to attributes what it blanked that still belongs to the definition after it.
 	Mend func(text []byte, attributes []span) []span
+	// Prepare does the same to a copy of the whole text before it is parsed, where few files would parse without.
+	Prepare func(text []byte)
+	// Sections, if set, lets the types whose members are not indented be repaired member by member.
+	Sections *Sections
 	// Transparent lists the nodes whose children are as good as top-level, and are not indented.
 	Transparent string
 }
@@ -151,6 +155,7 @@ const (
 	Restricted Flags = 1 << (16 + iota) // neither exported nor private, such as protected
 	Constant                            // makes a variable or a static field a constant
 	Property                            // makes a method a property
+	Unbounded                           // makes a definition run to the end of the file
 
 	Visibility = Exported | Private | Restricted
 )

@@ -32,6 +32,7 @@ type Extractor struct {
 	collector Collector
 	repairer  repairer
 	linker    linker
+	prepared  []byte
 }
 
 // Extract replaces the contents of into with the definitions of text and, if asked, its references. The text is
@@ -70,6 +71,11 @@ func (e *Extractor) findAll(p *Program, text []byte, references bool) error {
 
 // find replaces the collector's findings with those of text, and reports whether it was read without error.
 func (e *Extractor) find(p *Program, text []byte, references bool) (clean bool, err error) {
+	if p.Prepare != nil {
+		e.prepared = append(e.prepared[:0], text...)
+		text = e.prepared
+		p.Prepare(text)
+	}
 	e.collector.reset(p, references)
 	tree, err := e.parser.Parse(p.grammar, text)
 	if err != nil {

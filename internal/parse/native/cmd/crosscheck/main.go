@@ -124,7 +124,7 @@ func (c *checker) checkFile(path string, tags []tag) error {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	c.files++
-	c.count(path, source, tags, source.ourDefinitions(&table), inNative)
+	c.count(path, source, tags, source.ourDefinitions(c.grammar, &table), inNative)
 	return nil
 }
 

@@ -54,6 +54,9 @@ func plain(name string) string {
 	if strings.HasPrefix(name, "operator") {
 		return "operator"
 	}
+	if strings.HasSuffix(name, ":") { // a selector, which we name by its first word
+		name, _, _ = strings.Cut(name, ":")
+	}
 	words := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(" .:[]~#$'\"`", r) })
 	if len(words) == 0 {
 		return name
@@ -61,11 +64,17 @@ func plain(name string) string {
 	return strings.Replace(words[len(words)-1], "companion", "Companion", 1)
 }
 
-func (s source) ourDefinitions(table *symbol.Table) found {
+func (s source) ourDefinitions(grammar string, table *symbol.Table) found {
 	f := found{}
 	for _, d := range table.Definitions {
 		name, line := string(d.Name.Of(s.text)), s.lineAt(int(d.Name.Start))
 		f.add(name, min(line, s.lineAt(int(d.Span.Start))), max(line, s.lineAt(int(d.Signature.End))))
+		switch {
+		case grammar == "elixir": // Ctags has a tag for each clause, where we see one function.
+			f.add(name, line, s.lineAt(int(d.Span.End)))
+		case grammar == "objc" && d.Kind.IsCallable(): // It goes by the line of the opening brace.
+			f.add(name, line, s.lineAt(int(d.Signature.End))+1)
+		}
 		// Ctags calls TEST(Suite, Name) { } "TEST", where we call it "Name".
 		if macro, _, ok := strings.Cut(string(d.Signature.Of(s.text)), "("); ok && d.Kind.IsCallable() &&
 			macro == strings.ToUpper(macro) {

@@ -18,6 +18,8 @@ var shapes = map[string]string{
 	"javascript class": `\b(class|function)\s+NAME|NAME\s*=\s*(class|function)\b`, // not an object literal
 	"kotlin method":    `\bfun\b.*NAME.?\s*\(`,                                    // not a lambda's or a loop's variable
 	"lua function":     `\bfunction\s+[\w.:]*NAME\s*\(|NAME\s*=\s*function\s*\(`,  // not any line with the word
+	"objc class":       `@interface\s+NAME`,                                       // not a word of a method's header
+	"objc typedef":     `(\(\s*[*^]\s*NAME\s*\)|\bNAME\s*(;|\[))`,                 // not a block's parameter or an enum's last member
 	"typescript alias": `\btype\s+NAME\s*(<|=|$)`,                                 // not an imported type
 }
 
