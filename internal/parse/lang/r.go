@@ -13,7 +13,8 @@ var _ = register(&Language{
 	Name: "r", extensions: "r", files: ".rprofile", interpreters: "Rscript",
 	Modules: Modules{Beside: true},
 	rules:   rRules, scanner: scanners.R, features: GlobalNames, testPrefixed: "r",
-	resolution: func() Resolution { return Resolution{Lookup: InFolder | Global | AnyArguments} },
+	// All of a project's names are in the outermost namespace, where its addresses are bound too.
+	resolution: func() Resolution { return Resolution{Lookup: InNamespace | Global | AnyArguments} },
 	forms: func() []lex.Form {
 		return []lex.Form{lex.LineComment("#"), lex.LongQuote(`"`), lex.LongQuote("'"), lex.Quote("`").As(lex.Code)}
 	},
