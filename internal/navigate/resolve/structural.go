@@ -96,7 +96,11 @@ func (r *Resolver) implementers(d Def) (links []Link) {
 			continue
 		}
 		seen[candidate] = true
-		if match := r.implements(candidate, methods); match != noMatch && r.Definition(candidate).Kind != symbol.Interface {
+		if r.Definition(candidate).Kind == symbol.Interface {
+			if r.ancestors(candidate)[d] {
+				links = append(links, r.linkTo(candidate, Sure))
+			}
+		} else if match := r.implements(candidate, methods); match != noMatch {
 			if !all {
 				match = NameOnly
 			}
