@@ -17,11 +17,12 @@ import (
 func BenchmarkGraphBuild(b *testing.B) {
 	eachCorpus(b, func(b *testing.B, root string) {
 		readAll(b, root)
+		binary := sindexerBinary(b)
 		var first, whole, memory samples
 		var status pipeline.Status
 		for b.Loop() {
 			start := time.Now()
-			server := connect(b, isolated(b.TempDir(), sindexerBinary(b)))
+			server := connect(b, isolated(b.TempDir(), binary))
 			peak := watchMemory(server.cmd.Process.Pid)
 			server.update(root)
 			first = append(first, time.Since(start).Seconds())

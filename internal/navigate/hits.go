@@ -61,11 +61,12 @@ func (s *referenceSearch) walk(first ...*step) (hits []hit) {
 		for _, h := range each.find() {
 			h.step, h.match = each, min(h.match, each.match)
 			i, known := seen[h.location]
-			if !known {
+			switch {
+			case !known:
 				i, seen[h.location], hits = len(hits), len(hits), append(hits, h)
-			} else if hits[i].match == resolve.NameOnly && h.match > resolve.NameOnly {
+			case hits[i].match == resolve.NameOnly && h.match > resolve.NameOnly:
 				hits[i] = h
-			} else {
+			default:
 				continue
 			}
 			if each.depth < s.query.Depth && h.next != nil && h.match > resolve.NameOnly {
@@ -99,13 +100,14 @@ func (s *referenceSearch) walk(first ...*step) (hits []hit) {
 			take(next)
 		}
 	}
-	if s.ctx.Err() != nil {
+	switch {
+	case s.ctx.Err() != nil:
 		s.reply.AtLeast = true
 		s.reply.Warn("stopped after %v; qualify the name, lower the depth or ask in a smaller folder", s.engine.ScanTime)
-	} else if left() > 0 {
+	case left() > 0:
 		s.reply.AtLeast = true
 		s.reply.Warn("%d results were not followed further, as there are so many; ask again from one of them", left())
-	} else if len(doubtful) > 0 {
+	case len(doubtful) > 0:
 		s.reply.Warn("results by name only were not followed further")
 	}
 	return hits

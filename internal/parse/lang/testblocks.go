@@ -99,11 +99,12 @@ func readTestBlock(text []byte, regions Regions, start int) (block symbol.Defini
 			return block, true
 		}
 		after := lex.SkipString(text, at, end)
-		if at < end && strings.IndexByte("\"'`", text[at]) >= 0 {
+		switch {
+		case at < end && strings.IndexByte("\"'`", text[at]) >= 0:
 			block.Name = symbol.Span{Start: uint32(at + 1), End: uint32(max(after-1, at+1))}
-		} else if ok || at == end || block.Kind != symbol.Module || !chars.IsUpper(text[at]) {
-			break
-		} else { // a group may be named by the class that it tests
+		case ok || at == end || block.Kind != symbol.Module || !chars.IsUpper(text[at]):
+			return block, ok
+		default: // a group may be named by the class that it tests
 			for after = at; after < end && (chars.IsWordByte(text[after]) || text[after] == ':'); {
 				after++
 			}
