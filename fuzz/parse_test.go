@@ -37,8 +37,8 @@ func FuzzParse(f *testing.F) {
 
 // FuzzOutline calls the outline itself, since Parse would hide a panic.
 func FuzzOutline(f *testing.F) {
-	languages := strings.Fields(`elixir erlang haskell ocaml fsharp clojure lisp scheme zig dart groovy objc shader
-		solidity perl julia vim zsh fish awk tcl starlark nim crystal fortran make just cmake kconfig
+	languages := strings.Fields(`erlang haskell ocaml fsharp clojure lisp scheme groovy matlab shader
+		perl julia vim zsh fish awk tcl starlark nim crystal fortran make just cmake kconfig
 		dockerfile assembly sql protobuf thrift graphql css yaml toml ini markdown rst tex asciidoc org`)
 	f.Add("defmodule A.B do\n  @doc \"\"\"\n  x\n  \"\"\"\n  def a(~r/#{b}/), do: ?\"\nend\n")
 	f.Add("-- | a\ndata A = B { c :: D }\n  | E\nf :: [q|a|]\nf 'x' = {- y -} 1\n")

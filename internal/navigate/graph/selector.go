@@ -2,12 +2,14 @@ package graph
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
 var (
 	// selectorName matches bakeFor:atHeat:, Oven.bakeFor:atHeat: and -[Oven bakeFor:atHeat:].
 	selectorName = lazily(`^(?:[-+]?\[(\w+)(?:\(\w*\))? +([\w:]+)\]|[-+]? ?(?:(\w+)[.#])?((?:\w+:)+))$`)
+	aritySuffix  = lazily(`/\d+$`)
 	selectorWord = lazily(`\w+\s*:`)
 	// NS_SWIFT_NAME(bake(for:)) and its like hold colons too.
 	innerGroup = lazily(`\([^()]*\)`)
@@ -24,10 +26,37 @@ func readSelector(text string) (name Name, ok bool) {
 	return name, true
 }
 
-// withSelector keeps the definitions whose signatures spell a selector, or all if that is empty.
+// takes reports whether the parameters that a text starts with, of which some may have defaults, fit an arity.
+func takes(text []byte, arity int) bool {
+	if len(text) < 2 || text[0] != '(' || text[1] == ')' {
+		return arity == 0
+	}
+	most, optional := 1, 0
+	for i, depth := 1, 1; i < len(text)-1 && depth > 0; i++ {
+		switch c, pair := text[i], string(text[i:i+2]); {
+		case c == '(' || c == '[' || c == '{' || pair == "<<":
+			depth++
+		case c == ')' || c == ']' || c == '}' || pair == ">>":
+			depth--
+		case c == ',' && depth == 1:
+			most++
+		case pair == `\\` && depth == 1:
+			optional++
+		}
+	}
+	return most-optional <= arity && arity <= most
+}
+
+// withSelector keeps the definitions whose signatures spell a selector or have an arity, or all if that is empty.
 func (g *Graph) withSelector(entries []Entry, selector string) []Entry {
 	if selector == "" {
 		return entries
+	}
+	if arity, err := strconv.Atoi(strings.TrimPrefix(selector, "/")); err == nil {
+		return Preferring(slices.Clone(entries), func(e Entry) bool {
+			s, ok := g.Describe(e)
+			return ok && takes(s.Text[min(s.Definition().Name.End, s.Definition().Signature.End):s.Definition().Signature.End], arity)
+		})
 	}
 	return slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool {
 		s, ok := g.Describe(e)

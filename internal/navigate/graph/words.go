@@ -20,7 +20,7 @@ type Name struct {
 	Scope, Base string
 	// File is the path, or the end of one, that a user has put in front.
 	File string
-	// Selector is the whole of a name such as bakeFor:atHeat:, whose first word is the Base.
+	// Selector is the whole of a name such as bakeFor:atHeat:, whose first word is the Base, or the "/3" of cast/3.
 	Selector string
 }
 
@@ -44,11 +44,12 @@ func ReadName(text string) Name {
 	if parts := inFile().FindStringSubmatch(text); parts != nil {
 		file, text = strings.TrimPrefix(path.Clean(parts[1]), "/"), parts[2]
 	}
+	arity := aritySuffix().FindString(text)
 	if !strings.Contains(text, "operator") {
 		text = decorations().ReplaceAllString(text, "$1")
 	}
 	name := ParseName(text)
-	name.File = file
+	name.File, name.Selector = file, arity
 	return name
 }
 

@@ -240,7 +240,7 @@ func (s *search) matchAtom(file FileID, ref facts.Ref, a *atom, ownName bool) (M
 		}
 	case a.kind == definition && !a.exact:
 		for _, d := range s.overridden[a.def] {
-			if s.mayBeInstanceOf(a.env.find(Def{}, receiver), d) {
+			if s.mayBeInstanceOf(a.env.find(Def{}, receiver), d) && (!s.library(file).Looks(lang.Labelled) || s.fits(d, ref.Arguments, ref.Labels)) {
 				return min(sure, Indirect), d
 			}
 		}
