@@ -146,6 +146,9 @@ func (r *Resolver) needsImport(name facts.Name, rules *lang.Library) bool {
 
 // fitsUnknownReceiver is fits for a call on a value, which does not pass that value as an argument as well.
 func (r *Resolver) fitsUnknownReceiver(d Def, ref facts.Ref) bool {
+	if e, ok := r.signature(d); ok && e.Name != 0 { // It has labels, even if its header counts as C.
+		return r.fits(d, ref.Arguments, ref.Labels)
+	}
 	if rules := r.library(d.File); rules.Looks(lang.ThroughHeaders) && !rules.Looks(lang.Labelled) { // Its declaration may have defaults.
 		e, ok := r.signature(d)
 		return !ok || ref.Arguments == facts.AnyCount || ref.Arguments <= e.Arity().Most
