@@ -134,7 +134,7 @@ func (r *Resolver) mayMean(file FileID, ref facts.Ref, a *atom, d Def) bool {
 	case rules.Looks(lang.Structural) && x.Traits&symbol.Exported == 0 && !sameFolder(r.index.Path(file), r.index.Path(d.File)):
 		return false
 	}
-	return ref.Role != facts.Calls || rules.Looks(lang.AnyArguments) || r.library(d.File).Looks(lang.AnyArguments) ||
+	return ref.Role != facts.Calls || rules.Looks(lang.AnyArguments) || r.library(d.File).Looks(lang.AnyArguments) && !rules.Looks(lang.Labelled) ||
 		x.Traits&symbol.Decorated != 0 && rules.Looks(lang.Submodules) || r.fitsUnknownReceiver(d, ref)
 }
 
