@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
+	"sindexer/internal/search/scan"
 	"sindexer/pipeline"
 )
 
@@ -77,6 +78,9 @@ func TestLinesEqualRipgreps(t *testing.T) {
 			var want []string
 			for line := range strings.Lines(string(output)) {
 				want = append(want, strings.Join(strings.SplitN(line, ":", 3)[:2], ":"))
+			}
+			if pattern, _ := scan.Regexp(q.Text); want == nil && q.Mode == pipeline.ModeRegex && pattern.MayJoinLines() {
+				continue // where no line matches, such a pattern is tried across lines
 			}
 			if got := f.allLines(engine, q); !slices.Equal(got, want) {
 				t.Fatalf("%+v\ngot  %q\nwant %q", q, got, want)
@@ -162,8 +166,10 @@ func TestMatchesAcrossLines(t *testing.T) {
 			}
 		}
 	}
-	if got := f.search(engine, pipeline.Query{Text: `pass\s+except`, Mode: pipeline.ModeRegex}); *got.Total != 0 {
-		t.Errorf("got %+v", got)
+	for _, pattern := range []string{`pass\s+except`, `pass\s`, `\Wexcept`} {
+		if got := f.search(engine, pipeline.Query{Text: pattern, Mode: pipeline.ModeRegex}); *got.Total != 0 {
+			t.Errorf("%q: got %+v", pattern, got)
+		}
 	}
 }
 

@@ -29,7 +29,7 @@ func searchLines(ctx context.Context, registry *roots.Registry, path string, q *
 		return page{}, err
 	}
 	found, err := findLines(ctx, registry, path, q, pattern)
-	if err == nil && *found.Total == 0 && pattern.MaySpanLines && !pattern.SpansLines {
+	if err == nil && *found.Total == 0 && !pattern.SpansLines && pattern.MayJoinLines() {
 		return findLines(ctx, registry, path, q, pattern.Spanning())
 	}
 	return found, err

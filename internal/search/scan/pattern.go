@@ -165,6 +165,23 @@ func maySpanLines(tree *syntax.Regexp) bool {
 	return has(tree, func(node *syntax.Regexp) bool { return takes(node, '\n') })
 }
 
+// MayJoinLines reports whether a line break could fall between two other parts of a match, as in "a\s+b". At the end
+// of "a\s" one would only add the lines that end in a.
+func (p *Pattern) MayJoinLines() bool {
+	takesText := func(part *syntax.Regexp) bool {
+		return has(part, func(node *syntax.Regexp) bool { return len(node.Rune) > 0 || takes(node, ' ') })
+	}
+	return p.Has(func(node *syntax.Regexp) bool {
+		for i, part := range node.Sub {
+			if node.Op == syntax.OpConcat && maySpanLines(part) &&
+				slices.ContainsFunc(node.Sub[:i], takesText) && slices.ContainsFunc(node.Sub[i+1:], takesText) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
 // takes reports whether a node of an expression itself matches a rune.
 func takes(node *syntax.Regexp, r rune) bool {
 	for i := 0; node.Op == syntax.OpCharClass && i < len(node.Rune); i += 2 {
