@@ -27,7 +27,7 @@ func BenchmarkGraphBuild(b *testing.B) {
 			server.update(root)
 			first = append(first, time.Since(start).Seconds())
 			for partial := true; partial; {
-				text, _ := server.references(root, "no_such_name", "callers", 1)
+				text, _ := server.references(root, "no_such_name", "callers")
 				partial = strings.Contains(text, "not read yet")
 			}
 			whole, memory = append(whole, time.Since(start).Seconds()), append(memory, peak())
@@ -46,8 +46,8 @@ func BenchmarkGraphBuild(b *testing.B) {
 }
 
 // references asks find_references, and returns the reply as it was sent.
-func (c *client) references(root, name, relation string, depth int) (reply string, elapsed time.Duration) {
-	arguments := object{"path": root, "name": name, "relation": relation, "depth": depth}
+func (c *client) references(root, name, relation string) (reply string, elapsed time.Duration) {
+	arguments := object{"path": root, "name": name, "relation": relation}
 	raw, elapsed := c.request("tools/call", object{"name": "find_references", "arguments": arguments})
 	if strings.Contains(string(raw), `"isError":true`) {
 		c.tb.Fatalf("%v: %s", arguments, raw)
@@ -70,7 +70,7 @@ func BenchmarkGraphEdit(b *testing.B) {
 				d.edits++
 				name := marker(d.edits)
 				must(b, os.WriteFile(d.paths[0], fmt.Appendf(slices.Clip(d.texts[0]), "\n"+cmp.Or(form, "%s()")+"\n", name), 0o600))
-				reply, elapsed := server.references(root, name, "callers", 1)
+				reply, elapsed := server.references(root, name, "callers")
 				if !strings.Contains(reply, ": 1 call") {
 					b.Fatalf("the edit is not in the answer: %s", reply)
 				}
@@ -97,7 +97,7 @@ func BenchmarkGraphNames(b *testing.B) {
 				var times samples
 				for server.tb = b; b.Loop(); {
 					for range rounds {
-						reply, elapsed := server.references(root, name, relation, 1)
+						reply, elapsed := server.references(root, name, relation)
 						if strings.Contains(reply, ": at least") || strings.Contains(reply, ": 0 ") {
 							b.Fatalf("no exact total: %.300s", reply)
 						}
@@ -123,6 +123,6 @@ func (x indexer) storeGraph(tb testing.TB, root string) (home string) {
 func (x indexer) serveGraph(tb testing.TB, root string) *client {
 	x.storeGraph(tb, root)
 	server := x.serve(tb, root)
-	server.references(root, "open_the_graph", "callers", 1)
+	server.references(root, "open_the_graph", "callers")
 	return server
 }

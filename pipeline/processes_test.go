@@ -62,16 +62,16 @@ func churn(f *fixture, _ string) {
 		case 1, 2:
 			f.index(engine, pipeline.IndexOptions{Force: true, Graph: true})
 		case 3, 4, 5:
-			f.callers(engine, "step", "d1")
+			f.callers(engine, "d1")
 		default:
 			f.search(engine, text("step"))
 		}
 	}
 }
 
-// callers returns the definitions that call a name in a file or folder.
-func (f *fixture) callers(engine *pipeline.Engine, name, in string) string {
-	q := pipeline.ReferenceQuery{Name: name, Relation: "callers", Include: []string{in}}
+// callers returns the definitions that call step in a file or folder.
+func (f *fixture) callers(engine *pipeline.Engine, in string) string {
+	q := pipeline.ReferenceQuery{Name: "step", Relation: "callers", Include: []string{in}}
 	reply, err := engine.FindReferences(context.Background(), f.root, q)
 	f.must(err)
 	return strings.ReplaceAll(related(reply), "?", "")
@@ -96,7 +96,7 @@ func TestKilledWriter(t *testing.T) {
 		f.expectFresh(engines[1-i%2], q)
 		fresh := (&fixture{t, f.root, t.TempDir()}).open(pipeline.Config{NoWatch: true})
 		for _, engine := range engines {
-			if got, want := f.callers(engine, "step", "d1"), f.callers(fresh, "step", "d1"); got != want || want == "" {
+			if got, want := f.callers(engine, "d1"), f.callers(fresh, "d1"); got != want || want == "" {
 				t.Fatalf("after kill %d the callers are %s, not %s", i, got, want)
 			}
 		}
@@ -118,7 +118,7 @@ func editAndSearch(f *fixture, name string) {
 				file := fmt.Sprintf("%s/f%d.go", owner, round%3)
 				f.write(file, goFile(fmt.Sprint("mark", owner, round)))
 				f.expect(engine, text(fmt.Sprint("+mark", owner, round)), file)
-				if got := f.callers(engine, "step", file); got != fmt.Sprint("mark", owner, round) {
+				if got := f.callers(engine, file); got != fmt.Sprint("mark", owner, round) {
 					f.t.Fatalf("in round %d the caller in %s is %q", round, file, got)
 				}
 				if round >= 3 {

@@ -129,8 +129,3 @@ func eachWord(text []byte, within symbol.Span) iter.Seq[symbol.Span] {
 }
 
 func spanOf(start, end int) symbol.Span { return symbol.Span{Start: uint32(start), End: uint32(end)} }
-
-func isCapitalized(name string) bool {
-	first, _ := utf8.DecodeRuneInString(name)
-	return unicode.IsUpper(first)
-}

@@ -17,7 +17,11 @@ func pathBelow(address, model string) string {
 		return ""
 	}
 	segments := strings.Split(strings.Trim(u.Path, "/"), "/")
-	switch last := segments[len(segments)-1]; {
+	last, azure := segments[len(segments)-1], "openai/"
+	if last == "openai" {
+		azure = ""
+	}
+	switch {
 	case last == "embeddings":
 		return ""
 	case slices.ContainsFunc(segments, isVersion), slices.Contains(segments, "deployments"):
@@ -25,9 +29,9 @@ func pathBelow(address, model string) string {
 	case !isAzure(address) || last != "" && last != "openai":
 		return "v1/embeddings"
 	case u.Query().Has("api-version"): // the dated interface, where the model's name is that of its deployment
-		return strings.TrimPrefix("openai/deployments/"+url.PathEscape(model)+"/embeddings", last+"/")
+		return azure + "deployments/" + url.PathEscape(model) + "/embeddings"
 	default:
-		return strings.TrimPrefix("openai/v1/embeddings", last+"/")
+		return azure + "v1/embeddings"
 	}
 }
 
