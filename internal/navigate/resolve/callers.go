@@ -70,6 +70,8 @@ type search struct {
 	overridden map[Def][]Def
 	// libraryBases leads from the name of a library's type to a target whose type has it as a base.
 	libraryBases map[facts.Name]Def
+	// namingOwner holds the files that name the type of a target.
+	namingOwner map[FileID]bool
 	// mayExtendLibrary says that a target may be a method of a library's type in a way that facts do not show.
 	mayExtendLibrary bool
 	// hasDataNamesake says that a read of the name from an unknown value is likelier to be of a field.
@@ -78,7 +80,7 @@ type search struct {
 
 func (r *Resolver) newSearch(name facts.Name, of []Def, indirect bool) *search {
 	s := &search{Resolver: r, names: []facts.Name{name}, of: of, targets: map[Def]bool{}, constructors: map[Def][]Def{}, overridden: map[Def][]Def{},
-		libraryBases: map[facts.Name]Def{}}
+		libraryBases: map[facts.Name]Def{}, namingOwner: map[FileID]bool{}}
 	for _, d := range of {
 		s.targets[d] = true
 		if r.Definition(d).Kind == symbol.Constructor {
@@ -91,6 +93,11 @@ func (r *Resolver) newSearch(name facts.Name, of []Def, indirect bool) *search {
 				s.overridden[above] = append(s.overridden[above], d)
 			}
 			s.addLibraryBases(d)
+			for _, owner := range r.ownersOf(d) {
+				for _, file := range r.index.Files(facts.Refers.Of(r.Definition(owner).Name)) {
+					s.namingOwner[file] = true
+				}
+			}
 		}
 	}
 	s.own = len(s.names)
@@ -248,6 +255,11 @@ func (s *search) matchAtom(file FileID, ref facts.Ref, a *atom, ownName bool) (M
 		if d, ok := s.libraryBases[a.args[0][0].name]; ok && s.fits(d, ref.Arguments, ref.Labels) {
 			return min(sure, Indirect), d
 		} else if s.mayExtendLibrary && ownName {
+			return s.matchByName(file, ref, &unknownValue[0])
+		}
+	case a.kind == libraryMember && len(a.args) > 0 && a.args[0][0].kind == foreign:
+		// Only the name suggests that the method is a library's, and a library may hand back what it was given.
+		if ownName && ref.Role == facts.Calls && s.namingOwner[file] {
 			return s.matchByName(file, ref, &unknownValue[0])
 		}
 	case a.isVague() && ownName:

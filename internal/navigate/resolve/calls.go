@@ -184,6 +184,8 @@ func (r *Resolver) callLibraryMember(method *atom, args *arguments, depth int) v
 			return value{{kind: library, name: holder.name, args: []value{converted}}}
 		}
 		return sequenceOf(converted)
+	case mayForward(holder, rules): // It may give a guard of what it holds.
+		return on.doubted().with(foreignValue)
 	}
 	return foreignValue
 }

@@ -77,6 +77,12 @@ func (r *Resolver) looped(v value, rules *lang.Library, depth int) value {
 	}).orUnknown()
 }
 
+// mayForward reports whether a value is of a library's generic type that, for all that is known, has the members of
+// what it holds, as a smart pointer or a guard does.
+func mayForward(a *atom, rules *lang.Library) bool {
+	return a.kind == library && len(a.args) > 0 && len(rules.Forwards) > 0 && !rules.Is(a.name, lang.Predeclared|lang.Map|lang.Transparent)
+}
+
 func awaited(v value, rules *lang.Library) value {
 	return v.each(func(a *atom) value {
 		if a.kind == library && rules.Is(a.name, lang.Future) {
@@ -104,6 +110,8 @@ func (r *Resolver) part(v value, position int, rules *lang.Library) value {
 		switch {
 		case rules.Looks(lang.Structural) && position == 0: // "a, ok := b" takes no tuple apart
 			return value{*a}
+		case a.kind == library && len(a.args) == 0 && rules.Looks(lang.ClosedModules): // The pattern does not say what it holds.
+			return unknownValue
 		case a.kind == instance || a.kind == definition || rules.Looks(lang.Structural) && a.kind != foreign:
 			return unknownValue
 		}

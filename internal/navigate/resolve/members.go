@@ -120,7 +120,9 @@ func (r *Resolver) find(a *atom, q ask, rules *lang.Library, depth int) value {
 			return within(a.args[0]).doubted()
 		}
 	case library, outside:
-		if found := r.best(r.addedTo(a, q), q, rules); len(found) > 0 || a.kind == outside || !rules.Is(a.name, lang.Transparent) {
+		if found := r.best(r.addedTo(a, q), q, rules); len(found) == 0 && mayForward(a, rules) {
+			return within(a.args[0]).doubted()
+		} else if len(found) > 0 || a.kind == outside || !rules.Is(a.name, lang.Transparent) {
 			return found
 		}
 		return within(a.arg(0))
@@ -226,7 +228,7 @@ func (r *Resolver) ownMembers(d Def, q ask, defined bool) (found value) {
 	f := r.facts(d.File)
 	for i := range f.DefinitionsOf(q.name) {
 		// A constructor that is named after its class is not what that name means.
-		if x := &f.Definitions[i]; defined && x.Parent == d.Index && !x.Local && r.holdsMembers(d) &&
+		if x := &f.Definitions[i]; defined && (x.Parent == d.Index && !x.Local || isPromotedTo(f, x, d.Index)) && r.holdsMembers(d) &&
 			(x.Kind != symbol.Constructor || x.Name != f.Definitions[d.Index].Name) {
 			found = append(found, atom{kind: definition, def: Def{d.File, i}})
 		}
@@ -240,6 +242,12 @@ func (r *Resolver) ownMembers(d Def, q ask, defined bool) (found value) {
 		}))
 	}
 	return found
+}
+
+// isPromotedTo reports whether a definition is a parameter of a type's constructor that also declares a member.
+func isPromotedTo(f *facts.File, x *facts.Definition, owner int32) bool {
+	return x.Local && (x.Kind == symbol.Field || x.Kind == symbol.Property) && x.Parent != facts.TopLevel &&
+		f.Definitions[x.Parent].Kind == symbol.Constructor && f.Definitions[x.Parent].Parent == owner
 }
 
 // partsOf returns the definitions that together are a type.

@@ -60,6 +60,8 @@ func rustFacts() syntax.FactRules {
 			{Nodes: "tuple_pattern", Inner: "*", Op: facts.Part},
 			{Nodes: "slice_pattern", Inner: "*", Op: facts.Element},
 			{Nodes: "tuple_struct_pattern", Only: syntax.Condition{When: ".type/.name|.type", Is: "Some Ok Ready"}, Inner: "*", Skip: ".type", Op: facts.Element},
+			// In "A(b): A<B>" only the declared type has the arguments.
+			{Nodes: "tuple_struct_pattern", Only: syntax.Condition{When: "../generic_type"}, Inner: "*", Skip: ".type", Op: facts.Part},
 			{Nodes: "tuple_struct_pattern", Inner: "*", Skip: ".type", Op: facts.Part, Type: ".type"},
 			{Nodes: "struct_pattern", Inner: "field_pattern", Op: syntax.Same, Type: ".type"},
 			{Nodes: "field_pattern", Inner: ".pattern|.name", Op: facts.Member, Key: ".name"},
