@@ -70,6 +70,13 @@ func TestDefinitionsInDependencies(t *testing.T) {
 	if got := definedIn(f, engine, pipeline.SymbolQuery{Name: "shared", AnchorPath: "main.js"}); got != "router@2.0.0 node_modules/router/index.js:3" {
 		t.Errorf("with an anchor that imports the name: %q", got)
 	}
+	for name, want := range map[string]string{
+		"Base.fetch": "web_client@3.1 " + site + "client/sessions.py:3", "Base": "web_client@3.1 " + site + "client/sessions.py:1", "Other.close": "",
+	} {
+		if got := definedIn(f, engine, pipeline.SymbolQuery{Name: name, AnchorPath: "main.py"}); got != want {
+			t.Errorf("%s, which the anchor does not spell: got %q, want %q", name, got, want)
+		}
+	}
 	reply, err := engine.FindSymbol(t.Context(), f.path("app"), pipeline.SymbolQuery{Name: "absent"})
 	if f.must(err); !strings.Contains(reply.Text(), "it comes from not-installed") {
 		t.Errorf("a package that is not installed: %s", reply.Text())

@@ -43,7 +43,7 @@ func nameArgument(name *string, help string) argument {
 }
 
 func symbolTool() definition {
-	return navigationTool("find_symbol", "Read a definition by name: its body if there is one match, an outline if that is long. Or list definitions by kind or prefix.",
+	return navigationTool("find_symbol", "Read a definition by name, also in dependencies: its body if there is one match, an outline if that is long. Or list definitions by kind or prefix.",
 		(*pipeline.Engine).FindSymbol, func(q *pipeline.SymbolQuery) ([]argument, *pipeline.Paging) {
 			return []argument{
 				{name: "name", help: "Serve, Server.Serve, ns::Type or a.go:Serve", into: &q.Name, verbatim: true},

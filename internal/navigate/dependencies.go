@@ -46,7 +46,8 @@ func (n *navigation) inDependencies(name graph.Name, near string, only bool, pag
 		return !installed.Supports(lang.Named(file.Language)) || only && file.Path != near ||
 			name.File != "" && !strings.HasSuffix("/"+file.Path, "/"+name.File)
 	})
-	if len(files) == 0 {
+	anchor, isFile := n.Snapshot.Find(near)
+	if isFile = isFile && !only && name.File == ""; len(files) == 0 && !isFile {
 		return nil
 	}
 	slices.SortStableFunc(files, func(a, b bm25.Address) int {
@@ -56,6 +57,9 @@ func (n *navigation) inDependencies(name graph.Name, near string, only bool, pag
 	search := n.finder().Search(qualifier, name.Base)
 	for _, at := range files[:min(len(files), mostImporters)] {
 		search.Follow(n.File(at).Path, slices.Clone(n.Texts.Whole(at)))
+	}
+	if isFile && len(search.Found) == 0 {
+		search.ScanImports(near, slices.Clone(n.Texts.Whole(anchor)))
 	}
 	parsed := map[string]*graph.File{}
 	for _, found := range search.Found {

@@ -46,6 +46,8 @@ type Search struct {
 	hits int
 	// guessing is above zero under an import of all names, which need not have this one.
 	guessing int
+	// unnamed says that no import has the name, so that only a definition with just its qualifier counts.
+	unnamed bool
 }
 
 // location is a file of a package or, without one, of the repository.

@@ -17,6 +17,23 @@ import (
 // maxScanBytes bounds how much of one package is parsed in search of a name.
 const maxScanBytes = 32 << 20
 
+// ScanImports adds the definitions of the name in the packages that a file of the repository imports. It is for a name
+// that the file does not spell, such as the class of a value that a library makes.
+func (s *Search) ScanImports(file string, text []byte) {
+	f, locate := s.parser.Parse(file, text).Facts, ecosystems()[lang.OfPath(file).Modules.Scheme].locate
+	if f == nil || locate == nil {
+		return
+	}
+	s.from, s.unnamed = file, true
+	for _, i := range f.Imports {
+		if t := s.modules.Resolve(file, i); t.Unsure || t.Files == nil && t.Folder == "" {
+			for _, e := range locate(s.Finder, file, nil, i.Path) {
+				s.scan(e, true)
+			}
+		}
+	}
+}
+
 // scan finds the definitions of the name anywhere in a package, for when its exports are made by code that runs. It
 // prefers those whose owner is the qualifier, then functions and types, then those in the module's own files,
 // and then those in a file that is named for them.
@@ -41,7 +58,7 @@ func (s *Search) scan(e entry, withDeclarations bool) {
 			continue
 		}
 		text := read(e.dir, file)
-		if !bytes.Contains(text, []byte(s.name)) || role.Of(file, text, false)&role.Test != 0 {
+		if !bytes.Contains(text, []byte(s.name)) || s.unnamed && !bytes.Contains(text, []byte(s.owner)) || role.Of(file, text, false)&role.Test != 0 {
 			continue
 		}
 		left, e.texts[file] = left-len(text), text
@@ -55,12 +72,15 @@ func (s *Search) scan(e entry, withDeclarations bool) {
 				continue
 			}
 			isOwned := s.owner != "" && ownerOf(f, d) == facts.Named(s.owner)
+			if s.unnamed && !isOwned && (s.owner != "" || d.Parent != facts.TopLevel) {
+				continue
+			}
 			for _, merit := range []bool{isOwned, !d.Kind.IsData(), slices.Contains(e.files, file), strings.EqualFold(path.Base(modules.Stem(file)), cmp.Or(s.owner, s.name))} {
 				if rank <<= 1; merit {
 					rank++
 				}
 			}
-			all = append(all, candidate{location{e.Package, file}, i, rank, isOwned || s.owner == "" && slices.Contains(e.files, file)})
+			all = append(all, candidate{location{e.Package, file}, i, rank, isOwned || s.unnamed || s.owner == "" && slices.Contains(e.files, file)})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b candidate) int {
