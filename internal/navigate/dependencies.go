@@ -46,7 +46,7 @@ func (n *navigation) inDependencies(name graph.Name, near string, only bool, pag
 		return !installed.Supports(lang.Named(file.Language)) || only && file.Path != near ||
 			name.File != "" && !strings.HasSuffix("/"+file.Path, "/"+name.File)
 	})
-	anchor, isFile := n.Snapshot.Find(near)
+	anchor, isFile := n.Find(near)
 	if isFile = isFile && !only && name.File == ""; len(files) == 0 && !isFile {
 		return nil
 	}
