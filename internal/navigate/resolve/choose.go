@@ -136,3 +136,13 @@ func (r *Resolver) signatureOf(a *atom) (facts.Expr, bool) {
 	}
 	return facts.Expr{}, false
 }
+
+// inheritsRivals reports whether a base has more overloads that fit a call than a type's own can override. Only the
+// types of the arguments, which are not compared, would then tell which one is meant. Languages with headers hide a
+// base's overloads.
+func (r *Resolver) inheritsRivals(d Def, own value, q ask, rules *lang.Library) bool {
+	if !rules.Looks(lang.Overloads) || rules.Looks(lang.ThroughHeaders) || q.want != wantCallee || q.arguments == facts.AnyCount {
+		return false
+	}
+	return slices.ContainsFunc(r.bases(d), func(base atom) bool { return len(r.find(&base, q, rules, 0)) > len(own) })
+}

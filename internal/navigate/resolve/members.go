@@ -207,6 +207,9 @@ func (r *Resolver) searchType(d Def, q ask, rules *lang.Library) (found value) {
 	}
 	found = r.best(found.with(r.addedTo(&atom{kind: instance, def: d}, q)), q, rules)
 	if slices.ContainsFunc(found, func(a atom) bool { return !a.held }) {
+		if r.inheritsRivals(d, found, q, rules) {
+			return found.doubted()
+		}
 		return found
 	}
 	for _, base := range r.bases(d) {
