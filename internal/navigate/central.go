@@ -2,6 +2,8 @@ package navigate
 
 import (
 	"cmp"
+	"iter"
+	"maps"
 	"math"
 	"math/bits"
 	"slices"
@@ -75,6 +77,7 @@ func (n *navigation) byCentrality(files []bm25.Address) (ranked []weighed, all b
 	// An index of its own keeps these lookups from having large files parsed.
 	w := weigher{Index: factindex.New(&n.Set, n.table, ""), counts: map[facts.Name][2]int{}}
 	w.resolver = resolve.New(n.ctx, w.Index, n.modules)
+	w.countNames(ranked[:min(code, mostWeighed)])
 	for _, round := range []struct {
 		files int
 		weigh func(*weighed)
@@ -113,22 +116,38 @@ func speaksForFile(f *facts.File, index int) bool {
 		d.Kind.IsData() && d.Traits&symbol.Exported != 0)
 }
 
+// speakers yields the first definition of each of the names by which a file is weighed, with its index.
+func speakers(f *facts.File) iter.Seq2[int, *facts.Definition] {
+	return func(yield func(int, *facts.Definition) bool) {
+		seen := make([]facts.Name, 0, namesCounted)
+		for i := 0; i < len(f.Definitions) && len(seen) < namesCounted; i++ {
+			if d := &f.Definitions[i]; speaksForFile(f, i) && !slices.Contains(seen, d.Name) {
+				if seen = append(seen, d.Name); !yield(i, d) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// countNames fills the counts for some files, all at once, which is much faster than one by one.
+func (w *weigher) countNames(files []weighed) {
+	for i := range files {
+		for _, d := range speakers(w.Facts(files[i].file)) {
+			w.counts[d.Name] = [2]int{}
+		}
+	}
+	names := slices.Collect(maps.Keys(w.counts))
+	referrers, definers := w.Count(facts.Refers, names), w.Count(facts.Defines, names)
+	for i, name := range names {
+		w.counts[name] = [2]int{referrers[i], definers[i]}
+	}
+}
+
 // count shares the files that refer to each name among those that define it.
 func (w *weigher) count(file *weighed) {
-	f, counted := w.Facts(file.file), map[facts.Name]bool{}
-	for i := 0; i < len(f.Definitions) && len(counted) < namesCounted; i++ {
-		d := &f.Definitions[i]
-		if counted[d.Name] || !speaksForFile(f, i) {
-			continue
-		}
-		counted[d.Name] = true
-		counts, ok := w.counts[d.Name]
-		if !ok {
-			if counts[0] = w.Count(facts.Refers, d.Name); counts[0] > 0 {
-				counts[1] = w.Count(facts.Defines, d.Name)
-			}
-			w.counts[d.Name] = counts
-		}
+	for i, d := range speakers(w.Facts(file.file)) {
+		counts := w.counts[d.Name]
 		if counts[0] == 0 {
 			continue
 		}

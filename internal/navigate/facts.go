@@ -20,7 +20,7 @@ func (n *navigation) facts(page *render.Page) (*factindex.Index, error) {
 		return nil, err
 	}
 	n.table, n.index = table, factindex.New(&n.Set, table, n.Prefix)
-	n.index.Share(&n.Derived)
+	n.index.Share(n.Stored)
 	n.modules = modules.New(modules.IndexTree(n.Snapshot, n.Texts))
 	n.resolver = resolve.New(n.ctx, n.index, n.modules)
 	if missing := table.Missing(); missing > 0 {

@@ -113,10 +113,16 @@ func (o Order) Before(offset int) (sum uint64) {
 
 // State identifies the content of a view's files. Navigation works out no results before its page, so it goes by that.
 func (v *View) State() (sum uint64) {
-	for _, file := range v.Files {
-		if _, inside := v.Relative(file.Path); inside {
-			sum += identify(file.Path, file.Hash)
+	type stateKey struct{ prefix string }
+	if known, ok := v.Derived.Load(stateKey{v.Prefix}); ok {
+		sum = known.(uint64)
+	} else {
+		for _, file := range v.Files {
+			if _, inside := v.Relative(file.Path); inside {
+				sum += identify(file.Path, file.Hash)
+			}
 		}
+		v.Derived.Store(stateKey{v.Prefix}, sum)
 	}
 	for _, skip := range v.Root.Oversize() {
 		if _, inside := v.Relative(skip.Path); inside {

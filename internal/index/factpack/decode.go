@@ -98,11 +98,12 @@ func (d *decoder) appendRefsTo(dst []facts.Ref, wanted facts.Name) []facts.Ref {
 	return dst
 }
 
-// allRefs returns the references by name.
-func (d *decoder) allRefs() (refs []facts.Ref) {
+// refsIn returns, by name, the references in the definitions from first up to end.
+func (d *decoder) refsIn(first, end int32) (refs []facts.Ref) {
 	for len(d.rest) > 0 {
-		name := d.name()
+		name, kept := d.name(), len(refs)
 		refs = d.appendGroup(refs, name, d.take(d.count()))
+		refs = refs[:kept+len(facts.KeepIn(refs[kept:], first, end))]
 	}
 	return refs
 }

@@ -89,6 +89,11 @@ func TestPackGivesBackWhatWasAdded(t *testing.T) {
 		if got.Refs = p.AllRefs(number); !reflect.DeepEqual(got, want) || !slices.Equal(p.Imports(number), want.Imports) {
 			t.Fatalf("file %d came back as\n%+v, not\n%+v", number, got, want)
 		}
+		from := want.Refs[0].From
+		inside := slices.DeleteFunc(slices.Clone(want.Refs), func(r facts.Ref) bool { return r.From != from })
+		if refs := p.RefsIn(number, from, from+1); !slices.Equal(refs, inside) {
+			t.Fatalf("file %d has in one definition the references %v, not %v", number, refs, inside)
+		}
 		name := want.Refs[0].Name
 		named := slices.DeleteFunc(slices.Clone(want.Refs), func(r facts.Ref) bool { return r.Name != name })
 		if refs := p.Refs(nil, number, name); !slices.Equal(refs, named) {

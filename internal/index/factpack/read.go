@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"iter"
+	"math"
 	"math/bits"
 
 	"sindexer/internal/parse/facts"
@@ -106,6 +107,9 @@ func (p *Pack) Holders(key facts.Key) iter.Seq[int] {
 	}
 }
 
+// Order returns a number by which to sort many keys, so that [Pack.Holders] reads a pack from start to end.
+func Order(key facts.Key) uint32 { return hashOf(key) }
+
 // Size returns the length of a file's record.
 func (p *Pack) Size(number int) int { return int(p.ends[number+1] - p.ends[number]) }
 
@@ -136,9 +140,14 @@ func (p *Pack) Refs(dst []facts.Ref, number int, name facts.Name) []facts.Ref {
 
 // AllRefs returns a file's references by line, and within a line by name.
 func (p *Pack) AllRefs(number int) []facts.Ref {
+	return p.RefsIn(number, facts.TopLevel, math.MaxInt32)
+}
+
+// RefsIn is AllRefs for the definitions from first up to end.
+func (p *Pack) RefsIn(number int, first, end int32) []facts.Ref {
 	d := p.decoder(number)
 	refs := d.readHead()
-	all := refs.allRefs()
+	all := refs.refsIn(first, end)
 	sortByLine(all)
 	return all
 }

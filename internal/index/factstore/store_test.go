@@ -71,7 +71,12 @@ func (s site) callers(store *Store, callee string) (paths []string, err error) {
 	}
 	defer table.Release()
 	err = storage.Guard(func() error {
-		for at := range table.Holders(facts.Refers.Of(name)) {
+		key := facts.Refers.Of(name)
+		holders := slices.Collect(table.Holders(key))
+		if counts := table.Count([]facts.Key{facts.Refers.Of(facts.Named("absent")), key}); !slices.Equal(counts, []int{0, len(holders)}) {
+			s.Errorf("%s has %d holders, but the counts are %v", callee, len(holders), counts)
+		}
+		for _, at := range holders {
 			if len(table.Refs(nil, at, name)) > 0 {
 				paths = append(paths, snapshot.File(at).Path)
 			}

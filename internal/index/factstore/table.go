@@ -177,6 +177,27 @@ func (t *Table) Holders(key facts.Key) iter.Seq[bm25.Address] {
 	}
 }
 
+// Count returns how many files [Table.Holders] yields for each of some keys. It takes one pack at a time, in the order
+// in which that is stored, since looking up each key in every pack is mostly waiting for memory.
+func (t *Table) Count(keys []facts.Key) []int {
+	order, counts := make([]uint64, len(keys)), make([]int, len(keys))
+	for i, key := range keys {
+		order[i] = uint64(factpack.Order(key))<<32 | uint64(i)
+	}
+	slices.Sort(order)
+	for i := range t.packs {
+		p := &t.packs[i]
+		for _, at := range order {
+			for number := range p.Holders(keys[uint32(at)]) {
+				if p.first[number] != 0 {
+					counts[uint32(at)] += 1 + len(p.twins[number])
+				}
+			}
+		}
+	}
+	return counts
+}
+
 var noFacts = new(facts.File)
 
 // Facts returns a file's facts without its Refs. They are shared, and empty if the file has none.
@@ -201,6 +222,14 @@ func (t *Table) Refs(dst []facts.Ref, file bm25.Address, name facts.Name) []fact
 		return at.pack.Refs(dst, at.number, name)
 	}
 	return dst
+}
+
+// RefsIn returns, by line, the references in a file's definitions from first up to end.
+func (t *Table) RefsIn(file bm25.Address, first, end int32) []facts.Ref {
+	if at := t.segments[file.Segment].places[file.Document]; at.pack != nil {
+		return at.pack.RefsIn(at.number, first, end)
+	}
+	return nil
 }
 
 // AllRefs returns a file's references, by line.

@@ -5,11 +5,11 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"sindexer/bm25"
 	"sindexer/internal/files/role"
 	"sindexer/internal/index/factstore"
+	"sindexer/internal/index/live"
 	"sindexer/internal/index/segment"
 	"sindexer/internal/navigate/resolve"
 	"sindexer/internal/parse/facts"
@@ -24,6 +24,8 @@ type Index struct {
 	// found remembers the answers of Files.
 	found    map[facts.Key][]resolve.FileID
 	includes *resolve.Includes
+	// reached leads from a large file of the stored snapshot to the one that was parsed for this call.
+	reached map[resolve.FileID]resolve.FileID
 	// replaced holds the facts that stand in for stored ones.
 	replaced map[resolve.FileID]*facts.File
 }
@@ -33,17 +35,27 @@ func New(set *segment.Set, table *factstore.Table, prefix string) *Index {
 	return &Index{set: set, table: table, prefix: prefix, includes: new(resolve.Includes), found: map[facts.Key][]resolve.FileID{}}
 }
 
-// Share lets the index use and add to what other calls on its snapshot have worked out, unless it lacks some facts.
-func (x *Index) Share(derived *sync.Map) {
+// Share lets the index use and add to what other calls on a snapshot have worked out, unless it lacks some facts.
+// Its own files are those of the snapshot, with any large ones that were parsed for the call in segments after them.
+func (x *Index) Share(stored *live.Snapshot) {
 	type includesKey struct{}
-	if x.table.Missing() == 0 {
-		shared, _ := derived.LoadOrStore(includesKey{}, x.includes)
-		x.includes = shared.(*resolve.Includes)
+	if x.table.Missing() > 0 {
+		return
+	}
+	shared, _ := stored.Derived.LoadOrStore(includesKey{}, x.includes)
+	x.includes, x.reached = shared.(*resolve.Includes), map[resolve.FileID]resolve.FileID{}
+	for i := len(stored.Segments); i < len(x.set.Segments); i++ {
+		large := ID(bm25.Address{Segment: i})
+		if at, ok := stored.Find(x.Path(large)); ok {
+			x.reached[ID(at)] = large
+		}
 	}
 }
 
-// Includes returns where a resolver notes which files include which.
-func (x *Index) Includes() *resolve.Includes { return x.includes }
+// Includes returns where a resolver notes which files include which, and the large files parsed for this call.
+func (x *Index) Includes() (*resolve.Includes, map[resolve.FileID]resolve.FileID) {
+	return x.includes, x.reached
+}
 
 // ID returns the identifier of the file at an address.
 func ID(at bm25.Address) resolve.FileID { return resolve.FileID(at.Segment<<16 | at.Document) }
@@ -72,12 +84,13 @@ func (x *Index) Files(key facts.Key) []resolve.FileID {
 	return files
 }
 
-// Count returns about how many files, with any prefix, have a key. It is cheaper than Files.
-func (x *Index) Count(kind facts.KeyKind, name facts.Name) (count int) {
-	for range x.table.Holders(kind.Of(name)) {
-		count++
+// Count returns about how many files, with any prefix, have each of some names. It is cheaper than Files.
+func (x *Index) Count(kind facts.KeyKind, names []facts.Name) []int {
+	keys := make([]facts.Key, len(names))
+	for i, name := range names {
+		keys[i] = kind.Of(name)
 	}
-	return count
+	return x.table.Count(keys)
 }
 
 func (x *Index) sort(files []resolve.FileID) {
@@ -134,6 +147,14 @@ func (x *Index) AllRefs(file resolve.FileID) []facts.Ref {
 		return f.Refs
 	}
 	return x.table.AllRefs(Address(file))
+}
+
+// RefsIn returns, by line, the references in a file's definitions from first up to end.
+func (x *Index) RefsIn(file resolve.FileID, first, end int32) []facts.Ref {
+	if f := x.replaced[file]; f != nil {
+		return facts.KeepIn(slices.Clone(f.Refs), first, end)
+	}
+	return x.table.RefsIn(Address(file), first, end)
 }
 
 // Path returns a file's path from the root.

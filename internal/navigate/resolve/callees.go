@@ -63,17 +63,12 @@ func (r *Resolver) isWithin(inner, outer Def) bool {
 }
 
 // refsIn returns the references in a definition.
-func (r *Resolver) refsIn(d Def) (refs []facts.Ref) {
+func (r *Resolver) refsIn(d Def) []facts.Ref {
 	all, end := r.facts(d.File).Definitions, d.Index+1
 	for int(end) < len(all) && all[end].Parent >= d.Index {
 		end++
 	}
-	for _, ref := range r.index.AllRefs(d.File) {
-		if d.Index <= ref.From && ref.From < end {
-			refs = append(refs, ref)
-		}
-	}
-	return refs
+	return r.index.RefsIn(d.File, d.Index, end)
 }
 
 // outgoing gathers the definitions that some references lead to.

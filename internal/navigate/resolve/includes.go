@@ -2,8 +2,13 @@ package resolve
 
 import "sync"
 
-// Includes remembers which files include which. It is safe for concurrent use, so an Index that has a method
-// Includes can share one among all the calls on a snapshot.
+// sharingIndex is an Index that shares what files include among all the calls on a snapshot.
+type sharingIndex interface {
+	// Includes also gives the large files that have facts for this call alone, by their identifiers in the snapshot.
+	Includes() (shared *Includes, reached map[FileID]FileID)
+}
+
+// Includes remembers which files include which. It is safe for concurrent use.
 type Includes struct {
 	mu sync.Mutex
 	// Files are numbered as they are met. A file's direct includes are nil until they are known.
@@ -22,6 +27,31 @@ func (g *Includes) number(file FileID) int32 {
 		g.numbers[file], g.files, g.direct = n, append(g.files, file), append(g.direct, nil)
 	}
 	return n
+}
+
+// includeView is the graph as one call sees it. A large file that was parsed for the call keeps the number that it has
+// for other calls, but what it includes is not shared, since they have no facts of it.
+type includeView struct {
+	*Includes
+	reached map[int32]FileID
+	numbers map[FileID]int32
+}
+
+func (v *includeView) setReached(reached map[FileID]FileID) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.reached, v.numbers = map[int32]FileID{}, map[FileID]int32{}
+	for stored, file := range reached {
+		n := v.Includes.number(stored)
+		v.reached[n], v.numbers[file] = file, n
+	}
+}
+
+func (v *includeView) number(file FileID) int32 {
+	if n, ok := v.numbers[file]; ok {
+		return n
+	}
+	return v.Includes.number(file)
 }
 
 // closure is a search through what one file includes, which goes only as far as questions have needed.
@@ -43,10 +73,12 @@ func (c *closure) add(n int32) {
 // includes reports whether a file includes another, directly or not.
 func (r *Resolver) includes(from, header FileID) bool {
 	if r.includeGraph == nil {
-		r.includeGraph, r.closures = new(Includes), map[FileID]*closure{}
-		if sharing, ok := r.index.(interface{ Includes() *Includes }); ok {
-			r.includeGraph = sharing.Includes()
+		var reached map[FileID]FileID
+		r.includeGraph, r.closures = &includeView{Includes: new(Includes)}, map[FileID]*closure{}
+		if sharing, ok := r.index.(sharingIndex); ok {
+			r.includeGraph.Includes, reached = sharing.Includes()
 		}
+		r.includeGraph.setReached(reached)
 	}
 	g, c := r.includeGraph, r.closures[from]
 	g.mu.Lock()
@@ -73,18 +105,25 @@ func (r *Resolver) includes(from, header FileID) bool {
 }
 
 // directIncludes is called with the mutex held, and lets go of it while it resolves imports.
-func (r *Resolver) directIncludes(g *Includes, n int32) []int32 {
-	if g.direct[n] == nil {
-		files := func(file FileID) []FileID {
-			g.mu.Unlock()
-			defer g.mu.Lock()
-			return r.includedBy(file)
-		}(g.files[n])
-		direct := make([]int32, len(files))
-		for i, file := range files {
-			direct[i] = g.number(file)
+func (r *Resolver) directIncludes(g *includeView, n int32) []int32 {
+	file, isReached := g.reached[n]
+	if !isReached {
+		if g.direct[n] != nil {
+			return g.direct[n]
 		}
+		file = g.files[n]
+	}
+	files := func() []FileID {
+		g.mu.Unlock()
+		defer g.mu.Lock()
+		return r.includedBy(file)
+	}()
+	direct := make([]int32, len(files))
+	for i, file := range files {
+		direct[i] = g.number(file)
+	}
+	if !isReached {
 		g.direct[n] = direct
 	}
-	return g.direct[n]
+	return direct
 }

@@ -18,8 +18,8 @@ type Index interface {
 	// Refs appends a file's references to a name, in order. It is far cheaper than Facts, and for most references
 	// to a free function nothing else is asked of their file.
 	Refs(to []facts.Ref, file FileID, name facts.Name) []facts.Ref
-	// AllRefs returns all of a file's references, in the order of their lines. Facts may leave them out.
-	AllRefs(file FileID) []facts.Ref
+	// RefsIn returns, by line, the references in a file's definitions from first up to end. Facts may leave them out.
+	RefsIn(file FileID, first, end int32) []facts.Ref
 	// Imports returns a file's imports, more cheaply than Facts.
 	Imports(file FileID) []facts.Import
 	IsTest(file FileID) bool

@@ -113,3 +113,7 @@ func (t tree) Below(folder string) iter.Seq[string] {
 func (t tree) Named(name string) []string {
 	return t.where(func(file string) bool { return path.Base(file) == name })
 }
+
+func (p *project) RefsIn(file resolve.FileID, first, end int32) []facts.Ref {
+	return facts.KeepIn(append([]facts.Ref(nil), p.AllRefs(file)...), first, end)
+}

@@ -19,13 +19,36 @@ func (r *Resolver) inNamespaces(from FileID, list facts.ExprID, q ask, outwards 
 	return nil
 }
 
+type spaceKey struct {
+	language    *lang.Language
+	space, name facts.Name
+}
+
+// inSpace returns the definitions of a name in a namespace, which are the same for all the files of a language.
+func (r *Resolver) inSpace(from FileID, space, name facts.Name) []Def {
+	key, rules := spaceKey{r.index.Language(from), space, name}, r.library(from)
+	found, known := r.members[key]
+	if !known {
+		cuts := r.cuts
+		for _, d := range r.Definitions(name) {
+			if r.related(from, d.File) && r.isIn(space, d, rules) && (!rules.Looks(lang.GlobalInScripts) || r.isScript(d.File)) {
+				found = append(found, d)
+			}
+		}
+		if r.cuts == cuts { // Otherwise an owner may be found from elsewhere.
+			r.members[key] = found
+		}
+	}
+	return found
+}
+
 // inNamespace returns the members of a namespace, or of the outermost, that a file can mean by a name.
 func (r *Resolver) inNamespace(from FileID, space facts.Name, q ask) (found value) {
 	rules := r.library(from)
-	for _, d := range r.Definitions(q.name) {
-		if r.related(from, d.File) && r.isIn(space, d, rules) && (!rules.Looks(lang.GlobalInScripts) || r.isScript(d.File)) {
-			found = append(found, atom{kind: definition, def: d})
-		}
+	members := r.inSpace(from, space, q.name)
+	found = slices.Grow(found, len(members))
+	for _, d := range members {
+		found = append(found, atom{kind: definition, def: d})
 	}
 	if rules.Looks(lang.ThroughHeaders) {
 		found = r.best(r.linked(from, found), q, rules)

@@ -24,10 +24,12 @@ type Resolver struct {
 	files        map[FileID]*facts.File
 	definitions  map[facts.Name][]Def
 	extensions   map[facts.Name][]Def
+	members      map[spaceKey][]Def
+	scans        map[FileID]int
 	namespaces   map[facts.Name]bool
 	imports      map[importKey]value
 	included     map[FileID][]FileID
-	includeGraph *Includes
+	includeGraph *includeView
 	closures     map[FileID]*closure
 	ancestry     map[Def]map[Def]bool
 	memos        map[memoKey]memo
@@ -42,7 +44,7 @@ func New(ctx context.Context, index Index, modules Modules) *Resolver {
 		ctx: ctx, index: index, modules: modules,
 		files: map[FileID]*facts.File{}, definitions: map[facts.Name][]Def{}, extensions: map[facts.Name][]Def{},
 		namespaces: map[facts.Name]bool{}, imports: map[importKey]value{}, included: map[FileID][]FileID{},
-		ancestry: map[Def]map[Def]bool{}, memos: map[memoKey]memo{},
+		ancestry: map[Def]map[Def]bool{}, members: map[spaceKey][]Def{}, scans: map[FileID]int{}, memos: map[memoKey]memo{},
 	}
 }
 
@@ -70,12 +72,29 @@ func (r *Resolver) Definitions(name facts.Name) []Def {
 	found, known := r.definitions[name]
 	if !known {
 		for _, file := range r.index.Files(facts.Defines.Of(name)) {
-			for i := range r.facts(file).DefinitionsOf(name) {
-				found = append(found, Def{file, i})
-			}
+			found = r.appendDefinitions(found, file, name)
 		}
 		found = slices.Clip(found)
 		r.definitions[name] = found
+	}
+	return found
+}
+
+// appendDefinitions appends those of a name in a file. Most files are asked for few names, and reading through them
+// costs less than having them sorted.
+func (r *Resolver) appendDefinitions(found []Def, file FileID, name facts.Name) []Def {
+	const mostScans = 16
+	f := r.facts(file)
+	if r.scans[file]++; r.scans[file] > mostScans {
+		for i := range f.DefinitionsOf(name) {
+			found = append(found, Def{file, i})
+		}
+		return found
+	}
+	for i := range f.Definitions {
+		if f.Definitions[i].Name == name {
+			found = append(found, Def{file, int32(i)})
+		}
 	}
 	return found
 }

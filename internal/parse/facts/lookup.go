@@ -37,6 +37,11 @@ func (f *File) entries(name Name) []entry {
 	return f.index[first:end]
 }
 
+// KeepIn drops the references that lie outside the definitions from first up to end.
+func KeepIn(refs []Ref, first, end int32) []Ref {
+	return slices.DeleteFunc(refs, func(r Ref) bool { return r.From < first || r.From >= end })
+}
+
 // DefinitionsOf yields the indexes of the definitions of a name, in order.
 func (f *File) DefinitionsOf(name Name) iter.Seq[int32] {
 	return func(yield func(int32) bool) {
