@@ -18,7 +18,7 @@ func Content(text []byte) bool {
 	starts := func(prefix string) bool { return bytes.HasPrefix(text, []byte(prefix)) }
 	switch {
 	case starts("-----BEGIN "), starts("---- BEGIN "), starts("Bag Attributes"), starts("Private-Key:"):
-		return keyHeader.Match(text)
+		return keyHeader().Match(text)
 	case starts("PuTTY-User-Key-File-"), starts("AGE-SECRET-KEY-1"):
 		return true
 	case starts("# created:"):

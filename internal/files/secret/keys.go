@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"regexp"
 	"slices"
+	"sync"
 )
 
 const (
@@ -15,13 +16,15 @@ const (
 )
 
 // keyHeader matches the line that opens a PEM, OpenSSH or PGP private key, also when it is URL-encoded.
-var keyHeader = regexp.MustCompile(`BEGIN(?:[ +]|%20)[A-Z\d +%]{0,20}PRIVATE(?:[ +]|%20)KEY(?:(?:[ +]|%20)BLOCK)? ?(?:-|%2D){4,5}`)
+var keyHeader = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`BEGIN(?:[ +]|%20)[A-Z\d +%]{0,20}PRIVATE(?:[ +]|%20)KEY(?:(?:[ +]|%20)BLOCK)? ?(?:-|%2D){4,5}`)
+})
 
 // armoredKey masks the body of the key whose header has the word KEY at a place. Markers without key material, and
 // code between them, are left alone.
 func (m *masker) armoredKey(at int) {
 	from := max(0, at-len("BEGIN%20SSH2%20ENCRYPTED%20PRIVATE%20"))
-	if header := keyHeader.FindIndex(m.ahead(from, at-from+len("KEY%20BLOCK%2D%2D%2D%2D%2D"))); header != nil {
+	if header := keyHeader().FindIndex(m.ahead(from, at-from+len("KEY%20BLOCK%2D%2D%2D%2D%2D"))); header != nil {
 		m.hideKey(from+header[1], true)
 	}
 }

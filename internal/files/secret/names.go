@@ -5,6 +5,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // Folder reports whether everything in a folder of this name is secret.
@@ -50,12 +51,14 @@ func holdsNoValues(folder string) bool {
 }
 
 // copyMark matches what file managers and browsers add to the name of a copy.
-var copyMark = regexp.MustCompile(`^copy of |(?: ?\(\d+\)| (?:- )?copy(?: \d+)?| \((?:another )?copy\)| \d+)+(\.|$)`)
+var copyMark = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^copy of |(?: ?\(\d+\)| (?:- )?copy(?: \d+)?| \((?:another )?copy\)| \d+)+(\.|$)`)
+})
 
 // trimCopyMarks removes what editors and people add to the name of a copy.
 func trimCopyMarks(name string) string {
 	if strings.ContainsAny(name, " (") {
-		name = copyMark.ReplaceAllString(name, "$1")
+		name = copyMark().ReplaceAllString(name, "$1")
 	}
 	for {
 		if strings.HasPrefix(name, "#") || strings.HasSuffix(name, "~") {

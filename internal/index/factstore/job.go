@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -126,13 +127,24 @@ func (s *Store) parseAll(j *job) error {
 		end, total := next.Add(stride), int64(len(j.files))
 		return j.files[min(end-stride, total):min(end, total)]
 	}
-	for range workers {
+	// Half the workers leave their cores to searches for as long as those keep coming.
+	takeWhenQuiet := func() []*segment.File {
+		const quiet = 50 * time.Millisecond
+		for time.Since(time.Unix(0, s.lastCall.Load())) < quiet && next.Load() < int64(len(j.files)) && j.ctx.Err() == nil {
+			time.Sleep(quiet / 5)
+		}
+		return take()
+	}
+	for worker := range workers {
 		group.Go(func() (err error) {
 			defer func() {
 				if cause := recover(); cause != nil {
 					err = fmt.Errorf("finding references failed unexpectedly: %v", cause)
 				}
 			}()
+			if worker%2 == 1 {
+				return s.work(j, takeWhenQuiet)
+			}
 			return s.work(j, take)
 		})
 	}

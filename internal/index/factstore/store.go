@@ -8,6 +8,7 @@ package factstore
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"sindexer/internal/index/factpack"
@@ -23,6 +24,8 @@ type Store struct {
 	index       *live.Index
 	shared      *live.Shared
 	cache       cache
+	// lastCall is when a call last ended, in Unix nanoseconds.
+	lastCall atomic.Int64
 
 	mu       sync.Mutex
 	packs    []*pack
@@ -111,6 +114,7 @@ const followPause = 200 * time.Millisecond
 // Follow has the facts catch up with the index in the background, once that has stopped changing. It does nothing if
 // its last call had the same snapshot, which may be nil for one that is not known.
 func (s *Store) Follow(snapshot *live.Snapshot) {
+	s.lastCall.Store(time.Now().UnixNano())
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed || snapshot != nil && snapshot == s.followed {
