@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"sindexer/internal/files/paths"
 	"sindexer/internal/files/walk"
@@ -38,12 +39,16 @@ func notesOnExcluded(v *roots.View, patterns []paths.Pattern) (notes []string) {
 	if len(patterns) == 0 {
 		return nil
 	}
-	fruitless := slices.DeleteFunc(slices.Clone(patterns), func(p paths.Pattern) bool { return matchesIndexed(v, p) })
+	// Finding that out takes a look at every file, so it waits until a pattern matches something skipped.
+	fruitless := sync.OnceValue(func() []paths.Pattern {
+		return slices.DeleteFunc(slices.Clone(patterns), func(p paths.Pattern) bool { return matchesIndexed(v, p) })
+	})
 	skips := v.Root.LeftOut(func(skip walk.Skip) bool {
 		name, inside := v.Relative(skip.Path)
+		matches := func(p paths.Pattern) bool { return p.Matches(name) }
 		return inside && skipWords[skip.Reason] != "" &&
 			(slices.ContainsFunc(patterns, func(p paths.Pattern) bool { return p.SpellsOut(name) }) ||
-				slices.ContainsFunc(fruitless, func(p paths.Pattern) bool { return p.Matches(name) }))
+				slices.ContainsFunc(patterns, matches) && slices.ContainsFunc(fruitless(), matches))
 	})
 	const most = 3
 	for _, skip := range skips[:min(len(skips), most)] {
