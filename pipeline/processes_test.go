@@ -77,6 +77,25 @@ func (f *fixture) callers(engine *pipeline.Engine, in string) string {
 	return strings.ReplaceAll(related(reply), "?", "")
 }
 
+func TestRebuildDoesNotCutAQuestionShort(t *testing.T) {
+	f := newFixture(t, manyFiles(300))
+	engine := f.open(pipeline.Config{NoWatch: true})
+	want := f.callers(engine, "d1")
+	var rebuilds sync.WaitGroup
+	defer rebuilds.Wait()
+	for round := range 20 {
+		for range 2 {
+			rebuilds.Go(func() { f.index(engine, pipeline.IndexOptions{Force: true}) })
+		}
+		for range 5 {
+			if got := f.callers(engine, "d1"); got != want || want == "" {
+				t.Fatalf("in round %d the callers are %q, not %q", round, got, want)
+			}
+		}
+		rebuilds.Wait()
+	}
+}
+
 func TestKilledWriter(t *testing.T) {
 	f := newFixture(t, manyFiles(300))
 	survivor := f.open(pipeline.Config{})

@@ -95,6 +95,9 @@ func (s *Store) write(builder *factpack.Builder, toDisk bool) (*factpack.Pack, e
 // Forget deletes the stored facts, so that they are made again. It leaves them if another process is slow to finish
 // with them.
 func (s *Store) Forget(ctx context.Context) {
+	s.forgetting.Lock()
+	defer s.forgetting.Unlock()
+	s.forgets++
 	s.Cancel()
 	_ = s.disk.Remove(ctx)
 }

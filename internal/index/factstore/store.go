@@ -27,6 +27,10 @@ type Store struct {
 	// lastCall is when a call last ended, in Unix nanoseconds.
 	lastCall atomic.Int64
 
+	// forgetting is held throughout a call of Forget, and forgets counts those.
+	forgetting sync.Mutex
+	forgets    int
+
 	mu       sync.Mutex
 	packs    []*pack
 	places   map[factpack.ID]place
@@ -65,6 +69,25 @@ func Open(index *live.Index, disk, owner *storage.Store, shared *live.Shared) *S
 // Table returns the facts of a snapshot, after parsing the files whose facts no pack has. If ctx ends first, or files
 // have changed, the table lacks some. Whole says that the snapshot covers its root, so that other facts are unused.
 func (s *Store) Table(ctx context.Context, snapshot *live.Snapshot, whole bool) (*Table, error) {
+	for {
+		before := s.awaitForget()
+		t, err := s.table(ctx, snapshot, whole)
+		if err != nil || len(t.missing) == 0 || ctx.Err() != nil || s.awaitForget() == before {
+			return t, err
+		}
+		t.Release() // a rebuild has stopped the job, but the question still wants its answer
+	}
+}
+
+// awaitForget waits for a call of Forget that is under way, and returns how many there have been.
+func (s *Store) awaitForget() int {
+	s.forgetting.Lock()
+	defer s.forgetting.Unlock()
+	return s.forgets
+}
+
+// table is Table, but gives up when the work is stopped for any reason.
+func (s *Store) table(ctx context.Context, snapshot *live.Snapshot, whole bool) (*Table, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	// Another process may sweep a pack just after a job has counted on it.
@@ -105,7 +128,7 @@ func (s *Store) Table(ctx context.Context, snapshot *live.Snapshot, whole bool) 
 func (s *Store) Stored(snapshot *live.Snapshot) (*Table, error) {
 	ended, end := context.WithCancel(context.Background())
 	end()
-	return s.Table(ended, snapshot, false)
+	return s.table(ended, snapshot, false)
 }
 
 // followPause lets the call that changed the index answer first, and gathers a burst of edits into one pack.
@@ -143,7 +166,7 @@ func (s *Store) catchUp(cancels int) {
 	for wanted {
 		// The next call that needs the facts meets any failure again.
 		if snapshot, err := s.index.Snapshot(); err == nil {
-			if t, err := s.Table(context.Background(), snapshot, true); err == nil {
+			if t, err := s.table(context.Background(), snapshot, true); err == nil {
 				t.Release()
 			}
 			snapshot.Release()
