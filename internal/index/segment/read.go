@@ -20,7 +20,7 @@ import (
 // Format changes whenever the same files would give other bytes. Segments of another format are built again.
 // Its last six digits are a digest of what the parser's samples give, which a test prints when it changes.
 // Raise the digits before them for any other change.
-const Format = 6_040583
+const Format = 7_040583
 
 // A segment is a storage file of these sections. Numbers are little-endian.
 const (
@@ -37,7 +37,7 @@ const (
 	// uint32 name hash, uvarint of 4 times the lines since the one before plus the two flags below, and if so flagged
 	// uint16 owner hash, and uint16 traits and kind. Otherwise those are as for the one before, or zero.
 	detailSection
-	// Per extracted file: its text, as a Zstandard frame. Per summarized file: its summary, as uint32s.
+	// Per extracted file: its text, as a Zstandard frame. Per summarized file: its summary; see summary.go and grams.go.
 	extractedSection
 	// A uint32 zero, and per file the uint32 end of its extracted text or summary.
 	extractedEndSection

@@ -11,6 +11,7 @@ import (
 	"sindexer/internal/parse"
 	"sindexer/internal/parse/facts"
 	"sindexer/internal/parse/symbol"
+	"sindexer/storage"
 )
 
 // A file of code that is too large to index gets a summary in place of chunks: the sorted hashes of its names, each
@@ -24,6 +25,7 @@ const (
 
 // AddSummary adds a file that is skipped for its size, with the summary of its text, which it overwrites.
 func (b *Builder) AddSummary(file File, text []byte, parser *parse.Parser) {
+	b.extracted = appendGrams(b.extracted, text)
 	var hashes []uint32
 	var recent [1 << 12]uint32 // spares the sort most repetitions
 	for word := range identifiers(withoutNotice(text)) {
@@ -122,13 +124,15 @@ func identifiers(text []byte) iter.Seq[[]byte] {
 
 // Summary tells which names a large file has. It may err, rarely, on the side of yes.
 type Summary struct {
-	segment    *Segment
-	start, end int
+	section *storage.Section
+	// The filter of sequences lies from grams up to start, and the hashes from there up to end.
+	grams, start, end int
 }
 
 // Summary returns the summary of a file that is marked as summarized, given its number.
 func (s *Segment) Summary(file int) Summary {
-	return Summary{s, s.extractedEnd(file - 1), s.extractedEnd(file)}
+	section, grams := &s.Storage.Sections()[extractedSection], s.extractedEnd(file-1)+4
+	return Summary{section, grams, grams + 8*int(binary.LittleEndian.Uint32(section.Bytes(grams-4, 4))), s.extractedEnd(file)}
 }
 
 // Defines reports whether the file defines a plain name.
@@ -162,9 +166,9 @@ func (s Summary) Holds(name string) bool {
 
 // find returns the first entry that is not below a hash, whether defined or not, or else 0.
 func (s Summary) find(hash uint32) uint32 {
-	section, count := &s.segment.Storage.Sections()[extractedSection], (s.end-s.start)/summaryEntry
+	count := (s.end - s.start) / summaryEntry
 	entry := func(i int) uint32 {
-		return binary.LittleEndian.Uint32(section.Bytes(s.start+i*summaryEntry, summaryEntry))
+		return binary.LittleEndian.Uint32(s.section.Bytes(s.start+i*summaryEntry, summaryEntry))
 	}
 	// Hashes are spread evenly, so the place is near its share of the count. That spares most pages a visit.
 	guess := int(uint64(hash) * uint64(count) >> 32)

@@ -1,16 +1,18 @@
 package segment
 
 import (
+	"fmt"
+	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"sindexer/internal/files/walk"
 	"sindexer/internal/parse"
 	"sindexer/storage"
 )
 
-func TestSummary(t *testing.T) {
-	const text = "/* You may copy this. */\n#define PLAIN (BASE + 1)\n#define NOTED 2 /* and\nint gone(void) {} */\n" +
-		"#define LONG \\\n  3\nint run(void) { return helper(PLAIN); }\n"
+func summaryOf(t rapid.TB, text string) Summary {
 	b := NewBuilder()
 	for _, path := range []string{"a.h", "b.h"} {
 		b.AddSummary(File{Path: path, Skip: walk.TooLarge}, []byte(text), parse.NewParser(parse.Options{}))
@@ -19,8 +21,44 @@ func TestSummary(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return s.Summary(1)
+}
+
+func TestASummaryMayContainEveryPartOfItsTextInAnyCase(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.StringMatching(`([a-zA-Z_ (\n]{0,30}[éÉ\x{212a}\x{17f}]?){0,20}`).Draw(t, "text")
+		s, runes := summaryOf(t, text), []rune(text)
+		for i := range runes {
+			part := string(runes[i:min(i+4+i%5, len(runes))])
+			if !s.MayContain(part) || !s.MayContain(strings.ToUpper(part)) || !s.MayContain(strings.ToLower(part)) {
+				t.Fatalf("%q is ruled out", part)
+			}
+		}
+	})
+}
+
+func TestASummaryRulesOutMostOtherLiterals(t *testing.T) {
+	var text strings.Builder
+	for i := range 20_000 {
+		fmt.Fprintf(&text, "#define REGISTER_%d_MASK 0x%08x\n", i%700, i%64)
+	}
+	s, passed := summaryOf(t, text.String()), 0
+	for i := range 1000 {
+		if s.MayContain(fmt.Sprintf("REGISTER_%d_SHIFT", i)) || s.MayContain(fmt.Sprint("port_", i)) {
+			passed++
+		}
+	}
+	if passed > 20 {
+		t.Errorf("%d of 1000 absent literals passed", passed)
+	}
+}
+
+func TestSummary(t *testing.T) {
+	const text = "/* You may copy this. */\n#define PLAIN (BASE + 1)\n#define NOTED 2 /* and\nint gone(void) {} */\n" +
+		"#define LONG \\\n  3\nint run(void) { return helper(PLAIN); }\n"
+	s := summaryOf(t, text)
 	for prefix, want := range map[string]bool{"": true, "p": true, "Plai": true, "run": true, "runs": false, "help": false} {
-		if s.Summary(0).DefinesWithPrefix(prefix) != want {
+		if s.DefinesWithPrefix(prefix) != want {
 			t.Errorf("the prefix %q: want %v", prefix, want)
 		}
 	}
@@ -29,7 +67,7 @@ func TestSummary(t *testing.T) {
 		"PLAIN": {true, true}, "NOTED": {true, true}, "LONG": {true, true}, "run": {true, true},
 		"BASE": {false, true}, "helper": {false, true}, "gone": {false, true}, "copy": {}, "plain": {}, "absent": {},
 	} {
-		if got := (answer{s.Summary(1).Defines(name), s.Summary(1).Holds(name)}); got != want {
+		if got := (answer{s.Defines(name), s.Holds(name)}); got != want {
 			t.Errorf("%s: got %+v, want %+v", name, got, want)
 		}
 	}
