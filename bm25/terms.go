@@ -50,7 +50,7 @@ func (s *signature) isWithin(stored []byte) bool {
 }
 
 // TermsWithPrefix yields the terms that start with prefix, once for each segment that has them, with the fields that
-// they occur in there. Deleted documents count too. A term is valid until the next is yielded.
+// they occur in there. Deleted documents do not count. A term is valid until the next is yielded.
 func (c *Corpus) TermsWithPrefix(prefix string) iter.Seq2[[]byte, Mark] {
 	return func(yield func([]byte, Mark) bool) {
 		var e entryReader
@@ -62,7 +62,7 @@ func (c *Corpus) TermsWithPrefix(prefix string) iter.Seq2[[]byte, Mark] {
 					switch term := e.term(); {
 					case e.isTitle():
 					case bytes.HasPrefix(term, []byte(prefix)):
-						if !yield(term, fieldsOf(e.postings().marks)) {
+						if fields, isLive := segment.fieldsOf(e.postings()); isLive && !yield(term, fields) {
 							return
 						}
 					case string(term) > prefix:
@@ -74,11 +74,23 @@ func (c *Corpus) TermsWithPrefix(prefix string) iter.Seq2[[]byte, Mark] {
 	}
 }
 
-func fieldsOf(marks []byte) (fields Mark) {
-	for _, mark := range marks {
-		fields |= Mark(mark)
+// fieldsOf returns the fields of a term in the documents that are not deleted, and whether it is in any.
+func (p *part) fieldsOf(postings container) (fields Mark, isLive bool) {
+	var all Mark
+	for _, mark := range postings.marks {
+		all |= Mark(mark)
 	}
-	return fields &^ frequencyMask
+	if all &^= frequencyMask; len(p.gaps) == 0 {
+		return all, true
+	}
+	for chunk, mark := range postings.all {
+		if mark &= all; (!isLive || mark&^fields != 0) && p.isLive(p.DocumentOf(chunk)) {
+			if fields, isLive = fields|mark, true; fields == all {
+				break
+			}
+		}
+	}
+	return fields, isLive
 }
 
 // MayContain returns, for each segment, documents among which are all that contain a literal text in any case,

@@ -142,6 +142,9 @@ func (f *File) Name() string {
 // Size returns the bytes that the file takes on disk.
 func (f *File) Size() int64 { return int64(len(f.mapping)) }
 
+// Damaged reports whether a reader has met damage in the file.
+func (f *File) Damaged() bool { return f.damaged.Load() }
+
 // Intact reports whether no damage has been met and nothing has changed or removed the file since it was opened.
 func (f *File) Intact() bool {
 	if f.info == nil {

@@ -47,6 +47,9 @@ func indexingCommand(done string, options *pipeline.IndexOptions, v verb[indexRe
 	v.show = func(p *page, reply indexReply) {
 		p.line(fmt.Sprintf("%s %s: %s read, %d removed, %s.", done, reply.Path,
 			render.Count(reply.FilesIndexed, "file"), reply.FilesRemoved, render.Count(reply.ChunksCreated, "chunk")))
+		if reply.FilesShared > 0 {
+			p.line(fmt.Sprintf("Took %s from the index of another checkout.", render.Count(reply.FilesShared, "file")))
+		}
 		if reply.VectorsCreated > 0 {
 			p.line(fmt.Sprintf("Added %s of %s.", render.Count(reply.VectorsCreated, "vector"), reply.Model))
 		}

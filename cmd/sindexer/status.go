@@ -36,7 +36,11 @@ func showStatus(p *page, status pipeline.Status) {
 	p.field("root", status.Root)
 	p.field("files", fmt.Sprintf("%d of %d", status.ProcessedFiles, status.TotalFiles))
 	p.field("chunks", fmt.Sprint(status.TotalChunks))
-	p.field("size", byteSize(status.IndexBytes)+" of index for "+byteSize(status.IndexedBytes)+" of text")
+	size := byteSize(status.IndexBytes) + " of index for " + byteSize(status.IndexedBytes) + " of text"
+	if status.SharedBytes > 0 {
+		size += "; other checkouts share " + byteSize(status.SharedBytes) + " of the index"
+	}
+	p.field("size", size)
 	p.field("languages", languageCounts(status.Languages))
 	if status.GraphMissing > 0 {
 		p.field("graph", fmt.Sprintf("%d files to parse when it is first needed", status.GraphMissing))

@@ -48,7 +48,7 @@ func Index(ctx context.Context, registry *roots.Registry, path string, options I
 		err = registry.Semantic.GiveConsent(patient, f.Dir, request.Only)
 	}
 	result := IndexResult{
-		Path: f.Given, FilesIndexed: outcome.Indexed, ChunksCreated: outcome.Chunks, FilesRemoved: outcome.Removed,
+		Path: f.Given, FilesIndexed: outcome.Indexed, ChunksCreated: outcome.Chunks, FilesRemoved: outcome.Removed, FilesShared: outcome.Borrowed,
 		Background: outcome.Background, Cancelled: outcome.Cancelled, Warnings: append([]string{}, registry.Config.Notices...),
 	}
 	for _, path := range outcome.Unmatched {
@@ -172,6 +172,8 @@ type IndexResult struct {
 	FilesIndexed  int    `json:"files_indexed"`
 	ChunksCreated int    `json:"chunks_created"`
 	FilesRemoved  int    `json:"files_removed"`
+	// FilesShared counts those of FilesIndexed that needed no parsing, since the index of another checkout had them.
+	FilesShared int `json:"files_shared,omitempty"`
 	// Model is the name of the model that gives the vectors, or empty if search is by keyword only.
 	Model string `json:"model,omitempty"`
 	// VectorsCreated counts the chunks that got a vector in this run.

@@ -36,6 +36,8 @@ type Status struct {
 	Error        string `json:"error,omitempty"`
 	IndexedBytes int64  `json:"indexed_bytes"`
 	IndexBytes   int64  `json:"index_bytes"`
+	// SharedBytes is the part of IndexBytes that is on disk only once for this and other checkouts.
+	SharedBytes int64 `json:"shared_bytes,omitempty"`
 	// GraphMissing counts the files of code that the next call about references has to parse first.
 	GraphMissing int `json:"graph_missing,omitempty"`
 	// Languages counts the indexed files of each language.
@@ -125,7 +127,8 @@ func statusOnce(ctx context.Context, registry *roots.Registry, path string, opti
 		return status, err
 	}
 	defer table.Release()
-	status.IndexBytes, status.GraphMissing = status.IndexBytes+table.Size(), table.Missing()
+	size, shared := table.Size()
+	status.IndexBytes, status.SharedBytes, status.GraphMissing = status.IndexBytes+size, status.SharedBytes+shared, table.Missing()
 	addSemantic(&status, index, report.Snapshot)
 	return status, nil
 }
@@ -197,6 +200,7 @@ func (s *Status) addFiles(report *live.Report, lister pathLister, drift bool) {
 	}
 	for _, held := range report.Snapshot.Segments {
 		s.IndexBytes += held.Storage.Size()
+		s.SharedBytes += held.Storage.SharedSize()
 	}
 	for _, skip := range report.Skipped {
 		if skip.Dir {

@@ -92,6 +92,11 @@ func (r *Reader) readOrSkip(path string, size int64, skipped Text) (Text, error)
 
 // Holds reports whether a file can be read and has the content with a hash.
 func (r *Reader) Holds(path string, hash uint64) bool {
+	if _, isDocument := formatOf(path); !isDocument { // it need not be decoded
+		raw, err := walk.ReadFile(r.Root, path, r.FollowSymlinks, r.buffer, SizeLimit(path, r.MaxFileSize))
+		r.buffer = raw
+		return err == nil && (Hash(raw) == hash || int64(len(raw)) > r.MaxFileSize && hash == unreadHash(path) && r.IsBinary(path))
+	}
 	text, err := r.Load(context.Background(), path, func(found uint64) (Text, bool) { return Text{Hash: found}, true })
 	return err == nil && text.Hash == hash
 }

@@ -13,6 +13,9 @@ const LargestCode = 64 << 20
 // IsCode reports whether a file's name is that of a programming language.
 func IsCode(path string) bool { return lang.OfPath(path).IsProgramming() }
 
+// unreadHash stands for the content of a large file that is named as code but is binary.
+func unreadHash(path string) uint64 { return Hash([]byte(path)) }
+
 // loadPlain is Load for a file without a format. Code that is over the size limit comes back as Large.
 func (r *Reader) loadPlain(path string) (Text, error) {
 	text, err := r.Read(path)
@@ -20,7 +23,7 @@ func (r *Reader) loadPlain(path string) (Text, error) {
 		return text, err
 	}
 	if r.IsBinary(path) { // a film may be called .ts
-		return Text{Hash: Hash([]byte(path)), Skip: Binary}, nil
+		return Text{Hash: unreadHash(path), Skip: Binary}, nil
 	}
 	raw, err := walk.ReadFile(r.Root, path, r.FollowSymlinks, r.buffer, LargestCode)
 	if err != nil {

@@ -85,6 +85,7 @@ func (s *Store) run(j *job) {
 	})
 	s.mu.Unlock()
 
+	s.borrow(j)
 	j.failure = s.parseAll(j)
 	close(j.filled)
 	s.tidy(j)

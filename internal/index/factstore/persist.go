@@ -29,7 +29,12 @@ func Verify(disk *storage.Store) error {
 // adopt drops the packs that are damaged or swept, and takes over those that other processes have stored.
 func (s *Store) adopt() {
 	held := len(s.packs)
-	s.retire(func(p *pack) bool { return !p.Storage.Intact() })
+	s.retire(func(p *pack) bool {
+		if p.Storage.Damaged() {
+			s.rejected = append(s.rejected, p.Storage.Name())
+		}
+		return !p.Storage.Intact()
+	})
 	if s.disk.Revision(storage.Manifest) != s.revision {
 		s.reload()
 	} else if len(s.packs) == held {

@@ -35,6 +35,8 @@ type Store struct {
 	packs    []*pack
 	places   map[factpack.ID]place
 	revision storage.Revision // of the manifest that the packs derive from
+	// rejected names the packs that were found damaged, which must not come back from another checkout.
+	rejected []string
 	// joined remembers where the files of the last table's segments lie.
 	joined map[*segment.Segment]*joinedSegment
 

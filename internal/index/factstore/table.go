@@ -147,12 +147,12 @@ func (t *Table) Release() {
 // Missing counts the files whose facts the table lacks.
 func (t *Table) Missing() int { return len(t.missing) }
 
-// Size returns the bytes that the store's packs take on disk.
-func (t *Table) Size() (size int64) {
+// Size returns the bytes that the store's packs take on disk, and how many of them other checkouts share.
+func (t *Table) Size() (size, shared int64) {
 	for _, p := range t.packs {
-		size += p.Storage.Size()
+		size, shared = size+p.Storage.Size(), shared+p.Storage.SharedSize()
 	}
-	return size
+	return size, shared
 }
 
 // Holders yields, each once and in no order, the files that have a key, and rarely others.

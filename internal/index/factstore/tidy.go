@@ -17,6 +17,8 @@ const (
 	// share of all, and spareBytes more.
 	wasteShare = 0.125
 	spareBytes = 64 << 10
+	// Rewriting a pack that another checkout has too would free no space, so more of it may be unused.
+	sharedWasteShare = 0.5
 )
 
 // tidy merges small packs, stores those in memory, and removes what is unused. Without the lock it merges only in memory.
@@ -82,6 +84,9 @@ func (s *Store) wasted(inUse *Table) map[*pack][]bool {
 		}
 	}
 	for _, p := range s.packs {
+		if waste[p] > 0 && float64(waste[p]) <= sharedWasteShare*float64(p.RecordBytes()) && p.Storage.Shared() {
+			waste[p] = 0
+		}
 		if allWaste, all = allWaste+waste[p], all+p.RecordBytes(); float64(waste[p]) < wasteShare*float64(p.RecordBytes()) {
 			delete(unused, p)
 		}

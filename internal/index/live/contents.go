@@ -18,7 +18,7 @@ type contents struct {
 type part struct {
 	*segment.Segment
 	deleted *roaring.Bitmap
-	stamps  map[int]uint64 // newer stamps of files whose content is unchanged
+	stamps  stamps
 	// siblings is the number of workers that shared the job that made the segment.
 	siblings int
 	// outdated segments still answer, but are to be built again.
@@ -42,20 +42,6 @@ type location struct {
 
 func (l location) file() *segment.File { return &l.Files[l.number] }
 
-func (l location) stamp() uint64 {
-	if stamp, ok := l.stamps[l.number]; ok {
-		return stamp
-	}
-	return l.file().Stamp
-}
-
-func (l location) restamp(stamp uint64) {
-	if l.stamps == nil {
-		l.stamps = map[int]uint64{}
-	}
-	l.stamps[l.number] = stamp
-}
-
 // tally adds a file to its part's live totals, or with sign -1 takes it out.
 func (l location) tally(sign int) {
 	l.liveFiles += sign
@@ -73,6 +59,13 @@ func (l location) weight() int64 {
 	return weightOf(int64(l.file().Size))
 }
 
+func (p *part) weightOfAll() (weight int64) {
+	for number := range p.Files {
+		weight += location{p, number}.weight()
+	}
+	return weight
+}
+
 // live yields the files of a part that are not deleted.
 func (p *part) live(yield func(location) bool) {
 	none := p.deleted.IsEmpty()
@@ -88,9 +81,7 @@ func (c *contents) add(p *part) {
 	if c.known == nil {
 		c.known = make(map[string]location, len(p.Files))
 	}
-	for number := range p.Files {
-		p.totalWeight += location{p, number}.weight()
-	}
+	p.totalWeight = p.weightOfAll()
 	for at := range p.live {
 		c.enter(at)
 	}
@@ -106,7 +97,7 @@ func (c *contents) enter(at location) {
 func (c *contents) remove(path string) {
 	if at, ok := c.known[path]; ok {
 		delete(c.known, path)
-		delete(at.stamps, at.number)
+		delete(at.stamps.recent, at.number)
 		at.deleted.AddInt(at.number)
 		at.tally(-1)
 	}

@@ -45,12 +45,15 @@ type job struct {
 	reader   source.Reader
 	// writes says that the lock is held for the job, so that it can put its segments straight on disk.
 	writes bool
+	// borrows says that the job first looks for its files in other indexes, but not in the unwanted segments.
+	borrows  bool
+	unwanted []string
 
 	ctx    context.Context
 	cancel context.CancelFunc
 	done   chan struct{}
 
-	next, processed, indexed, chunks atomic.Int64
+	next, processed, indexed, borrowed, chunks atomic.Int64
 
 	// Under the index's mutex: how many paths the job still claims, how many it has published,
 	// and whether it ended before it had published them all.
@@ -64,8 +67,14 @@ func (ix *Index) start(p plan, why purpose) *job {
 	ix.started++
 	j := &job{
 		serial: ix.started, tasks: p.tasks, purpose: why, weight: p.weight, heavy: p.weight > heavyWeight, settings: ix.settings, reader: ix.reader(),
-		workers: min(ix.shared.Workers, maxWorkers, len(p.tasks), int(p.weight/workerWeight)+1),
+		workers: ix.workersFor(p),
 		writes:  ix.lock != nil, done: make(chan struct{}), claimed: len(p.tasks),
+	}
+	if j.borrows = why == catchUp && ix.mayBorrow(p); j.borrows {
+		j.unwanted = slices.Clone(ix.rejected)
+		for _, held := range ix.parts {
+			j.unwanted = append(j.unwanted, held.Storage.Name())
+		}
 	}
 	j.ctx, j.cancel = context.WithCancel(context.Background())
 	if len(ix.claims) == 0 {
@@ -82,6 +91,10 @@ func (ix *Index) start(p plan, why purpose) *job {
 	ix.jobs[j] = struct{}{}
 	go ix.run(j)
 	return j
+}
+
+func (ix *Index) workersFor(p plan) int {
+	return min(ix.shared.Workers, maxWorkers, len(p.tasks), int(p.weight/workerWeight)+1)
 }
 
 func (ix *Index) run(j *job) {
@@ -104,18 +117,23 @@ func (ix *Index) runWorkers(j *job) error {
 			return nil
 		}
 	}
+	tasks := j.tasks
+	if j.borrows {
+		rest := ix.borrow(j)
+		tasks, j.weight, j.workers = rest.tasks, rest.weight, ix.workersFor(rest)
+	}
 	// PDFs and large scenes come last: the code can be searched sooner, and their memory is not added to the builders'.
 	isSlow := func(t task) bool { return j.purpose != tidy && source.IsSlow(t.Path, t.Size) }
-	if !slices.ContainsFunc(j.tasks, isSlow) {
-		return ix.share(j, j.tasks, j.workers)
+	if !slices.ContainsFunc(tasks, isSlow) {
+		return ix.share(j, tasks, j.workers)
 	}
-	if err := ix.share(j, slices.DeleteFunc(slices.Clone(j.tasks), isSlow), j.workers); err != nil {
+	if err := ix.share(j, slices.DeleteFunc(slices.Clone(tasks), isSlow), j.workers); err != nil {
 		return err
 	}
 	if j.heavy {
 		debug.FreeOSMemory()
 	}
-	slow := slices.DeleteFunc(slices.Clone(j.tasks), func(t task) bool { return !isSlow(t) })
+	slow := slices.DeleteFunc(slices.Clone(tasks), func(t task) bool { return !isSlow(t) })
 	return ix.share(j, slow, min(j.workers, document.MaxPDFs))
 }
 

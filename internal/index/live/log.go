@@ -17,7 +17,8 @@ func (ix *Index) logJob(began time.Time, j *job) {
 	if log := ix.shared.Log; log != nil {
 		why := [...]string{catchUp: "changes", rebuild: "request", tidy: "merge"}[j.purpose]
 		log.Debug("indexed", "index", ix.root, "cause", why, "files_read", j.processed.Load(), "files_indexed", j.indexed.Load(),
-			"chunks", j.chunks.Load(), "workers", j.workers, "in_memory", !j.writes, "failed", j.failure != nil, "time", time.Since(began))
+			"files_shared", j.borrowed.Load(), "chunks", j.chunks.Load(), "workers", j.workers, "in_memory", !j.writes,
+			"failed", j.failure != nil, "time", time.Since(began))
 	}
 }
 

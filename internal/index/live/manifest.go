@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -27,6 +28,8 @@ func ReadIdentity(store *storage.Store) (identity Identity, err error) {
 // manifest is the stored form of contents.
 type manifest struct {
 	Format int `json:"format"`
+	// Settings are those of the segments that are not outdated. The identity may be a step ahead.
+	Settings Settings `json:"settings"`
 	// Missing counts the files that were still to be indexed.
 	Missing  int             `json:"missing"`
 	Chunks   int             `json:"chunks"`
@@ -39,8 +42,12 @@ type manifestEntry struct {
 	Outdated bool   `json:"outdated,omitempty"`
 	// Deleted is a roaring bitmap of file numbers, in its portable form.
 	Deleted []byte `json:"deleted"`
-	// Stamps holds a little-endian uint16 file number and uint64 stamp for each file that has a newer stamp.
-	Stamps []byte `json:"stamps,omitempty"`
+	// Stamps holds a little-endian uint16 file number and uint64 stamp for each recent stamp; see [stamps].
+	Stamps     []byte `json:"stamps,omitempty"`
+	StampTable string `json:"stamp_table,omitempty"`
+	// Files and Sample tell other indexes whether the segment may be of use to them; see [lender].
+	Files  int    `json:"files"`
+	Sample []byte `json:"sample"`
 }
 
 const stampBytes = 10
@@ -52,15 +59,28 @@ func StoredChunks(store *storage.Store) int {
 	return m.Chunks
 }
 
-func (c *contents) manifest() (manifest, error) {
-	m := manifest{Format: segment.Format}
+// files names all that the manifest needs of its store.
+func (m manifest) files() (names []string) {
+	for _, entry := range m.Segments {
+		if names = append(names, entry.Name); entry.StampTable != "" {
+			names = append(names, entry.StampTable)
+		}
+	}
+	return names
+}
+
+func (c *contents) manifest(settings Settings) (manifest, error) {
+	m := manifest{Format: segment.Format, Settings: settings}
 	for _, p := range c.parts {
-		entry := manifestEntry{Name: p.Storage.Name(), Siblings: p.siblings, Outdated: p.outdated}
+		entry := manifestEntry{
+			Name: p.Storage.Name(), Siblings: p.siblings, Outdated: p.outdated,
+			StampTable: p.stamps.tableName, Files: len(p.Files), Sample: sampleOf(p.Files),
+		}
 		var err error
 		if entry.Deleted, err = p.deleted.ToBytes(); err != nil {
 			return m, err
 		}
-		for number, stamp := range p.stamps {
+		for number, stamp := range p.stamps.recent {
 			entry.Stamps = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint16(entry.Stamps, uint16(number)), stamp)
 		}
 		m.Segments = append(m.Segments, entry)
@@ -73,6 +93,7 @@ func (c *contents) manifest() (manifest, error) {
 type stored struct {
 	parts    []*part
 	revision storage.Revision
+	settings Settings
 	missing  int
 	// problem is why some or all of it was left out. What was left out is simply indexed again.
 	problem error
@@ -90,14 +111,16 @@ func load(store *storage.Store, open []*part) (s stored) {
 	if s.problem != nil {
 		return s
 	}
-	s.missing = m.Missing
+	s.settings, s.missing = m.Settings, m.Missing
 	for _, entry := range m.Segments {
 		p, err := entry.open(store, open)
 		if err != nil {
 			s.problem = err
 			continue
 		}
-		s.parts = append(s.parts, p)
+		if s.parts = append(s.parts, p); entry.StampTable != p.stamps.tableName {
+			s.problem = cmp.Or(p.loadStamps(store, entry.StampTable), s.problem)
+		}
 	}
 	return s
 }
@@ -113,13 +136,21 @@ func (e manifestEntry) open(store *storage.Store, open []*part) (*part, error) {
 	for _, held := range open {
 		if held.Storage.Name() == e.Name && held.Storage.Intact() {
 			held.Storage.Retain()
-			p.Segment = held.Segment
+			if p.Segment = held.Segment; held.stamps.tableName == e.StampTable {
+				p.stamps.table, p.stamps.tableName = held.stamps.table, e.StampTable
+			}
 			return p, nil
 		}
 	}
-	file, err := store.OpenFile(e.Name)
-	if err == nil {
-		p.Segment, err = segment.Open(file)
-	}
+	var err error
+	p.Segment, err = openSegment(store, e.Name)
 	return p, err
+}
+
+func openSegment(store *storage.Store, name string) (*segment.Segment, error) {
+	file, err := store.OpenFile(name)
+	if err != nil {
+		return nil, err
+	}
+	return segment.Open(file)
 }

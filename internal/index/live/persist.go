@@ -24,6 +24,8 @@ type persistence struct {
 	identitySaved bool
 	// problem is why part of the store could not be read, until that is mended.
 	problem error
+	// rejected names the segments that were found damaged, which must not come back from another index.
+	rejected []string
 
 	saveFailure error
 	failedAt    time.Time
@@ -45,6 +47,7 @@ func (ix *Index) adopt() {
 	var lost []string
 	for _, p := range damaged {
 		ix.problem = fmt.Errorf("%w: %s", storage.ErrDamaged, p.Storage.Name())
+		ix.rejected = append(ix.rejected, p.Storage.Name())
 		for at := range p.live {
 			lost = append(lost, at.file().Path)
 		}
@@ -75,6 +78,9 @@ func (ix *Index) reload() {
 		}
 	case next.revision == "": // the settings of a cleared index went with it
 		ix.useSettings(ix.shared.Settings)
+	}
+	for _, p := range next.parts { // a writer may have died between the two records, or the identity may be lost
+		p.outdated = p.outdated || !next.settings.chunksLike(ix.settings)
 	}
 	ix.replaceContents(next.parts)
 	ix.invalidations++
@@ -140,7 +146,7 @@ func (ix *Index) unlock() {
 	if !ix.unsaved && ix.store.Revision(storage.Manifest) == ix.revision {
 		var names []string
 		for _, p := range ix.parts {
-			names = append(names, p.Storage.Name())
+			names = append(names, p.Storage.Name(), p.stamps.tableName)
 		}
 		ix.store.Sweep(names)
 	}
@@ -193,8 +199,11 @@ func (ix *Index) save() error {
 			p.Segment = written
 			ix.dropSnapshot()
 		}
+		if err := p.saveStamps(ix.store); err != nil {
+			return err
+		}
 	}
-	m, err := ix.manifest()
+	m, err := ix.manifest(ix.settings)
 	if err != nil {
 		return err
 	}

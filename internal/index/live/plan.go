@@ -18,6 +18,8 @@ type plan struct {
 	tasks  []task
 	weight int64
 	gone   []string
+	// afresh says that nothing is to be taken from another index.
+	afresh bool
 }
 
 // task is a file to read.

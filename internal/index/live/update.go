@@ -29,6 +29,8 @@ type Request struct {
 // Outcome is what an update did.
 type Outcome struct {
 	Indexed, Chunks, Removed int
+	// Borrowed counts those of the indexed files that were taken from another index.
+	Borrowed int
 	// Background says that the work goes on, and Cancelled that it was stopped.
 	Background, Cancelled bool
 	// Unmatched lists the paths of Request.Only that hold nothing to index or to remove.
@@ -68,6 +70,7 @@ func (ix *Index) Update(ctx context.Context, request Request) (Outcome, error) {
 	for _, j := range jobs {
 		_, running := ix.jobs[j]
 		outcome.Indexed += int(j.indexed.Load())
+		outcome.Borrowed += int(j.borrowed.Load())
 		outcome.Chunks += int(j.chunks.Load())
 		outcome.Background = outcome.Background || running
 		outcome.Cancelled = outcome.Cancelled || j.stopped
@@ -116,6 +119,7 @@ func (ix *Index) startUpdate(ctx context.Context, request Request) (outcome Outc
 		p = ix.compare(listing, request.Force)
 		outcome.Unmatched = unmatched(listing, p.gone)
 	}
+	p.afresh = request.Force
 	ix.execute(p)
 	if everything {
 		ix.rebuildOutdated()

@@ -15,8 +15,8 @@ const (
 	tierGrowth   = 8
 	tiers        = 3
 	mergeWidth   = 4
-	// A part is built again once this share of it is deleted.
-	wasteShare = 0.25
+	// A part is built again once this share of it is deleted, or the second if that would free no space.
+	wasteShare, sharedWasteShare = 0.25, 0.5
 )
 
 // maintain starts a job that keeps the index small and its segments few, if one is needed and no other job runs.
@@ -78,11 +78,16 @@ func partsToMerge(parts []*part) (chosen []*part) {
 	}
 	for _, p := range parts {
 		tier := tierOf(p)
-		if tier < tiers && filled[tier] >= mergeWidth || float64(p.totalWeight-p.liveWeight) > wasteShare*float64(p.totalWeight) {
+		if tier < tiers && filled[tier] >= mergeWidth || p.isWasteful() {
 			chosen = append(chosen, p)
 		}
 	}
 	return chosen
+}
+
+func (p *part) isWasteful() bool {
+	waste := float64(p.totalWeight-p.liveWeight) / float64(p.totalWeight)
+	return waste > sharedWasteShare || waste > wasteShare && !p.Storage.Shared()
 }
 
 func tierOf(p *part) int {
