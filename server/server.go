@@ -69,6 +69,8 @@ type Options struct {
 	Version string
 	// Log receives faults. Nil means the standard logger.
 	Log *log.Logger
+	// Started, if set, is given the engine before its first call.
+	Started func(*pipeline.Engine)
 }
 
 // server is what the tools share.
@@ -130,5 +132,9 @@ func openEngine(opts Options) (*pipeline.Engine, error) {
 	}
 	config := opts.Config
 	config.Patience = cmp.Or(config.Patience, patience)
-	return pipeline.Open(config)
+	engine, err := pipeline.Open(config)
+	if err == nil && opts.Started != nil {
+		opts.Started(engine)
+	}
+	return engine, err
 }

@@ -14,7 +14,7 @@ import (
 	"sindexer/pipeline"
 )
 
-func changesVerb() *cobra.Command {
+func changesVerb() verbCommand {
 	var q pipeline.ChangeQuery
 	var diffFile string
 	command := navigationVerb(verb[pipeline.Review]{
@@ -27,14 +27,16 @@ func changesVerb() *cobra.Command {
 			if in.file != "" {
 				return reply, fmt.Errorf("PATH is a folder; if %s is a diff, give it with --diff", in.file)
 			}
-			if diffFile != "" {
-				if q.Diff, err = readDiff(diffFile); err != nil {
-					return reply, err
-				}
-			}
 			return in.engine.ReviewChanges(ctx, in.path, q)
 		},
+		relaying: relaying{flags: &q},
 	}, &q.Paging)
+	command.PreRunE = func(*cobra.Command, []string) (err error) {
+		if diffFile != "" {
+			q.Diff, err = readDiff(diffFile)
+		}
+		return asFailure(err)
+	}
 	command.Flags().StringVar(&q.Base, "base", "", "compare with the `commit` where this branch or commit and HEAD parted (default: HEAD)")
 	command.Flags().StringVar(&diffFile, "diff", "", "review the unified diff in a `file`, or - for standard input")
 	command.MarkFlagsMutuallyExclusive("base", "diff")

@@ -18,7 +18,7 @@ func collectionsVerb() *cobra.Command {
 			return server.Collections(ctx, in.engine)
 		},
 		show: showCollections,
-	}.command()
+	}.command().Command
 }
 
 func showCollections(p *page, reply server.CollectionsReply) {
@@ -50,7 +50,7 @@ func statsVerb() *cobra.Command {
 			p.field("root", reply.Root)
 			p.field("chunks", fmt.Sprint(reply.RowCount))
 		},
-	}.command()
+	}.command().Command
 }
 
 func dropVerb() *cobra.Command {
@@ -72,5 +72,5 @@ func dropVerb() *cobra.Command {
 			}
 			return fmt.Errorf("no index is named %q; 'sindexer collections' lists them", reply.CollectionName)
 		},
-	}.command()
+	}.command().Command
 }

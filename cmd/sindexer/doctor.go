@@ -38,7 +38,7 @@ func doctorVerb() *cobra.Command {
 			}
 			return errors.New("a check failed; its fix is given above")
 		},
-	}.command()
+	}.command().Command
 }
 
 // checkEngine goes on after a bad variable, which then has its default.

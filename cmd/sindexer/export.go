@@ -29,7 +29,7 @@ func exportVerb() *cobra.Command {
 			p.line(fmt.Sprintf("Exported %s of %s to %s.", render.Count(result.Chunks, "chunk"), render.Count(result.Files, "file"), result.Output))
 			p.warnings(result.Warnings)
 		},
-	}.command()
+	}.command().Command
 	flags := command.Flags()
 	flags.StringVarP(&output.Path, "output", "o", "", "the `place` to write")
 	flags.StringVar((*string)(&output.Format), "format", "", "dir, zip or json (default: by the output's extension, else dir)")

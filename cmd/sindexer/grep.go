@@ -11,6 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"sindexer/internal/grep"
+	"sindexer/internal/relay"
+	"sindexer/pipeline"
 )
 
 func grepVerb() *cobra.Command {
@@ -84,6 +86,9 @@ Secret files are skipped and secret values are masked. The exit code is 0 after 
 		}
 		o.Input, o.Output, o.Errors, o.InputIsPiped = os.Stdin, os.Stdout, os.Stderr, isPiped(os.Stdin)
 		o.Terminal, o.Colour = isTerminal(os.Stdout), wantsColour(os.Stdout) && o.Mode != grep.JSON
+		if config, err := pipeline.ConfigFromEnv(os.Getenv); err == nil { // it searches just as well without an index
+			o.Advise = relay.Adviser(config).Advise
+		}
 		signal.Reset(os.Interrupt, syscall.SIGTERM) // there is nothing to save, and a read may be waiting
 		signal.Ignore(syscall.SIGPIPE)              // a reader that has seen enough is no failure
 		os.Exit(grep.Run(command.Context(), o))

@@ -64,7 +64,7 @@ func indexingCommand(done string, options *pipeline.IndexOptions, v verb[indexRe
 		}
 		return nil
 	}
-	command := v.command()
+	command := v.command().Command
 	command.Flags().BoolVar(&options.Graph, "graph", false, "also store the code graph now, and not when refs or overview first needs it")
 	command.Flags().StringSliceVar(&options.Files, "files", nil, "index only these `paths`, relative to PATH or absolute")
 	return command
@@ -79,5 +79,5 @@ func clearVerb() *cobra.Command {
 			return server.Clear(ctx, in.engine, in.path)
 		},
 		show: func(p *page, reply server.ClearReply) { p.line(reply.Message) },
-	}.command()
+	}.command().Command
 }

@@ -97,9 +97,11 @@ The verbs print text to a terminal, and one line of JSON to a pipe unless SINDEX
 }
 
 func addVerbs(root *cobra.Command) {
+	for _, verb := range relayedVerbs() {
+		root.AddCommand(verb().Command)
+	}
 	root.AddCommand(
-		searchVerb(), grepVerb(), symbolVerb(), refsVerb(), overviewVerb(), chunkVerb(), changesVerb(),
-		indexVerb(), updateVerb(), statusVerb(), clearVerb(), collectionsVerb(), statsVerb(), dropVerb(),
+		grepVerb(), indexVerb(), updateVerb(), clearVerb(), collectionsVerb(), statsVerb(), dropVerb(),
 		modelVerb(), exportVerb(),
 		mcpVerb(), serveVerb(), setupVerb(), doctorVerb(), hookVerb(),
 	)

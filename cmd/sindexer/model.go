@@ -66,7 +66,7 @@ func modelCommand(use, short, example string, change modelChange) *cobra.Command
 			}
 			return activeModel(home)
 		},
-	}.command()
+	}.command().Command
 }
 
 func pullModel(ctx context.Context, in invocation, home string) error {

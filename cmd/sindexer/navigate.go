@@ -15,7 +15,7 @@ import (
 )
 
 // navigationVerb completes a verb that shows the same text as its tool.
-func navigationVerb[R interface{ Text() string }](v verb[R], paging *pipeline.Paging) *cobra.Command {
+func navigationVerb[R interface{ Text() string }](v verb[R], paging *pipeline.Paging) verbCommand {
 	run := v.run
 	v.run = func(ctx context.Context, in invocation) (R, error) {
 		defer in.bar.follow(ctx, in.engine, in.path)()
@@ -28,7 +28,7 @@ func navigationVerb[R interface{ Text() string }](v verb[R], paging *pipeline.Pa
 	return command
 }
 
-func symbolVerb() *cobra.Command {
+func symbolVerb() verbCommand {
 	var q pipeline.SymbolQuery
 	command := navigationVerb(verb[pipeline.Symbols]{
 		use:   "symbol [PATH] NAME",
@@ -42,6 +42,7 @@ func symbolVerb() *cobra.Command {
 			}
 			return in.engine.FindSymbol(ctx, in.path, q)
 		},
+		relaying: relaying{flags: &q},
 	}, &q.Paging)
 	command.Flags().BoolVar(&q.Prefix, "prefix", false, "find the names that start with NAME")
 	command.Flags().StringSliceVar(&q.Kinds, "kind", nil, "keep these `kinds`, such as function, class or test")
@@ -66,7 +67,7 @@ func symbolVerb() *cobra.Command {
 	return command
 }
 
-func refsVerb() *cobra.Command {
+func refsVerb() verbCommand {
 	var q pipeline.ReferenceQuery
 	command := navigationVerb(verb[pipeline.References]{
 		use:   "refs [PATH] NAME",
@@ -80,6 +81,7 @@ func refsVerb() *cobra.Command {
 			}
 			return in.engine.FindReferences(ctx, in.path, q)
 		},
+		relaying: relaying{flags: &q, staysHere: func() bool { return len(q.Also) > 0 }},
 	}, &q.Paging)
 	relations := pipeline.Relations()
 	command.Flags().StringVar(&q.Relation, "relation", relations[0], "one of "+strings.Join(relations, ", "))
@@ -93,7 +95,7 @@ func refsVerb() *cobra.Command {
 	return command
 }
 
-func overviewVerb() *cobra.Command {
+func overviewVerb() verbCommand {
 	var q pipeline.ExploreQuery
 	command := navigationVerb(verb[pipeline.Overview]{
 		use:   "overview [PATH] [TARGET]",
@@ -108,6 +110,7 @@ func overviewVerb() *cobra.Command {
 			}
 			return in.engine.Explore(ctx, in.path, q)
 		},
+		relaying: relaying{flags: &q},
 	}, &q.Paging)
 	command.Flags().StringVar(&q.Target, "target", "", "a `folder or file` under PATH, in place of TARGET")
 	command.Flags().IntVar(&q.Depth, "depth", 0, "`levels` of folders or definitions (default: as many as fit)")
@@ -125,7 +128,7 @@ func overviewVerb() *cobra.Command {
 	return command
 }
 
-func chunkVerb() *cobra.Command {
+func chunkVerb() verbCommand {
 	var q pipeline.ChunkQuery
 	command := navigationVerb(verb[pipeline.Chunk]{
 		use:   "chunk [PATH] WHAT...",
@@ -140,6 +143,7 @@ func chunkVerb() *cobra.Command {
 			}
 			return in.engine.GetChunk(ctx, in.path, q)
 		},
+		relaying: relaying{flags: &q},
 	}, &q.Paging)
 	command.Flags().IntVar(&q.Context, "context", 0, "`lines` to show on each side")
 	return command

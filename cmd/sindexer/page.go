@@ -3,7 +3,7 @@ package main
 import (
 	"bufio"
 	"fmt"
-	"io"
+	"os"
 	"strings"
 
 	"sindexer/internal/render"
@@ -19,16 +19,25 @@ const (
 	location style = "1;35"
 )
 
-// page writes text for a person. Everything passes through [render.Harmless], so no caller can forget to.
-type page struct {
-	out    *bufio.Writer
-	colour bool
+// display is how, and from where, a command's output is read.
+type display struct {
+	AsText, Colour bool
+	WorkDir        string
 }
 
-func newPage(out io.Writer, colour bool) *page { return &page{bufio.NewWriter(out), colour} }
+func newDisplay(asText bool) display {
+	workDir, _ := os.Getwd() // without it, paths are shown in full
+	return display{asText, wantsColour(os.Stdout), workDir}
+}
+
+// page writes text for a person. Everything passes through [render.Harmless], so no caller can forget to.
+type page struct {
+	out *bufio.Writer
+	display
+}
 
 func (p *page) write(s style, text string) {
-	if p.colour {
+	if p.Colour {
 		fmt.Fprintf(p.out, "\x1b[%sm%s\x1b[0m", s, render.Harmless(text))
 	} else {
 		fmt.Fprint(p.out, render.Harmless(text))

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"strings"
 	"testing"
 
@@ -24,7 +25,7 @@ func TestHarmless(t *testing.T) {
 
 func rendered(t *testing.T, colour bool, results pipeline.Results) string {
 	var out strings.Builder
-	p := newPage(&out, colour)
+	p := &page{bufio.NewWriter(&out), display{Colour: colour}}
 	showResults(p, results)
 	if err := p.out.Flush(); err != nil {
 		t.Fatal(err)

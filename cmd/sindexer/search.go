@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -13,7 +12,7 @@ import (
 	"sindexer/pipeline"
 )
 
-func searchVerb() *cobra.Command {
+func searchVerb() verbCommand {
 	var q pipeline.Query
 	command := verb[pipeline.Results]{
 		use:   "search [PATH] QUERY...",
@@ -24,12 +23,13 @@ func searchVerb() *cobra.Command {
   sindexer search . -- gcc -Wall`,
 		run: func(ctx context.Context, in invocation) (pipeline.Results, error) {
 			defer in.bar.follow(ctx, in.engine, in.path)()
-			if q.Text, q.Compact = strings.Join(in.operands, " "), in.asText; in.file != "" {
+			if q.Text, q.Compact = strings.Join(in.operands, " "), in.AsText; in.file != "" {
 				q.Include = []string{in.file}
 			}
 			return in.engine.Search(ctx, in.path, q)
 		},
-		show: showResults,
+		show:     showResults,
+		relaying: relaying{flags: &q, staysHere: func() bool { return len(q.Also) > 0 }, usesServices: true},
 	}.command()
 	addQueryFlags(command, &q)
 	withQuery, run := command.Args, command.RunE
@@ -60,7 +60,7 @@ func searchVerb() *cobra.Command {
 	return command
 }
 
-func addQueryFlags(command *cobra.Command, q *pipeline.Query) {
+func addQueryFlags(command verbCommand, q *pipeline.Query) {
 	flags := command.Flags()
 	flags.SortFlags = false
 	flags.IntVarP(&q.Limit, "limit", "l", 0,
@@ -84,9 +84,8 @@ func addQueryFlags(command *cobra.Command, q *pipeline.Query) {
 }
 
 func showResults(p *page, results pipeline.Results) {
-	workDir, _ := os.Getwd() // without it, paths are shown in full
 	for i := range results.Hits {
-		results.Hits[i].RelativePath = filepath.ToSlash(clickablePath(results.Hits[i].FilePath, workDir))
+		results.Hits[i].RelativePath = filepath.ToSlash(clickablePath(results.Hits[i].FilePath, p.WorkDir))
 	}
 	p.reply(results.Text())
 }

@@ -67,7 +67,10 @@ A token is read-only unless marked write, and sees every root unless it lists so
 func serverOptions(compact bool) server.Options {
 	signal.Ignore(syscall.SIGPIPE) // a reader that has gone must not kill a write to the index
 	config, err := pipeline.ConfigFromEnv(os.Getenv)
-	return server.Options{Config: config, ConfigErr: err, Compact: compact, Version: version, Log: log.New(os.Stderr, "sindexer: ", 0)}
+	return server.Options{
+		Config: config, ConfigErr: err, Compact: compact, Version: version, Log: log.New(os.Stderr, "sindexer: ", 0),
+		Started: answerCommands,
+	}
 }
 
 func serveStdio(ctx context.Context, compact bool) error {

@@ -54,7 +54,7 @@ func setupVerb() *cobra.Command {
 		},
 		show:    showSetup,
 		verdict: func(reply setupReply) error { return reply.failures },
-	}.command()
+	}.command().Command
 	command.Args = func(_ *cobra.Command, args []string) (err error) {
 		chosen, err = chooseClients(strings.Join(args, " "), all, &request)
 		return err

@@ -9,12 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/spf13/cobra"
-
 	"sindexer/pipeline"
 )
 
-func statusVerb() *cobra.Command {
+func statusVerb() verbCommand {
 	var options pipeline.StatusOptions
 	command := verb[pipeline.Status]{
 		use:     "status [PATH]",
@@ -23,7 +21,8 @@ func statusVerb() *cobra.Command {
 		run: func(ctx context.Context, in invocation) (pipeline.Status, error) {
 			return in.engine.Status(ctx, in.path, options)
 		},
-		show: showStatus,
+		show:     showStatus,
+		relaying: relaying{flags: &options, staysHere: func() bool { return options.Drift }, usesServices: true},
 	}.command()
 	command.Flags().BoolVar(&options.Drift, "drift", false, "list the files that differ from the index")
 	command.Flags().BoolVar(&options.AllPaths, "all", false, "list every path, not only the first few")

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -30,6 +32,14 @@ type verb[R any] struct {
 	show func(*page, R)
 	// verdict, if set, can fail the command after its reply has been printed.
 	verdict func(R) error
+	relaying
+}
+
+// verbCommand is a verb for cobra, and for a server that runs it on a command's behalf.
+type verbCommand struct {
+	*cobra.Command
+	flags  any
+	answer func(context.Context, invocation, io.Writer) error
 }
 
 // invocation is one run of a verb.
@@ -40,13 +50,12 @@ type invocation struct {
 	operands []string
 	// file is set if PATH names one, and path is then the folder to ask.
 	file string
-	// asText says that the reply will be shown as text.
-	asText bool
-	bar    *progressBar
+	display
+	bar *progressBar
 }
 
-// command returns the verb for cobra. The caller adds the verb's own flags.
-func (v verb[R]) command() *cobra.Command {
+// command completes the verb. The caller adds the verb's own flags.
+func (v verb[R]) command() verbCommand {
 	var asJSON, asText bool
 	operands := strings.Fields(v.use)[1:]
 	command := &cobra.Command{
@@ -66,24 +75,17 @@ func (v verb[R]) command() *cobra.Command {
 			if err != nil {
 				return asFailure(err)
 			}
-			reply, err := v.invoke(command.Context(), v.withPath(args), wantsText)
-			if err == nil {
-				err = v.print(reply, wantsText)
-			}
-			if err == nil && v.verdict != nil {
-				err = v.verdict(reply)
-			}
-			return asFailure(err)
+			return asFailure(v.invoke(command.Context(), command.Name(), v.withPath(args), newDisplay(wantsText)))
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print one line of JSON (the default for a pipe)")
 	command.Flags().BoolVar(&asText, "human", false, "print readable text (the default for a terminal)")
 	command.MarkFlagsMutuallyExclusive("json", "human")
-	return command
+	return verbCommand{command, v.flags, v.answer}
 }
 
 // completeFlag has the shell offer a flag's choices.
-func completeFlag(command *cobra.Command, flag string, choices []string) {
+func completeFlag(command verbCommand, flag string, choices []string) {
 	cobra.CheckErr(command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)))
 }
 
@@ -121,14 +123,14 @@ func checkOperands(names, args []string) error {
 	return nil
 }
 
-func (v verb[R]) invoke(ctx context.Context, args []string, asText bool) (reply R, err error) {
-	in := invocation{operands: args, asText: asText, bar: newProgressBar(os.Stderr)}
+func (v verb[R]) invoke(ctx context.Context, name string, args []string, display display) (err error) {
+	in := invocation{operands: args, display: display, bar: newProgressBar(os.Stderr)}
 	if v.standalone {
-		return v.run(ctx, in)
+		return v.answer(ctx, in, os.Stdout)
 	}
 	if v.takesPath() {
 		if in.path, err = filepath.Abs(args[0]); err != nil {
-			return reply, err
+			return err
 		}
 		if in.operands = args[1:]; v.hasOptionalPath() {
 			in.path, in.file = server.SplitFile(in.path)
@@ -136,27 +138,47 @@ func (v verb[R]) invoke(ctx context.Context, args []string, asText bool) (reply 
 	}
 	config, err := pipeline.ConfigFromEnv(os.Getenv)
 	if err != nil {
-		return reply, err
+		return err
+	}
+	if answered, err := v.ask(ctx, &config, name, in); answered {
+		return err
 	}
 	config.NoWatch = true
 	config.MayBuild = func(root string) bool { return !server.TooBroad(root) }
 	if in.engine, err = pipeline.Open(config); err != nil {
-		return reply, err
+		return err
 	}
-	defer in.bar.erase()
-	reply, err = v.run(ctx, in)
+	reply, err := v.run(ctx, in)
 	if errors.Is(err, pipeline.ErrNotIndexed) {
 		err = fmt.Errorf("%s is not indexed, and a search never indexes the home folder or the filesystem root; "+
 			"name a project's folder, or run 'sindexer index' on this one first", in.path)
 	}
-	return reply, errors.Join(err, in.engine.Close())
+	err = errors.Join(err, in.engine.Close())
+	if in.bar.erase(); err != nil {
+		return err
+	}
+	return v.print(os.Stdout, in.display, reply)
 }
 
-func (v verb[R]) print(reply R, asText bool) error {
-	if !asText {
-		return server.WriteJSON(os.Stdout, reply)
+// answer runs the verb with an engine that is not its own, or with none.
+func (v verb[R]) answer(ctx context.Context, in invocation, out io.Writer) error {
+	reply, err := v.run(ctx, in)
+	if err != nil {
+		return err
 	}
-	p := newPage(os.Stdout, wantsColour(os.Stdout))
-	v.show(p, reply)
-	return p.out.Flush()
+	return v.print(out, in.display, reply)
+}
+
+func (v verb[R]) print(out io.Writer, display display, reply R) (err error) {
+	if display.AsText {
+		p := &page{bufio.NewWriter(out), display}
+		v.show(p, reply)
+		err = p.out.Flush()
+	} else {
+		err = server.WriteJSON(out, reply)
+	}
+	if err == nil && v.verdict != nil {
+		return v.verdict(reply)
+	}
+	return err
 }

@@ -10,6 +10,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -18,6 +19,7 @@ import (
 	"time"
 
 	"sindexer/internal/files/ignore"
+	"sindexer/internal/files/source"
 	"sindexer/internal/files/walk"
 	"sindexer/internal/parse/lang"
 	"sindexer/internal/search/scan"
@@ -47,6 +49,8 @@ type Options struct {
 	InputIsPiped   bool
 	// Terminal groups lines under the name of their file, and numbers them.
 	Terminal, Colour bool
+	// Advise, if set, passes to use what an index knows about a pattern in an absolute folder: at once, later or never.
+	Advise func(ctx context.Context, folder string, needs scan.Needs, use func(*walk.Guide, source.Clean))
 }
 
 // Case says when the case of letters counts.
@@ -102,6 +106,7 @@ type run struct {
 	out      output
 	searched atomic.Bool
 	matched  atomic.Bool
+	clean    atomic.Pointer[source.Clean]
 
 	mu      sync.Mutex
 	failed  bool
@@ -128,7 +133,7 @@ func Run(ctx context.Context, options Options) int {
 	}
 	r.searchAll(choice)
 	r.reportSecrets()
-	if len(r.Paths) == 0 && r.Mode != AllFiles && !r.searched.Load() && len(r.secrets) == 0 {
+	if len(r.Paths) == 0 && r.Mode != AllFiles && !r.searched.Load() && len(r.secrets) == 0 && !r.choosesAny() {
 		r.fail(errors.New("no files were searched; a glob, a type or an ignore file has left them all out"))
 	}
 	if r.Mode == JSON {
@@ -185,8 +190,44 @@ func (r *run) searchAll(choice *walk.Choice) {
 	workers := min(runtime.GOMAXPROCS(0), 12) // beyond that, they mostly wait for each other in the kernel
 	if onlyFiles {
 		workers = 1
+	} else if r.Advise != nil && r.Mode != AllFiles {
+		r.seekAdvice(paths, choice)
 	}
 	walk.Each(r.ctx, paths, choice, workers, func() func(*walk.Found) { return r.newSearcher().visit })
+}
+
+// seekAdvice asks about the first folder that is to be searched.
+func (r *run) seekAdvice(paths []string, choice *walk.Choice) {
+	folder := "."
+	if i := slices.IndexFunc(paths, isFolder); i >= 0 {
+		folder = paths[i]
+	}
+	var needs scan.Needs
+	if !r.Invert {
+		needs = r.pattern.Needs()
+	}
+	if folder, err := filepath.Abs(folder); err == nil {
+		r.Advise(r.ctx, folder, needs, func(guide *walk.Guide, clean source.Clean) {
+			r.clean.Store(&clean)
+			choice.Guide.Store(guide)
+		})
+	}
+}
+
+// choosesAny reports whether the working folder has a file to search, even if an index has ruled it out.
+func (r *run) choosesAny() (chosen bool) {
+	ctx, stop := context.WithCancel(r.ctx)
+	defer stop()
+	unguided, _ := r.choice() // it has passed before
+	walk.Each(ctx, nil, unguided, 1, func() func(*walk.Found) {
+		return func(found *walk.Found) {
+			if found.Err == nil {
+				chosen = true
+				stop()
+			}
+		}
+	})
+	return chosen
 }
 
 func isFolder(path string) bool {

@@ -72,6 +72,9 @@ func (s *searcher) visit(found *walk.Found) {
 			if found.Named && !isRegular(input) {
 				return source.ReadPipe(found.InProject, input, s.ctx.Done())
 			}
+			if clean := s.clean.Load(); clean != nil {
+				s.saved.Clean = *clean
+			}
 			return s.saved.Read(found.InProject, input)
 		})
 	}

@@ -49,6 +49,7 @@ type core struct {
 	mu      sync.Mutex
 	indexes map[string]*Root // by root; nil once closed
 	uses    uint64
+	onOpen  func(*Root) (onClose func())
 	// removals has, for each root whose store is being removed, a channel that is closed when that has ended.
 	removals map[string]chan struct{}
 }

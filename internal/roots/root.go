@@ -33,9 +33,13 @@ type Root struct {
 	history  *history.Keeper
 	scans    atomic.Int64
 	sketches scan.Sketches
+	onClose  func()
 }
 
 func (o *Root) close() {
+	if o.onClose != nil {
+		o.onClose()
+	}
 	o.Vectors.Close()
 	o.Facts.Close()
 	o.history.Close()
@@ -64,11 +68,21 @@ func (r *Registry) OpenRoot(root string) (*Root, error) {
 		index.Vectors = r.Semantic.SlotFor(index.Index)
 		index.Facts = factstore.Open(index.Index, r.Home.FactStore(index.name), r.Home.Index(index.name), &r.Shared)
 		index.history = history.NewKeeper(root, r.Home.HistoryStore(index.name))
-		r.indexes[root] = index
+		if r.indexes[root] = index; r.onOpen != nil {
+			index.onClose = r.onOpen(index)
+		}
 	}
 	r.uses++
 	index.lastUse = r.uses
 	return index, nil
+}
+
+// WhileOpen has start called for each root that is opened from now on, and what that returns, unless nil, when it closes.
+// Neither may call the registry.
+func (r *Registry) WhileOpen(start func(*Root) (stop func())) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.onOpen = start
 }
 
 // lockFor takes the mutex at a moment when the root's store is not being removed.

@@ -12,6 +12,8 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+
+	"sindexer/internal/files/environ"
 )
 
 // Config holds the settings in force.
@@ -55,10 +57,10 @@ func Load(gitDir, commonDir string, read func(path string) []byte) Config {
 func (l *loader) loadAll() {
 	l.ExcludesFile = inConfigHome("ignore")
 	l.UserExcludesFile = l.ExcludesFile
-	if !isTrue(os.Getenv("GIT_CONFIG_NOSYSTEM")) {
-		l.load(cmp.Or(os.Getenv("GIT_CONFIG_SYSTEM"), systemFile()), 0)
+	if !isTrue(environ.Get("GIT_CONFIG_NOSYSTEM")) {
+		l.load(cmp.Or(environ.Get("GIT_CONFIG_SYSTEM"), systemFile()), 0)
 	}
-	if global, set := os.LookupEnv("GIT_CONFIG_GLOBAL"); set {
+	if global, set := environ.Lookup("GIT_CONFIG_GLOBAL"); set {
 		l.load(global, 0)
 	} else {
 		l.load(inConfigHome("config"), 0)
@@ -77,15 +79,15 @@ func (l *loader) loadAll() {
 
 // loadEnvironment applies the pairs that GIT_CONFIG_COUNT announces.
 func (l *loader) loadEnvironment() {
-	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT")) // anything but a number announces none
+	count, _ := strconv.Atoi(environ.Get("GIT_CONFIG_COUNT")) // anything but a number announces none
 	for i := range count {
-		key := os.Getenv("GIT_CONFIG_KEY_" + strconv.Itoa(i))
+		key := environ.Get("GIT_CONFIG_KEY_" + strconv.Itoa(i))
 		first, last := strings.IndexByte(key, '.'), strings.LastIndexByte(key, '.')
 		if first < 0 {
 			return
 		}
 		key = strings.ToLower(key[:first]) + key[first:last] + strings.ToLower(key[last:])
-		l.set(key, os.Getenv("GIT_CONFIG_VALUE_"+strconv.Itoa(i)), "", 0)
+		l.set(key, environ.Get("GIT_CONFIG_VALUE_"+strconv.Itoa(i)), "", 0)
 	}
 }
 
@@ -141,7 +143,7 @@ func ExpandHome(path string) string {
 	var home string
 	if name == "" {
 		home, _ = os.UserHomeDir()
-		home = cmp.Or(os.Getenv("HOME"), home)
+		home = cmp.Or(environ.Get("HOME"), home)
 	} else if account, err := user.Lookup(name); err == nil {
 		home = account.HomeDir
 	}
@@ -152,7 +154,7 @@ func ExpandHome(path string) string {
 }
 
 func inConfigHome(name string) string {
-	if dir := os.Getenv("XDG_CONFIG_HOME"); dir != "" {
+	if dir := environ.Get("XDG_CONFIG_HOME"); dir != "" {
 		return filepath.Join(dir, "git", name)
 	}
 	return ExpandHome("~/.config/git/" + name)
@@ -160,7 +162,7 @@ func inConfigHome(name string) string {
 
 func systemFile() string {
 	if runtime.GOOS == "windows" {
-		return filepath.Join(os.Getenv("ProgramFiles"), "Git", "etc", "gitconfig")
+		return filepath.Join(environ.Get("ProgramFiles"), "Git", "etc", "gitconfig")
 	}
 	return "/etc/gitconfig"
 }

@@ -17,6 +17,7 @@ type Saved struct {
 	// Wanted sees the text of a file before it is masked, which takes longer than searching: piece by piece, in whole
 	// lines, with the offset of each and whether it is the last. Its answer must not depend on any secret.
 	Wanted func(piece []byte, offset int, isLast bool) Interest
+	Clean  Clean
 
 	buffer []byte
 }
@@ -65,7 +66,9 @@ func (s *Saved) Read(path string, file io.ReadSeeker) (SavedText, error) {
 		if s.Wanted(text, 0, true) != Wanted {
 			return SavedText{}, nil
 		}
-		secret.Mask(path, text)
+		if !s.Clean.has(path, s.buffer[:n]) {
+			secret.Mask(path, text)
+		}
 		return SavedText{Whole: text}, nil
 	}
 	start := int64(n - len(text))

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 
 	"sindexer/internal/files/gitconfig"
 	"sindexer/internal/files/ignore"
@@ -18,6 +19,8 @@ type Choice struct {
 	Globs []string
 	// Types and NotTypes are globs for the names of files.
 	Types, NotTypes []string
+	// Guide may be set at any time, even during the walk.
+	Guide atomic.Pointer[Guide]
 }
 
 // ignoreFiles holds the stacks of ignore files that reach a folder, the strongest first.

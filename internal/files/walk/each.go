@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"sindexer/internal/files/secret"
 )
@@ -98,14 +99,19 @@ func (c *chooser) taskFor(path, shown string) task {
 	if workTree, ok := WorkTree(top); ok {
 		top = workTree
 	}
-	found.location, top = filepath.ToSlash(resolved), strings.TrimSuffix(filepath.ToSlash(top), "/")+"/"
+	found.location, top = filepath.ToSlash(resolved), folderPrefix(top)
 	found.InProject = strings.TrimPrefix(found.location, top)
 	found.Secret = isSecretPath(given, info.IsDir()) || isSecretPath(resolved, info.IsDir())
 	if !info.IsDir() || found.Secret {
 		return task{files: []Found{found}}
 	}
-	prefix := strings.TrimSuffix(found.location, "/") + "/"
+	prefix := folderPrefix(resolved)
 	return task{shown: shown, prefix: prefix, top: len(top), rules: c.above(prefix)}
+}
+
+// folderPrefix returns how the locations in a folder start.
+func folderPrefix(folder string) string {
+	return strings.TrimSuffix(filepath.ToSlash(folder), "/") + "/"
 }
 
 func isSecretPath(path string, dir bool) bool {
@@ -194,10 +200,14 @@ func (w *eachWorker) sort(t *task, entries []entry) []Found {
 		t.top = len(t.prefix)
 	}
 	rules := w.within(t.rules, t.prefix, has)
-	parent := filepath.Base(t.prefix)
+	parent, guide, now := filepath.Base(t.prefix), w.Guide.Load(), time.Now()
+	isListed := guide.lists(t.prefix)
 	w.files = w.files[:0]
 	for i := range entries {
 		e := &entries[i]
+		if isListed && !guide.names(e.path) {
+			continue
+		}
 		name := e.path[len(t.prefix):]
 		if e.kind == kindUnknown {
 			e.status, _ = w.reader.stat(name) // one that is gone stays unknown
@@ -207,7 +217,7 @@ func (w *eachWorker) sort(t *task, entries []entry) []Found {
 		case !dir && e.kind != kindFile, !w.takes(&rules, &found, name, dir):
 		case dir && !secret.Folder(name):
 			w.add(task{shown: found.Path + string(filepath.Separator), prefix: e.path + "/", top: t.top, rules: rules})
-		default:
+		case dir || !guide.knows(&w.reader, e, name, now):
 			found.Secret = dir || secret.File(parent, name)
 			w.files = append(w.files, found)
 		}

@@ -23,6 +23,8 @@ type folder struct {
 	closed Reason
 	// separate says that it is the top of a repository other than the root's or a submodule.
 	separate bool
+	// gitName is that of its ".git", if it has had one.
+	gitName string
 
 	files    []File // sorted
 	skips    []Skip

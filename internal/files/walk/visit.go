@@ -12,7 +12,11 @@ import (
 // visit files one entry of f under its files, skips or children. The reader is needed unless e is complete.
 func (s *scan) visit(f *folder, e *entry, reader *dirReader, now time.Time) {
 	name := e.path[len(f.prefix):]
-	if isDotGit(name) || e.kind == kindUnknown && !s.complete(f, e, reader) {
+	if isDotGit(name) {
+		f.gitName = name
+		return
+	}
+	if e.kind == kindUnknown && !s.complete(f, e, reader) {
 		return
 	}
 	if e.kind == kindDir {

@@ -58,6 +58,9 @@ func (d Dir) VectorStore(name, fingerprint string) *storage.Store {
 	return storage.NewStore(filepath.Join(d.Vectors(), name, fingerprint))
 }
 
+// Sockets holds those at which running servers answer commands.
+func (d Dir) Sockets() string { return filepath.Join(string(d), "sockets") }
+
 // NameOf names the index of a root.
 func NameOf(root string) string {
 	if root == filepath.Dir(root) {

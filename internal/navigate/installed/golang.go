@@ -7,12 +7,14 @@ import (
 	"slices"
 	"strings"
 
+	"sindexer/internal/files/environ"
+
 	"golang.org/x/mod/module"
 )
 
 // goSetting returns a variable of the Go tools, which the user may also have set with "go env -w".
 func goSetting(name string) string {
-	if value := os.Getenv(name); value != "" {
+	if value := environ.Get(name); value != "" {
 		return value
 	}
 	settings, _ := os.UserConfigDir()

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"sindexer/internal/files/environ"
 	"sindexer/internal/files/paths"
 	"sindexer/internal/files/source"
 	"sindexer/internal/files/walk"
@@ -198,7 +199,7 @@ func cutVersioned(shown string) (name, version, file string, ok bool) {
 
 // userFolder returns the folder that a variable names, or else one in the user's home.
 func userFolder(variable string, inHome string) string {
-	if folder := os.Getenv(variable); folder != "" {
+	if folder := environ.Get(variable); folder != "" {
 		return folder
 	}
 	home, _ := os.UserHomeDir()

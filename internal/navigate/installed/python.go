@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"sindexer/internal/files/environ"
 	"sindexer/internal/navigate/modules"
 )
 
@@ -32,7 +33,7 @@ func (f *Finder) isEnvironment(folder string) bool {
 // activeSites returns those of the environment that the user has activated.
 func (f *Finder) activeSites() (sites []site) {
 	for _, variable := range []string{"VIRTUAL_ENV", "CONDA_PREFIX"} {
-		if store := os.Getenv(variable); store != "" && !f.confined {
+		if store := environ.Get(variable); store != "" && !f.confined {
 			for _, folder := range sitesOf(store, ".") {
 				sites = append(sites, site{store, folder})
 			}

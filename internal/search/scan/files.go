@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/RoaringBitmap/roaring/v2"
-
 	"sindexer/bm25"
 	"sindexer/internal/files/role"
 	"sindexer/internal/files/walk"
@@ -41,27 +39,27 @@ type Search struct {
 // Targets returns, in the order of their paths, the files that pass a test and may hold a match,
 // and the paths of those that pass but cannot be searched.
 func (s *Search) Targets(passes func(*segment.File) bool) (targets []Target, unsearched []string) {
-	candidates, oversize := s.candidates(), slices.Clone(s.Oversize)
+	needs := s.Needs()
+	sieve, oversize := NewSieve(needs, &s.Snapshot.Set), slices.Clone(s.Oversize)
 	for at, file := range s.Snapshot.Files {
 		switch {
+		case !file.IsListing() && sieve.RulesOut(at, file):
 		case file.Skip == walk.TooLarge && file.Category == parse.Code: // its hash is of all of it
 			oversize = append(oversize, walk.Skip{Path: file.Path, Stamp: file.Hash})
 		case file.Skip == walk.TooLarge:
 			oversize = append(oversize, walk.Skip{Path: file.Path})
 		case file.IsListing(): // its own lines are text, and more than its listing has
 			oversize = append(oversize, walk.Skip{Path: file.Path, Stamp: file.Stamp})
-		case file.Chunks == 0 && file.Size > 0 && file.Skip == "" && passes(file): // a .meta file, whose words are not indexed
-			targets = append(targets, Target{File: file, Address: at, Indexed: true})
 		case file.Skip == walk.Unreadable && passes(file):
 			unsearched = append(unsearched, file.Path)
-		case file.Skip == "" && (candidates == nil || candidates[at.Segment].ContainsInt(at.Document)) && passes(file):
+		case file.Skip == "" && passes(file):
 			targets = append(targets, Target{File: file, Address: at, Indexed: true})
 		}
 	}
 	s.Sketches.keepOnly(oversize)
 	parser := parse.NewParser(parse.Options{})
 	for _, skip := range oversize {
-		if s.Sketches.rulesOut(skip, s.Pattern) {
+		if s.Sketches.rulesOut(skip, needs) {
 			continue
 		}
 		kind := parser.Parse(skip.Path, nil)
@@ -74,36 +72,4 @@ func (s *Search) Targets(passes func(*segment.File) bool) (targets []Target, uns
 	}
 	slices.SortFunc(targets, func(a, b Target) int { return strings.Compare(a.File.Path, b.File.Path) })
 	return targets, unsearched
-}
-
-// candidates returns, for each segment, the files that may hold a match, or nil for all.
-func (s *Search) candidates() (all []*roaring.Bitmap) {
-	const enoughClauses, mostAlternatives = 4, 64
-	used := 0
-	for _, c := range s.clauses {
-		if used == enoughClauses || len(c) > mostAlternatives {
-			continue
-		}
-		if either := s.holdersOf(c); either != nil {
-			for i := range all {
-				either[i].And(all[i])
-			}
-			all, used = either, used+1
-		}
-	}
-	return all
-}
-
-func (s *Search) holdersOf(c clause) (either []*roaring.Bitmap) {
-	for _, l := range c {
-		one := s.Snapshot.Corpus.MayContain(l.text)
-		if one == nil {
-			return nil
-		}
-		for i := range either {
-			one[i].Or(either[i])
-		}
-		either = one
-	}
-	return either
 }

@@ -26,7 +26,7 @@ func (p *Pattern) Matcher() *Matcher {
 	m := &Matcher{Pattern: p, margin: streamMargin}
 	for _, l := range p.prefilter {
 		m.needles = append(m.needles, newNeedle(l))
-		m.foldsBeyondASCII = m.foldsBeyondASCII || l.folded && strings.ContainsAny(l.text, "ks")
+		m.foldsBeyondASCII = m.foldsBeyondASCII || l.Folded && strings.ContainsAny(l.Text, "ks")
 	}
 	return m
 }
@@ -142,14 +142,14 @@ type needle struct {
 const commonBytes = "9876xLDNIOCRSTAE21k=-/*bgv;.,)(hmf0upl_dcao\tsnrite "
 
 func newNeedle(l literal) needle {
-	places := make([]int, len(l.text))
+	places := make([]int, len(l.Text))
 	for i := range places {
 		places[i] = i
 	}
 	slices.SortStableFunc(places, func(a, b int) int {
-		return strings.IndexByte(commonBytes, l.text[a]) - strings.IndexByte(commonBytes, l.text[b])
+		return strings.IndexByte(commonBytes, l.Text[a]) - strings.IndexByte(commonBytes, l.Text[b])
 	})
-	return needle{text: []byte(l.text), folded: l.folded, rarest: places[0], other: places[min(1, len(places)-1)]}
+	return needle{text: []byte(l.Text), folded: l.Folded, rarest: places[0], other: places[min(1, len(places)-1)]}
 }
 
 // next returns where the needle next stands in text, or the text's length.

@@ -93,7 +93,7 @@ func TestBadPatterns(t *testing.T) {
 func TestNeedleEqualsBytesIndex(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := []byte(strings.Repeat("ab", rapid.IntRange(0, 900).Draw(t, "run")) + rapid.StringMatching(`[abz]{0,99}`).Draw(t, "text"))
-		n := newNeedle(literal{text: rapid.StringMatching(`(abab)?[abz]{1,4}`).Draw(t, "needle"), folded: rapid.Bool().Draw(t, "folded")})
+		n := newNeedle(literal{Text: rapid.StringMatching(`(abab)?[abz]{1,4}`).Draw(t, "needle"), Folded: rapid.Bool().Draw(t, "folded")})
 		n.at = -1
 		want := bytes.Index(text, n.text)
 		if want < 0 {

@@ -38,9 +38,9 @@ type Pattern struct {
 type clause []literal
 
 type literal struct {
-	text string
-	// folded literals match in any case, and have their ASCII letters in lower case.
-	folded bool
+	Text string
+	// Folded literals match in any case, and have their ASCII letters in lower case.
+	Folded bool
 }
 
 // Literal returns the pattern for exactly this text.
@@ -88,7 +88,7 @@ func patternOf(tree *syntax.Regexp) *Pattern {
 		// Beyond so many, one pass of the automaton costs less. Short literals are found too often.
 		const mostShort, mostLong, long = 4, 12, 3
 		return len(c) > mostLong || slices.ContainsFunc(c, func(l literal) bool {
-			return l.folded && !isASCII(l.text) || len(c) > mostShort && len(l.text) < long
+			return l.Folded && !isASCII(l.Text) || len(c) > mostShort && len(l.Text) < long
 		})
 	}))
 	p.isLiteral = tree.Op == syntax.OpLiteral && tree.Flags&syntax.FoldCase == 0 && !p.SpansLines
@@ -115,13 +115,13 @@ func isASCII(text string) bool { return utf8.RuneCountInString(text) == len(text
 func required(tree *syntax.Regexp) (clauses []clause) {
 	switch tree.Op {
 	case syntax.OpLiteral:
-		l := literal{text: string(tree.Rune), folded: tree.Flags&syntax.FoldCase != 0}
-		if l.folded {
-			l.text = string(appendLower(nil, []byte(l.text))) // beyond ASCII, the lower case of İ is no case of it
+		l := literal{Text: string(tree.Rune), Folded: tree.Flags&syntax.FoldCase != 0}
+		if l.Folded {
+			l.Text = string(appendLower(nil, []byte(l.Text))) // beyond ASCII, the lower case of İ is no case of it
 		}
-		for line := range strings.SplitSeq(l.text, "\n") { // the index and the prefilter know only lines
+		for line := range strings.SplitSeq(l.Text, "\n") { // the index and the prefilter know only lines
 			if line != "" {
-				clauses = append(clauses, clause{{line, l.folded}})
+				clauses = append(clauses, clause{{line, l.Folded}})
 			}
 		}
 	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus, syntax.OpRepeat:
@@ -149,7 +149,7 @@ func best(clauses []clause) clause {
 	if len(clauses) == 0 {
 		return nil
 	}
-	byLength := func(a, b literal) int { return len(a.text) - len(b.text) }
+	byLength := func(a, b literal) int { return len(a.Text) - len(b.Text) }
 	return slices.MaxFunc(clauses, func(a, b clause) int { return byLength(slices.MinFunc(a, byLength), slices.MinFunc(b, byLength)) })
 }
 

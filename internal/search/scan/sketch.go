@@ -3,7 +3,6 @@ package scan
 import (
 	"encoding/binary"
 	"math/bits"
-	"slices"
 	"sync"
 
 	"sindexer/internal/files/walk"
@@ -124,19 +123,19 @@ func (c *Sketches) cleanHash(t *Target) uint64 {
 }
 
 // rulesOut reports whether a file is known to have no match.
-func (c *Sketches) rulesOut(file walk.Skip, p *Pattern) bool {
-	if c == nil || p.NamesReturn {
+func (c *Sketches) rulesOut(file walk.Skip, needs Needs) bool {
+	if c == nil {
 		return false
 	}
 	s := c.current(file.Path, file.Stamp)
-	return s != nil && (s.bits == nil || slices.ContainsFunc(p.clauses, func(c clause) bool { return !slices.ContainsFunc(c, s.mayHold) }))
+	return s != nil && (s.bits == nil || !needs.metBy(s.mayHold))
 }
 
 func (s *sketch) mayHold(l literal) bool {
-	if l.folded { // some letters have other cases beyond ASCII
+	if l.Folded { // some letters have other cases beyond ASCII
 		return true
 	}
 	all := true
-	s.eachBit([]byte(l.text), func(bit uint64) { all = all && s.bits[bit>>6]&(1<<(bit&63)) != 0 })
+	s.eachBit([]byte(l.Text), func(bit uint64) { all = all && s.bits[bit>>6]&(1<<(bit&63)) != 0 })
 	return all
 }
