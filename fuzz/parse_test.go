@@ -37,7 +37,7 @@ func FuzzParse(f *testing.F) {
 
 // FuzzOutline calls the outline itself, since Parse would hide a panic.
 func FuzzOutline(f *testing.F) {
-	languages := strings.Fields(`erlang haskell ocaml fsharp clojure lisp scheme groovy matlab shader
+	languages := strings.Fields(`erlang haskell ocaml fsharp clojure lisp scheme matlab shader
 		perl julia vim zsh fish awk tcl starlark nim crystal fortran make just cmake kconfig
 		dockerfile assembly sql protobuf thrift graphql css yaml toml ini markdown rst tex asciidoc org`)
 	f.Add("defmodule A.B do\n  @doc \"\"\"\n  x\n  \"\"\"\n  def a(~r/#{b}/), do: ?\"\nend\n")

@@ -29,6 +29,7 @@ func FuzzExtract(f *testing.F) {
 		{"swift", "@a class B {\n  let a = 1, b = 2\n  func f() {\n    g(\n  }\n}\n"},
 		{"tsx", "export const A = memo(() => {\n  return <B a={\n})\n"},
 		{"typescript", "enum A { B, C = 1 }\n@d export class E {\n  constructor(private a: B) {\n  }\n"},
+		{"groovy", "import a.B as C\n@D(@E) class F<G> {\n  def 'h i'(j = 1) {\n    k l, m: \"${n(/o/)}\" p { q, r -> (S) t*.u\n  }\n}\ntask v(w) {}\n"},
 	}
 	for i, seed := range seeds {
 		f.Add(uint8(i), seed.text)

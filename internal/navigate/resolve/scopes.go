@@ -35,6 +35,8 @@ func (r *Resolver) free(scope Def, first, otherwise facts.ExprID, q ask) value {
 			(q.want != wantType || x.Kind.IsType() && !r.isMember(d)) && (!r.index.IsTest(d.File) || r.index.IsTest(scope.File))
 	}):
 		return value{{kind: missing}}
+	case q.want == wantValue && rules.Looks(lang.LateNames):
+		return unknownValue
 	case q.want == wantValue:
 		return foreignValue
 	}

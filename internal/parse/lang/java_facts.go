@@ -98,7 +98,7 @@ func importJava(r *syntax.Recorder, n node) {
 	r.Module(path)
 	if value := r.Draft.Path(r.Draft.Root(), syntax.SpanOf(path), draft.AsType); r.Child(n, "asterisk").IsZero() {
 		r.Mention(path, value, facts.Imports)
-		r.ImportAs(orElse(r.Field(path, "name"), path), value, false)
+		r.ImportAs(orElse(r.Field(n, "name"), orElse(r.Field(path, "name"), path)), value, false) // Groovy may give an alias.
 	} else {
 		r.ImportAll(n, value, false)
 	}

@@ -49,6 +49,8 @@ type Language struct {
 	scanner  func() treesitter.Scanner // if the grammar has external tokens
 	patterns func() outline.Rules
 	reader   *outline.Reader
+	// parser, if set, builds the trees that the rules read, of the nodes of the family's grammar.
+	parser func(*lex.Lexer, []byte, *treesitter.Builder)
 	// forms are the ways in which comments and strings are written.
 	forms func() []lex.Form
 
@@ -191,9 +193,20 @@ func (l *Language) load() {
 	}
 	if !l.HasGrammar() {
 		l.err = fmt.Errorf("the language %q has no grammar", l.Name)
-	} else if l.grammar, l.err = grammars.New(l.Name, l.scanner); l.err == nil {
+	} else if l.grammar, l.err = l.loadGrammar(); l.err == nil {
 		l.program = syntax.Compile(l.rules(), l.grammar, l.Lexer())
 	}
+}
+
+func (l *Language) loadGrammar() (*treesitter.Language, error) {
+	if l.parser == nil {
+		return grammars.New(l.Name, l.scanner)
+	}
+	shared, err := Named(l.Family).Grammar()
+	if err != nil {
+		return nil, err
+	}
+	return shared.ParsedBy(func(text []byte, b *treesitter.Builder) { l.parser(l.Lexer(), text, b) }), nil
 }
 
 func lists(list, word string) bool {

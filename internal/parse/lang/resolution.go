@@ -53,6 +53,8 @@ const (
 	ThroughHeaders
 	// GlobalInScripts says that the top-level names of a file without imports and exports are visible everywhere.
 	GlobalInScripts
+	// LateNames says that a name which nothing defines may be given any value at run time.
+	LateNames
 	// ClosedModules says that a module does not see the names of the one around it, and that macros are visible
 	// everywhere.
 	ClosedModules

@@ -72,6 +72,20 @@ func Regexp() Form {
 	}}
 }
 
+// Slashy is a string between slashes that may span lines, and in which a backslash escapes only a slash.
+func Slashy() Form {
+	opening := Regexp().delimit
+	return Form{kind: String, open: "/", multiline: true, delimit: func(text []byte, at int) (int, string) {
+		if at, _ = opening(text, at); at == 0 {
+			return 0, ""
+		}
+		for at < len(text) && (text[at] != '/' || text[at-1] == '\\') {
+			at++
+		}
+		return at, "/"
+	}}
+}
+
 // WithClasses returns the form of a regular expression that a slash between square brackets does not end.
 func (f Form) WithClasses() Form {
 	opening := f.delimit

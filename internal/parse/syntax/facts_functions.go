@@ -6,6 +6,7 @@ import (
 
 	"sindexer/internal/parse/facts"
 	"sindexer/internal/parse/facts/draft"
+	"sindexer/internal/parse/treesitter"
 )
 
 // result is the name of a variable that each function has, and to which its return statements assign.
@@ -114,7 +115,7 @@ func (r *Recorder) openFunction(n node, f *compiledFunction) {
 			v.Kind = draft.Typed
 		}
 		if v.Value == 0 && rule.Kind == One && !r.Facts.OnlyResults {
-			v.Value = r.passedValue(n, position)
+			v.Value = r.PassedValue(n, position)
 		}
 		names := r.push(rule.names, parameter)
 		for j, end := names, len(r.found); j < end; j++ {
@@ -127,8 +128,8 @@ func (r *Recorder) openFunction(n node, f *compiledFunction) {
 	r.found = r.found[:first]
 }
 
-// passedValue returns what a function that is an argument of a call is passed at a position.
-func (r *Recorder) passedValue(function node, position int) draft.Expr {
+// PassedValue returns what a function that is an argument of a call is passed at a position.
+func (r *Recorder) PassedValue(function treesitter.Node, position int) draft.Expr {
 	const farthest, most = 4, 8
 	call := function
 	for range farthest {

@@ -18,7 +18,8 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the expected outlines in testdata")
 
-var grammarNames = grammars.Names()
+// grammarNames includes the language whose trees are built without tables.
+var grammarNames = append(grammars.Names(), "groovy")
 
 // ProgramOf is set by languages_test.go, since this package cannot import package lang.
 var ProgramOf func(language string) (*Program, error)

@@ -25,6 +25,8 @@ type Language struct {
 	newScanner func() Scanner
 	// supplied holds the symbols of the tokens that recovery may insert.
 	supplied []uint16
+	// byHand, if set, parses in the place of the tables.
+	byHand *byHand
 }
 
 // NewLanguage joins a grammar's tables with its external scanner, which is nil for a grammar without external tokens.

@@ -51,6 +51,8 @@ type Parser struct {
 func (p *Parser) Parse(lang *Language, src []byte) (*Tree, error) {
 	if len(src) > maxTextSize {
 		return nil, ErrWorkLimit
+	} else if lang.byHand != nil {
+		return p.build(lang, src), nil
 	}
 	p.reset(lang, src)
 	for !p.run() {
