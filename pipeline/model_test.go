@@ -4,24 +4,28 @@ import (
 	"context"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"sindexer/internal/files/gitobject/gittest"
+	"sindexer/internal/index/home"
 	"sindexer/pipeline"
-	"sindexer/storage"
 )
 
-// Three engines share a cache while files, ignore rules and the cache itself change. Whatever happened,
-// each answers exactly as a fresh build does, scores included.
+// Three engines and two checkouts share a cache while files, commits, ignore rules and the cache itself change.
+// Whatever happened, each answers exactly as a fresh build does, scores included.
 func TestEveryAnswerEqualsAFreshBuild(t *testing.T) {
+	commit := committer(t)
 	names := rapid.SampledFrom([]string{"a.go", "b.go", "x/a.go", "x/c.txt", "x/y/d.go", "z/e.md"})
 	folders := rapid.SampledFrom([]string{"x", "z", "x/y", "w"})
 	words := rapid.SampledFrom([]string{"alpha", "beta", "alphaBeta", "gamma", "retries"})
 	rapid.Check(t, func(t *rapid.T) {
-		f := newFixture(t, manyFiles(2))
+		f := newFixture(t, manyFiles(4))
+		other := f.sibling("other")
 		configs := []pipeline.Config{{}, {}, {NoWatch: true}}
 		var engines []*pipeline.Engine
 		for _, config := range configs {
@@ -34,6 +38,14 @@ func TestEveryAnswerEqualsAFreshBuild(t *testing.T) {
 		search := func(t *rapid.T) { f.expectFresh(engines[pick(t)], text(words.Draw(t, "query")+" step")) }
 		t.Repeat(map[string]func(*rapid.T){
 			"write": write, "search": search,
+			"report":                   func(t *rapid.T) { f.expectFresh(engines[pick(t)], report(words.Draw(t, "query"))) },
+			"commit":                   func(t *rapid.T) { commit(f, "Mend "+words.Draw(t, "subject")) },
+			"go to the other checkout": func(*rapid.T) { f, other = other, f },
+			"go to a new checkout": func(t *rapid.T) {
+				f.must(engines[pick(t)].Clear(t.Context(), other.root))
+				f.index(engines[pick(t)], pipeline.IndexOptions{Graph: rapid.Bool().Draw(t, "graph")})
+				f, other = f.sibling(filepath.Base(other.root)), f
+			},
 			"write and search": func(t *rapid.T) { write(t); search(t) },
 			"navigate":         func(t *rapid.T) { expectFreshNavigation(f, engines[pick(t)], words.Draw(t, "name")) },
 			"remove":           func(t *rapid.T) { f.must(os.RemoveAll(f.path(rapid.OneOf(names, folders).Draw(t, "path")))) },
@@ -59,6 +71,26 @@ func TestEveryAnswerEqualsAFreshBuild(t *testing.T) {
 			},
 		})
 	})
+}
+
+// report returns a query whose ranking uses the history.
+func report(word string) pipeline.Query {
+	return pipeline.Query{Text: "Mend " + word + "\n\nThe count is wrong after a step, whatever the input.", Limit: 40}
+}
+
+// committer returns what commits all of a repository, or does nothing if git is not installed.
+func committer(t *testing.T) func(f *fixture, subject string) {
+	_, noGit := exec.LookPath("git")
+	return func(f *fixture, subject string) {
+		if noGit != nil {
+			return
+		}
+		repository := gittest.Repository{Dir: f.root, T: t}
+		if _, err := os.Stat(f.path(".git")); err != nil {
+			repository.Git("init", "-q", "--template=")
+		}
+		repository.Commit(subject)
+	}
 }
 
 // expectFreshNavigation checks the calls that keep caches of their own.
@@ -96,13 +128,9 @@ func damage(t *rapid.T, f *fixture) {
 	}
 }
 
-// holdLock takes the lock of the fixture's index, if it has one, as another process would.
+// holdLock takes the lock of the fixture's index, as another process would.
 func holdLock(f *fixture) (unlock func()) {
-	stores, _ := filepath.Glob(filepath.Join(f.home, "indexes", "*"))
-	if len(stores) == 0 {
-		return func() {}
-	}
-	lock, err := storage.NewStore(stores[0]).TryLock()
+	lock, err := home.Dir(f.home).Index(f.storeName()).TryLock()
 	if lock == nil {
 		f.t.Fatalf("an idle engine holds the lock: %v", err)
 	}

@@ -9,6 +9,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -48,21 +50,27 @@ func child(f *fixture, job, name string) *exec.Cmd {
 	return command
 }
 
-// churn writes to the index in every way until it is killed.
-func churn(f *fixture, _ string) {
-	engine := f.open(pipeline.Config{})
+// churn writes to the stores of two checkouts in every way until it is killed.
+func churn(f *fixture, otherRoot string) {
+	engine, other := f.open(pipeline.Config{}), &fixture{f.t, otherRoot, f.home}
 	fmt.Println("ready")
 	for start := time.Now(); time.Since(start) < time.Minute; {
+		if rand.IntN(2) == 0 {
+			f, other = other, f
+		}
 		for range rand.IntN(20) {
 			f.write(fmt.Sprintf("d1/f%d.go", rand.IntN(30)), goFile(fmt.Sprint("first", rand.IntN(100))))
 		}
 		switch rand.IntN(8) {
-		case 0:
+		case 0, 1: // what follows takes over the other's files
 			f.must(engine.Clear(context.Background(), f.root))
-		case 1, 2:
-			f.index(engine, pipeline.IndexOptions{Force: true, Graph: true})
-		case 3, 4, 5:
 			f.callers(engine, "d1")
+		case 2:
+			f.index(engine, pipeline.IndexOptions{Force: true, Graph: true})
+		case 3, 4:
+			f.callers(engine, "d1")
+		case 5, 6:
+			f.search(engine, report("step"))
 		default:
 			f.search(engine, text("step"))
 		}
@@ -98,9 +106,13 @@ func TestRebuildDoesNotCutAQuestionShort(t *testing.T) {
 
 func TestKilledWriter(t *testing.T) {
 	f := newFixture(t, manyFiles(300))
-	survivor := f.open(pipeline.Config{})
+	commit := committer(t)
+	commit(f, "Begin")
+	survivor, other := f.open(pipeline.Config{}), f.sibling("other")
 	for i := range *kills {
-		command := child(f, "churn", "")
+		f, other = other, f
+		commit(f, fmt.Sprint("Mend first", i%100))
+		command := child(f, "churn", other.root)
 		output, err := command.StdoutPipe()
 		f.must(err)
 		f.must(command.Start())
@@ -109,7 +121,7 @@ func TestKilledWriter(t *testing.T) {
 		f.must(command.Process.Kill())
 		_ = command.Wait()
 
-		q, next := pipeline.Query{Text: fmt.Sprint("first", i%100, " step"), Limit: 40}, f.open(pipeline.Config{})
+		q, next := report(fmt.Sprint("first", i%100)), f.open(pipeline.Config{})
 		engines := []*pipeline.Engine{survivor, next}
 		f.expectFresh(engines[i%2], q)
 		f.expectFresh(engines[1-i%2], q)
@@ -127,11 +139,13 @@ func TestKilledWriter(t *testing.T) {
 }
 
 // editAndSearch has two goroutines edit files of their own, and checks that each edit is in the next answer.
+// Each also has a checkout that nobody edits.
 func editAndSearch(f *fixture, name string) {
 	engine := f.open(pipeline.Config{NoWatch: name[0]%2 == 0, Patience: time.Duration(name[0]/2%2) * time.Minute})
 	defer engine.Close()
 	var group sync.WaitGroup
 	for _, owner := range []string{name + "x", name + "y"} {
+		still := &fixture{f.t, filepath.Join(filepath.Dir(f.root), owner), f.home}
 		group.Go(func() {
 			for start, round := time.Now(), 0; time.Since(start) < *soak; round++ {
 				file := fmt.Sprintf("%s/f%d.go", owner, round%3)
@@ -144,8 +158,19 @@ func editAndSearch(f *fixture, name string) {
 					f.expect(engine, text(fmt.Sprint("+mark", owner, round-3)))
 				}
 				f.expect(engine, text("+second7"), "d7/f7.go")
-				if rand.IntN(200) == 0 {
+				switch rand.IntN(200) {
+				case 0:
 					f.index(engine, pipeline.IndexOptions{Force: true})
+				case 1, 2, 3, 4: // it takes over files from stores that others are writing and sweeping
+					f.must(engine.Clear(context.Background(), still.root))
+					if got := still.callers(engine, "d7/f7.go"); got != "first7 second7" {
+						f.t.Fatalf("in round %d the callers in the other checkout are %q", round, got)
+					}
+					still.expect(engine, exact("mark"))
+				case 5, 6, 7, 8:
+					if got := f.search(engine, report("second7")); !slices.Contains(filesOf(got), "d7/f7.go") {
+						f.t.Fatalf("in round %d a report found %q", round, filesOf(got))
+					}
 				}
 			}
 		})
@@ -155,8 +180,14 @@ func editAndSearch(f *fixture, name string) {
 
 func TestManyProcesses(t *testing.T) {
 	f := newFixture(t, manyFiles(100))
+	committer(t)(f, "Begin")
+	const names = "abcdefgh"
+	for _, name := range names {
+		f.sibling(string(name) + "x")
+		f.sibling(string(name) + "y")
+	}
 	var commands []*exec.Cmd
-	for _, name := range "abcdefgh" {
+	for _, name := range names {
 		command := child(f, "edit", string(name))
 		f.must(command.Start())
 		commands = append(commands, command)
@@ -167,4 +198,5 @@ func TestManyProcesses(t *testing.T) {
 		}
 	}
 	f.expectFresh(f.open(pipeline.Config{}), pipeline.Query{Text: "step", Limit: 300})
+	f.expectFresh(f.open(pipeline.Config{}), report("second7"))
 }

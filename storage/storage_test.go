@@ -119,3 +119,28 @@ func TestSweepKeepsWhatIsNamed(t *testing.T) {
 		t.Errorf("kept: %v, dropped: %v", kept.Intact(), dropped.Intact())
 	}
 }
+
+func TestASharedFileIsLinkedOrCopied(t *testing.T) {
+	for _, swept := range []bool{false, true} {
+		from, _ := lockedStore(t)
+		to, _ := lockedStore(t)
+		original, err := from.WriteFile(Content{{[]byte("text")}}, false)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if swept { // no link can be made, as on some file systems
+			from.Sweep(nil)
+		}
+		isLinked := len(from.Files()) == 1
+		shared, err := to.Share(original)
+		if err != nil || shared.Shared() != isLinked {
+			t.Fatalf("swept %v: %v, or it is not as shared as it says", swept, err)
+		}
+		original.Release()
+		shared.Release()
+		from.Sweep(nil)
+		if got, err := readAll(filepath.Join(to.dir, original.Name())); err != nil || string(got[0]) != "text" {
+			t.Errorf("swept %v: read %q, %v", swept, got, err)
+		}
+	}
+}

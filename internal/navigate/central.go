@@ -67,6 +67,11 @@ func (n *navigation) byCentrality(files []bm25.Address) (ranked []weighed, all b
 		keys[i] = tier<<tierShift | uint64(depth)<<depthShift | uint64(uint16(xxhash.Sum64String(file.Path)))<<placeBits | uint64(i)
 	}
 	slices.Sort(keys)
+	for i := range keys { // where hashes are equal the paths decide, as places depend on how the index was built
+		for ; i > 0 && keys[i]>>placeBits == keys[i-1]>>placeBits && n.Compare(files[uint32(keys[i])], files[uint32(keys[i-1])]) < 0; i-- {
+			keys[i], keys[i-1] = keys[i-1], keys[i]
+		}
+	}
 	ranked = make([]weighed, len(files))
 	code := 0
 	for i, key := range keys {
