@@ -22,6 +22,7 @@ func (n *navigation) facts(page *render.Page) (*factindex.Index, error) {
 	n.table, n.index = table, factindex.New(&n.Set, table, n.Prefix)
 	n.index.Share(n.Stored)
 	n.modules = modules.New(modules.IndexTree(n.Snapshot, n.Texts))
+	n.modules.TakeFrom(n.Stored)
 	n.resolver = resolve.New(n.ctx, n.index, n.modules)
 	if missing := table.Missing(); missing > 0 {
 		page.Partial = true

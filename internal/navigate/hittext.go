@@ -29,6 +29,9 @@ func (n *navigation) textOf(file resolve.FileID) *factText {
 	if n.spelled != nil && n.spelled.file == file {
 		return n.spelled
 	}
+	if n.index.File(file).Summarized {
+		n.index.Miss(file)
+	}
 	text := n.Texts.Whole(factindex.Address(file))
 	if text == nil {
 		return nil

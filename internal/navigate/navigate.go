@@ -9,9 +9,9 @@ import (
 	"strings"
 	"sync"
 
+	"sindexer/bm25"
 	"sindexer/internal/index/factstore"
 	"sindexer/internal/index/live"
-	"sindexer/internal/index/segment"
 	"sindexer/internal/navigate/factindex"
 	"sindexer/internal/navigate/graph"
 	"sindexer/internal/navigate/modules"
@@ -37,6 +37,8 @@ type navigation struct {
 	spelled  *factText
 	// needs, if set by the answer, picks large files that it needs beside those that the graph has missed.
 	needs roots.LargeTest
+	// mayRepeat says that the answer will be made again if it needs a large file, and unfinished that it must be.
+	mayRepeat, unfinished bool
 }
 
 // navigate calls answer with a current view of a folder, and the start of its page.
@@ -52,31 +54,43 @@ func navigate(ctx context.Context, registry *roots.Registry, path string, paging
 		for round := 1; ; round++ {
 			options := graph.Options{Texts: v.Texts, Cache: &registry.Parsed, Prefix: v.Prefix}
 			n := &navigation{View: v, engine: registry, call: ctx, ctx: limited, graph: graph.New(limited, v.Snapshot, options)}
+			n.mayRepeat = round < rounds
 			page := render.Page{Partial: v.Missing > 0, Warnings: []string{}, Paging: paging}
 			if page.Partial {
 				page.Warn(roots.UnfinishedWarning, v.Missing)
 			}
 			err := func() error {
 				defer n.release()
-				return answer(n, page)
+				err := answer(n, page)
+				if n.modules != nil && len(v.Texts.Stale) == 0 { // nor after a panic, which leaves answers half made
+					n.modules.LeaveIn(v.Stored)
+				}
+				return err
 			}()
 			if failure := ctx.Err(); failure != nil {
 				return failure
 			}
-			if round > rounds || limited.Err() != nil {
+			if round > rounds || limited.Err() != nil && !n.unfinished {
 				return err
 			} else if round == rounds { // the last answer only names what is still missing
 				v.Reached = live.LargeBudget
 			}
-			if met, failure := v.Reach(n.needsLarge); !met {
+			if met, failure := v.Widen(v.Needed(n.needsLarge)); !met {
 				return cmp.Or(failure, err)
 			}
 		}
 	})
 }
 
-func (n *navigation) needsLarge(file *segment.File, summary segment.Summary) bool {
-	return n.needs != nil && n.needs(file, summary) || n.graph.Needs(summary) || n.index != nil && n.index.Needs(summary)
+func (n *navigation) needsLarge(at bm25.Address) bool {
+	summary := n.Summary(at)
+	return n.needs != nil && n.needs(n.File(at), summary) || n.graph.Needs(summary) || n.index != nil && n.index.Needs(at)
+}
+
+// awaitsLarge reports whether the answer will be made again with a large file, so that it need not be finished.
+func (n *navigation) awaitsLarge() bool {
+	n.unfinished = n.mayRepeat && len(n.Needed(n.needsLarge)) > 0
+	return n.unfinished
 }
 
 func checkName(name string) error {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"sindexer/internal/index/segment"
 	"sindexer/internal/navigate/factindex"
 	"sindexer/internal/navigate/graph"
 	"sindexer/internal/navigate/resolve"
@@ -39,6 +40,9 @@ func withFacts(find func(*referenceSearch) []run) func(*referenceSearch) ([]run,
 		if _, err := s.facts(&s.reply.Page); err != nil {
 			return nil, err
 		}
+		if s.mayRepeat {
+			s.index.Admit(func(file *segment.File) bool { return !s.LeftOut[file.Path] })
+		}
 		return find(s), nil
 	}
 }
@@ -57,11 +61,8 @@ func (s *referenceSearch) subject() subject {
 // defsOf returns some entries of a name as the resolver knows them.
 func (s *referenceSearch) defsOf(name facts.Name, entries []graph.Entry) (defs []resolve.Def) {
 	for _, e := range entries {
-		file := factindex.ID(e.At)
-		f := s.index.Facts(file)
-		for i := range f.DefinitionsOf(name) {
-			d := resolve.Def{File: file, Index: i}
-			if int(f.Definitions[i].Line) == e.Line && f.Definitions[i].Kind == e.Kind && !slices.Contains(defs[max(len(defs)-4, 0):], d) {
+		for _, d := range s.resolver.DefinitionsIn(factindex.ID(e.At), name) {
+			if x := s.resolver.Definition(d); int(x.Line) == e.Line && x.Kind == e.Kind && !slices.Contains(defs[max(len(defs)-4, 0):], d) {
 				defs = append(defs, d)
 				break
 			}
@@ -105,6 +106,9 @@ func (s *referenceSearch) incomingStep(d resolve.Def, find func(facts.Name, []re
 // incoming walks a relation whose hits lead to the name.
 func (s *referenceSearch) incoming(find func(facts.Name, []resolve.Def) []hit) []run {
 	of := s.subject()
+	if s.awaitsLarge() {
+		return nil
+	}
 	s.describe(of)
 	name := facts.Named(of.Base)
 	return s.runsOf(s.walk(&step{key: noDef, find: func() []hit { return find(name, s.defsOf(name, of.entries)) }}))
@@ -167,6 +171,9 @@ func (s *referenceSearch) definitionHit(of resolve.Def) hit {
 // outgoing walks a relation whose hits are the definitions that those of the name lead to.
 func (s *referenceSearch) outgoing(find func(*resolve.Resolver, resolve.Def) resolve.Found) []run {
 	of := s.subject()
+	if s.awaitsLarge() {
+		return nil
+	}
 	s.describe(of)
 	var stepFrom func(d resolve.Def, isFirst bool) *step
 	next := func(h *hit) *step {

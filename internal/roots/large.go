@@ -13,16 +13,24 @@ import (
 // LargeTest tells whether a call needs a file of code that is too large for the index.
 type LargeTest func(file *segment.File, summary segment.Summary) bool
 
-// Reach adds to the view the large files of the folder that pass a test, the smallest first and as far as the budget
-// goes. It notes the others as left out, and reports whether it met any file for the first time.
-func (v *View) Reach(needs LargeTest) (met bool, err error) {
-	var needed []bm25.Address
+// Needed returns the large files of the folder that pass a test, of those that the call has not met yet.
+func (v *View) Needed(needs func(bm25.Address) bool) (needed []bm25.Address) {
 	for at, file := range v.Flawed {
-		if _, inside := v.Relative(file.Path); inside && file.Summarized && !v.LeftOut[file.Path] &&
-			needs(file, v.Segments[at.Segment].Summary(at.Document)) {
+		if _, inside := v.Relative(file.Path); inside && file.Summarized && !v.LeftOut[file.Path] && needs(at) {
 			needed = append(needed, at)
 		}
 	}
+	return needed
+}
+
+// Reach is [View.Widen] for the large files that pass a test.
+func (v *View) Reach(needs LargeTest) (met bool, err error) {
+	return v.Widen(v.Needed(func(at bm25.Address) bool { return needs(v.File(at), v.Summary(at)) }))
+}
+
+// Widen adds some large files to the view, the smallest first and as far as the budget goes. It notes the others as
+// left out, and reports whether there were any at all.
+func (v *View) Widen(needed []bm25.Address) (met bool, err error) {
 	if len(needed) == 0 {
 		return false, nil
 	}

@@ -39,6 +39,11 @@ func (d *decoder) name() facts.Name {
 }
 
 func (d *decoder) number() uint64 {
+	if len(d.rest) > 0 && d.rest[0] < 0x80 {
+		n := d.rest[0]
+		d.rest = d.rest[1:]
+		return uint64(n)
+	}
 	n, size := binary.Uvarint(d.rest)
 	d.check(size > 0)
 	d.rest = d.rest[size:]

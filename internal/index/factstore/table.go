@@ -41,7 +41,7 @@ type joinedPack struct {
 	*pack
 	// first holds one more than the segment's index, and then the file's number in 16 bits, or is zero.
 	first []uint32
-	// twins lists further files with the same content.
+	// twins lists further files with the same content, and the large files.
 	twins map[int][]uint32
 }
 
@@ -80,7 +80,7 @@ func (s *Store) join(snapshot *live.Snapshot) *Table {
 				if at.pack != into.pack {
 					into = byPack[at.pack]
 				}
-				into.add(at.number, uint32(i+1)<<16|uint32(number))
+				into.add(at.number, uint32(i+1)<<16|uint32(number), j.files[number].Summarized)
 			case hasFacts(&j.files[number]):
 				t.missing = append(t.missing, &j.files[number])
 			}
@@ -96,7 +96,7 @@ func (s *Store) joinSegment(held *segment.Segment, deleted *roaring.Bitmap) *joi
 		j, shared = &joinedSegment{held.Files, make([]place, len(held.Files))}, false
 	}
 	for number, at := range j.places {
-		if at.pack != nil && !at.pack.retired || !hasFacts(&j.files[number]) || at.pack == nil && deleted.ContainsInt(number) {
+		if at.pack != nil && !at.pack.retired || !hasFacts(&j.files[number]) && !j.files[number].Summarized || at.pack == nil && deleted.ContainsInt(number) {
 			continue
 		}
 		if now := s.places[idOf(&j.files[number])]; now != at {
@@ -109,8 +109,8 @@ func (s *Store) joinSegment(held *segment.Segment, deleted *roaring.Bitmap) *joi
 	return j
 }
 
-func (p *joinedPack) add(number int, file uint32) {
-	if p.first[number] == 0 {
+func (p *joinedPack) add(number int, file uint32, isLarge bool) {
+	if p.first[number] == 0 && !isLarge {
 		p.first[number] = file
 		return
 	}
@@ -155,6 +155,11 @@ func (t *Table) Size() (size, shared int64) {
 	return size, shared
 }
 
+// Has reports whether the table has a file's facts. Those of a large file are there once some call has parsed it.
+func (t *Table) Has(file bm25.Address) bool {
+	return t.segments[file.Segment].places[file.Document].pack != nil
+}
+
 // Holders yields, each once and in no order, the files that have a key, and rarely others.
 func (t *Table) Holders(key facts.Key) iter.Seq[bm25.Address] {
 	return func(yield func(bm25.Address) bool) {
@@ -177,7 +182,7 @@ func (t *Table) Holders(key facts.Key) iter.Seq[bm25.Address] {
 	}
 }
 
-// Count returns how many files [Table.Holders] yields for each of some keys. It takes one pack at a time, in the order
+// Count returns how many indexed files have each of some keys. It takes one pack at a time, in the order
 // in which that is stored, since looking up each key in every pack is mostly waiting for memory.
 func (t *Table) Count(keys []facts.Key) []int {
 	order, counts := make([]uint64, len(keys)), make([]int, len(keys))

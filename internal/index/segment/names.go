@@ -8,10 +8,7 @@ import (
 )
 
 // NameHash identifies a name, case included. Of a qualified name such as Plug.Conn only the last part counts.
-func NameHash(name []byte) uint32 { return ShortName(facts.NameOf(symbol.LastPart(name))) }
-
-// ShortName returns the NameHash of a name in facts.
-func ShortName(name facts.Name) uint32 { return uint32(name) }
+func NameHash(name []byte) uint32 { return uint32(facts.NameOf(symbol.LastPart(name))) }
 
 // OwnerHash is a short NameHash, which is enough to tell the owners of one name apart.
 func OwnerHash(name []byte) uint16 { return uint16(NameHash(name)) }

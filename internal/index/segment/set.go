@@ -22,6 +22,9 @@ func (s *Set) File(at bm25.Address) *File { return &s.Segments[at.Segment].Files
 // Chunk returns the chunk at an address.
 func (s *Set) Chunk(at bm25.Address) Chunk { return s.Segments[at.Segment].Chunk(at.Chunk) }
 
+// Summary returns that of the summarized file at an address.
+func (s *Set) Summary(at bm25.Address) Summary { return s.Segments[at.Segment].Summary(at.Document) }
+
 // Files yields each file that is not deleted, with an address whose Chunk is not set.
 func (s *Set) Files(yield func(bm25.Address, *File) bool) {
 	for i, segment := range s.Segments {

@@ -5,55 +5,92 @@ import (
 	"encoding/binary"
 	"iter"
 	"slices"
-	"sort"
 	"unicode/utf8"
 
 	"sindexer/internal/parse"
 	"sindexer/internal/parse/facts"
+	"sindexer/internal/parse/lang"
+	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/symbol"
 	"sindexer/storage"
 )
 
-// A file of code that is too large to index gets a summary in place of chunks: the sorted hashes of its names, each
-// with its lowest bit set if the file defines it, and of the starts of the defined names. That tells a query which
-// of these files are worth parsing.
+// A file of code that is too large to index gets a summary in place of chunks, which tells a query whether the file is
+// worth parsing. After the filter of grams.go come the names of its words and definitions, and the hashes of the starts
+// of the defined names. The top bits of each choose a bucket. There is a uint32 zero, the uint32 count of the entries up
+// to the end of each bucket, and per entry, in order, a uint32 of the other bits above the marks.
+
+// marks say where a name stands. It has none if that is only in comments.
+type marks uint32
 
 const (
-	definedBit   = 1
-	summaryEntry = 4
+	defined marks = 1 << iota
+	inCode
+
+	markBits   = 2
+	restBits   = 32 - markBits
+	buckets    = 1 << (facts.NameBits - restBits)
+	entryBytes = 4
 )
 
 // AddSummary adds a file that is skipped for its size, with the summary of its text, which it overwrites.
 func (b *Builder) AddSummary(file File, text []byte, parser *parse.Parser) {
 	b.extracted = appendGrams(b.extracted, text)
-	var hashes []uint32
-	var recent [1 << 12]uint32 // spares the sort most repetitions
-	for word := range identifiers(withoutNotice(text)) {
-		hash := NameHash(word) &^ definedBit
-		if seen := &recent[hash>>20]; *seen != hash {
-			*seen, hashes = hash, append(hashes, hash)
+	var entries []uint64
+	var recent [1 << 12]uint64 // spares the sort most repetitions
+	add := func(name facts.Name, m marks) {
+		if entry, seen := uint64(name)<<markBits|uint64(m), &recent[name%facts.Name(len(recent))]; *seen != entry {
+			*seen, entries = entry, append(entries, entry)
 		}
 	}
 	starts := map[string]bool{}
 	define := func(name []byte) {
-		hashes = append(hashes, NameHash(name)|definedBit)
-		for start := startOf(symbol.LastPart(name)); len(start) > 0 && !starts[string(start)]; start = start[:len(start)-1] {
-			starts[string(start)], hashes = true, append(hashes, startHash(start))
+		name = symbol.LastPart(name)
+		add(facts.NameOf(name), defined)
+		for start := startOf(name); len(start) > 0 && !starts[string(start)]; start = start[:len(start)-1] {
+			starts[string(start)] = true
+			add(startHash(start), defined)
 		}
 	}
-	text = takeMacros(text, define)
+	text = takeMacros(text, define, func(word []byte) { add(facts.NameOf(word), inCode) })
 	parsed := parser.Parse(file.Path, text)
 	for i := range parsed.Definitions {
 		define(parsed.Definitions[i].Name.Of(text))
 	}
-	slices.Sort(hashes)
-	for i, hash := range hashes {
-		if i+1 == len(hashes) || hashes[i+1]|definedBit != hash|definedBit {
-			b.extracted = binary.LittleEndian.AppendUint32(b.extracted, hash)
+	var regions lang.Regions
+	body := withoutNotice(text)
+	if language := lang.Named(parsed.Language); language.Family == "c" { // elsewhere a comment may give a type
+		regions = language.Regions(body)
+	}
+	for at, word := range identifiers(body) {
+		if regions.At(at) == lex.Comment {
+			add(facts.NameOf(word), 0)
+		} else {
+			add(facts.NameOf(word), inCode)
 		}
 	}
+	b.extracted = appendEntries(b.extracted, entries)
 	file.Summarized = true
 	b.Add(file, nil, &parse.File{Language: parsed.Language, Category: parsed.Category})
+}
+
+// appendEntries appends each name once, with all its marks.
+func appendEntries(dst []byte, entries []uint64) []byte {
+	slices.Sort(entries)
+	ends, merged := make([]uint32, buckets+1), make([]uint32, 0, len(entries))
+	for i, entry := range entries {
+		if i > 0 && entry>>markBits == entries[i-1]>>markBits {
+			merged[len(merged)-1] |= uint32(entry)
+		} else {
+			merged = append(merged, uint32(entry))
+			ends[entry>>32+1]++
+		}
+	}
+	for i := range buckets {
+		ends[i+1] += ends[i]
+	}
+	dst, _ = binary.Append(dst, binary.LittleEndian, append(ends, merged...))
+	return dst
 }
 
 // startOf returns as much of a name as a summary keeps for lookups by prefix.
@@ -64,17 +101,17 @@ func startOf(name []byte) []byte {
 
 // startHash ignores case, and differs from the hash of a name with the same letters. Bytes beyond ASCII, which may be
 // part of a letter in either case, all count as one.
-func startHash(start []byte) uint32 {
+func startHash(start []byte) facts.Name {
 	folded := []byte{' '}
 	for _, c := range start {
 		folded = append(folded, min(c|0x20, utf8.RuneSelf))
 	}
-	return NameHash(folded) | definedBit
+	return facts.NameOf(folded)
 }
 
-// takeMacros removes the plain #define lines from a text, in place, and passes their names to define. Generated
-// headers are little else, and their syntax trees would take ten times their size.
-func takeMacros(text []byte, define func(name []byte)) []byte {
+// takeMacros removes the plain #define lines from a text, in place, and passes on their names and their other words.
+// Generated headers are little else, and their syntax trees would take ten times their size.
+func takeMacros(text []byte, define, mention func(word []byte)) []byte {
 	rest := text[:0]
 	for line := range bytes.Lines(text) {
 		macro, ok := bytes.CutPrefix(line, []byte("#define "))
@@ -83,9 +120,10 @@ func takeMacros(text []byte, define func(name []byte)) []byte {
 			rest = append(rest, line...)
 			continue
 		}
-		for name := range identifiers(macro) {
-			define(name)
-			break
+		take := define
+		for _, word := range identifiers(macro) {
+			take(word)
+			take = mention
 		}
 	}
 	return rest
@@ -107,15 +145,15 @@ var inIdentifier = func() (table [256]bool) {
 	return table
 }()
 
-// identifiers yields the runs of letters, digits and underscores that are no numbers.
-func identifiers(text []byte) iter.Seq[[]byte] {
-	return func(yield func([]byte) bool) {
+// identifiers yields the runs of letters, digits and underscores that are no numbers, with their offsets.
+func identifiers(text []byte) iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
 		for at := 0; at < len(text); at++ {
 			start := at
 			for at < len(text) && inIdentifier[text[at]] {
 				at++
 			}
-			if at > start && text[start] > '9' && !yield(text[start:at]) {
+			if at > start && text[start] > '9' && !yield(start, text[start:at]) {
 				return
 			}
 		}
@@ -125,62 +163,64 @@ func identifiers(text []byte) iter.Seq[[]byte] {
 // Summary tells which names a large file has. It may err, rarely, on the side of yes.
 type Summary struct {
 	section *storage.Section
-	// The filter of sequences lies from grams up to start, and the hashes from there up to end.
-	grams, start, end int
+	// The filter of sequences lies from grams up to start, and the names from there on.
+	grams, start int
 }
 
 // Summary returns the summary of a file that is marked as summarized, given its number.
 func (s *Segment) Summary(file int) Summary {
 	section, grams := &s.Storage.Sections()[extractedSection], s.extractedEnd(file-1)+4
-	return Summary{section, grams, grams + 8*int(binary.LittleEndian.Uint32(section.Bytes(grams-4, 4))), s.extractedEnd(file)}
+	return Summary{section, grams, grams + 8*int(binary.LittleEndian.Uint32(section.Bytes(grams-4, 4)))}
 }
 
 // Defines reports whether the file defines a plain name.
 func (s Summary) Defines(name string) bool {
-	hash := NameHash([]byte(name)) | definedBit
-	return s.find(hash) == hash
+	m, _ := s.find(facts.NameOf(symbol.LastPart([]byte(name))))
+	return m&defined != 0
 }
 
-// MayHave reports whether the file's facts may have a key. It goes by the words of the text.
+// MayHave reports whether the file's facts may have a key. It goes by the words of the code.
 func (s Summary) MayHave(key facts.Key) bool {
 	kind, name := key.Split()
-	hash := ShortName(name) | definedBit
-	return kind == facts.Defines && s.find(hash) == hash || kind != facts.Defines && s.find(hash)|definedBit == hash
+	m, _ := s.find(name)
+	return kind == facts.Defines && m&defined != 0 || kind != facts.Defines && m&inCode != 0
 }
 
 // DefinesWithPrefix reports whether the file defines a name that starts as a prefix does, in any case.
 func (s Summary) DefinesWithPrefix(prefix string) bool {
-	hash := startHash(startOf([]byte(prefix)))
-	return prefix == "" || s.find(hash) == hash
+	_, found := s.find(startHash(startOf([]byte(prefix))))
+	return prefix == "" || found
 }
 
 // Holds reports whether each identifier in a name stands in the file.
 func (s Summary) Holds(name string) bool {
-	for word := range identifiers([]byte(name)) {
-		if hash := NameHash(word) | definedBit; s.find(hash)|definedBit != hash {
+	for _, word := range identifiers([]byte(name)) {
+		if _, found := s.find(facts.NameOf(word)); !found {
 			return false
 		}
 	}
 	return true
 }
 
-// find returns the first entry that is not below a hash, whether defined or not, or else 0.
-func (s Summary) find(hash uint32) uint32 {
-	count := (s.end - s.start) / summaryEntry
-	entry := func(i int) uint32 {
-		return binary.LittleEndian.Uint32(s.section.Bytes(s.start+i*summaryEntry, summaryEntry))
+func (s Summary) find(name facts.Name) (_ marks, found bool) {
+	bounds := s.section.Bytes(s.start+4*int(name>>restBits), 8)
+	first, end := int(binary.LittleEndian.Uint32(bounds)), int(binary.LittleEndian.Uint32(bounds[4:]))
+	if first == end {
+		return 0, false
 	}
-	// Hashes are spread evenly, so the place is near its share of the count. That spares most pages a visit.
-	guess := int(uint64(hash) * uint64(count) >> 32)
-	low, high := guess, guess
-	for step := 32; low > 0 && entry(low)|definedBit >= hash; step *= 2 {
-		low, high = max(low-step, 0), low
+	entries := s.section.Bytes(s.start+4*(buckets+1)+entryBytes*first, entryBytes*(end-first))
+	entry := func(i int) uint32 { return binary.LittleEndian.Uint32(entries[entryBytes*i:]) }
+	// Hashes are spread evenly, so the place is near its share of the bucket.
+	least := uint32(name) << markBits
+	i := int(uint64(least) * uint64(end-first) >> 32)
+	for i > 0 && entry(i) > least {
+		i--
 	}
-	for step := 32; high < count && entry(high)|definedBit < hash; step *= 2 {
-		low, high = high, min(high+step, count)
+	for i+1 < end-first && entry(i) < least {
+		i++
 	}
-	if i := low + sort.Search(high-low, func(i int) bool { return entry(low+i)|definedBit >= hash }); i < count {
-		return entry(i)
+	if m := entry(i) - least; m < 1<<markBits {
+		return marks(m), true
 	}
-	return 0
+	return 0, false
 }

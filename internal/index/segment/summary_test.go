@@ -9,6 +9,7 @@ import (
 
 	"sindexer/internal/files/walk"
 	"sindexer/internal/parse"
+	"sindexer/internal/parse/facts"
 	"sindexer/storage"
 )
 
@@ -62,13 +63,27 @@ func TestSummary(t *testing.T) {
 			t.Errorf("the prefix %q: want %v", prefix, want)
 		}
 	}
-	type answer struct{ defines, holds bool }
+	type answer struct{ defines, holds, mayRefer bool }
 	for name, want := range map[string]answer{
-		"PLAIN": {true, true}, "NOTED": {true, true}, "LONG": {true, true}, "run": {true, true},
-		"BASE": {false, true}, "helper": {false, true}, "gone": {false, true}, "copy": {}, "plain": {}, "absent": {},
+		"PLAIN": {true, true, true}, "NOTED": {true, true, true}, "LONG": {true, true, true}, "run": {true, true, true},
+		"BASE": {false, true, true}, "helper": {false, true, true}, "gone": {false, true, false}, "copy": {}, "plain": {}, "absent": {},
 	} {
-		if got := (answer{s.Defines(name), s.Holds(name)}); got != want {
+		if got := (answer{s.Defines(name), s.Holds(name), s.MayHave(facts.Refers.Of(facts.Named(name)))}); got != want {
 			t.Errorf("%s: got %+v, want %+v", name, got, want)
+		}
+	}
+}
+
+func TestASummaryOfManyNamesTellsThemFromOthers(t *testing.T) {
+	const names = 50_000
+	var text strings.Builder
+	for i := range names {
+		fmt.Fprintf(&text, "#define R%d 1\n", i)
+	}
+	s := summaryOf(t, text.String())
+	for i := range 2 * names {
+		if name := fmt.Sprint("R", i); s.Defines(name) != (i < names) || s.MayHave(facts.Refers.Of(facts.Named(name))) {
+			t.Fatalf("it is wrong about %s", name)
 		}
 	}
 }

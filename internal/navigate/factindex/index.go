@@ -24,15 +24,21 @@ type Index struct {
 	// found remembers the answers of Files.
 	found    map[facts.Key][]resolve.FileID
 	includes *resolve.Includes
-	// reached leads from a large file of the stored snapshot to the one that was parsed for this call.
-	reached map[resolve.FileID]resolve.FileID
+	large
 	// replaced holds the facts that stand in for stored ones.
 	replaced map[resolve.FileID]*facts.File
+	// paths remembers the answers of Find, and label and language the last one of Language.
+	paths    map[string]resolve.FileID
+	label    string
+	language *lang.Language
 }
 
 // New returns the index of a snapshot's files, given their table. Keys find only those whose paths have a prefix.
 func New(set *segment.Set, table *factstore.Table, prefix string) *Index {
-	return &Index{set: set, table: table, prefix: prefix, includes: new(resolve.Includes), found: map[facts.Key][]resolve.FileID{}}
+	return &Index{
+		set: set, table: table, prefix: prefix, includes: new(resolve.Includes), found: map[facts.Key][]resolve.FileID{},
+		paths: map[string]resolve.FileID{}, large: large{reached: map[resolve.FileID]resolve.FileID{}, missed: map[resolve.FileID]bool{}},
+	}
 }
 
 // Share lets the index use and add to what other calls on a snapshot have worked out, unless it lacks some facts.
@@ -43,7 +49,7 @@ func (x *Index) Share(stored *live.Snapshot) {
 		return
 	}
 	shared, _ := stored.Derived.LoadOrStore(includesKey{}, x.includes)
-	x.includes, x.reached = shared.(*resolve.Includes), map[resolve.FileID]resolve.FileID{}
+	x.includes = shared.(*resolve.Includes)
 	for i := len(stored.Segments); i < len(x.set.Segments); i++ {
 		large := ID(bm25.Address{Segment: i})
 		if at, ok := stored.Find(x.Path(large)); ok {
@@ -75,7 +81,7 @@ func (x *Index) Files(key facts.Key) []resolve.FileID {
 		return files
 	}
 	for at := range x.table.Holders(key) {
-		if x.prefix == "" || strings.HasPrefix(x.set.File(at).Path, x.prefix) {
+		if file := x.set.File(at); strings.HasPrefix(file.Path, x.prefix) && (!file.Summarized || x.admit(at, key)) {
 			files = append(files, ID(at))
 		}
 	}
@@ -106,26 +112,26 @@ func (x *Index) Replace(files map[resolve.FileID]*facts.File, name facts.Name) {
 	x.replaced, x.found[key] = files, slices.Compact(all)
 }
 
-// Needs reports whether a large file, given its summary, may have a key that was looked up.
-func (x *Index) Needs(summary segment.Summary) bool {
-	for key := range x.found {
-		if summary.MayHave(key) {
-			return true
-		}
-	}
-	return false
-}
-
 // Facts returns a file's facts, which may lack their Refs.
 func (x *Index) Facts(file resolve.FileID) *facts.File {
 	if f := x.replaced[file]; f != nil {
 		return f
+	} else if x.isWithheld(file) {
+		x.missed[file] = true
+		return new(facts.File)
 	}
 	return x.table.Facts(Address(file))
 }
 
 // Imports returns those of a file, and decodes nothing else.
-func (x *Index) Imports(file resolve.FileID) []facts.Import { return x.table.Imports(Address(file)) }
+func (x *Index) Imports(file resolve.FileID) []facts.Import {
+	imports := x.table.Imports(Address(file))
+	if len(imports) > 0 && x.isWithheld(file) {
+		x.missed[file] = true
+		return nil
+	}
+	return imports
+}
 
 // Refs appends a file's references to a name, by line.
 func (x *Index) Refs(to []facts.Ref, file resolve.FileID, name facts.Name) []facts.Ref {
@@ -165,12 +171,21 @@ func (x *Index) IsTest(file resolve.FileID) bool { return x.File(file).Role&role
 
 // Language returns a file's language.
 func (x *Index) Language(file resolve.FileID) *lang.Language {
-	return lang.Named(x.File(file).Language)
+	if label := x.File(file).Language; x.language == nil || label != x.label {
+		x.label, x.language = label, lang.Named(label)
+	}
+	return x.language
 }
 
 // Find returns the file that has a path.
 func (x *Index) Find(path string) (resolve.FileID, bool) {
+	if file, ok := x.paths[path]; ok {
+		return file, true
+	}
 	at, ok := x.set.Find(path)
+	if ok {
+		x.paths[path] = ID(at)
+	}
 	return ID(at), ok
 }
 

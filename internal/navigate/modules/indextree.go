@@ -11,6 +11,23 @@ import (
 // IndexTree returns the files of a whole index as a tree, since a manifest may lie above the folder asked about.
 func IndexTree(snapshot *live.Snapshot, texts *live.Texts) Tree { return indexTree{snapshot, texts} }
 
+type knownKey struct{}
+
+// TakeFrom gives a new resolver of a snapshot's tree what an earlier one has left in the snapshot, for itself alone.
+func (r *Resolver) TakeFrom(snapshot *live.Snapshot) {
+	if known, ok := snapshot.Derived.LoadAndDelete(knownKey{}); ok {
+		r.known = known.(map[any]any)
+	}
+}
+
+// LeaveIn ends the use of a resolver which could read every file that it wanted.
+func (r *Resolver) LeaveIn(snapshot *live.Snapshot) {
+	const mostAnswers = 1 << 17
+	if len(r.known) <= mostAnswers {
+		snapshot.Derived.Store(knownKey{}, r.known)
+	}
+}
+
 type indexTree struct {
 	*live.Snapshot
 	texts *live.Texts

@@ -38,10 +38,12 @@ type Resolver struct {
 	tree Tree
 	// known holds what has been worked out for this state; see [remember].
 	known map[any]any
+	// declared is the like for what depends on the facts that a call sees.
+	declared map[any]any
 }
 
 // New returns the resolver of a tree.
-func New(tree Tree) *Resolver { return &Resolver{tree, map[any]any{}} }
+func New(tree Tree) *Resolver { return &Resolver{tree, map[any]any{}, map[any]any{}} }
 
 // request is an import, and the file that has it.
 type request struct {
@@ -97,11 +99,15 @@ func (r *Resolver) ResolveAs(language *lang.Language, from string, i facts.Impor
 // remember returns what compute gives, which it calls once for a key. The key's type says what is asked. A question
 // that leads back to itself gets the zero value.
 func remember[K comparable, V any](r *Resolver, key K, compute func() V) V {
-	known, ok := r.known[key]
+	return rememberIn(r.known, key, compute)
+}
+
+func rememberIn[K comparable, V any](answers map[any]any, key K, compute func() V) V {
+	known, ok := answers[key]
 	if !ok {
-		r.known[key] = *new(V)
+		answers[key] = *new(V)
 		known = compute()
-		r.known[key] = known
+		answers[key] = known
 	}
 	return known.(V)
 }

@@ -35,7 +35,7 @@ func namespaceOf(f *facts.File, d *facts.Definition) facts.Name {
 // what files declare, and so holds for any number of source roots.
 func (r *Resolver) declaring(x Index, language *lang.Language, from, module string) target {
 	type key struct{ family, module string }
-	t := remember(r, key{language.Family, module}, func() target {
+	t := rememberIn(r.declared, key{language.Family, module}, func() target {
 		parts := strings.FieldsFunc(module, isNotInName)
 		if len(parts) > 1 && parts[len(parts)-1] == "_" {
 			parts = parts[:len(parts)-1]

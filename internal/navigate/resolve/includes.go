@@ -1,129 +1,177 @@
 package resolve
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
 // sharingIndex is an Index that shares what files include among all the calls on a snapshot.
 type sharingIndex interface {
 	// Includes also gives the large files that have facts for this call alone, by their identifiers in the snapshot.
+	// The index may add to them.
 	Includes() (shared *Includes, reached map[FileID]FileID)
 }
 
-// Includes remembers which files include which. It is safe for concurrent use.
+// Includes remembers which files include which. What a large file includes is left out, since most calls have no facts
+// of it. It is safe for concurrent use.
 type Includes struct {
 	mu sync.Mutex
-	// Files are numbered as they are met. A file's direct includes are nil until they are known.
+	// Files are numbered as they are found to be included, which keeps the sets of them small.
 	numbers map[FileID]int32
 	files   []FileID
-	direct  [][]int32
+	direct  map[FileID][]int32
+	// closures holds, by number, each file with all that it includes, or nil. Words is their size.
+	closures []fileSet
+	words    int
+}
+
+type fileSet []uint64
+
+func (s fileSet) has(n int32) bool { return int(n/64) < len(s) && s[n/64]>>(n%64)&1 != 0 }
+
+func (s *fileSet) grow(words int) { *s = append(*s, make(fileSet, max(words-len(*s), 0))...) }
+
+func (s *fileSet) add(n int32) {
+	s.grow(int(n/64) + 1)
+	(*s)[n/64] |= 1 << (n % 64)
+}
+
+func (s *fileSet) addAll(other fileSet) {
+	s.grow(len(other))
+	for i, word := range other {
+		(*s)[i] |= word
+	}
+}
+
+// IsIncluded reports whether any call has found a file to be included.
+func (g *Includes) IsIncluded(file FileID) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	_, known := g.numbers[file]
+	return known
 }
 
 func (g *Includes) number(file FileID) int32 {
 	n, known := g.numbers[file]
 	if !known {
-		if g.numbers == nil {
-			g.numbers = map[FileID]int32{}
-		}
 		n = int32(len(g.files))
-		g.numbers[file], g.files, g.direct = n, append(g.files, file), append(g.direct, nil)
+		g.numbers[file], g.files, g.closures = n, append(g.files, file), append(g.closures, nil)
 	}
 	return n
 }
 
-// includeView is the graph as one call sees it. A large file that was parsed for the call keeps the number that it has
-// for other calls, but what it includes is not shared, since they have no facts of it.
+// includeView is the graph as one call sees it. Its methods are called with the mutex held.
 type includeView struct {
 	*Includes
-	reached map[int32]FileID
-	numbers map[FileID]int32
-}
-
-func (v *includeView) setReached(reached map[FileID]FileID) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	v.reached, v.numbers = map[int32]FileID{}, map[FileID]int32{}
-	for stored, file := range reached {
-		n := v.Includes.number(stored)
-		v.reached[n], v.numbers[file] = file, n
-	}
-}
-
-func (v *includeView) number(file FileID) int32 {
-	if n, ok := v.numbers[file]; ok {
-		return n
-	}
-	return v.Includes.number(file)
-}
-
-// closure is a search through what one file includes, which goes only as far as questions have needed.
-type closure struct {
-	seen  []uint64
-	queue []int32
-}
-
-func (c *closure) has(n int32) bool { return int(n/64) < len(c.seen) && c.seen[n/64]>>(n%64)&1 != 0 }
-
-func (c *closure) add(n int32) {
-	for int(n/64) >= len(c.seen) {
-		c.seen = append(c.seen, 0)
-	}
-	c.seen[n/64] |= 1 << (n % 64)
-	c.queue = append(c.queue, n)
+	includedBy func(FileID) []FileID
+	reached    map[FileID]FileID
+	// seen is all that the file from includes, while so many large files are reached. Questions come file by file.
+	from  FileID
+	seen  fileSet
+	large int
 }
 
 // includes reports whether a file includes another, directly or not.
 func (r *Resolver) includes(from, header FileID) bool {
 	if r.includeGraph == nil {
-		var reached map[FileID]FileID
-		r.includeGraph, r.closures = &includeView{Includes: new(Includes)}, map[FileID]*closure{}
+		r.includeGraph = &includeView{Includes: new(Includes), includedBy: r.includedBy, large: -1}
 		if sharing, ok := r.index.(sharingIndex); ok {
-			r.includeGraph.Includes, reached = sharing.Includes()
+			r.includeGraph.Includes, r.includeGraph.reached = sharing.Includes()
 		}
-		r.includeGraph.setReached(reached)
 	}
-	g, c := r.includeGraph, r.closures[from]
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if c == nil {
-		c = new(closure)
-		c.add(g.number(from))
-		r.closures[from] = c
+	v := r.includeGraph
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.numbers == nil {
+		v.numbers, v.direct = map[FileID]int32{}, map[FileID][]int32{}
 	}
-	wanted := g.number(header)
-	for !c.has(wanted) && len(c.queue) > 0 {
-		next := c.queue[0]
-		c.queue = c.queue[1:]
-		for _, n := range r.directIncludes(g, next) {
-			if !c.has(n) {
-				c.add(n)
+	if from != v.from || v.large != len(v.reached) {
+		v.from, v.large, v.seen = from, len(v.reached), v.seen[:0]
+		v.see(from, nil)
+	}
+	n, known := v.numbers[v.stored(header)]
+	return from == header || known && v.seen.has(n)
+}
+
+// stored returns the identifier that a file has for all calls.
+func (v *includeView) stored(file FileID) FileID {
+	if len(v.reached) > 0 {
+		for stored, own := range v.reached {
+			if own == file {
+				return stored
 			}
 		}
 	}
-	if len(c.queue) == 0 {
-		c.queue = nil
-	}
-	return c.has(wanted)
+	return file
 }
 
-// directIncludes is called with the mutex held, and lets go of it while it resolves imports.
-func (r *Resolver) directIncludes(g *includeView, n int32) []int32 {
-	file, isReached := g.reached[n]
-	if !isReached {
-		if g.direct[n] != nil {
-			return g.direct[n]
-		}
-		file = g.files[n]
+// see adds all that a file includes, also through the large files but for those that have been passed.
+func (v *includeView) see(file FileID, passed []FileID) []FileID {
+	var direct []int32
+	if _, isLarge := v.reached[v.stored(file)]; isLarge {
+		direct = v.resolveDirect(file)
+	} else {
+		direct = v.sharedDirect(file)
 	}
+	for _, n := range direct {
+		if !v.seen.has(n) {
+			v.seen.addAll(v.closure(n))
+		}
+	}
+	for stored, own := range v.reached {
+		if n, known := v.numbers[stored]; known && v.seen.has(n) && !slices.Contains(passed, own) {
+			passed = v.see(own, append(passed, own))
+		}
+	}
+	return passed
+}
+
+func (v *includeView) closure(of int32) fileSet {
+	if v.closures[of] != nil {
+		return v.closures[of]
+	}
+	var all fileSet
+	all.add(of)
+	for queue := []int32{of}; len(queue) > 0; queue = queue[1:] {
+		for _, n := range v.sharedDirect(v.files[queue[0]]) {
+			switch {
+			case all.has(n):
+			case v.closures[n] != nil:
+				all.addAll(v.closures[n])
+			default:
+				all.add(n)
+				queue = append(queue, n)
+			}
+		}
+	}
+	const mostWords = 4 << 20
+	if v.words += cap(all); v.words > mostWords {
+		clear(v.closures)
+		v.words = cap(all)
+	}
+	v.closures[of] = all
+	return all
+}
+
+func (v *includeView) sharedDirect(file FileID) []int32 {
+	direct, known := v.direct[file]
+	if _, isLarge := v.reached[file]; !known && !isLarge {
+		direct = v.resolveDirect(file)
+		v.direct[file] = direct
+	}
+	return direct
+}
+
+// resolveDirect lets go of the mutex while it resolves imports.
+func (v *includeView) resolveDirect(file FileID) []int32 {
 	files := func() []FileID {
-		g.mu.Unlock()
-		defer g.mu.Lock()
-		return r.includedBy(file)
+		v.mu.Unlock()
+		defer v.mu.Lock()
+		return v.includedBy(file)
 	}()
 	direct := make([]int32, len(files))
 	for i, file := range files {
-		direct[i] = g.number(file)
-	}
-	if !isReached {
-		g.direct[n] = direct
+		direct[i] = v.number(v.stored(file))
 	}
 	return direct
 }

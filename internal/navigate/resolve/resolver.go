@@ -30,7 +30,6 @@ type Resolver struct {
 	imports      map[importKey]value
 	included     map[FileID][]FileID
 	includeGraph *includeView
-	closures     map[FileID]*closure
 	ancestry     map[Def]map[Def]bool
 	memos        map[memoKey]memo
 
@@ -78,6 +77,11 @@ func (r *Resolver) Definitions(name facts.Name) []Def {
 		r.definitions[name] = found
 	}
 	return found
+}
+
+// DefinitionsIn returns those of a name in a file.
+func (r *Resolver) DefinitionsIn(file FileID, name facts.Name) []Def {
+	return r.appendDefinitions(nil, file, name)
 }
 
 // appendDefinitions appends those of a name in a file. Most files are asked for few names, and reading through them
