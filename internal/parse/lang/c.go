@@ -93,6 +93,10 @@ func readFunction(c *syntax.Collector, n, item node, d *syntax.Candidate) bool {
 		c.NoteMisread(syntax.SpanOf(n))
 		return false
 	}
+	if parameters := c.Field(item, "parameters"); !parameters.IsZero() &&
+		bytes.Contains(c.Source[parameters.EndByte():item.EndByte()], []byte("\n\n")) {
+		c.NoteMisread(syntax.SpanOf(n)) // A header that has no body yet has taken the next one for attributes.
+	}
 	return true
 }
 

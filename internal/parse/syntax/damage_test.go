@@ -49,6 +49,15 @@ func TestRecoveryKeepsDefinitions(t *testing.T) {
 		{"half-typed function", "go", "package p\n\nfunc a() {\n\tx := f(1,\n\nfunc b() {}\n", "a b"},
 		{"half-typed method", "javascript", "class A {\n  a() {\n    if (x\n\n  b() {}\n}\n", "A A.a A.b"},
 		{"truncated file", "java", "class A {\n  void a() {}\n  void b() {\n    f(1, ", "A A.a A.b"},
+		{"truncated callback", "javascript", "run(a, {\n  b() {\n    f([{\n      c() {\n        g(", "b b.c"},
+		{"header without its end", "java", "class A {\n  @B(1)\n  <T> T a(final T\n    return f();\n  }\n}\n", "A A.a"},
+		{"header without its result", "swift", "class A {\n  func a(_ b: B) ->\n\n  func c() {}\n}\n", "A A.a A.c"},
+		{"header without its brace", "csharp", "class A\n{\n  void a()\n    f();\n  }\n}\n", "A A.a"},
+		{"header without parameters", "rust", "fn a<T, \n\nfn b() {}\n", "a b"},
+		{"name alone", "python", "class A:\n  def a\n\n  def b(s): pass\n", "A A.a A.b"},
+		{"half-typed arrow", "javascript", "const a = ({b, c = 1, d\n\nexport function e() {}\n", "a e"},
+		{"half-typed call", "cpp", "void a() {\n  B b(1,\n}\n", "a"},
+		{"macro with a type", "cpp", "FLAG(unsigned int, a, 1, \"b\");\n\nvoid c() {}\n", "c"},
 		{"truncated Ruby", "ruby", "class A\n  def a\n  end\n  def b\n    if x\n", "A A.a A.b"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -165,6 +174,30 @@ func TestOneDamagedLineLosesNoOtherDefinition(t *testing.T) {
 						if !slices.Contains(got, name) && !strings.HasSuffix(name, damaged) {
 							t.Errorf("lost %s with %s as %q", name, damaged, body)
 						}
+					}
+				}
+			}
+		})
+	}
+}
+
+// Every way to stop typing a function after its name, with the rest of the file below or cut off.
+func TestHalfTypedFunctionIsFound(t *testing.T) {
+	for _, s := range smallFiles {
+		t.Run(s.grammar, func(t *testing.T) {
+			var e Extractor
+			whole := s.text(0, s.body)
+			all := functionsAndClasses(t, &e, s.grammar, whole)
+			isThird := func(name string) bool { return strings.HasSuffix(name, "third") }
+			name := strings.Index(whole, "third")
+			below := name + strings.Index(whole[name:], "\n\n")
+			for cut := name + len("third("); cut < below; cut++ {
+				for text, want := range map[string][]string{
+					whole[:cut]:                 all[:slices.IndexFunc(all, isThird)+1],
+					whole[:cut] + whole[below:]: all,
+				} {
+					if got := functionsAndClasses(t, &e, s.grammar, text); !slices.Equal(got, want) {
+						t.Errorf("found %v, want %v, after %q", got, want, text[name:min(cut+2, len(text))])
 					}
 				}
 			}

@@ -20,7 +20,7 @@ type segment struct {
 	from span
 }
 
-// assemble sets part between the headers and footers of frames. A frame without a footer gets the closer.
+// assemble sets part between the headers and footers of frames.
 func (p *piece) assemble(file []byte, frames []frame, part span, l *Rules) {
 	p.text, p.segments = p.text[:0], p.segments[:0]
 	first := part
@@ -32,12 +32,13 @@ func (p *piece) assemble(file []byte, frames []frame, part span, l *Rules) {
 	}
 	for _, f := range frames {
 		p.add(file, f.header)
+		p.text = append(p.text, f.opening...)
 	}
 	p.add(file, part)
 	for _, f := range slices.Backward(frames) {
 		p.add(file, f.footer)
-		if f.footer.Empty() && l.Closer != "" {
-			p.text = append(append(append(p.text, '\n'), l.Closer...), '\n')
+		if f.closing != "" {
+			p.text = append(append(append(p.text, '\n'), f.closing...), '\n')
 		}
 	}
 }

@@ -19,6 +19,9 @@ const (
 	// maxPiece is the most that is parsed at once. A larger block is taken apart straight away.
 	maxPiece      = 64 << 10
 	parseOverhead = 32
+	// maxUnfinished is how many blocks of a file may have their headers completed. That bounds those parses
+	// apart from the budget, which a file in a dialect that the grammar lacks would otherwise spend on them.
+	maxUnfinished = 8
 )
 
 // A repairer parses the damaged parts of a file again, block by block, so that damage in one block cannot hide the
@@ -29,6 +32,8 @@ type repairer struct {
 	parser *treesitter.Parser
 	found  *Collector
 	budget int
+	// unfinished counts the blocks for which a completion has been sought.
+	unfinished int
 
 	// around holds the headers and footers of the blocks being taken apart, outermost first.
 	around []frame
@@ -45,10 +50,10 @@ type repairer struct {
 }
 
 // A frame is the text on both sides of a block's interior. The footer of an unclosed block is empty.
-type frame struct{ header, footer span }
-
-func frameOf(whole, body span) frame {
-	return frame{header: span{Start: whole.Start, End: body.Start}, footer: span{Start: body.End, End: whole.End}}
+type frame struct {
+	header, footer span
+	// opening and closing are what the header and the footer lack.
+	opening, closing string
 }
 
 // An outcome says that a part of a block was parsed again.
@@ -76,11 +81,25 @@ func (c *Collector) mark() mark {
 	return m
 }
 
+// rewind forgets the findings since a mark.
+func (c *Collector) rewind(to mark) {
+	c.candidates, c.refs, c.attributes = c.candidates[:to.candidates], c.refs[:to.refs], c.attributes[:to.attributes]
+	c.exports, c.quoted = c.exports[:to.exports], c.quoted[:to.quoted]
+	if c.recording {
+		c.recorder.Draft.Rewind(to.draft)
+	}
+}
+
+// hasBodySince reports whether a function, a type or a module has been found since a mark.
+func (c *Collector) hasBodySince(since mark) bool {
+	return slices.ContainsFunc(c.candidates[since.candidates:], func(d Candidate) bool { return HasBody(d.Kind) })
+}
+
 // run adds to what found has collected from the tree of text. The tree is not valid afterwards. Every further tree is
 // walked by Collector.collect, like the first, and piece.relocate then moves its findings to their place in the file.
 func (r *repairer) run(parser *treesitter.Parser, found *Collector, tree *treesitter.Tree, text []byte) {
 	r.parser, r.found, r.Program, r.text = parser, found, found.Program, text
-	r.budget = min(max(budgetFactor*len(text), minBudget), maxBudget)
+	r.budget, r.unfinished = min(max(budgetFactor*len(text), minBudget), maxBudget), 0
 	if r.Directives && tree.HasError() {
 		if blanked := blankMacroComments(text); blanked != nil {
 			var err error
@@ -123,13 +142,12 @@ func (r *repairer) redo(first int) {
 	for i, end := first, len(r.blocks); i < end; i++ {
 		b, before := r.blocks[i], r.found.mark()
 		extent := r.extent(b)
-		if r.Closer == "}" && r.opens(r.lines[b.end-1]) && r.lines[b.end-1].indent <= r.lines[b.first].indent {
-			r.parseOpening(b)
+		if r.Closer == "}" && r.opens(r.lines[b.end-1]) && r.lines[b.end-1].indent <= r.lines[b.first].indent && r.parseOpening(b) {
 			r.note(extent, extent, before, false)
 			continue
 		}
 		clean, parsed := r.parse(extent)
-		if !clean && len(r.around) < maxDepth && r.budget > parseOverhead && r.takeApart(b) {
+		if !clean && len(r.around) < maxDepth && r.budget > parseOverhead && r.takeApart(b, before) {
 			continue
 		}
 		if parsed {
@@ -143,54 +161,93 @@ func (r *repairer) note(part, block span, before mark, clean bool) {
 	r.redone = append(r.redone, outcome{part, block, before, clean, len(r.found.candidates) > before.candidates, r.inFunction})
 }
 
-// parseOpening parses a header that no indented line follows, such as that of a C++ namespace.
-func (r *repairer) parseOpening(b block) {
+// parseOpening parses a header that no indented line follows, such as that of a C++ namespace. It reports
+// whether that gave anything.
+func (r *repairer) parseOpening(b block) bool {
 	header := r.extent(b)
 	first := len(r.found.candidates)
-	r.parseWithout(header, span{Start: header.End, End: header.End})
+	clean := r.parseFrame(r.frameOf(header, span{Start: header.End, End: header.End}))
 	if last := len(r.found.candidates) - 1; last >= first && r.found.candidates[last].Kind == symbol.Module {
 		closing := r.closingLine(b.end - 1)
 		r.found.candidates[last].Span.End = codeEnd(r.lexer, r.text, r.lines[closing].code, r.lines[closing].end)
 		r.budget -= closing - b.first
 	}
+	return clean || len(r.found.candidates) > first
 }
 
-// takeApart parses a block without its interior, and then each block of the interior. It reports
-// false if the block has no interior.
-func (r *repairer) takeApart(b block) bool {
+// takeApart parses a block without its interior, and then each block of the interior. It reports false if the block has
+// neither an interior nor a header that can be completed. Its parse as a whole came after the mark.
+func (r *repairer) takeApart(b block, before mark) bool {
 	whole, inner := r.extent(b), r.interior(b)
-	if inner.first == inner.end {
-		return false
+	var f frame
+	clean := false
+	if inner.first < inner.end {
+		f, before = r.frameOf(whole, r.extent(inner)), r.found.mark()
+		clean = r.parseFrame(f)
 	}
-	body, before := r.extent(inner), r.found.mark()
-	clean, f := r.parseWithout(whole, body), frameOf(whole, body)
-	for i := before.candidates; i < len(r.found.candidates) && r.Closer == ""; i++ {
-		// Where only indentation ends a block, the definition now stops at its header.
-		if d := &r.found.candidates[i]; HasBody(d.Kind) && d.Span.End >= chars.TrimSpace(r.text, 0, body.Start) {
-			d.Span.End = body.End
+	if attempt := r.found.mark(); !clean && !r.found.hasBodySince(before) {
+		if completed, rest, ok := r.complete(b, attempt.candidates == before.candidates); ok {
+			f, inner, before, clean = completed, rest, attempt, true
 		}
 	}
-	r.note(f.header, whole, before, clean)
-	last := r.redone[len(r.redone)-1]
-	first := len(r.blocks)
-	r.blocks = r.split(r.blocks, inner, r.lines[inner.first].indent)
+	if f.header.Empty() {
+		return false
+	}
+	body := span{Start: whole.End, End: whole.End}
+	if inner.first < inner.end {
+		body = r.extent(inner)
+	}
+	outer, headerEnd := r.inFunction, chars.TrimSpace(r.text, 0, f.header.End)
+	r.note(span{Start: whole.Start, End: body.Start}, whole, before, clean)
+	last, first := r.redone[len(r.redone)-1], len(r.blocks)
+	for i := before.candidates; i < len(r.found.candidates); i++ {
+		if d := &r.found.candidates[i]; HasBody(d.Kind) && d.Span.End >= headerEnd {
+			d.Span.End = max(d.Span.End, body.End) // Where only indentation ends a block, it stopped at its header.
+			r.inFunction = r.inFunction || d.Kind.IsCallable()
+		}
+	}
+	if inner.first < inner.end {
+		r.blocks = r.split(r.blocks, inner, r.lines[inner.first].indent)
+	}
 	r.around = append(r.around, f)
-	outer := r.inFunction
-	r.inFunction = outer || slices.ContainsFunc(r.found.candidates[before.candidates:], func(d Candidate) bool {
-		return d.Kind.IsCallable() && d.Span.End >= chars.TrimSpace(r.text, 0, body.Start)
-	})
 	r.redo(first)
 	r.inFunction = outer
 	r.around = r.around[:len(r.around)-1]
-	last.part = f.footer
+	last.part = span{Start: body.End, End: whole.End}
 	r.redone = append(r.redone, last)
 	return true
 }
 
-// parseWithout parses what is left of a block when its body is cut out.
-func (r *repairer) parseWithout(whole, body span) (clean bool) {
-	r.around = append(r.around, frameOf(whole, body))
-	clean, _ = r.parse(span{Start: body.End, End: body.End})
+// complete looks for a way to finish a block's header so that it defines a function or a type, and collects that.
+func (r *repairer) complete(b block, bold bool) (f frame, inner block, ok bool) {
+	// In a function of the family of C, "T x(a" is far more often a variable than another function.
+	if r.inFunction && r.Directives || r.unfinished == maxUnfinished || !r.isUnfinished(b) {
+		return f, inner, false
+	}
+	r.unfinished++
+	defer func(budget int) { r.budget = budget }(r.budget)
+	before, parentheses := r.found.mark(), r.outerParentheses(b)
+	if len(parentheses) > 0 {
+		// A call must not become a method, as it would where a block can also be read as an object.
+		header := span{Start: r.extent(b).Start, End: parentheses[len(parentheses)-1] + 1}
+		isCall := r.parseFrame(frame{header: header, footer: span{Start: header.End, End: header.End}, opening: ");\n"}) && len(r.found.candidates) == before.candidates
+		if r.found.rewind(before); isCall {
+			return f, inner, false
+		}
+	}
+	for _, c := range r.completions(b, parentheses, bold) {
+		if f, inner = r.completed(b, c); r.parseFrame(f) && r.found.hasBodySince(before) {
+			return f, inner, true
+		}
+		r.found.rewind(before)
+	}
+	return f, inner, false
+}
+
+// parseFrame parses what is left of a block when its body is cut out.
+func (r *repairer) parseFrame(f frame) (clean bool) {
+	r.around = append(r.around, f)
+	clean, _ = r.parse(span{Start: f.footer.Start, End: f.footer.Start})
 	r.around = r.around[:len(r.around)-1]
 	return clean
 }
@@ -242,6 +299,8 @@ func (r *repairer) supersede() {
 		case i >= o.before.candidates:
 		case o.clean || d.Kind == symbol.Variable || o.found:
 			d.Name = span{}
+		case o.inFunction && d.Signature.End > o.block.End:
+			d.Name = span{} // An unfinished assignment has taken the next function for its value.
 		default:
 			d.Span = overlap(d.Span, o.block)
 		}
