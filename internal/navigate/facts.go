@@ -20,6 +20,7 @@ func (n *navigation) facts(page *render.Page) (*factindex.Index, error) {
 		return nil, err
 	}
 	n.table, n.index = table, factindex.New(&n.Set, table, n.Prefix)
+	n.index.Workers = n.engine.Shared.Workers
 	n.index.Share(n.Stored)
 	n.modules = modules.New(modules.IndexTree(n.Snapshot, n.Texts))
 	n.modules.TakeFrom(n.Stored)

@@ -58,7 +58,11 @@ func (s *referenceSearch) walk(first ...*step) (hits []hit) {
 	var sure, doubtful []int // the hits that are yet to be followed
 	take := func(each *step) {
 		each.order, taken[each.key] = len(taken), true
-		for _, h := range each.find() {
+		found := each.find()
+		if hits = slices.Grow(hits, len(found)); len(seen) == 0 {
+			seen = make(map[location]int, len(found))
+		}
+		for _, h := range found {
 			h.step, h.match = each, min(h.match, each.match)
 			i, known := seen[h.location]
 			switch {

@@ -60,6 +60,11 @@ func (s *referenceSearch) subject() subject {
 
 // defsOf returns some entries of a name as the resolver knows them.
 func (s *referenceSearch) defsOf(name facts.Name, entries []graph.Entry) (defs []resolve.Def) {
+	files := make([]resolve.FileID, len(entries))
+	for i, e := range entries {
+		files[i] = factindex.ID(e.At)
+	}
+	s.index.Preload(slices.Compact(files))
 	for _, e := range entries {
 		for _, d := range s.resolver.DefinitionsIn(factindex.ID(e.At), name) {
 			if x := s.resolver.Definition(d); int(x.Line) == e.Line && x.Kind == e.Kind && !slices.Contains(defs[max(len(defs)-4, 0):], d) {

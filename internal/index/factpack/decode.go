@@ -3,7 +3,10 @@ package factpack
 import (
 	"cmp"
 	"encoding/binary"
+	"math"
 	"slices"
+	"strings"
+	"unsafe"
 
 	"sindexer/internal/parse/facts"
 	"sindexer/internal/parse/symbol"
@@ -95,7 +98,7 @@ func (d *decoder) appendRefsTo(dst []facts.Ref, wanted facts.Name) []facts.Ref {
 	for len(d.rest) > 0 {
 		name := d.name()
 		if group := d.take(d.count()); name == wanted {
-			return d.appendGroup(dst, name, group)
+			return d.appendGroup(dst, name, group, facts.TopLevel, math.MaxInt32)
 		} else if name > wanted {
 			break
 		}
@@ -106,9 +109,8 @@ func (d *decoder) appendRefsTo(dst []facts.Ref, wanted facts.Name) []facts.Ref {
 // refsIn returns, by name, the references in the definitions from first up to end.
 func (d *decoder) refsIn(first, end int32) (refs []facts.Ref) {
 	for len(d.rest) > 0 {
-		name, kept := d.name(), len(refs)
-		refs = d.appendGroup(refs, name, d.take(d.count()))
-		refs = refs[:kept+len(facts.KeepIn(refs[kept:], first, end))]
+		name := d.name()
+		refs = d.appendGroup(refs, name, d.take(d.count()), first, end)
 	}
 	return refs
 }
@@ -117,10 +119,10 @@ func sortByLine(refs []facts.Ref) {
 	slices.SortStableFunc(refs, func(a, b facts.Ref) int { return cmp.Compare(a.Line, b.Line) })
 }
 
-func (d *decoder) appendGroup(dst []facts.Ref, name facts.Name, group []byte) []facts.Ref {
+func (d *decoder) appendGroup(dst []facts.Ref, name facts.Name, group []byte, first, end int32) []facts.Ref {
 	after := d.rest
 	d.rest = group
-	for r := (facts.Ref{Name: name, From: facts.TopLevel}); len(d.rest) > 0; dst = append(dst, r) {
+	for r := (facts.Ref{Name: name, From: facts.TopLevel}); len(d.rest) > 0; {
 		flags := d.number()
 		r.Line += uint32(flags >> refFlagBits)
 		if flags&newFromFlag != 0 {
@@ -136,6 +138,9 @@ func (d *decoder) appendGroup(dst []facts.Ref, name facts.Name, group []byte) []
 				r.Arguments = d.byte()
 				r.Labels = facts.Labels(d.number())
 			}
+		}
+		if r.From >= first && r.From < end {
+			dst = append(dst, r)
 		}
 	}
 	d.rest = after
@@ -157,6 +162,24 @@ func (d *decoder) readFile() *facts.File {
 		d.check((x.Op != facts.Defined || uint32(x.N) < uint32(len(f.Definitions))) && (x.Op != facts.Module || uint32(x.N) < uint32(len(f.Imports))))
 	}
 	return f
+}
+
+// appendImports appends the imports that fit, and copies the strings of no others.
+func (d *decoder) appendImports(dst []facts.Import, fits func(facts.Import) bool) []facts.Import {
+	text := func() string {
+		b := d.take(d.count())
+		return unsafe.String(unsafe.SliceData(b), len(b))
+	}
+	var i facts.Import
+	for range d.count() {
+		i.Path, i.Item = text(), text()
+		i.Line += uint32(d.step())
+		if i.Kind = facts.ImportKind(d.byte()); fits(i) {
+			i.Path, i.Item = strings.Clone(i.Path), strings.Clone(i.Item)
+			dst = append(dst, i)
+		}
+	}
+	return dst
 }
 
 func (d *decoder) readImports() []facts.Import {

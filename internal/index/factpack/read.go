@@ -131,6 +131,13 @@ func (p *Pack) Imports(number int) []facts.Import {
 	return d.readImports()
 }
 
+// ImportsThat appends those of a file's imports that fit. Fits must not keep an import's strings.
+func (p *Pack) ImportsThat(dst []facts.Import, number int, fits func(facts.Import) bool) []facts.Import {
+	d := p.decoder(number)
+	d.readHead()
+	return d.appendImports(dst, fits)
+}
+
 // Refs appends a file's references to a name, by line.
 func (p *Pack) Refs(dst []facts.Ref, number int, name facts.Name) []facts.Ref {
 	d := p.decoder(number)

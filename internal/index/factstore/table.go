@@ -221,6 +221,14 @@ func (t *Table) Imports(file bm25.Address) []facts.Import {
 	return nil
 }
 
+// ImportsThat is [factpack.Pack.ImportsThat] for a file.
+func (t *Table) ImportsThat(dst []facts.Import, file bm25.Address, fits func(facts.Import) bool) []facts.Import {
+	if at := t.segments[file.Segment].places[file.Document]; at.pack != nil {
+		return at.pack.ImportsThat(dst, at.number, fits)
+	}
+	return dst
+}
+
 // Refs appends a file's references to a name, by line.
 func (t *Table) Refs(dst []facts.Ref, file bm25.Address, name facts.Name) []facts.Ref {
 	if at := t.segments[file.Segment].places[file.Document]; at.pack != nil {

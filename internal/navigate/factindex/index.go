@@ -2,6 +2,7 @@
 package factindex
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -18,6 +19,9 @@ import (
 
 // Index is a [resolve.Index] for one call and one goroutine, inside storage.Guard.
 type Index struct {
+	// Workers is how many goroutines may decode facts.
+	Workers int
+
 	set    *segment.Set
 	table  *factstore.Table
 	prefix string
@@ -26,18 +30,20 @@ type Index struct {
 	includes *resolve.Includes
 	large
 	// replaced holds the facts that stand in for stored ones.
-	replaced map[resolve.FileID]*facts.File
-	// paths remembers the answers of Find, and label and language the last one of Language.
-	paths    map[string]resolve.FileID
-	label    string
-	language *lang.Language
+	replaced  map[resolve.FileID]*facts.File
+	preloaded map[resolve.FileID]*facts.File
+	// paths remembers the answers of Find, and labels and languages those of Language.
+	paths     map[string]resolve.FileID
+	labels    []string
+	languages []*lang.Language
 }
 
 // New returns the index of a snapshot's files, given their table. Keys find only those whose paths have a prefix.
 func New(set *segment.Set, table *factstore.Table, prefix string) *Index {
 	return &Index{
 		set: set, table: table, prefix: prefix, includes: new(resolve.Includes), found: map[facts.Key][]resolve.FileID{},
-		paths: map[string]resolve.FileID{}, large: large{reached: map[resolve.FileID]resolve.FileID{}, missed: map[resolve.FileID]bool{}},
+		paths: map[string]resolve.FileID{}, preloaded: map[resolve.FileID]*facts.File{},
+		large: large{reached: map[resolve.FileID]resolve.FileID{}, missed: map[resolve.FileID]bool{}},
 	}
 }
 
@@ -86,6 +92,9 @@ func (x *Index) Files(key facts.Key) []resolve.FileID {
 		}
 	}
 	x.sort(files)
+	if kind, _ := key.Split(); kind == facts.Defines { // whoever asks for these goes on to their facts
+		x.Preload(files)
+	}
 	x.found[key] = files
 	return files
 }
@@ -100,7 +109,21 @@ func (x *Index) Count(kind facts.KeyKind, names []facts.Name) []int {
 }
 
 func (x *Index) sort(files []resolve.FileID) {
-	slices.SortFunc(files, func(a, b resolve.FileID) int { return strings.Compare(x.Path(a), x.Path(b)) })
+	if len(files) < 2 {
+		return
+	}
+	type named struct {
+		path string
+		file resolve.FileID
+	}
+	all := make([]named, len(files))
+	for i, file := range files {
+		all[i] = named{x.Path(file), file}
+	}
+	slices.SortFunc(all, func(a, b named) int { return strings.Compare(a.path, b.path) })
+	for i := range all {
+		files[i] = all[i].file
+	}
 }
 
 // Replace makes the index give other facts for some files, such as fuller ones with the same definitions, and find
@@ -114,7 +137,7 @@ func (x *Index) Replace(files map[resolve.FileID]*facts.File, name facts.Name) {
 
 // Facts returns a file's facts, which may lack their Refs.
 func (x *Index) Facts(file resolve.FileID) *facts.File {
-	if f := x.replaced[file]; f != nil {
+	if f := cmp.Or(x.replaced[file], x.preloaded[file]); f != nil {
 		return f
 	} else if x.isWithheld(file) {
 		x.missed[file] = true
@@ -171,10 +194,12 @@ func (x *Index) IsTest(file resolve.FileID) bool { return x.File(file).Role&role
 
 // Language returns a file's language.
 func (x *Index) Language(file resolve.FileID) *lang.Language {
-	if label := x.File(file).Language; x.language == nil || label != x.label {
-		x.label, x.language = label, lang.Named(label)
+	label := x.File(file).Language
+	i := slices.Index(x.labels, label)
+	if i < 0 {
+		i, x.labels, x.languages = len(x.labels), append(x.labels, label), append(x.languages, lang.Named(label))
 	}
-	return x.language
+	return x.languages[i]
 }
 
 // Find returns the file that has a path.

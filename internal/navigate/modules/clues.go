@@ -50,7 +50,9 @@ func (c *clues) holders(x Index) (files []resolve.FileID) {
 // fit spares resolving most of a file's imports.
 func (c *clues) fit(i facts.Import) bool {
 	const fewWords = 4
-	if !c.hashed && len(c.words) <= fewWords {
+	if i.Kind == facts.Implied {
+		return false
+	} else if !c.hashed && len(c.words) <= fewWords {
 		return slices.ContainsFunc(c.words, func(word string) bool { return i.Item == word || strings.Contains(i.Path, word) })
 	}
 	words := i.Words()

@@ -12,7 +12,9 @@ import (
 // Index gives the facts of the files in a resolver's tree.
 type Index interface {
 	resolve.Index
-	Imports(file resolve.FileID) []facts.Import
+	// EachImport calls visit, in order, with those imports of some files that fit. Fits may be called on several
+	// goroutines, and must not keep an import's strings.
+	EachImport(files []resolve.FileID, fits func(facts.Import) bool, visit func(resolve.FileID, facts.Import))
 	AllRefs(file resolve.FileID) []facts.Ref
 }
 
@@ -96,23 +98,20 @@ func (r *Resolver) Importers(x Index, files []string) (links []Link) {
 		isSought[file] = true
 		r.addClues(&clues, x, file)
 	}
-	for _, file := range clues.holders(x) {
-		for _, i := range x.Imports(file) {
-			if i.Kind == facts.Implied || !clues.fit(i) {
-				continue
-			}
-			t, passed := r.imported(x, file, i)
-			link := Link{From: file, Import: i, Unsure: t.Unsure}
-			for _, to := range [2][]string{passed, t.Files} {
-				if at := slices.IndexFunc(to, func(to string) bool { return isSought[to] && to != x.Path(file) }); at >= 0 {
-					link.To = to[at]
-				}
-			}
-			if link.To != "" || t.Unsure && len(t.Files) == 0 && clues.isStem(i) {
-				links = appendLink(links, link)
+	holders := clues.holders(x)
+	links = make([]Link, 0, len(holders))
+	x.EachImport(holders, clues.fit, func(file resolve.FileID, i facts.Import) {
+		t, passed := r.imported(x, file, i)
+		link := Link{From: file, Import: i, Unsure: t.Unsure}
+		for _, to := range [2][]string{passed, t.Files} {
+			if at := slices.IndexFunc(to, func(to string) bool { return isSought[to] && to != x.Path(file) }); at >= 0 {
+				link.To = to[at]
 			}
 		}
-	}
+		if link.To != "" || t.Unsure && len(t.Files) == 0 && clues.isStem(i) {
+			links = appendLink(links, link)
+		}
+	})
 	return links
 }
 

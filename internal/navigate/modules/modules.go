@@ -40,10 +40,13 @@ type Resolver struct {
 	known map[any]any
 	// declared is the like for what depends on the facts that a call sees.
 	declared map[any]any
+	searched map[searchKey][]projectPlace
 }
 
 // New returns the resolver of a tree.
-func New(tree Tree) *Resolver { return &Resolver{tree, map[any]any{}, map[any]any{}} }
+func New(tree Tree) *Resolver {
+	return &Resolver{tree, map[any]any{}, map[any]any{}, map[searchKey][]projectPlace{}}
+}
 
 // request is an import, and the file that has it.
 type request struct {
@@ -53,7 +56,13 @@ type request struct {
 	kind     facts.ImportKind
 }
 
-func (q request) folder() string { return path.Dir(q.from) }
+// folder is path.Dir for a path that is clean.
+func (q request) folder() string {
+	if end := strings.LastIndexByte(q.from, '/'); end > 0 {
+		return q.from[:end]
+	}
+	return path.Dir(q.from)
+}
 
 // maxModuleBytes bounds the work on a string that is no module's name.
 const maxModuleBytes = 512

@@ -1,11 +1,13 @@
 package modules
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
 	"sindexer/internal/parse/facts"
+	"sindexer/internal/parse/lang"
 )
 
 // usualRoots are on the search path in a language that names none.
@@ -75,26 +77,48 @@ func (r *Resolver) search(q request) target {
 		// It may start from the working folder, or from one on the search path.
 		return r.guess(q.from, strings.TrimLeft(path.Clean(name), "./"), suffixes)
 	}
-	return q.choose(name, r.endingIn(path.Clean(name), suffixes))
+	return q.choose(name, r.inProjects(q, name, suffixes))
+}
+
+// projectPlace is a place with the folder above the usual ones that its start ends in.
+type projectPlace struct {
+	place
+	project string
+}
+
+// searchKey says which name is sought, and with which suffixes.
+type searchKey struct {
+	language     *lang.Language
+	name, suffix string
+}
+
+// inProjects returns the files that a name fits. Thousands of files may ask for the same one.
+func (r *Resolver) inProjects(q request, name string, suffixes []string) []projectPlace {
+	key := searchKey{q.language, name, suffixes[len(suffixes)-1]}
+	places, known := r.searched[key]
+	if !known {
+		for _, p := range r.endingIn(path.Clean(name), suffixes) {
+			project := p.start
+			for project != "." && isListed(cmp.Or(q.language.Modules.Roots, usualRoots), path.Base(project)) {
+				project = path.Dir(project)
+			}
+			places = append(places, projectPlace{p, project})
+		}
+		r.searched[key] = places
+	}
+	return places
 }
 
 // choose picks among the files that a name fits.
-func (q request) choose(name string, places []place) target {
-	rules, folder := q.language.Modules, q.folder()
-	if rules.Roots == "" {
-		rules.Roots = usualRoots
-	}
-	beside := rules.Beside && q.kind != facts.Angled
+func (q request) choose(name string, places []projectPlace) target {
+	folder, beside := q.folder(), q.language.Modules.Beside && q.kind != facts.Angled
 	// A name of one part that is not looked for nearby is mostly a library's, as "json" and <string.h> are.
 	isTelling := beside || strings.Contains(name, "/")
 	best, bestRank := "", 0
-	var rooted, others []string
+	var room [2][8]string
+	rooted, others := room[0][:0], room[1][:0]
 	for _, p := range places {
-		project := p.start
-		for project != "." && isListed(rules.Roots, path.Base(project)) {
-			project = path.Dir(project)
-		}
-		rank := 0
+		project, rank := p.project, 0
 		switch isRoot := project != p.start || project == "."; {
 		case p.file == q.from:
 		case beside && p.start == folder:

@@ -70,8 +70,10 @@ type search struct {
 	overridden map[Def][]Def
 	// libraryBases leads from the name of a library's type to a target whose type has it as a base.
 	libraryBases map[facts.Name]Def
-	// namingOwner holds the files that name the type of a target.
+	// namingOwner holds the files that name one of owners, the types of the targets. It is made at first need.
+	owners      []Def
 	namingOwner map[FileID]bool
+	namesakes
 	// mayExtendLibrary says that a target may be a method of a library's type in a way that facts do not show.
 	mayExtendLibrary bool
 	// hasDataNamesake says that a read of the name from an unknown value is likelier to be of a field.
@@ -80,7 +82,7 @@ type search struct {
 
 func (r *Resolver) newSearch(name facts.Name, of []Def, indirect bool) *search {
 	s := &search{Resolver: r, names: []facts.Name{name}, of: of, targets: map[Def]bool{}, constructors: map[Def][]Def{}, overridden: map[Def][]Def{},
-		libraryBases: map[facts.Name]Def{}, namingOwner: map[FileID]bool{}}
+		libraryBases: map[facts.Name]Def{}}
 	for _, d := range of {
 		s.targets[d] = true
 		if r.Definition(d).Kind == symbol.Constructor {
@@ -89,15 +91,14 @@ func (r *Resolver) newSearch(name facts.Name, of []Def, indirect bool) *search {
 				s.addName(r.Definition(class).Name)
 			}
 		} else if indirect && r.isMember(d) {
+			s.owners = append(s.owners, r.ownersOf(d)...)
+			if rules := r.library(d.File); rules.Looks(lang.ThroughHeaders) && !rules.Looks(lang.ThroughReceiver) && r.Definition(d).Kind == symbol.Field {
+				continue // In C it overrides nothing.
+			}
 			for _, above := range r.Overridden(d) {
 				s.overridden[above] = append(s.overridden[above], d)
 			}
 			s.addLibraryBases(d)
-			for _, owner := range r.ownersOf(d) {
-				for _, file := range r.index.Files(facts.Refers.Of(r.Definition(owner).Name)) {
-					s.namingOwner[file] = true
-				}
-			}
 		}
 	}
 	s.own = len(s.names)
@@ -259,7 +260,7 @@ func (s *search) matchAtom(file FileID, ref facts.Ref, a *atom, ownName bool) (M
 		}
 	case a.kind == libraryMember && len(a.args) > 0 && a.args[0][0].kind == foreign:
 		// Only the name suggests that the method is a library's, and a library may hand back what it was given.
-		if ownName && ref.Role == facts.Calls && s.namingOwner[file] {
+		if ownName && ref.Role == facts.Calls && s.namesOwner(file) {
 			return s.matchByName(file, ref, &unknownValue[0])
 		}
 	case a.isVague() && ownName:
@@ -272,7 +273,7 @@ func (s *search) matchByName(file FileID, ref facts.Ref, a *atom) (Match, Def) {
 	if ref.Form == facts.Guessed && s.namesOtherOwner(file, ref) {
 		return noMatch, Def{}
 	}
-	for _, d := range s.of {
+	for _, d := range s.candidates(file, ref, a) {
 		x := s.Definition(d)
 		if x.Name != ref.Name { // It is a constructor, called by the name of its class.
 			if class, ok := s.parent(d); ok && ref.Role == facts.Calls && s.mayMean(file, ref, a, class) {
@@ -292,12 +293,7 @@ func (s *search) matchByName(file FileID, ref facts.Ref, a *atom) (Match, Def) {
 // namesOtherOwner reports whether the word before a guessed reference is the owner of a namesake, and of no target.
 func (s *search) namesOtherOwner(file FileID, ref facts.Ref) bool {
 	word := s.facts(file).LastName(ref.On)
-	owns := func(d Def) bool {
-		x := s.Definition(d)
-		parent, ok := s.parent(d)
-		return s.facts(d.File).LastName(x.Owner) == word || ok && s.Definition(parent).Name == word
-	}
-	return word != 0 && !slices.ContainsFunc(s.of, owns) && slices.ContainsFunc(s.Definitions(ref.Name), owns)
+	return word != 0 && s.otherOwners(ref.Name)[word]
 }
 
 // mayBeInstanceOf reports whether a receiver may be of the type that has a method.

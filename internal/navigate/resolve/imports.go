@@ -29,7 +29,7 @@ func (r *Resolver) imported(from FileID, i facts.Import) value {
 	v, known := r.imports[key]
 	if !known {
 		target := r.modules.Resolve(r.index.Path(from), i)
-		a := atom{kind: module, doubt: target.Unsure, source: &source{i, from, r.filesOf(target), target.Folder}}
+		a := atom{kind: module, doubt: target.Unsure, source: &source{i, from, r.appendFiles(nil, target), target.Folder}}
 		if len(a.source.files) == 0 && target.Folder == "" {
 			if a.kind = outside; target.Unsure || len(target.Files) > 0 {
 				a.kind = missing
@@ -41,7 +41,7 @@ func (r *Resolver) imported(from FileID, i facts.Import) value {
 	return v
 }
 
-func (r *Resolver) filesOf(target Target) (files []FileID) {
+func (r *Resolver) appendFiles(files []FileID, target Target) []FileID {
 	for _, name := range target.Files {
 		if file, ok := r.index.Find(name); ok {
 			files = append(files, file)

@@ -40,7 +40,17 @@ func (p *project) resolver(ctx context.Context) *resolve.Resolver {
 	return resolve.New(ctx, p, modules.New(tree{p}))
 }
 
-func (p *project) Facts(file resolve.FileID) *facts.File       { return p.facts[file] }
+func (p *project) Facts(file resolve.FileID) *facts.File { return p.facts[file] }
+func (p *project) EachImport(files []resolve.FileID, fits func(facts.Import) bool, visit func(resolve.FileID, facts.Import)) {
+	for _, file := range files {
+		for _, i := range p.Imports(file) {
+			if fits(i) {
+				visit(file, i)
+			}
+		}
+	}
+}
+
 func (p *project) AllRefs(file resolve.FileID) []facts.Ref     { return p.facts[file].Refs }
 func (p *project) Imports(file resolve.FileID) []facts.Import  { return p.facts[file].Imports }
 func (p *project) Path(file resolve.FileID) string             { return p.files[file].Name }

@@ -195,8 +195,12 @@ func (r *Resolver) includedBy(file FileID) []FileID {
 	files, known := r.included[file]
 	if !known {
 		for _, i := range r.index.Imports(file) {
+			if i.Item == "" {
+				files = r.appendFiles(files, r.modules.Resolve(r.index.Path(file), i))
+				continue
+			}
 			module := r.imported(file, i)[0].source
-			if files = append(files, module.files...); i.Item != "" && module.folder != "" {
+			if files = append(files, module.files...); module.folder != "" {
 				for _, inner := range r.submodule(module, facts.Named(i.Item)) {
 					files = append(files, inner.source.files...)
 				}
