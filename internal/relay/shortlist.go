@@ -37,8 +37,7 @@ type shortlist struct {
 
 // sift calls ruledOut for each file of an index in whose saved bytes grep would find nothing, and kept for the others.
 // It returns the keys of those others that have nothing to mask.
-func sift(set *segment.Set, needs scan.Needs, ruledOut func(bm25.Address), kept func(*segment.File)) (clean []uint64) {
-	sieve := scan.NewSieve(needs, set)
+func sift(set *segment.Set, sieve *scan.Sieve, ruledOut func(bm25.Address), kept func(*segment.File)) (clean []uint64) {
 	for at, file := range set.Files {
 		if file.Skip == source.Binary || !file.Extracted && !file.NotUTF8 && sieve.RulesOut(at, file) {
 			ruledOut(at)
@@ -59,7 +58,8 @@ func shortlistOf(root *roots.Root, snapshot *live.Snapshot, needs scan.Needs) (l
 		list.Paths = append(list.Paths, skip.Path)
 	}
 	err = storage.Guard(func() error {
-		list.Clean = sift(&snapshot.Set, needs, func(bm25.Address) {}, func(file *segment.File) { list.Paths = append(list.Paths, file.Path) })
+		sieve := scan.NewSieve(needs, &snapshot.Set, root.GramsFor(snapshot))
+		list.Clean = sift(&snapshot.Set, sieve, func(bm25.Address) {}, func(file *segment.File) { list.Paths = append(list.Paths, file.Path) })
 		return nil
 	})
 	return list, err
@@ -113,7 +113,7 @@ func adviseFromStore(c *config.Config, folder string, needs scan.Needs, use func
 	_ = live.ReadStored(home.Dir(dir).IndexOf(root), func(set *segment.Set, stampOf func(bm25.Address) uint64) {
 		var stamps []uint64
 		kept := 0
-		clean := sift(set, needs, func(at bm25.Address) { stamps = append(stamps, stampOf(at)) }, func(*segment.File) { kept++ })
+		clean := sift(set, scan.NewSieve(needs, set, nil), func(at bm25.Address) { stamps = append(stamps, stampOf(at)) }, func(*segment.File) { kept++ })
 		const readsPerStat = 4 // reading a file takes about so many times as long as examining it
 		if len(stamps)*(readsPerStat-1) < kept {
 			use(nil, source.NewClean(clean))

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"sync/atomic"
 
 	"sindexer/internal/config"
 	"sindexer/internal/files/walk"
@@ -16,7 +15,6 @@ import (
 	"sindexer/internal/index/home"
 	"sindexer/internal/index/live"
 	"sindexer/internal/search/history"
-	"sindexer/internal/search/scan"
 	"sindexer/internal/semantic"
 )
 
@@ -26,20 +24,20 @@ const maxOpenIndexes = 32
 // Root is the index of one root while an engine has it open.
 type Root struct {
 	*live.Index
-	name     string
-	lastUse  uint64
-	Vectors  *semantic.Slot
-	Facts    *factstore.Store
-	history  *history.Keeper
-	scans    atomic.Int64
-	sketches scan.Sketches
-	onClose  func()
+	name    string
+	lastUse uint64
+	Vectors *semantic.Slot
+	Facts   *factstore.Store
+	history *history.Keeper
+	scans   scanMemory
+	onClose func()
 }
 
 func (o *Root) close() {
 	if o.onClose != nil {
 		o.onClose()
 	}
+	o.scans.forget()
 	o.Vectors.Close()
 	o.Facts.Close()
 	o.history.Close()
@@ -65,6 +63,7 @@ func (r *Registry) OpenRoot(root string) (*Root, error) {
 		}
 		r.makeRoom()
 		index = &Root{Index: live.Open(root, r.Home.IndexOf(root), &r.Shared), name: home.NameOf(root)}
+		index.scans.open, index.scans.forget = context.WithCancel(context.Background())
 		index.Vectors = r.Semantic.SlotFor(index.Index)
 		index.Facts = factstore.Open(index.Index, r.Home.FactStore(index.name), r.Home.Index(index.name), &r.Shared)
 		index.history = history.NewKeeper(root, r.Home.HistoryStore(index.name))

@@ -12,7 +12,6 @@ import (
 	"sindexer/bm25"
 	"sindexer/internal/files/paths"
 	"sindexer/internal/index/live"
-	"sindexer/internal/search/scan"
 	"sindexer/internal/unityproject"
 	"sindexer/storage"
 )
@@ -114,15 +113,6 @@ func (v *View) FilesInOrder() (files []bm25.Address) {
 	}
 	slices.SortFunc(files, v.Compare)
 	return files
-}
-
-// ScanOf prepares a scan of a view's files, those too large for the index included.
-func (r *Registry) ScanOf(v *View, pattern *scan.Pattern) *scan.Search {
-	s := &scan.Search{Pattern: pattern, Snapshot: v.Snapshot, Oversize: v.Root.Oversize(), Workers: r.Shared.Workers}
-	if v.Root.scans.Add(1) > 1 { // a process that scans only once would sketch in vain
-		s.Sketches = &v.Root.sketches
-	}
-	return s
 }
 
 // Shown returns the path of an indexed file as a reply shows it.

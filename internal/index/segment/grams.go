@@ -44,13 +44,13 @@ func appendGrams(dst, text []byte) []byte {
 		word, short, long := gramsAt(paddedEight(text))
 		words[word&last] |= short | long
 	}
-	words = foldSparse(words)
+	words = FoldFilter(words)
 	dst, _ = binary.Append(binary.LittleEndian.AppendUint32(dst, uint32(len(words))), binary.LittleEndian, words)
 	return dst
 }
 
-// foldSparse halves a filter for as long as at most a quarter of its bits are set.
-func foldSparse(words []uint64) []uint64 {
+// FoldFilter halves a filter for as long as at most a quarter of its bits are set.
+func FoldFilter(words []uint64) []uint64 {
 	for {
 		set, half := 0, len(words)/2
 		for _, word := range words {

@@ -29,7 +29,9 @@ type Search struct {
 	Oversize []walk.Skip
 	// Sketches, if set, remembers enough of those files to pass over them later.
 	Sketches *Sketches
-	Workers  int
+	// Grams, if set, knows more of the indexed files than their words.
+	Grams   *Grams
+	Workers int
 	// Accepts, if set, says which matching lines count. It is called on several goroutines.
 	Accepts func(*Target, *Match) bool
 	// Context and LineBytes are the arguments of [Match.Excerpt].
@@ -40,7 +42,7 @@ type Search struct {
 // and the paths of those that pass but cannot be searched.
 func (s *Search) Targets(passes func(*segment.File) bool) (targets []Target, unsearched []string) {
 	needs := s.Needs()
-	sieve, oversize := NewSieve(needs, &s.Snapshot.Set), slices.Clone(s.Oversize)
+	sieve, oversize := NewSieve(needs, &s.Snapshot.Set, s.Grams), slices.Clone(s.Oversize)
 	for at, file := range s.Snapshot.Files {
 		switch {
 		case !file.IsListing() && sieve.RulesOut(at, file):

@@ -3,18 +3,17 @@ package scan
 import (
 	"bytes"
 	"context"
-	"encoding/binary"
 	"iter"
 	"slices"
-	"strings"
 )
 
 // Matcher finds the lines that match a pattern. It is for one goroutine.
 type Matcher struct {
 	*Pattern
-	needles          []needle
-	margin           int
-	foldsBeyondASCII bool
+	// prefilter is the one of the choices that is in use, or nil if there are none.
+	*prefilter
+	choices []prefilter
+	margin  int
 	// The rest is made at first need.
 	withinLines, forward, backward *automaton
 	prefix, buffer                 []byte
@@ -24,9 +23,11 @@ type Matcher struct {
 // Matcher returns a new matcher of the pattern.
 func (p *Pattern) Matcher() *Matcher {
 	m := &Matcher{Pattern: p, margin: streamMargin}
-	for _, l := range p.prefilter {
-		m.needles = append(m.needles, newNeedle(l))
-		m.foldsBeyondASCII = m.foldsBeyondASCII || l.Folded && strings.ContainsAny(l.Text, "ks")
+	for _, c := range p.prefilters {
+		m.choices = append(m.choices, newPrefilter(c))
+	}
+	if len(m.choices) > 0 {
+		m.prefilter = &m.choices[0]
 	}
 	return m
 }
@@ -76,6 +77,14 @@ func lineEnd(text []byte, at int) int {
 
 // prepare readies the needles for a text, and reports whether they can be used on it.
 func (m *Matcher) prepare(text []byte) bool {
+	if m.prefilter == nil {
+		return false
+	}
+	for i := range m.choices {
+		if m.choices[i].cost()+0.5 < m.cost() { // a literal further down the list is shorter, and so slower to find
+			m.prefilter = &m.choices[i]
+		}
+	}
 	// These two are, beyond ASCII, the other cases of k and s.
 	if m.foldsBeyondASCII && (bytes.Contains(text, []byte("\u212a")) || bytes.Contains(text, []byte("\u017f"))) {
 		return false
@@ -83,7 +92,8 @@ func (m *Matcher) prepare(text []byte) bool {
 	for i := range m.needles {
 		m.needles[i].at = -1
 	}
-	return len(m.needles) > 0
+	m.bytes += len(text)
+	return true
 }
 
 // MayHold reports whether a text has any of the literals that guide the search.
@@ -111,95 +121,7 @@ func (m *Matcher) next(text []byte, from int, guided bool) (start, end int, foun
 		if !guided || m.isLiteral || m.automaton().find(text[start:end]) >= 0 {
 			return start, end, true
 		}
+		m.misses++
 	}
 	return 0, 0, false
-}
-
-// appendLower lowers ASCII letters, eight at a time.
-func appendLower(dst, text []byte) []byte {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	dst = append(append(dst, text...), make([]byte, 7)...)
-	for rest := dst; len(rest) >= 8; rest = rest[8:] {
-		x := binary.LittleEndian.Uint64(rest)
-		low := x &^ highs
-		upper := (low + (0x80-'A')*ones) &^ (low + (0x7f-'Z')*ones) &^ x & highs
-		binary.LittleEndian.PutUint64(rest, x|upper>>2)
-	}
-	return dst[:len(text)]
-}
-
-// needle finds a literal by its two rarest bytes.
-type needle struct {
-	text          []byte
-	folded        bool
-	rarest, other int
-	at            int // where it was last found
-	// lower is room for a copy of some text in lower case.
-	lower []byte
-}
-
-// commonBytes are the most frequent bytes of source code, the commonest last.
-const commonBytes = "9876xLDNIOCRSTAE21k=-/*bgv;.,)(hmf0upl_dcao\tsnrite "
-
-func newNeedle(l literal) needle {
-	places := make([]int, len(l.Text))
-	for i := range places {
-		places[i] = i
-	}
-	slices.SortStableFunc(places, func(a, b int) int {
-		return strings.IndexByte(commonBytes, l.Text[a]) - strings.IndexByte(commonBytes, l.Text[b])
-	})
-	return needle{text: []byte(l.Text), folded: l.Folded, rarest: places[0], other: places[min(1, len(places)-1)]}
-}
-
-// next returns where the needle next stands in text, or the text's length.
-func (n *needle) next(text []byte, from int) int {
-	if n.at >= from {
-		return n.at
-	}
-	caseBit := bit(n.folded) << 5
-	last, misses := len(text)-len(n.text), 0
-	for n.at = from; n.at <= last; n.at++ {
-		n.at += indexPair(text[n.at+n.rarest:last+n.rarest+1], text[n.at+n.other:last+n.other+1],
-			n.text[n.rarest]|caseBit, n.text[n.other]|caseBit, caseBit)
-		if n.at > last {
-			break
-		}
-		if here := text[n.at : n.at+len(n.text)]; bytes.Equal(here, n.text) || n.folded && bytes.EqualFold(here, n.text) {
-			return n.at
-		}
-		// Repetitive text would make this quadratic, which bytes.Index guards against.
-		if misses++; misses*len(n.text) > 4*(n.at-from)+1024 {
-			piece := text[n.at:min(len(text), n.at+2*len(n.text)+misses*len(n.text))]
-			if n.folded {
-				n.lower = appendLower(n.lower[:0], piece)
-				piece = n.lower
-			}
-			if found := bytes.Index(piece, n.text); found >= 0 {
-				n.at += found
-				return n.at
-			}
-			n.at += len(piece) - len(n.text)
-		}
-	}
-	n.at = len(text)
-	return n.at
-}
-
-// indexPairPortable returns the first i at which a[i] is x and b[i] is y, once the bits of a mask are set in them,
-// or the length that a and b share.
-func indexPairPortable(a, b []byte, x, y, mask byte) int {
-	for i := 0; i < len(a); i++ {
-		if mask == 0 {
-			found := bytes.IndexByte(a[i:], x)
-			if found < 0 {
-				break
-			}
-			i += found
-		}
-		if a[i]|mask == x && b[i]|mask == y {
-			return i
-		}
-	}
-	return len(a)
 }

@@ -1,17 +1,16 @@
 package scan
 
-// indexPair is indexPairPortable, 32 bytes at a time.
+import "golang.org/x/sys/cpu"
+
+// indexPair is indexPairPortable, 64 bytes at a time.
 func indexPair(a, b []byte, x, y, mask byte) int {
-	whole := len(a) &^ 31
-	if whole > 0 {
-		if at := indexPairSSE2(&a[0], &b[:whole][0], whole, x, y, mask); at < whole {
-			return at
-		}
+	if len(a) < 64 || !cpu.X86.HasAVX2 {
+		return indexPairPortable(a, b, x, y, mask)
 	}
-	return whole + indexPairPortable(a[whole:], b[whole:], x, y, mask)
+	return indexPairAVX2(&a[0], &b[:len(a)][0], len(a), x, y, mask)
 }
 
-// indexPairSSE2 needs a length that is a positive multiple of 32. Every amd64 processor has SSE2.
+// indexPairAVX2 needs a length of at least 64.
 //
 //go:noescape
-func indexPairSSE2(a, b *byte, length int, x, y, mask byte) int
+func indexPairAVX2(a, b *byte, length int, x, y, mask byte) int

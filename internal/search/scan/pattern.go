@@ -15,10 +15,8 @@ import (
 
 // Pattern is a compiled pattern. It is safe for concurrent use.
 type Pattern struct {
-	// A matching line holds, for each clause, one of its literals.
-	clauses []clause
-	// prefilter is the clause to look for first, or nil if none is worth it.
-	prefilter clause
+	// prefilters are the clauses to look for first, any one of which will do.
+	prefilters []clause
 	// program decides on a line, unless the pattern is one literal, which is then the guide.
 	program   *syntax.Prog
 	isLiteral bool
@@ -33,14 +31,6 @@ type Pattern struct {
 	tree *syntax.Regexp
 	// reversed matches the same texts from their end.
 	reversed func() *syntax.Prog
-}
-
-type clause []literal
-
-type literal struct {
-	Text string
-	// Folded literals match in any case, and have their ASCII letters in lower case.
-	Folded bool
 }
 
 // Literal returns the pattern for exactly this text.
@@ -80,17 +70,10 @@ func Compile(expression string) (*Pattern, error) {
 
 func patternOf(tree *syntax.Regexp) *Pattern {
 	p := &Pattern{
-		tree: tree, clauses: required(tree), program: programOf(tree),
+		tree: tree, prefilters: prefiltersOf(tree), program: programOf(tree),
 		NamesReturn: names(tree, '\r'), SpansLines: names(tree, '\n'), MaySpanLines: maySpanLines(tree),
 		reversed: sync.OnceValue(func() *syntax.Prog { return programOf(reverse(tree)) }),
 	}
-	p.prefilter = best(slices.DeleteFunc(slices.Clone(p.clauses), func(c clause) bool {
-		// Beyond so many, one pass of the automaton costs less. Short literals are found too often.
-		const mostShort, mostLong, long = 4, 12, 3
-		return len(c) > mostLong || slices.ContainsFunc(c, func(l literal) bool {
-			return l.Folded && !isASCII(l.Text) || len(c) > mostShort && len(l.Text) < long
-		})
-	}))
 	p.isLiteral = tree.Op == syntax.OpLiteral && tree.Flags&syntax.FoldCase == 0 && !p.SpansLines
 	return p
 }
@@ -110,48 +93,6 @@ func has(tree *syntax.Regexp, test func(*syntax.Regexp) bool) bool {
 }
 
 func isASCII(text string) bool { return utf8.RuneCountInString(text) == len(text) }
-
-// required returns what every match of an expression holds. The parser bounds the depth of the tree.
-func required(tree *syntax.Regexp) (clauses []clause) {
-	switch tree.Op {
-	case syntax.OpLiteral:
-		l := literal{Text: string(tree.Rune), Folded: tree.Flags&syntax.FoldCase != 0}
-		if l.Folded {
-			l.Text = string(appendLower(nil, []byte(l.Text))) // beyond ASCII, the lower case of İ is no case of it
-		}
-		for line := range strings.SplitSeq(l.Text, "\n") { // the index and the prefilter know only lines
-			if line != "" {
-				clauses = append(clauses, clause{{line, l.Folded}})
-			}
-		}
-	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus, syntax.OpRepeat:
-		for _, part := range tree.Sub {
-			if tree.Op != syntax.OpRepeat || tree.Min > 0 {
-				clauses = append(clauses, required(part)...)
-			}
-		}
-	case syntax.OpAlternate:
-		var either clause
-		for _, branch := range tree.Sub {
-			one := best(required(branch))
-			if one == nil {
-				return nil
-			}
-			either = append(either, one...)
-		}
-		return []clause{either}
-	}
-	return clauses
-}
-
-// best returns the clause whose shortest literal is longest, or nil if there is none.
-func best(clauses []clause) clause {
-	if len(clauses) == 0 {
-		return nil
-	}
-	byLength := func(a, b literal) int { return len(a.Text) - len(b.Text) }
-	return slices.MaxFunc(clauses, func(a, b clause) int { return byLength(slices.MinFunc(a, byLength), slices.MinFunc(b, byLength)) })
-}
 
 // names reports whether an expression asks for a control character as such, and not as one of the spaces or
 // controls, which take in the form feed too.

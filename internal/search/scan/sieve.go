@@ -15,7 +15,8 @@ type Needs []clause
 
 // Needs leaves out the clauses that name a return, which the index has turned into a line feed.
 func (p *Pattern) Needs() Needs {
-	return slices.DeleteFunc(slices.Clone(p.clauses), func(c clause) bool {
+	const mostSpellings = 8
+	return slices.DeleteFunc(required(p.tree, mostSpellings), func(c clause) bool {
 		return slices.ContainsFunc(c, func(l literal) bool { return strings.Contains(l.Text, "\r") })
 	})
 }
@@ -31,12 +32,14 @@ type Sieve struct {
 	set   *segment.Set
 	// holders has for each segment the files with the words that are needed, or is nil if the words rule none out.
 	holders []*roaring.Bitmap
+	filters [][]gramFilter
+	grams   gramNeeds
 }
 
 // NewSieve looks the needs up.
-func NewSieve(needs Needs, set *segment.Set) *Sieve {
+func NewSieve(needs Needs, set *segment.Set, grams *Grams) *Sieve {
 	const enoughClauses, mostAlternatives = 4, 64
-	s, used := &Sieve{needs: needs, set: set}, 0
+	s, used := &Sieve{needs: needs, set: set, filters: grams.of(set.Segments), grams: needs.grams()}, 0
 	for _, c := range needs {
 		if used == enoughClauses || len(c) > mostAlternatives {
 			continue
@@ -65,12 +68,16 @@ func (s *Sieve) holdersOf(c clause) (either []*roaring.Bitmap) {
 	return either
 }
 
-// RulesOut reports whether a file's words, or its summary, show that its text has no match.
+// RulesOut reports whether a file's words, summary or grams show that its text has no match.
 func (s *Sieve) RulesOut(at bm25.Address, file *segment.File) bool {
-	if file.Summarized {
-		summary := s.set.Segments[at.Segment].Summary(at.Document)
-		return !s.needs.metBy(func(l literal) bool { return summary.MayContain(l.Text) })
-	}
 	// A file with text but no chunks, such as a .meta file, has words that are not indexed.
-	return file.Skip == "" && (file.Size == 0 || file.Chunks > 0) && s.holders != nil && !s.holders[at.Segment].ContainsInt(at.Document)
+	if file.Skip == "" && (file.Size == 0 || file.Chunks > 0) && s.holders != nil && !s.holders[at.Segment].ContainsInt(at.Document) {
+		return true
+	}
+	if filters := s.filters[at.Segment]; filters != nil && filters[at.Document].rulesOut(s.grams) {
+		return true
+	}
+	return file.Summarized && !s.needs.metBy(func(l literal) bool {
+		return s.set.Segments[at.Segment].Summary(at.Document).MayContain(l.Text)
+	})
 }
