@@ -33,7 +33,7 @@ type Segment struct {
 //	owners      uint16 per chunk, its document
 //	lengths     byte per chunk, its length class
 //	block table per 16 terms: uint64 of the first term's first 8 bytes, uint32 dictionary offset, uint32 postings offset
-//	signatures  per block: 256 bits, a Bloom filter of its terms' three-byte sequences
+//	signatures  per block: 256 bits, a Bloom filter of its terms' three-byte sequences; see [signature]
 //	dictionary  per term, in byte order: bytes shared with the term before in its block (plus 128 if it has one
 //	            posting), suffix length, suffix, and for several postings uvarint postings and, unless it is a
 //	            title term, uvarint documents

@@ -13,15 +13,16 @@ import (
 )
 
 // signature is a Bloom filter of the three-byte sequences in a block's terms. It lets a search for part of a word
-// pass over nearly all of the dictionary.
+// pass over nearly all of the dictionary. Its first bit stands for those that end beyond ASCII.
 type signature [signatureBytes / 8]uint64
 
 const signatureBytes = 32
 
 func (s *signature) add(text []byte) {
 	for i := 2; i < len(text); i++ {
-		bit := (uint32(text[i-2])<<16 | uint32(text[i-1])<<8 | uint32(text[i])) * 0x9e3779b1 >> 24
+		bit := max(1, (uint32(text[i-2])<<16|uint32(text[i-1])<<8|uint32(text[i]))*0x9e3779b1>>24)
 		s[bit>>6] |= 1 << (bit & 63)
+		s[0] |= uint64(text[i] >> 7)
 	}
 }
 
@@ -93,58 +94,41 @@ func (p *part) fieldsOf(postings container) (fields Mark, isLive bool) {
 	return fields, isLive
 }
 
-// MayContain returns, for each segment, documents among which are all that contain a literal text in any case,
-// also as part of a word. It returns nil if the text is too slight to rule any out.
-func (c *Corpus) MayContain(literal string) []*roaring.Bitmap {
+// Fragment is text that may be part of a word. Its last character is apart, because a term may lack it (the stems of
+// "cache" and "query"), or hold it merged with an accent that follows.
+type Fragment struct {
+	Body string
+	last byte // the first byte of the character
+}
+
+// Fragments returns some that are in every document that contains a literal text in any case, the longest first.
+func Fragments(literal string) (fragments []Fragment) {
 	if norm.NFKC.FirstBoundaryInString(literal) != 0 { // its start may merge with what stands before it
 		return nil
 	}
 	// Accents at its end may change places with those that follow.
-	literal = strings.TrimRightFunc(literal, func(r rune) bool { return !norm.NFKC.PropertiesString(string(r)).BoundaryBefore() })
-	const enoughWords = 4
-	var documents []*roaring.Bitmap
-	for _, word := range longestWords(literal, enoughWords) {
-		if documents == nil {
-			documents = make([]*roaring.Bitmap, len(c.parts))
-		}
-		for i, segment := range c.parts {
-			if documents[i] == nil || !documents[i].IsEmpty() {
-				documents[i] = intersect(documents[i], segment.documentsWith(word))
-			}
-		}
-	}
-	return documents
-}
-
-// fragment is text that may be part of a word. Its last character is apart, because a term may lack it (the stems of
-// "cache" and "query"), or hold it merged with an accent that follows.
-type fragment struct {
-	body []byte
-	last byte // the first byte of the character
-}
-
-func longestWords(literal string, count int) (fragments []fragment) {
-	words := Words(literal)
+	words := Words(strings.TrimRightFunc(literal, func(r rune) bool { return !norm.NFKC.PropertiesString(string(r)).BoundaryBefore() }))
 	slices.SortStableFunc(words, func(a, b Word) int { return len(b.Whole) - len(a.Whole) })
-	for _, word := range words[:min(count, len(words))] {
+	const enoughWords = 4
+	for _, word := range words[:min(enoughWords, len(words))] {
 		_, size := utf8.DecodeLastRuneInString(word.Whole)
 		if end := len(word.Whole) - size; end >= 3 {
-			fragments = append(fragments, fragment{[]byte(word.Whole[:end]), word.Whole[end]})
+			fragments = append(fragments, Fragment{word.Whole[:end], word.Whole[end]})
 		}
 	}
 	return fragments
 }
 
-func (f fragment) mayBeIn(term []byte) bool {
+func (f Fragment) mayBeIn(term []byte) bool {
 	if len(term) >= maxTermBytes {
 		return true
 	}
 	for {
-		at := bytes.Index(term, f.body)
+		at := bytes.Index(term, []byte(f.Body))
 		if at < 0 {
 			return false
 		}
-		rest := term[at+len(f.body):]
+		rest := term[at+len(f.Body):]
 		if len(rest) == 0 && f.last == 'e' || len(rest) > 0 && (rest[0] == f.last || rest[0] >= utf8.RuneSelf || len(rest) == 1 && f.last == 'y') {
 			return true
 		}
@@ -152,13 +136,19 @@ func (f fragment) mayBeIn(term []byte) bool {
 	}
 }
 
-func (s *Segment) documentsWith(f fragment) *roaring.Bitmap {
-	var wanted signature
-	wanted.add(f.body)
+// DocumentsWith returns documents among which are all that have a fragment.
+func (s *Segment) DocumentsWith(f Fragment) *roaring.Bitmap {
+	var body signature
+	body.add([]byte(f.Body))
+	whole := body
+	if f.last != 'e' && f.last != 'y' {
+		whole.add(append([]byte(f.Body), f.last))
+	}
 	signatures := s.source.Bytes(s.signatures, signatureBytes*s.blocks)
 	owners, found := s.source.Bytes(s.owners, 2*s.chunks), make([]uint64, bitmapWords(s.documents))
 	for block := range s.blocks {
-		if !wanted.isWithin(signatures[signatureBytes*block:][:signatureBytes]) {
+		stored := signatures[signatureBytes*block:][:signatureBytes]
+		if !body.isWithin(stored) || stored[0]&1 == 0 && !whole.isWithin(stored) {
 			continue
 		}
 		e := s.entries(block)

@@ -8,9 +8,9 @@ import (
 	"pgregory.net/rapid"
 )
 
-func TestMayContainMissesNoSubstring(t *testing.T) {
+func TestFragmentsMissNoSubstring(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{
-		"cache", "query", "Caching", "sha256", "0xFF", "_", " ", ".", "HTTP", "s", "e", "\u0301", "é", "读取", "か", "\u3099", "™", "ΟΣ",
+		"cache", "query", "Caching", "sha256", "0xFF", "_", " ", ".", "HTTP", "todo", "s", "e", "\u0301", "é", "读取", "か", "\u3099", "™", "ΟΣ",
 		strings.Repeat("long", 23),
 	})
 	rapid.Check(t, func(t *rapid.T) {
@@ -18,17 +18,19 @@ func TestMayContainMissesNoSubstring(t *testing.T) {
 		corpus := corpusOf([]document{{chunks: []string{string(text)}}})
 		for start := range text {
 			for end := start + 1; end <= min(start+12, len(text)); end++ {
-				if documents := corpus.MayContain(string(text[start:end])); documents != nil && documents[0].IsEmpty() {
-					t.Fatalf("%q is not found in %q", string(text[start:end]), string(text))
+				for _, fragment := range Fragments(string(text[start:end])) {
+					if corpus.parts[0].DocumentsWith(fragment).IsEmpty() {
+						t.Fatalf("%q is not found in %q", string(text[start:end]), string(text))
+					}
 				}
 			}
 		}
 	})
 }
 
-func TestMayContainNarrows(t *testing.T) {
+func TestFragmentsNarrow(t *testing.T) {
 	corpus := corpusOf([]document{{chunks: []string{"purge token cache"}}, {chunks: []string{"x", "purgeTokenCache()"}}})
-	if got := corpus.MayContain("geTokenCa")[0].ToArray(); !slices.Equal(got, []uint32{1}) {
+	if got := corpus.parts[0].DocumentsWith(Fragments("geTokenCa")[0]).ToArray(); !slices.Equal(got, []uint32{1}) {
 		t.Errorf("got %v", got)
 	}
 	var terms []string
