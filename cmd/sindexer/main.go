@@ -33,9 +33,7 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	root := rootCommand()
-	if len(os.Args) > 1 { // a server starts sooner without them
-		addVerbs(root)
-	}
+	addVerbs(root, os.Args[1:])
 	command, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return
@@ -96,7 +94,22 @@ The verbs print text to a terminal, and one line of JSON to a pipe unless SINDEX
 	return root
 }
 
-func addVerbs(root *cobra.Command) {
+// addVerbs adds only what a command line needs if it is one that has to start quickly.
+func addVerbs(root *cobra.Command, args []string) {
+	switch {
+	case len(args) == 0:
+	case args[0] == "grep":
+		root.AddCommand(grepVerb())
+	case args[0] == "mcp":
+		root.AddCommand(mcpVerb())
+	case relayedVerbs()[args[0]] != nil:
+		root.AddCommand(relayedVerbs()[args[0]]().Command)
+	default:
+		addAllVerbs(root)
+	}
+}
+
+func addAllVerbs(root *cobra.Command) {
 	for _, verb := range relayedVerbs() {
 		root.AddCommand(verb().Command)
 	}

@@ -7,10 +7,10 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
+	"sindexer/internal/lazy"
 	"sindexer/internal/search/scan"
 )
 
@@ -81,9 +81,7 @@ var wordEdges = map[string]string{
 }
 
 // syntaxToken matches the pieces of syntax that are longer than a character.
-var syntaxToken = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)^(?:\\(?:[pPxuU]\{[^}]*\}|b\{[a-z-]+\}|[pP].|x..|u....|U........|.)|\(\?(?:P?<[^>]*>|[a-zA-Z-]*[:)])|\[:\^?[a-z]+:\]|\{[\d,]+\})`)
-})
+var syntaxToken = lazy.Regexp(`(?s)^(?:\\(?:[pPxuU]\{[^}]*\}|b\{[a-z-]+\}|[pP].|x..|u....|U........|.)|\(\?(?:P?<[^>]*>|[a-zA-Z-]*[:)])|\[:\^?[a-z]+:\]|\{[\d,]+\})`)
 
 // translate spells a pattern of ripgrep's in RE2, notes its letters, and refuses what RE2 would read in another way.
 func translate(pattern string, letters *letterCases) (string, error) {

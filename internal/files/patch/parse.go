@@ -7,9 +7,10 @@ package patch
 import (
 	"cmp"
 	"errors"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"sindexer/internal/lazy"
 )
 
 // File is the part of a diff about one file.
@@ -34,17 +35,17 @@ type Hunk struct {
 }
 
 var (
-	hunkHeader = regexp.MustCompile(`^@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@`)
-	colour     = regexp.MustCompile("\x1b\\[[0-9;]*m")
+	hunkHeader = lazy.Regexp(`^@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@`)
+	colour     = lazy.Regexp("\x1b\\[[0-9;]*m")
 	// A name ends at a tab, or at the spaces that a terminal has made of the tab before a date.
-	nameEnd = regexp.MustCompile(`(\t| +\d{4}-\d\d-\d\d \d\d:).*`)
+	nameEnd = lazy.Regexp(`(\t| +\d{4}-\d\d-\d\d \d\d:).*`)
 )
 
 // Parse returns the files of a diff, and passes over any text around them.
 func Parse(text string) ([]File, error) {
 	text = strings.TrimPrefix(text, "\uFEFF")
 	if strings.Contains(text, "\x1b[1m") { // git's headers are bold
-		text = colour.ReplaceAllString(text, "")
+		text = colour().ReplaceAllString(text, "")
 	}
 	lines := strings.Split(strings.TrimRight(text, "\r\n"), "\n")
 	for i := range lines {
@@ -87,7 +88,7 @@ func startsFile(lines []string) bool {
 }
 
 func nameIn(field string) string {
-	name := nameEnd.ReplaceAllString(field, "")
+	name := nameEnd().ReplaceAllString(field, "")
 	if name == "/dev/null" {
 		return ""
 	}
@@ -125,7 +126,7 @@ func (f *File) readHeader(line string) {
 // parseHunk reads the hunk whose header is the first line, and returns how many lines it took.
 func parseHunk(lines []string) (h Hunk, taken int) {
 	var oldLeft, newLeft int
-	if fields := hunkHeader.FindStringSubmatch(lines[0]); fields != nil {
+	if fields := hunkHeader().FindStringSubmatch(lines[0]); fields != nil {
 		number := func(i int) int { n, _ := strconv.Atoi(cmp.Or(fields[i], "1")); return n }
 		oldLeft, newLeft = number(2), number(4)
 		h.OldStart, h.NewStart = max(number(1)-min(oldLeft, 1), 0), max(number(3)-min(newLeft, 1), 0)

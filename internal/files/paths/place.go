@@ -2,10 +2,10 @@ package paths
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
+
+	"sindexer/internal/lazy"
 )
 
 // Place is a line of a file, or a range of its lines. They count from 1, and Last is 0 for a single line.
@@ -14,9 +14,7 @@ type Place struct {
 	First, Last int
 }
 
-var placeForm = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)^(.+?)(?::L?|#L)(\d+)(?:(-L?\d*)|:\d+)?:?$`)
-})
+var placeForm = lazy.Regexp(`(?s)^(.+?)(?::L?|#L)(\d+)(?:(-L?\d*)|:\d+)?:?$`)
 
 // ParsePlace reads path:line, path:first-last or path:first-, and also a compiler's path:line:column and a link's path#L3-L9.
 func ParsePlace(text string) (Place, bool) {

@@ -3,9 +3,9 @@ package secret
 import (
 	"bytes"
 	"encoding/base64"
-	"regexp"
 	"slices"
-	"sync"
+
+	"sindexer/internal/lazy"
 )
 
 const (
@@ -16,9 +16,7 @@ const (
 )
 
 // keyHeader matches the line that opens a PEM, OpenSSH or PGP private key, also when it is URL-encoded.
-var keyHeader = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`BEGIN(?:[ +]|%20)[A-Z\d +%]{0,20}PRIVATE(?:[ +]|%20)KEY(?:(?:[ +]|%20)BLOCK)? ?(?:-|%2D){4,5}`)
-})
+var keyHeader = lazy.Regexp(`BEGIN(?:[ +]|%20)[A-Z\d +%]{0,20}PRIVATE(?:[ +]|%20)KEY(?:(?:[ +]|%20)BLOCK)? ?(?:-|%2D){4,5}`)
 
 // armoredKey masks the body of the key whose header has the word KEY at a place. Markers without key material, and
 // code between them, are left alone.

@@ -2,8 +2,9 @@ package secret
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
+
+	"sindexer/internal/lazy"
 )
 
 var (
@@ -14,10 +15,10 @@ var (
 	tagText     = allBut("<\r\n")
 	// valueField matches the way from a name to its value where each is a field: in XML, a property list, a list of
 	// environment variables or a Terraform variable.
-	valueField = regexp.MustCompile(`^(?:["']?,?\s+["']?[vV]alue["']?\s*[:=][ \t]*|</(?:key|name)>\s*<(?:string|value)>` +
+	valueField = lazy.Regexp(`^(?:["']?,?\s+["']?[vV]alue["']?\s*[:=][ \t]*|</(?:key|name)>\s*<(?:string|value)>` +
 		`|"\s*\{[^{}]*?\bdefault\s*=\s*)`)
 	// annotation matches a type between a name and the sign that assigns to it.
-	annotation = regexp.MustCompile(`^(?::? ?&?(?:'static )?(?:Optional\[|Final\[|Secret)?[sS]tr(?:ing)?[\]?]?|\[\d*\]) *= *`)
+	annotation = lazy.Regexp(`^(?::? ?&?(?:'static )?(?:Optional\[|Final\[|Secret)?[sS]tr(?:ing)?[\]?]?|\[\d*\]) *= *`)
 )
 
 // namedValue masks the value that is given to the name around a place, if that is a name for a secret.
@@ -85,7 +86,7 @@ const (
 // valueAfter returns where the value of a name starts.
 func (m *masker) valueAfter(n name) (int, form) {
 	if rest := m.ahead(n.end, 2*maxLead); m.isConfig() && (contains(rest, "alue") || contains(rest, "default") || m.at(n.end) == '<') {
-		if way := valueField.Find(rest); way != nil && way[len(way)-1] == '>' {
+		if way := valueField().Find(rest); way != nil && way[len(way)-1] == '>' {
 			return n.end + len(way), element
 		} else if way != nil {
 			return n.end + len(way), assigned
@@ -108,7 +109,7 @@ func (m *masker) valueAfter(n name) (int, form) {
 		return at + len(":** "), assigned
 	}
 	if rest := m.ahead(at, 32); m.syntax <= prose && bytes.IndexByte(rest, '=') > 1 && (contains(rest, "tr") || rest[0] == '[') {
-		if way := annotation.Find(rest); way != nil {
+		if way := annotation().Find(rest); way != nil {
 			return at + len(way), assigned
 		}
 	}

@@ -3,9 +3,9 @@ package secret
 
 import (
 	"path"
-	"regexp"
 	"strings"
-	"sync"
+
+	"sindexer/internal/lazy"
 )
 
 // Folder reports whether everything in a folder of this name is secret.
@@ -51,9 +51,7 @@ func holdsNoValues(folder string) bool {
 }
 
 // copyMark matches what file managers and browsers add to the name of a copy.
-var copyMark = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^copy of |(?: ?\(\d+\)| (?:- )?copy(?: \d+)?| \((?:another )?copy\)| \d+)+(\.|$)`)
-})
+var copyMark = lazy.Regexp(`^copy of |(?: ?\(\d+\)| (?:- )?copy(?: \d+)?| \((?:another )?copy\)| \d+)+(\.|$)`)
 
 // trimCopyMarks removes what editors and people add to the name of a copy.
 func trimCopyMarks(name string) string {

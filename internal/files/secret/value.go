@@ -3,9 +3,10 @@ package secret
 import (
 	"bytes"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
+
+	"sindexer/internal/lazy"
 )
 
 // grade says how much a value looks like a secret in itself. The less its surroundings say, the higher a grade it needs.
@@ -33,12 +34,12 @@ var (
 		"your_", "your-", "replace", "_here", "-here", "***", `\x00\x00`, lowerCase + lowerCase, "...", "…", "•",
 	}
 	// stockName matches the likes of "mypass" and "dbsecret".
-	stockName        = regexp.MustCompile(`^(my)?[a-z]{0,6}(pass|passwd|password|secret|token|key)$`)
-	aboutPassword    = regexp.MustCompile(`pass|secret|[.:$]|\b(the|your|must|is|be|of|to|or|not|at)\b`)
-	surelyNotLiteral = regexp.MustCompile(`\$\{\w+[}:.]|\$\(\w+[ )]|\{\{.*\}\}|^\$(\d|argon|apr)\w*\$|^pbkdf2|^ENC[\[(]|^\{\w+\}|\[\w-\w|://|^arn:` +
+	stockName        = lazy.Regexp(`^(my)?[a-z]{0,6}(pass|passwd|password|secret|token|key)$`)
+	aboutPassword    = lazy.Regexp(`pass|secret|[.:$]|\b(the|your|must|is|be|of|to|or|not|at)\b`)
+	surelyNotLiteral = lazy.Regexp(`\$\{\w+[}:.]|\$\(\w+[ )]|\{\{.*\}\}|^\$(\d|argon|apr)\w*\$|^pbkdf2|^ENC[\[(]|^\{\w+\}|\[\w-\w|://|^arn:` +
 		`|^(\.{0,2}|~)/[a-z_.-]{2,}/|\.(pem|key|json|p12)$`)
 	// notLiteral matches references, templates, patterns, paths, URLs and values that are encrypted or hashed.
-	notLiteral = regexp.MustCompile(`\$[{(]|\{\{|[#%]\{|\{%|<%|%\(|^\$[A-Za-z_][A-Za-z_.:]*\d?$|^\$[A-Z_][A-Z_\d]*\b|^\$\$?\w+[.\[:_]` +
+	notLiteral = lazy.Regexp(`\$[{(]|\{\{|[#%]\{|\{%|<%|%\(|^\$[A-Za-z_][A-Za-z_.:]*\d?$|^\$[A-Z_][A-Z_\d]*\b|^\$\$?\w+[.\[:_]` +
 		`|^\$(\d|argon|apr)\w*\$|^pbkdf2|^%\w+%$|%[sv]\b|\{\w*\}|^[<\[{(].*[>\]})]$|^@.*@$|^__.*__$|^ENC[\[(]|^\^|\\[dws]|\[\w-\w` +
 		`|^(\.{1,2}|~)/|^/[a-z_.-]+(/|$)|^%2F[a-z]{3}|^[A-Za-z]:\\|://|^(arn|env|file|vault|ref|classpath|sha\d+):|^@\w+[/.]|^projects/` +
 		`|\.(pem|key|crt|json|txt|ya?ml|p12|jks|html?|php|[jt]s|py|md)$|^[~^<>=v]*\d+\.\d+(\.|$)`)
@@ -86,7 +87,7 @@ func gradeOf(value []byte) grade {
 	if result >= scrambled && isGeneratedPassword(value) {
 		return result
 	}
-	if notLiteral.Match(value) {
+	if notLiteral().Match(value) {
 		return harmless
 	}
 	return result
@@ -94,7 +95,7 @@ func gradeOf(value []byte) grade {
 
 func isGeneratedPassword(value []byte) bool {
 	return bytes.ContainsAny(value, lowerCase) && bytes.ContainsAny(value, upperCase) && bytes.ContainsAny(value, digits) &&
-		!surelyNotLiteral.Match(value)
+		!surelyNotLiteral().Match(value)
 }
 
 func isPlaceholder(value []byte) bool {
@@ -122,14 +123,14 @@ func namesSecret(value []byte) bool {
 		_, known := nameEnds[strings.ToLower(string(word))]
 		count, found = count+1, found || known
 	}
-	return found && count > 1 || stockName.Match(value) || bytes.IndexByte(value, '_') > 0 && !bytes.ContainsAny(value, lowerCase)
+	return found && count > 1 || stockName().Match(value) || bytes.IndexByte(value, '_') > 0 && !bytes.ContainsAny(value, lowerCase)
 }
 
 // isPassphrase tells a password of several words from a sentence about one.
 func isPassphrase(value []byte) bool {
 	lower := bytes.ToLower(value)
 	return bytes.Count(value, []byte(" ")) >= 2 && isLower(value[0]) && isASCII(value) && !isPlaceholder(value) &&
-		!notLiteral.Match(value) && !aboutPassword.Match(lower)
+		!notLiteral().Match(value) && !aboutPassword().Match(lower)
 }
 
 func isASCII(value []byte) bool {

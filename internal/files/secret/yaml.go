@@ -2,7 +2,8 @@ package secret
 
 import (
 	"bytes"
-	"regexp"
+
+	"sindexer/internal/lazy"
 )
 
 // indentAt returns how far the line that holds a place is indented.
@@ -41,9 +42,9 @@ func (m *masker) hideLinesBelow(at int, least grade) {
 }
 
 var (
-	secretKind = regexp.MustCompile(`^\s*(- )?"?kind"?: *["']?Secret["']?,?\s*$`)
-	dataField  = regexp.MustCompile(`(?m)^[ \t]*"?(data|stringData)"?:`)
-	entryName  = regexp.MustCompile(`^["']?[\w.-]+["']?: +`)
+	secretKind = lazy.Regexp(`^\s*(- )?"?kind"?: *["']?Secret["']?,?\s*$`)
+	dataField  = lazy.Regexp(`(?m)^[ \t]*"?(data|stringData)"?:`)
+	entryName  = lazy.Regexp(`^["']?[\w.-]+["']?: +`)
 )
 
 // kubernetesSecret masks the data of the Secret whose kind is at a place, whatever its entries are called.
@@ -53,7 +54,7 @@ func (m *masker) kubernetesSecret(at int) {
 	}
 	lineStart := m.skipBack(at, inLine)
 	line := m.text[lineStart:m.skip(at, inLine)]
-	if !contains(line, "kind") || !secretKind.Match(line) {
+	if !contains(line, "kind") || !secretKind().Match(line) {
 		return
 	}
 	indent := len(line) - len(bytes.TrimLeft(line, " \t-"))
@@ -73,7 +74,7 @@ func (m *masker) kubernetesSecret(at int) {
 		}
 		end = m.skip(max(below, end+1), inLine)
 	}
-	for _, field := range dataField.FindAllIndex(m.text[start:end], -1) {
+	for _, field := range dataField().FindAllIndex(m.text[start:end], -1) {
 		m.hideEntries(start + field[1])
 	}
 }
@@ -92,7 +93,7 @@ func (m *masker) hideEntries(at int) {
 		if entryIndent < 0 {
 			entryIndent = indent
 		}
-		name := entryName.Find(m.text[start:end])
+		name := entryName().Find(m.text[start:end])
 		if indent > entryIndent || name == nil { // an embedded file is left to the other rules
 			return
 		}
