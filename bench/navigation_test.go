@@ -138,10 +138,10 @@ func questions() []question {
 	}
 }
 
-// BenchmarkNavigation times each navigation tool through MCP, the library and the command line. Each subject is
+// BenchmarkNavigation times each navigation tool through MCP and the library. Each subject is
 // asked about once by a process that has the index open, so no reply comes from a file parsed for the same question.
 func BenchmarkNavigation(b *testing.B) {
-	const subjectCount, oneShots = 200, 5
+	const subjectCount = 200
 	eachCorpus(b, func(b *testing.B, root string) {
 		ours := ourIndexer(b)
 		home := ours.storeGraph(b, root)
@@ -150,19 +150,13 @@ func BenchmarkNavigation(b *testing.B) {
 				engine := openLibrary(b, home, root)
 				subjects := q.subjects(b, engine, root, subjectCount)
 				must(b, engine.Close())
-				var overMCP, inLibrary, byVerb samples
+				var overMCP, inLibrary samples
 				for b.Loop() {
 					overMCP = append(overMCP, q.timeServer(b, ours, root, subjects)...)
 					inLibrary = append(inLibrary, q.timeLibrary(b, home, root, subjects)...)
-					byVerb = append(byVerb, timeQueries(b, func(subject string) (bool, time.Duration) {
-						start := time.Now()
-						output := outputOf(b, isolated(home, ours.binary, q.verb(root, subject)...))
-						return bytes.Contains(output, []byte(`"start_line"`)), time.Since(start)
-					}, subjects[:min(len(subjects), oneShots)])...)
 				}
 				reportLatency(b, "mcp", overMCP)
 				reportLatency(b, "library", inLibrary)
-				b.ReportMetric(byVerb.median(), "cli-p50-ms")
 			})
 		}
 	})
