@@ -41,8 +41,8 @@ MEMBER = re.compile(r"impl#\[(.*?)\](?:\[(.*)\])?[^\]]*$|(\w+)#\w+\(\)\.$")
 
 
 def bare(written):
-    """Returns a type's name without references, paths and arguments."""
-    match = re.search(r"(\w+)$", (written or "").strip("`").split("<")[0])
+    """Returns a type's name without references, paths, arguments and further bounds."""
+    match = re.search(r"(\w+)$", re.split(r"<| \+", (written or "").strip("`"))[0])
     return match[1] if match else ""
 
 

@@ -136,7 +136,10 @@ func (r *Resolver) library(home string) (name, root string) {
 }
 
 // crateDependency is a package that another depends on. Its folder is empty if it comes from elsewhere.
-type crateDependency struct{ name, folder string }
+type crateDependency struct {
+	name, folder string
+	isForTests   bool
+}
 
 // crateDependencies returns those of the package in a folder, by the names that its code uses.
 func (r *Resolver) crateDependencies(home string) map[string]crateDependency {
@@ -157,7 +160,7 @@ func (r *Resolver) crateDependencies(home string) map[string]crateDependency {
 					if dig(written, "workspace") == true {
 						base, written = top, dig(workspace, "workspace", "dependencies", name)
 					}
-					d := crateDependency{name: cmp.Or(textAt(written, "package"), name)}
+					d := crateDependency{name: cmp.Or(textAt(written, "package"), name), isForTests: kind == "dev-dependencies"}
 					if folder := textAt(written, "path"); folder != "" {
 						d.folder = path.Join(base, folder)
 					} else if folder := textAt(workspace, "patch", "crates-io", d.name, "path"); folder != "" {
@@ -197,4 +200,31 @@ func (r *Resolver) crateNamed(folder, name string) (root string, isUnsure bool) 
 		}
 	}
 	return "", false
+}
+
+// MayUse is false if Cargo's manifests show that no chain of dependencies leads from one file to another.
+func (r *Resolver) MayUse(from, other string) bool {
+	home, ok := r.nearest(path.Dir(from), "Cargo.toml")
+	theirs, known := r.nearest(path.Dir(other), "Cargo.toml")
+	return !ok || !known || r.cratesUsedBy(home)[theirs]
+}
+
+// cratesUsedBy returns the folders of a package and of those that it depends on, at any distance.
+func (r *Resolver) cratesUsedBy(home string) map[string]bool {
+	type key struct{ home string }
+	return remember(r, key{home}, func() map[string]bool {
+		used := map[string]bool{home: true}
+		for queue := []string{home}; len(queue) > 0; queue = queue[1:] {
+			for name, d := range r.crateDependencies(queue[0]) {
+				if d.isForTests && queue[0] != home {
+					continue
+				}
+				root, _ := r.crateNamed(queue[0], name)
+				if folder, ok := r.nearest(path.Dir(root), "Cargo.toml"); root != "" && ok && !used[folder] {
+					used[folder], queue = true, append(queue, folder)
+				}
+			}
+		}
+		return used
+	})
 }

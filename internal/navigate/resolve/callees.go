@@ -107,7 +107,9 @@ func (o *outgoing) follow(file FileID, ref facts.Ref, mayGuess bool) {
 // add adds the definitions in a value: each sure one, or else the nearest of the doubtful. It reports whether there
 // are any.
 func (o *outgoing) add(file FileID, ref facts.Ref, v value) bool {
-	v = slices.DeleteFunc(slices.Clone(v), func(a atom) bool { return a.held || a.kind != definition || !o.accepts(o.Definition(a.def)) })
+	all := v
+	v = v.changed(func(a *atom) { a.doubt = a.doubt || o.hasRival(all, a, nil) })
+	v = slices.DeleteFunc(v, func(a atom) bool { return a.held || a.kind != definition || !o.accepts(o.Definition(a.def)) })
 	for _, worse := range []func(atom) bool{
 		func(a atom) bool { return a.doubt },
 		func(a atom) bool { return o.isAlias(a.def) },

@@ -46,6 +46,11 @@ type Found struct {
 func (r *Resolver) Callers(name facts.Name, of []Def) Found {
 	isData := slices.ContainsFunc(of, func(d Def) bool { return r.Definition(d).Kind == symbol.Property })
 	isFunction := slices.ContainsFunc(of, func(d Def) bool { return r.Definition(d).Kind.IsCallable() })
+	if isFunction { // A field that shares a method's name is not called.
+		of = slices.DeleteFunc(slices.Clone(of), func(d Def) bool {
+			return r.Definition(d).Kind == symbol.Field && r.library(d.File).Looks(lang.SeparateMembers)
+		})
+	}
 	return r.newSearch(name, of, true).run(func(ref facts.Ref) bool {
 		return ref.Role == facts.Calls || ref.Role == facts.Reads && (isData || isFunction)
 	})
@@ -76,6 +81,8 @@ type search struct {
 	namesakes
 	// mayExtendLibrary says that a target may be a method of a library's type in a way that facts do not show.
 	mayExtendLibrary bool
+	// extendsLibrary says that a target is a method of a library's type that facts name.
+	extendsLibrary bool
 	// hasDataNamesake says that a read of the name from an unknown value is likelier to be of a field.
 	hasDataNamesake bool
 }
@@ -104,11 +111,30 @@ func (r *Resolver) newSearch(name facts.Name, of []Def, indirect bool) *search {
 	s.own = len(s.names)
 	s.mayExtendLibrary = slices.ContainsFunc(of, func(d Def) bool {
 		parent, ok := r.parent(d)
-		isAdded := r.Definition(d).Owner != 0 && len(r.ownersOf(d)) == 0 || ok && r.Definition(parent).Kind == symbol.Trait && r.library(d.File).Looks(lang.ClosedModules)
+		isAdded := r.Definition(d).Owner != 0 && len(r.ownersOf(d)) == 0 || ok && r.Definition(parent).Kind == symbol.Trait && r.library(d.File).Looks(lang.ClosedModules) && r.mayBeOfLibrary(parent)
 		return isAdded && !r.library(d.File).Is(name, lang.Common)
+	})
+	s.extendsLibrary = slices.ContainsFunc(of, func(d Def) bool {
+		return r.library(d.File).Looks(lang.SettledResults) && !r.library(d.File).Is(name, lang.Common) && r.isMember(d) && len(r.ownersOf(d)) == 0
 	})
 	s.hasDataNamesake = slices.ContainsFunc(r.Definitions(name), func(d Def) bool { return !s.targets[d] && r.Definition(d).Kind.IsData() })
 	return s
+}
+
+// mayBeOfLibrary reports whether a trait is implemented for a type that is not the repository's, or by a macro.
+func (r *Resolver) mayBeOfLibrary(trait Def) bool {
+	name := r.Definition(trait).Name
+	for _, file := range r.index.Files(facts.Refers.Of(name)) {
+		for _, ref := range r.index.Refs(nil, file, name) {
+			if from := (Def{file, ref.From}); ref.From == facts.TopLevel || int(ref.From) >= len(r.facts(file).Definitions) {
+				continue
+			} else if r.steps = 0; r.Definition(from).Kind == symbol.Macro ||
+				ref.Role == facts.Inherits && r.Definition(from).Kind == symbol.Extension && slices.ContainsFunc(r.owner(from), func(a atom) bool { return a.kind != instance }) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // addLibraryBases notes the library's types through which a method may be called. Which of their methods it
@@ -225,7 +251,10 @@ func (s *search) match(file FileID, ref facts.Ref, ownName bool) (best Match, to
 	}
 	for i := range v {
 		if m, d := s.matchAtom(file, ref, &v[i], ownName); m > best {
-			best, to = m, d
+			isWanted := func(d Def) bool { return s.targets[d] || m == Indirect && len(s.overridden[d]) > 0 }
+			if best, to = m, d; s.hasRival(v, &v[i], isWanted) {
+				best = NameOnly
+			}
 		}
 	}
 	return best, to
@@ -255,7 +284,7 @@ func (s *search) matchAtom(file FileID, ref facts.Ref, a *atom, ownName bool) (M
 	case a.kind == libraryMember && len(a.args) > 0 && a.args[0][0].kind == library && !a.args[0][0].exact:
 		if d, ok := s.libraryBases[a.args[0][0].name]; ok && s.fits(d, ref.Arguments, ref.Labels) {
 			return min(sure, Indirect), d
-		} else if s.mayExtendLibrary && ownName {
+		} else if ownName && (s.mayExtendLibrary || s.extendsLibrary && a.args[0][0].name == 0) {
 			return s.matchByName(file, ref, &unknownValue[0])
 		}
 	case a.kind == libraryMember && len(a.args) > 0 && a.args[0][0].kind == foreign:
@@ -270,7 +299,7 @@ func (s *search) matchAtom(file FileID, ref facts.Ref, a *atom, ownName bool) (M
 }
 
 func (s *search) matchByName(file FileID, ref facts.Ref, a *atom) (Match, Def) {
-	if ref.Form == facts.Guessed && s.namesOtherOwner(file, ref) {
+	if (ref.Form == facts.Guessed || ref.Form == facts.Selected && a.kind == missing) && s.namesOtherOwner(file, ref) {
 		return noMatch, Def{}
 	}
 	for _, d := range s.candidates(file, ref, a) {
@@ -290,7 +319,7 @@ func (s *search) matchByName(file FileID, ref facts.Ref, a *atom) (Match, Def) {
 	return noMatch, Def{}
 }
 
-// namesOtherOwner reports whether the word before a guessed reference is the owner of a namesake, and of no target.
+// namesOtherOwner reports whether the word before a reference is the owner of a namesake, and of no target.
 func (s *search) namesOtherOwner(file FileID, ref facts.Ref) bool {
 	word := s.facts(file).LastName(ref.On)
 	return word != 0 && s.otherOwners(ref.Name)[word]
@@ -361,15 +390,7 @@ func (r *Resolver) isClosed(a *atom) bool {
 	if a.doubt || a.kind != instance && a.kind != definition {
 		return !a.doubt && (a.kind == module || a.kind == namespace && a.name != 0)
 	}
-	isOpen := func(d Def) bool {
-		return slices.ContainsFunc(r.bases(d), func(base atom) bool { return base.kind != instance })
-	}
-	for ancestor := range r.ancestors(a.def) {
-		if isOpen(ancestor) {
-			return false
-		}
-	}
-	return !isOpen(a.def)
+	return !r.hasLibraryBase(a.def, func(atom) bool { return true })
 }
 
 func sameFolder(a, b string) bool { return path.Dir(a) == path.Dir(b) }

@@ -13,6 +13,8 @@ type arguments struct {
 	r    *Resolver
 	file FileID
 	list facts.ExprID
+	// count is that of all the arguments, or AnyCount.
+	count int
 }
 
 func (a *arguments) at(position int) value {
@@ -24,6 +26,16 @@ func (a *arguments) at(position int) value {
 		}
 	}
 	return unknownValue
+}
+
+// all reports whether the arguments that are kept pass a test.
+func (a *arguments) all(test func(value) bool) bool {
+	for i := range min(a.count, facts.KeptArguments) {
+		if !test(a.at(i)) {
+			return false
+		}
+	}
+	return true
 }
 
 var callOperators = [...]facts.Name{facts.Invoked, facts.Named("__call__"), facts.Named("operator()"), facts.Default}
@@ -78,7 +90,7 @@ func (r *Resolver) callDefinition(a *atom, args *arguments, depth int) value {
 		return value{{kind: instance, def: parent}}
 	case x.Kind.IsType():
 		return r.instanceOfDefinition(a, nil, r.library(a.def.File), depth+1)
-	case x.Kind.IsCallable() && r.facts(a.def.File).Expr(x.Type).Op == facts.Function:
+	case (x.Kind.IsCallable() || x.Kind == symbol.Macro && r.library(a.def.File).Looks(lang.ClosedModules)) && r.facts(a.def.File).Expr(x.Type).Op == facts.Function:
 		return r.callFunction(&atom{def: a.def, expr: x.Type, env: a.env}, args)
 	}
 	return unknownValue
@@ -131,6 +143,8 @@ func (r *Resolver) unify(declared, actual value, e *env, depth int) *env {
 // callOutside returns the result of a library's function.
 func (r *Resolver) callOutside(f *atom, args *arguments) value {
 	switch rules := r.library(args.file); {
+	case rules.Looks(lang.SettledResults) && !rules.Is(f.name, lang.Wraps) && args.all(value.isPlain):
+		return plainValue
 	case args.list == 0:
 	case rules.Is(f.name, lang.Wraps):
 		return sequenceOf(args.at(0))
@@ -160,13 +174,17 @@ func (r *Resolver) callLibraryMember(method *atom, args *arguments, depth int) v
 	switch name := method.name; {
 	case holder.kind == definition && rules.Looks(lang.ClosedModules): // a derived constructor, such as A::default()
 		return r.instanceOf(on, nil, rules, depth)
+	case rules.Is(name, lang.Pairs) && args.list != 0: // It zips two containers.
+		return sequenceOf(pairOf(r.element(on, rules, 0), r.element(args.at(0), rules, 0)))
 	case !isContainer && holder.kind == instance && rules.Is(name, lang.Keeps):
 		return on
+	case !isContainer && rules.Looks(lang.SettledResults) && on.isPlain() && !rules.Is(name, lang.Keeps|lang.Pairs|lang.Visits) &&
+		args.all(func(v value) bool {
+			return !rules.Is(name, lang.Yields) && !slices.ContainsFunc(v, isFunction) || v.isPlain()
+		}):
+		return plainValue
 	case !isContainer:
 	case rules.Is(name, lang.Pairs) || rules.Is(name, lang.Loops) && rules.Is(holder.name, lang.Map):
-		if args.list != 0 { // It zips two containers.
-			return sequenceOf(pairOf(r.element(on, rules, 0), r.element(args.at(0), rules, 0)))
-		}
 		key := foreignValue
 		if rules.Is(holder.name, lang.Map) {
 			key = holder.arg(0)
@@ -180,7 +198,9 @@ func (r *Resolver) callLibraryMember(method *atom, args *arguments, depth int) v
 		return r.element(on, rules, 0)
 	case rules.Is(name, lang.Converts):
 		converted := r.call(args.at(0), &arguments{r: r, file: args.file}, depth+1)
-		if rules.Is(holder.name, lang.Future) {
+		if rules.Is(name, lang.Flattens) {
+			converted = r.element(converted, rules, 0)
+		} else if rules.Is(holder.name, lang.Future) {
 			return value{{kind: library, name: holder.name, args: []value{converted}}}
 		}
 		return sequenceOf(converted)
@@ -190,9 +210,15 @@ func (r *Resolver) callLibraryMember(method *atom, args *arguments, depth int) v
 	return foreignValue
 }
 
-// isContainer reports whether one of the repository's types has a library's generic type as a base.
+func isFunction(a atom) bool { return a.kind == function || a.kind == definition }
+
+// isContainer reports whether one of the repository's types has a library's generic type as a base, or
+// is an iterator.
 func (r *Resolver) isContainer(a *atom, rules *lang.Library) bool {
-	return r.element(value{*a}, rules, 0).isKnown() && !rules.Looks(lang.ThroughHeaders|lang.ClosedModules)
+	if rules.Item != 0 {
+		return len(r.itemOf(a, rules)) > 0
+	}
+	return r.element(value{*a}, rules, 0).isKnown() && !rules.Looks(lang.ThroughHeaders)
 }
 
 // passed returns what a callee passes, at a position, to the function that is one of its arguments.
@@ -201,6 +227,9 @@ func (r *Resolver) passed(callee value, argument, position int, rules *lang.Libr
 		if a.kind == libraryMember && len(a.args) > 0 && position == 0 && argument <= 1 && rules.Is(a.name, lang.Visits) &&
 			!rules.Is(a.args[0][0].name, lang.Map) {
 			return r.element(a.args[0], rules, 0)
+		}
+		if a.kind == libraryMember && len(a.args) > 0 && position == 0 && rules.Looks(lang.SettledResults) && a.args[0].isPlain() {
+			return plainValue
 		}
 		return r.parameterOf(a, argument, 0).each(func(callback *atom) value { return r.parameterOf(callback, position, 0) })
 	}).orUnknown()

@@ -26,6 +26,12 @@ func (r *Resolver) best(found value, q ask, rules *lang.Library) value {
 	if rules.Looks(lang.SeparateMembers) && q.want != wantAny {
 		found = keep(func(d *facts.Definition, _ Def) bool { return isOfSort(d.Kind, q, rules) })
 	}
+	if rules.Looks(lang.TypedCalls) {
+		found = keep(func(d *facts.Definition, _ Def) bool { return isOfForm(d, q) })
+		prefer(func(d *facts.Definition, _ Def) bool {
+			return !d.Kind.IsType() || q.want == wantAny || q.labels&facts.HasTypeArguments != 0 || d.Traits&symbol.Generic == 0
+		})
+	}
 	switch q.want {
 	case wantType:
 		prefer(func(d *facts.Definition, _ Def) bool { return d.Kind.IsType() || d.Kind == symbol.Module })
@@ -57,6 +63,12 @@ func isOfSort(kind symbol.Kind, q ask, rules *lang.Library) bool {
 		return !kind.IsCallable() && kind != symbol.Field
 	}
 	return !kind.IsCallable() || !rules.Looks(lang.Overloads)
+}
+
+// isOfForm applies to a language in which a name is looked up as a type, or with type arguments.
+func isOfForm(d *facts.Definition, q ask) bool {
+	return (q.want != wantType || d.Kind.IsType() || d.Kind == symbol.Module || d.Kind.IsCallable() && q.labels == facts.HasTypeArguments) &&
+		(q.labels&facts.HasTypeArguments == 0 || d.Traits&symbol.Generic != 0)
 }
 
 // signature returns the Function of a definition, if it has one.
@@ -125,24 +137,4 @@ func closeness(a, b string) (n int) {
 		}
 	}
 	return n
-}
-
-// signatureOf is signature for an atom of any kind.
-func (r *Resolver) signatureOf(a *atom) (facts.Expr, bool) {
-	if a.kind == definition {
-		if e, ok := r.signature(a.def); ok {
-			return e, true
-		}
-	}
-	return facts.Expr{}, false
-}
-
-// inheritsRivals reports whether a base has more overloads that fit a call than a type's own can override. Only the
-// types of the arguments, which are not compared, would then tell which one is meant. Languages with headers hide a
-// base's overloads.
-func (r *Resolver) inheritsRivals(d Def, own value, q ask, rules *lang.Library) bool {
-	if !rules.Looks(lang.Overloads) || rules.Looks(lang.ThroughHeaders) || q.want != wantCallee || q.arguments == facts.AnyCount {
-		return false
-	}
-	return slices.ContainsFunc(r.bases(d), func(base atom) bool { return len(r.find(&base, q, rules, 0)) > len(own) })
 }

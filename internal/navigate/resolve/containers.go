@@ -6,7 +6,7 @@ import (
 	"sindexer/internal/parse/symbol"
 )
 
-var indexOperators = [...]facts.Name{facts.Named("__getitem__"), facts.Named("operator[]")}
+var indexOperators = [...]facts.Name{facts.Named("__getitem__"), facts.Named("operator[]"), facts.Named("this")}
 
 // element returns what indexing a value gives.
 func (r *Resolver) element(v value, rules *lang.Library, depth int) value {
@@ -40,11 +40,16 @@ func (r *Resolver) element(v value, rules *lang.Library, depth int) value {
 
 func (r *Resolver) elementOfInstance(a *atom, rules *lang.Library, depth int) value {
 	for _, name := range indexOperators {
-		if operator := r.find(a, asking(wantCallee).named(name), rules, 0); len(operator) > 0 {
+		if operator := r.find(a, asking(wantCallee).named(name), rules, 0); len(operator) > 0 && operator[0].kind == definition {
+			if r.holdsValue(operator[0].def) {
+				return r.contents(operator)
+			}
 			return r.call(operator, &arguments{r: r, file: a.def.File}, depth+1)
 		}
 	}
-	if rules.Looks(lang.ThroughHeaders) { // It is a pointer or an array, which facts do not tell from their element.
+	if item := r.itemOf(a, rules); len(item) > 0 {
+		return item
+	} else if rules.Looks(lang.ThroughHeaders) { // It is a pointer or an array, which facts do not tell from their element.
 		return value{*a}
 	}
 	return r.basesOf(a).each(func(base *atom) value {
@@ -53,6 +58,14 @@ func (r *Resolver) elementOfInstance(a *atom, rules *lang.Library, depth int) va
 		}
 		return r.element(value{*base}, rules, depth+1)
 	})
+}
+
+// itemOf returns what an instance gives if it is an iterator.
+func (r *Resolver) itemOf(a *atom, rules *lang.Library) value {
+	if rules.Item == 0 {
+		return nil
+	}
+	return r.instanceOf(r.inType(a, asking(wantType).named(rules.Item), rules), nil, rules, 0)
 }
 
 // looped returns what a loop over a value gives.

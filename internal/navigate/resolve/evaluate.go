@@ -39,7 +39,7 @@ func (r *Resolver) evaluate(file FileID, id facts.ExprID, q ask) value {
 		return unknownValue
 	}
 	e := r.facts(file).Expr(id)
-	if q.name = 0; e.Op != facts.Free && e.Op != facts.Member && e.Op != facts.Either {
+	if q.name = 0; e.Op != facts.Free && e.Op != facts.Member && e.Op != facts.Either && e.Op != facts.Given && e.Op != facts.Applied {
 		q = ask{}
 	}
 	return r.remember(memoKey{q, Def{file, int32(id)}, ofExpr}, func() value { return r.compute(file, id, e, q) })
@@ -89,10 +89,17 @@ func (r *Resolver) compute(file FileID, id facts.ExprID, e facts.Expr, q ask) va
 	case facts.Member:
 		return r.selected(file, e.A, q.named(e.Name))
 	case facts.Call:
-		callee := r.evaluate(file, e.A, ask{arguments: uint8(e.N), want: wantCallee})
-		return r.call(callee, &arguments{r: r, file: file, list: e.B}, 0)
+		callee, args := r.evaluate(file, e.A, ask{labels: facts.Labels(e.Name), arguments: uint8(e.N), want: wantCallee}), &arguments{r: r, file: file, list: e.B, count: int(e.N)}
+		return r.call(r.applicable(callee, args), args, 0)
+	case facts.Applied:
+		return r.evaluate(file, e.A, q)
+	case facts.Given:
+		return r.given(file, e, q)
 	case facts.Instance:
-		return r.instanceOf(r.evaluate(file, e.A, asking(wantType)), r.valuesOf(file, e.B), rules, 0)
+		if q = asking(wantType); e.B != 0 && rules.Looks(lang.TypedCalls) {
+			q.labels = facts.HasTypeArguments
+		}
+		return r.instanceOf(r.evaluate(file, e.A, q), r.valuesOf(file, e.B), rules, 0)
 	case facts.Self:
 		return r.self(def)
 	case facts.Super:
@@ -123,6 +130,21 @@ func (r *Resolver) compute(file FileID, id facts.ExprID, e facts.Expr, q ask) va
 		return value{{kind: parameter, def: def, name: e.Name, expr: e.A}}
 	}
 	return unknownValue
+}
+
+// given returns a function or a type with its type arguments.
+func (r *Resolver) given(file FileID, e facts.Expr, q ask) value {
+	if q.labels = facts.HasTypeArguments; q.want == wantValue {
+		q.want = wantType
+	}
+	args := r.valuesOf(file, e.B)
+	return r.evaluate(file, e.A, q).changed(func(a *atom) {
+		if a.kind == definition {
+			a.args, a.env = args, withArguments(a.env, a.def, args)
+		} else if q.want == wantCallee && (a.kind == libraryMember && len(a.args) > 0 && a.args[0].isPlain() || a.kind == outside) {
+			a.kind, a.args = foreign, nil // Its result may be of those types.
+		}
+	})
 }
 
 // typeOf returns the type of a value, as a thing that can be called and has members.
@@ -223,6 +245,9 @@ func (r *Resolver) instanceOf(types value, args []value, rules *lang.Library, de
 			}
 			return value{*a}
 		case function:
+			if rules.Looks(lang.ClosedModules) { // It is a bound, and constructs nothing.
+				return value{*a}
+			}
 			return r.call(value{*a}, &arguments{r: r}, depth+1)
 		case parameter, library, sequence, tuple:
 			return value{*a}

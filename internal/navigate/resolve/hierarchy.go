@@ -27,6 +27,19 @@ func (r *Resolver) ancestors(d Def) map[Def]bool {
 	return all
 }
 
+// hasLibraryBase reports whether a type or an ancestor has a base that is not in the repository and passes a test.
+func (r *Resolver) hasLibraryBase(d Def, test func(atom) bool) bool {
+	has := func(d Def) bool {
+		return slices.ContainsFunc(r.bases(d), func(base atom) bool { return base.kind != instance && test(base) })
+	}
+	for ancestor := range r.ancestors(d) {
+		if has(ancestor) {
+			return true
+		}
+	}
+	return has(d)
+}
+
 // ownersOf returns the types in the repository that a member belongs to.
 func (r *Resolver) ownersOf(member Def) (owners []Def) {
 	holder, ok := member, true
@@ -74,7 +87,7 @@ func (r *Resolver) overrides(member, above Def) bool {
 		y.Traits&symbol.Private != 0 && !r.library(member.File).Looks(lang.ThroughHeaders) {
 		return false
 	}
-	return !aIsFunction || !bIsFunction || a.Arity().Most == b.Arity().Most && uint16(a.Name) == uint16(b.Name)
+	return !aIsFunction || !bIsFunction || a.Arity().Most == b.Arity().Most && uint16(a.Name) == uint16(b.Name) && r.mayHaveSameParameters(member, above)
 }
 
 // Overridden returns the members of ancestors and interfaces that a member overrides or implements.

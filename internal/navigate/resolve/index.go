@@ -35,6 +35,8 @@ type Index interface {
 type Modules interface {
 	// Resolve looks at the import's Path and Kind, but not at its Item.
 	Resolve(from string, i facts.Import) Target
+	// MayUse is false if manifests show that no chain of dependencies leads from one file to another.
+	MayUse(from, other string) bool
 }
 
 // Target is what an import leads to. The zero value says that the module is not in the repository.

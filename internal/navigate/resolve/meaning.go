@@ -1,7 +1,9 @@
 package resolve
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"sindexer/internal/parse/facts"
 	"sindexer/internal/parse/lang"
@@ -23,11 +25,12 @@ type Meaning struct {
 // Meaning returns what a reference in a file means. If nothing is known, that is the zero value.
 func (r *Resolver) Meaning(file FileID, ref facts.Ref) (m Meaning) {
 	m.Sure = true
-	for _, a := range r.resolve(file, ref) {
+	v := r.resolve(file, ref)
+	for _, a := range v {
 		switch {
 		case a.held:
 		case a.kind == definition:
-			m.Defs, m.Sure = append(m.Defs, a.def), m.Sure && !a.doubt
+			m.Defs, m.Sure = append(m.Defs, a.def), m.Sure && !a.doubt && !r.hasRival(v, &a, nil)
 		case a.kind == outside || a.kind == libraryMember:
 			if m.Outside = true; a.source != nil {
 				m.Import = &a.source.Import
@@ -58,7 +61,11 @@ func askOf(ref facts.Ref) ask {
 // resolve returns all that a reference may mean.
 func (r *Resolver) resolve(file FileID, ref facts.Ref) (v value) {
 	r.steps = 0
-	switch q := askOf(ref); ref.Form {
+	q := askOf(ref)
+	if ref.Labels&facts.Constructs != 0 && r.library(file).Looks(lang.TypedCalls) {
+		q.want, q.arguments = wantType, facts.AnyCount
+	}
+	switch ref.Form {
 	case facts.Bare:
 		scope := Def{file, ref.From}
 		if rules := r.library(file); rules.Looks(lang.ThroughHeaders) && !rules.Looks(lang.ThroughReceiver) {
@@ -76,7 +83,14 @@ func (r *Resolver) resolve(file FileID, ref facts.Ref) (v value) {
 	default:
 		return value{{kind: unknown}, {kind: missing}}
 	}
-	return r.withAliased(v, askOf(ref), 0)
+	if len(v) > 1 && r.library(file).Looks(lang.TypedCalls) && ref.Role == facts.Calls {
+		f, args := r.facts(file), &arguments{r: r, file: file, count: int(ref.Arguments)}
+		if on := f.Expr(ref.On); on.Op == facts.Applied {
+			args.list = f.Expr(on.B).B
+		}
+		v = r.applicable(v, args)
+	}
+	return r.withAliased(v, q, 0)
 }
 
 // withAliased adds what the constants and aliases in a value are other names of.
@@ -127,6 +141,11 @@ func (r *Resolver) mayMean(file FileID, ref facts.Ref, a *atom, d Def) bool {
 		return false
 	case ref.Form == facts.Selected && !isMember && a.kind != missing:
 		return false
+	case a.kind == unknown && isMember && x.Traits&symbol.Static != 0 && (rules.Looks(lang.TypedCalls) || r.isInherent(d)):
+		// No value has it, or it is an extension method and would have been found.
+		return false
+	case !r.maySee(file, d.File) || x.Traits&symbol.Exported == 0 && r.isInherent(d) && !r.isBelow(file, d.File):
+		return false
 	case rules.Looks(lang.ThroughHeaders) && !rules.Looks(lang.ThroughReceiver) && isMember != (ref.Form == facts.Selected):
 		return false
 	case rules.Looks(lang.SeparateMembers) && ref.Role == facts.Calls && !isOfSort(x.Kind, askOf(ref), rules):
@@ -136,6 +155,23 @@ func (r *Resolver) mayMean(file FileID, ref facts.Ref, a *atom, d Def) bool {
 	}
 	return ref.Role != facts.Calls || rules.Looks(lang.AnyArguments) || r.library(d.File).Looks(lang.AnyArguments) && !rules.Looks(lang.Labelled) ||
 		x.Traits&symbol.Decorated != 0 && rules.Looks(lang.Submodules) || r.fitsUnknownReceiver(d, ref)
+}
+
+// maySee reports whether the manifests let the code in one file use what another defines.
+func (r *Resolver) maySee(from, other FileID) bool {
+	return from == other || !r.library(from).Looks(lang.ClosedModules) || r.modules.MayUse(r.index.Path(from), r.index.Path(other))
+}
+
+// isInherent reports whether a member lies in a block that implements no trait, where modules keep their names.
+func (r *Resolver) isInherent(d Def) bool {
+	block, ok := r.parent(d)
+	return ok && r.library(d.File).Looks(lang.ClosedModules) && r.Definition(block).Kind == symbol.Extension && r.Definition(block).Type == 0
+}
+
+// isBelow reports whether a file may be a module inside another's.
+func (r *Resolver) isBelow(inner, outer FileID) bool {
+	folder, _ := path.Split(r.index.Path(outer))
+	return strings.HasPrefix(r.index.Path(inner), folder)
 }
 
 // needsImport reports whether a member of an unknown value is taken only for those that a chain of imports leads to.

@@ -20,7 +20,7 @@ func (r *Resolver) selected(file FileID, of facts.ExprID, q ask) value {
 		if a.kind == namespace {
 			return r.inNamespace(file, a.name, q)
 		}
-		return r.find(a, q, rules, 0)
+		return r.withExtensionMethods(file, r.find(a, q, rules, 0), a, q)
 	})
 	if len(found) == 0 && q.arguments != facts.AnyCount && rules.Looks(lang.Overloads) {
 		if all := r.selected(file, of, asking(q.want).named(q.name)); slices.ContainsFunc(all, isDefinition) && !rules.Is(q.name, lang.Common) {
@@ -32,28 +32,28 @@ func (r *Resolver) selected(file FileID, of facts.ExprID, q ask) value {
 		if len(found) > 0 && !a.isVague() {
 			return nil
 		}
-		if trait, ok := r.onlyTrait(file, a, q); ok {
-			return value{{kind: definition, def: trait}}
+		if only, ok := r.onlyOwner(file, a, q); ok {
+			return value{{kind: definition, def: only}}
 		}
 		return notFound(a, q.name, rules)
 	})).orUnknown()
 }
 
-// onlyTrait returns what a path means that stays in the repository, but leads through a module that a macro declares.
-// The trait's name, the method's and the path's start must then all fit for a reference to be taken for sure.
-func (r *Resolver) onlyTrait(from FileID, in *atom, q ask) (trait Def, ok bool) {
+// onlyOwner returns what a path means that stays in the repository, but leads through a module that a macro declares.
+// The type's or module's name, the method's and the path's start must then all fit for a reference to be taken for sure.
+func (r *Resolver) onlyOwner(from FileID, in *atom, q ask) (only Def, ok bool) {
 	if q.want == wantCallee || in.kind != missing || in.source != nil || !r.library(from).Looks(lang.ClosedModules) {
-		return trait, false
+		return only, false
 	}
 	for _, d := range r.Definitions(q.name) {
-		if r.Definition(d).Kind == symbol.Trait && r.related(from, d.File) && !r.index.IsTest(d.File) {
+		if kind := r.Definition(d).Kind; (kind.IsType() || kind == symbol.Module) && !r.isMember(d) && r.maySee(from, d.File) && r.related(from, d.File) && !r.index.IsTest(d.File) {
 			if ok {
-				return trait, false
+				return only, false
 			}
-			trait, ok = d, true
+			only, ok = d, true
 		}
 	}
-	return trait, ok
+	return only, ok
 }
 
 func isDefinition(a atom) bool { return a.kind == definition }
@@ -104,9 +104,12 @@ func (r *Resolver) find(a *atom, q ask, rules *lang.Library, depth int) value {
 				return within(r.valueOf(a.def.File, b.Value))
 			}
 		case x.Kind == symbol.Type && !rules.Looks(lang.Structural):
-			return within(r.instanceOfDefinition(a, nil, rules, 0))
+			if found := within(r.instanceOfDefinition(a, nil, rules, 0)); len(found) > 0 || !rules.Looks(lang.ClosedModules) {
+				return found
+			}
+			return r.addedToAlias(a.def, q)
 		}
-		return r.inType(&atom{kind: instance, def: a.def, exact: true}, q, rules)
+		return r.inType(&atom{kind: instance, def: a.def, args: a.args, exact: true}, q, rules)
 	case instance:
 		return r.inType(a, q, rules)
 	case parameter:
@@ -207,13 +210,10 @@ func (r *Resolver) searchType(d Def, q ask, rules *lang.Library) (found value) {
 	}
 	found = r.best(found.with(r.addedTo(&atom{kind: instance, def: d}, q)), q, rules)
 	if slices.ContainsFunc(found, func(a atom) bool { return !a.held }) {
-		if r.inheritsRivals(d, found, q, rules) {
-			return found.doubted()
-		}
-		return found
+		return r.withInheritedOverloads(d, found, q, rules)
 	}
 	for _, base := range r.bases(d) {
-		if inherited := r.find(&base, q, rules, 0); len(inherited) > 0 {
+		if inherited := r.find(&base, q, rules, 0); len(inherited) > 0 && !inherited[0].added {
 			if base.doubt {
 				inherited = inherited.doubted()
 			}
@@ -223,7 +223,10 @@ func (r *Resolver) searchType(d Def, q ask, rules *lang.Library) (found value) {
 	if len(found) > 0 {
 		return found
 	}
-	return r.forwarded(d, q, rules).with(r.addedToAll(d, q, rules))
+	if found = r.forwarded(d, q, rules); len(found) > 0 && !found[0].added {
+		return found
+	}
+	return found.with(r.addedToAll(d, q, rules))
 }
 
 // ownMembers returns the members that a definition holds or that are assigned to it.
@@ -231,7 +234,8 @@ func (r *Resolver) ownMembers(d Def, q ask, defined bool) (found value) {
 	f := r.facts(d.File)
 	for i := range f.DefinitionsOf(q.name) {
 		// A constructor that is named after its class is not what that name means.
-		if x := &f.Definitions[i]; defined && (x.Parent == d.Index && !x.Local || isPromotedTo(f, x, d.Index)) && r.holdsMembers(d) &&
+		if x := &f.Definitions[i]; defined && (x.Parent == d.Index && !x.Local || isPromotedTo(f, x, d.Index)) &&
+			(r.holdsMembers(d) || f.Definitions[d.Index].Kind == symbol.EnumMember) &&
 			(x.Kind != symbol.Constructor || x.Name != f.Definitions[d.Index].Name) {
 			found = append(found, atom{kind: definition, def: Def{d.File, i}})
 		}
@@ -330,12 +334,22 @@ func (r *Resolver) addedTo(a *atom, q ask) (found value) {
 			if members := r.ownMembers(d, q, true); len(members) > 0 && r.extends(d, a) {
 				found = found.with(members)
 			}
-		} else if x.Name == q.name && (x.Kind != symbol.Constructor || x.Name != name) && r.extends(d, a) {
+		} else if x.Name == q.name && !r.isExtensionMethod(d) && (x.Kind != symbol.Constructor || x.Name != name) && r.extends(d, a) {
 			found = append(found, atom{kind: definition, def: d})
 		}
 	}
 	if a.kind != instance { // Whether the library's type has a member of that name itself is not known.
 		return found.changed(func(m *atom) { m.doubt = r.library(m.def.File).Is(q.name, lang.Common) })
+	}
+	return found
+}
+
+// addedToAlias returns the members of the extensions that name a type by an alias.
+func (r *Resolver) addedToAlias(alias Def, q ask) (found value) {
+	for _, d := range r.extending(r.Definition(alias).Name) {
+		if d.File == alias.File {
+			found = found.with(r.ownMembers(d, q, true))
+		}
 	}
 	return found
 }
@@ -355,28 +369,28 @@ func (r *Resolver) addedToAll(d Def, q ask, rules *lang.Library) (found value) {
 				return r.ownMembers(base.def, q, true)
 			})
 		}
-		if len(members) > 0 && r.isWithinBounds(d, r.owner(extension)) && !rules.Is(q.name, lang.Keeps|lang.Yields|lang.Visits) {
+		if len(members) > 0 && r.isWithinBounds(d, r.owner(extension), rules.Is(q.name, lang.Common)) {
 			found = found.with(members)
 		}
 	}
-	return found
+	return found.changed(func(a *atom) { a.rival, a.added = true, true })
 }
 
-// isWithinBounds reports whether a type has all the bounds of a type parameter, of which one is in the repository.
-func (r *Resolver) isWithinBounds(d Def, owner value) (within bool) {
+// isWithinBounds reports whether a type has all the bounds of a type parameter that are in the repository. If
+// strict, there must be one.
+func (r *Resolver) isWithinBounds(d Def, owner value, strict bool) bool {
 	for _, a := range owner.each(func(a *atom) value {
 		if a.kind == parameter {
 			return r.valueOf(a.def.File, a.expr)
 		}
 		return value{*a}
 	}) {
-		if a.kind == instance {
-			if within = a.def == d || r.ancestors(d)[a.def]; !within {
-				break
-			}
+		if a.kind == function || a.kind == instance && a.def != d && !r.ancestors(d)[a.def] {
+			return false
 		}
+		strict = strict && a.kind != instance
 	}
-	return within
+	return !strict && slices.ContainsFunc(owner, func(a atom) bool { return a.kind == parameter })
 }
 
 // forwarded returns the members that a type has through a pointer's operator or the like.

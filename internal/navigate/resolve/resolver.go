@@ -168,6 +168,7 @@ const (
 	ofTypeMember
 	ofBases
 	ofHeld
+	ofShared
 )
 
 type memo struct {

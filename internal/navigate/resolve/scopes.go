@@ -37,10 +37,20 @@ func (r *Resolver) free(scope Def, first, otherwise facts.ExprID, q ask) value {
 		return value{{kind: missing}}
 	case q.want == wantValue && rules.Looks(lang.LateNames):
 		return unknownValue
-	case q.want == wantValue:
+	case q.want == wantValue && (!rules.Looks(lang.TypedCalls) || r.inheritsFromLibrary(scope)):
 		return foreignValue
 	}
 	return value{{kind: outside, name: q.name, source: r.outsideWildcard(scope.File)}}
+}
+
+// inheritsFromLibrary reports whether a name in a scope may be a member that a library's generic type passes down.
+func (r *Resolver) inheritsFromLibrary(scope Def) bool {
+	for at := scope; at.Index != facts.TopLevel; at, _ = r.parent(at) {
+		if r.holdsMembers(at) && r.hasLibraryBase(at, func(base atom) bool { return len(base.args) > 0 }) {
+			return true
+		}
+	}
+	return false
 }
 
 // visible returns what a name means in a scope, if that is in the repository or imported by name.
@@ -64,17 +74,8 @@ func (r *Resolver) visible(scope Def, q ask) value {
 // inDefinition looks for a name in one of the definitions around it.
 func (r *Resolver) inDefinition(at Def, innermost bool, q ask, rules *lang.Library) (found value) {
 	switch x := r.Definition(at); {
-	case (r.holdsMembers(at) || x.Owner != 0) && rules.Looks(lang.ThroughReceiver):
-		found = r.self(at).each(func(a *atom) value {
-			if a.kind == namespace {
-				return r.inNamespace(at.File, a.name, q)
-			}
-			return r.find(a, q, rules, 0)
-		})
-		found = slices.DeleteFunc(slices.Clone(found), func(a atom) bool { // An extension method needs its receiver spelled out.
-			e, _ := r.signatureOf(&a)
-			return e.Arity().Receiver && a.def != at && !r.isWithin(a.def, at)
-		})
+	case (r.holdsMembers(at) || x.Owner != 0 && !rules.Looks(lang.ExtensionMethods)) && rules.Looks(lang.ThroughReceiver):
+		found = r.self(at).each(func(a *atom) value { return r.inOpened(at.File, a, q) })
 	case x.Kind == symbol.Module && rules.Looks(lang.InNamespace):
 		found = r.inNamespaces(at.File, x.Type, q, rules.Looks(lang.InOuterNamespaces))
 	case x.Kind == symbol.Module:
@@ -101,6 +102,9 @@ func (r *Resolver) inFile(file FileID, q ask, rules *lang.Library) (found value)
 	}
 	if len(found) == 0 {
 		found = r.throughWildcards(top, q, false)
+	}
+	if len(found) == 0 && rules.Looks(lang.ExtensionMethods) {
+		found = r.shared(file).each(func(a *atom) value { return r.inOpened(file, a, q) })
 	}
 	switch {
 	case rules.Looks(lang.ThroughHeaders): // A using directive adds to the global names.
@@ -146,7 +150,7 @@ func isFree(d *facts.Definition) bool {
 
 // throughWildcards looks for a name in the values all of whose names a scope imports or exports.
 func (r *Resolver) throughWildcards(scope Def, q ask, fromOutside bool) (found value) {
-	f, rules := r.facts(scope.File), r.library(scope.File)
+	f := r.facts(scope.File)
 	if len(f.Bindings) == 0 || q.name == facts.Default && fromOutside {
 		return nil
 	}
@@ -154,14 +158,37 @@ func (r *Resolver) throughWildcards(scope Def, q ask, fromOutside bool) (found v
 		if fromOutside && !b.Exported || !fromOutside && b.Hidden {
 			continue
 		}
-		found = found.with(r.valueOf(scope.File, b.Value).each(func(a *atom) value {
-			if a.kind == namespace {
-				return r.inNamespace(scope.File, a.name, q)
-			}
-			return r.find(a, q, rules, 0)
-		}))
+		found = found.with(r.valueOf(scope.File, b.Value).each(func(a *atom) value { return r.inOpened(scope.File, a, q) }))
 	}
 	return found
+}
+
+// inOpened returns the members of a namespace or of anything else.
+func (r *Resolver) inOpened(from FileID, a *atom, q ask) value {
+	if a.kind == namespace {
+		return r.inNamespace(from, a.name, q)
+	}
+	return r.find(a, q, r.library(from), 0)
+}
+
+// shared returns the values whose names a project opens in all its files. The nearest files that open any stand for
+// a file's project.
+func (r *Resolver) shared(file FileID) value {
+	return r.remember(memoKey{about: Def{File: file}, question: ofShared}, func() (all value) {
+		best := 0
+		for _, other := range r.index.Files(facts.Defines.Of(facts.Shared)) {
+			n := closeness(r.index.Path(file), path.Dir(r.index.Path(other))+"/")
+			if n > best {
+				best, all = n, nil
+			} else if n < best {
+				continue
+			}
+			for b := range r.facts(other).BindingsOf(facts.TopLevel, facts.Shared) {
+				all = all.with(r.valueOf(other, b.Value))
+			}
+		}
+		return all
+	})
 }
 
 // outsideWildcard returns the one import from outside all of whose names a file has, if there is just one.

@@ -19,7 +19,10 @@ type atom struct {
 	self, exact bool
 	// held says that it is the content of a member which is no definition.
 	held bool
-	// depth counts the members between an outside atom and its import.
+	// rival says that it is one of some overloads, of which a call means only one. added says that it is a method
+	// which is added to any type that fits, and is called on a value.
+	rival, added bool
+	// depth counts the members between an outside atom and its import, or the bases that a rival is inherited through.
 	depth uint8
 	expr  facts.ExprID
 	def   Def
@@ -53,6 +56,8 @@ const (
 var (
 	unknownValue = value{{kind: unknown}}
 	foreignValue = value{{kind: foreign}}
+	// plainValue is of some type of a library's, and holds nothing of the repository's.
+	plainValue = value{{kind: library}}
 )
 
 // mostAtoms bounds the alternatives of a value.
@@ -63,6 +68,11 @@ func (a *atom) isVague() bool { return a.kind == unknown || a.kind == missing }
 // isKnown reports whether anything is known of a value.
 func (v value) isKnown() bool {
 	return slices.ContainsFunc(v, func(a atom) bool { return !a.isVague() })
+}
+
+// isPlain reports whether a value is surely of a library's type without type arguments.
+func (v value) isPlain() bool {
+	return !slices.ContainsFunc(v, func(a atom) bool { return a.kind != library || len(a.args) > 0 })
 }
 
 // with returns v and the atoms of more that it lacks. It may use the room behind v.

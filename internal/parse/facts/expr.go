@@ -29,7 +29,7 @@ const (
 	Namespace        // the namespace Name
 	Enclosing        // the module in which the definition N lies
 	Member           // the member Name of A
-	Call             // the result of calling A with the List B, of N arguments in all
+	Call             // the result of calling A with the List B, of N arguments in all; Name may be MacroCall
 	Instance         // a value of the type A, with the List B of type arguments
 	Self             // an instance of the type that the definition N is, or is a member of
 	Super            // the same, as one of its bases
@@ -47,8 +47,13 @@ const (
 	Object           // an object whose members are the List A of Fields
 	Field            // the member Name, with the value A
 	List             // A, and then the List B
+	Given            // the function or type A itself, with the List B of type arguments
+	Applied          // A, as the On of a reference that is the Call B
 	OpCount
 )
+
+// KeptArguments is how many arguments of a Call are kept, since its meaning and type may follow from theirs.
+const KeptArguments = 3
 
 // Arity is the least and the most arguments that a function takes, and whether it takes its receiver as a first one.
 type Arity struct {
@@ -100,7 +105,7 @@ func (f *File) LastName(id ExprID) Name {
 		return e.Name
 	case Defined:
 		return f.Definitions[e.N].Name
-	case Instance, TypeOf:
+	case Instance, TypeOf, Given:
 		return f.LastName(e.A)
 	}
 	return 0

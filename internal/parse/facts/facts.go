@@ -16,7 +16,7 @@ import (
 )
 
 // Version changes whenever the same text gives other facts, so that stored ones are made again.
-const Version = 8
+const Version = 9
 
 // Name is the hash of an identifier, of NameBits bits. Zero is no name.
 type Name uint64
@@ -46,6 +46,12 @@ var Invoked = Named("()")
 
 // Decorated is the name of the binding, in a function, of what its decorators make of it.
 var Decorated = Named("@")
+
+// Shared is the name of the bindings that bring all the names of their value into every file of a project.
+var Shared = Named("**")
+
+// Converted is the name of a binding in a type whose values may turn into others unasked, or be made from them.
+var Converted = Named("=>")
 
 // File holds the facts of one file. It does not change once it is made, and may be shared.
 type File struct {
@@ -123,6 +129,7 @@ type Ref struct {
 	// From is the index of the innermost enclosing definition, or TopLevel.
 	From int32
 	// On is the receiver of a Selected name, the Defined of a Bound one, and what else a Bare one may be a member of.
+	// It may be wrapped in an Applied.
 	On ExprID
 	// Labels is the set of a call's argument labels, in a language where those choose among overloads.
 	Labels Labels
@@ -143,6 +150,13 @@ type Labels uint16
 const (
 	MacroCall  Labels = 1<<16 - 1
 	HandedOver Labels = 1<<16 - 2
+)
+
+// Where types choose among overloads, a Ref's labels say that its name has type arguments, and that it is that of a
+// type which is constructed.
+const (
+	HasTypeArguments Labels = 1 << iota
+	Constructs
 )
 
 // Count returns the least number of labels that give the set.

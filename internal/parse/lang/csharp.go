@@ -71,6 +71,7 @@ func csharpRules() syntax.Rules {
 			"nullable_type array_type pointer_type ref_type primary_constructor_base_type": ".type",
 		},
 		Facts: csharpFacts(),
+		Names: "identifier", // One that is a keyword elsewhere, such as "property", holds that as a child.
 		Qualified: map[string]syntax.Path{
 			"member_access_expression qualified_name alias_qualified_name": ".name", "conditional_access_expression": "*",
 		},

@@ -1,7 +1,8 @@
 package lang
 
 import (
-	"sindexer/internal/parse/chars"
+	"cmp"
+
 	"sindexer/internal/parse/facts"
 	"sindexer/internal/parse/facts/draft"
 	"sindexer/internal/parse/syntax"
@@ -9,20 +10,21 @@ import (
 
 func csharpResolution() Resolution {
 	return Resolution{
-		Lookup:      ThroughReceiver | InNamespace | InOuterNamespaces | Overloads,
+		Lookup:      ThroughReceiver | InNamespace | InOuterNamespaces | Overloads | TypedCalls | ExtensionMethods,
 		Predeclared: "Array Assert Console Convert Debug Enum Math String",
 		Common: "Add AddRange Any Append Clear Close CompareTo Contains ContainsKey CopyTo Count Dispose Equals Flush GetEnumerator " +
 			"GetHashCode GetType IndexOf Insert MoveNext Read Remove RemoveAt Replace Substring ToString Trim TryGetValue Write",
+		Sequences: "IEnumerable ICollection IList IReadOnlyCollection IReadOnlyList", Top: "object Object",
 		Futures: "Task ValueTask",
 		Maps:    "Dictionary IDictionary IReadOnlyDictionary ConcurrentDictionary SortedDictionary Func",
 		Keeps:   "Where OrderBy OrderByDescending ThenBy Skip Take Distinct ToList ToArray ConfigureAwait",
 		Yields:  "First FirstOrDefault Last LastOrDefault Single SingleOrDefault ElementAt Peek Pop Dequeue", Converts: "Select",
-		Visits: "Where Any All First FirstOrDefault Single SingleOrDefault OrderBy ForEach SelectMany",
+		Visits: "Where Any All First FirstOrDefault Single SingleOrDefault OrderBy ForEach", Flattens: "SelectMany",
 	}
 }
 
 func csharpFacts() syntax.FactRules {
-	const arguments = ".arguments/*"
+	const arguments, valueTypes = ".arguments/*", "bool byte char decimal double float int long sbyte short uint ulong ushort"
 	return syntax.FactRules{
 		Blocks: "block for_statement foreach_statement using_statement catch_clause switch_body switch_expression_arm accessor_declaration " +
 			"arrow_expression_clause",
@@ -43,8 +45,9 @@ func csharpFacts() syntax.FactRules {
 			{Nodes: "variable_declaration", Names: "variable_declarator", Type: ".type"},
 			{Nodes: "parameter_list", Names: ".name", Type: ".type"},
 			{Nodes: "property_declaration event_declaration parameter", Names: ".name", Type: ".type", Kind: syntax.Describes},
+			{Nodes: "indexer_declaration", Names: "'this'", Type: ".type", Kind: syntax.Describes},
 			{Nodes: "foreach_statement", Names: ".left", Type: ".type", Value: ".right", Through: facts.Each},
-			{Nodes: "declaration_expression declaration_pattern catch_declaration", Names: ".name", Type: ".type"},
+			{Nodes: "declaration_expression declaration_pattern recursive_pattern catch_declaration", Names: ".name", Type: ".type"},
 			{Nodes: "type_parameter", Names: ".name", Kind: syntax.TypeParameters},
 		},
 		Patterns: []syntax.Pattern{
@@ -57,24 +60,42 @@ func csharpFacts() syntax.FactRules {
 			{Nodes: "object_creation_expression", Op: facts.Instance, Of: ".type", Arguments: arguments},
 			{Nodes: "member_access_expression", Op: facts.Member, Of: ".expression", Name: ".name"},
 			{Nodes: "qualified_name", Op: facts.Member, Of: ".qualifier", Name: ".name"},
-			{Nodes: "generic_name", InTypes: true, Op: facts.Instance, Of: "^*", With: "type_argument_list/*"},
 			{Nodes: "cast_expression array_creation_expression", Op: facts.Instance, Of: ".type"},
 			{Nodes: "as_expression", Op: facts.Instance, Of: ".right"},
 			{Nodes: "array_type", Op: facts.Sequence, Of: ".type"},
 			{Nodes: "element_access_expression", Op: facts.Element, Of: ".expression"},
-			{Nodes: "parenthesized_expression postfix_unary_expression argument", Op: syntax.Same, Of: "*"},
+			{Nodes: "argument", Only: syntax.Condition{When: ".name"}, Op: facts.Unknown}, // Its place says nothing.
+			{Nodes: "declaration_expression default_expression", Op: facts.Instance, Of: ".type"},
+			{Nodes: "typeof_expression", Op: facts.Builtin, Word: "Type"},
+			{Nodes: "boolean_literal", Op: facts.Builtin, Word: "bool"},
+			{Nodes: "character_literal", Op: facts.Builtin, Word: "char"},
+			{Nodes: "assignment_expression", Op: syntax.Same, Of: ".left"},
+			{Nodes: "with_expression", Op: syntax.Same, Of: "^*"},
+			{Nodes: "tuple_expression", Op: facts.Tuple, Of: "*"},
+			{Nodes: "tuple_type", Op: facts.Tuple, Of: "*/.type"},
+			{Nodes: "parenthesized_expression postfix_unary_expression argument checked_expression ref_expression", Op: syntax.Same, Of: "*"},
 			{Nodes: "await_expression", Op: facts.Await, Of: "^*"},
 			{Nodes: "conditional_expression", Read: readTernary},
 			{Nodes: "binary_expression", Only: syntax.Condition{When: "'??'"}, Op: syntax.Same, Of: ".left"},
 			{Nodes: "string_literal interpolated_string_expression verbatim_string_literal", Op: facts.Builtin, Word: "string"},
 			{Nodes: "predefined_type", Op: facts.Builtin},
+			{Nodes: "nullable_type", Only: syntax.Condition{When: "predefined_type", Is: valueTypes}, Op: facts.Builtin}, // An int? is no int.
 			{Nodes: "null_literal", Op: facts.Nothing},
 		},
 		Identifiers: "identifier implicit_parameter 'this' 'base'",
 		Reads:       "identifier member_access_expression conditional_access_expression",
-		NotReads:    map[string]syntax.Path{"argument": ".name"},
+		NotReads:    map[string]syntax.Path{"argument tuple_element": ".name"},
+		TypeArguments: map[string]syntax.Path{
+			"generic_name": "type_argument_list/*", "member_access_expression qualified_name": ".name/type_argument_list/*",
+			"conditional_access_expression": "member_binding_expression/.name/type_argument_list/*",
+		},
 		Statements: map[string]func(*syntax.Recorder, node){
 			"using_directive": useNamespace, "file_scoped_namespace_declaration": declarePackage, "method_declaration": extendThisParameter,
+			"conversion_operator_declaration": func(r *syntax.Recorder, n node) {
+				if !r.Child(n, "implicit").IsZero() {
+					r.Draft.Bind(n.Parent().StartByte(), facts.Binding{Name: facts.Converted})
+				}
+			},
 			"type_parameter_constraints_clause": func(r *syntax.Recorder, n node) {
 				for _, constraint := range namedChildren(n)[1:] {
 					r.AddBound(firstNamedChild(n), r.Type(r.Field(constraint, "type")))
@@ -83,26 +104,33 @@ func csharpFacts() syntax.FactRules {
 		},
 		Words:      map[string]facts.Op{"this": facts.Self, "base": facts.Super},
 		TypeWords:  map[string]facts.Op{"dynamic var": facts.Unknown},
-		Namespaces: true, VisibleMembers: true,
+		TypedCalls: true, Namespaces: true, VisibleMembers: true,
 	}
 }
 
-func isThisParameter(text []byte, n node) bool { return chars.HasPrefix(text[n.StartByte():], "this ") }
+func isThisParameter(text []byte, n node) bool {
+	for child := range n.Children() { // It may follow attributes and other modifiers.
+		if string(syntax.SpanOf(child).Of(text)) == "this" {
+			return true
+		}
+	}
+	return false
+}
 
 // extendThisParameter makes an extension method a member of the type of its first parameter.
 func extendThisParameter(r *syntax.Recorder, n node) {
 	if first := firstNamedChild(r.Field(n, "parameters")); !first.IsZero() && isThisParameter(r.Source, first) {
-		r.Draft.Describe(r.Field(n, "name").StartByte(), 0, r.Type(r.Field(first, "type")))
+		r.Draft.Describe(r.Field(n, "name").StartByte(), 0, cmp.Or(r.Type(r.Field(first, "type")), r.Draft.Builtin("object")))
 	}
 }
 
 func useNamespace(r *syntax.Recorder, n node) {
 	path, alias := lastNamedChild(n), r.Field(n, "name")
 	r.Module(path)
-	if value := r.Draft.Path(r.Draft.Root(), syntax.SpanOf(path), draft.AsType); alias.IsZero() {
-		r.ImportAll(n, value, false)
-	} else {
+	if value := r.Draft.Path(r.Draft.Root(), syntax.SpanOf(path), draft.AsType); !alias.IsZero() {
 		r.ImportAs(alias, value, false)
+	} else if r.ImportAll(n, value, false); !r.Child(n, "global").IsZero() {
+		r.Export(facts.Shared, value)
 	}
 	r.TakeAll(n)
 }

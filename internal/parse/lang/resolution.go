@@ -25,13 +25,20 @@ type Resolution struct {
 	// give an element, Pairs those that give keys or positions with the elements, and Converts those that give a
 	// container of what their argument returns. Visits lists those that pass each element to their argument.
 	Keeps, Yields, Pairs, Converts, Visits string
+	// Flattens lists those that are like Converts, for an argument that returns a container.
+	Flattens string
 	// Loops lists those of Keeps that give pairs if the container is a map.
 	Loops string
 	// Of the library's functions, Passes lists those that give their first argument or an instance of it, and Wraps
 	// those that give a container of it.
 	Passes, Wraps string
+	// Sequences lists the library's interfaces that arrays and all its containers have, and Top the types that every
+	// value has.
+	Sequences, Top string
 	// Forwards lists the members through which a type has the members of another.
 	Forwards string
+	// Item is the member that names the type of what a loop over a value gives.
+	Item string
 }
 
 // Lookup is a set of facts about how a language finds a name.
@@ -78,6 +85,15 @@ const (
 	LoopsOverKeys
 	// GlobalClasses says that top-level classes are visible everywhere, and no other names.
 	GlobalClasses
+	// TypedCalls says that type arguments and the types of arguments choose among namesakes, that only a type is found
+	// where one must stand, and that no static method is called on a value.
+	TypedCalls
+	// ExtensionMethods says that a static method with a receiver can be called on any value which fits that, where its
+	// namespace is open.
+	ExtensionMethods
+	// SettledResults says that a value's type is settled before a method is called on it, so that what a library makes
+	// of its own values alone is of none of the repository's types.
+	SettledResults
 )
 
 // Trait is a set of the lists of a Resolution that hold a name.
@@ -98,13 +114,17 @@ const (
 	Passes
 	Wraps
 	Loops
+	Sequence
+	Top
+	Flattens
 )
 
 // Library is a Resolution made ready for use.
 type Library struct {
 	lookup Lookup
 	traits map[facts.Name]Trait
-	// Forwards is as in Resolution.
+	// Forwards and Item are as in Resolution.
+	Item     facts.Name
 	Forwards []facts.Name
 }
 
@@ -133,11 +153,15 @@ func (r *Resolution) compile() *Library {
 	for trait, list := range map[Trait]string{
 		Predeclared: r.Predeclared, Common: r.Common, Transparent: r.Transparent, Future: r.Futures, Map: r.Maps,
 		Keeps | Common: r.Keeps, Yields | Common: r.Yields, Pairs | Common: r.Pairs, Converts | Visits | Common: r.Converts,
-		Visits | Common: r.Visits, Passes: r.Passes, Wraps: r.Wraps, Loops: r.Loops,
+		Flattens | Converts | Visits | Common: r.Flattens,
+		Visits | Common:                       r.Visits, Passes: r.Passes, Wraps: r.Wraps, Loops: r.Loops, Sequence: r.Sequences, Top: r.Top,
 	} {
 		for word := range strings.FieldsSeq(list) {
 			l.traits[facts.Named(word)] |= trait
 		}
+	}
+	if r.Item != "" {
+		l.Item = facts.Named(r.Item)
 	}
 	for word := range strings.FieldsSeq(r.Forwards) {
 		l.Forwards = append(l.Forwards, facts.Named(word))

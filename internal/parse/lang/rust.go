@@ -62,7 +62,7 @@ func rustRules() syntax.Rules {
 		Facts: rustFacts(),
 		Wrapped: map[string]syntax.Path{
 			"generic_type generic_type_with_turbofish reference_type pointer_type": ".type",
-			"generic_function": ".function", "dynamic_type": ".trait", "array_type": ".element",
+			"generic_function": ".function", "dynamic_type": ".trait", "array_type": ".element", "bounded_type": "^*",
 		},
 		Qualified:  map[string]syntax.Path{"scoped_identifier scoped_type_identifier": ".name", "field_expression": ".field"},
 		Names:      "primitive_type",

@@ -2,6 +2,9 @@ package lang
 
 import (
 	"bytes"
+	"cmp"
+	"regexp"
+	"sync"
 
 	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/facts"
@@ -11,9 +14,9 @@ import (
 
 func rustResolution() Resolution {
 	return Resolution{
-		Lookup: ClosedModules | SeparateMembers,
+		Lookup: ClosedModules | SeparateMembers | SettledResults,
 		Predeclared: "Some None Ok Err Option Result Box Vec String Default From Into Iterator Clone Copy Drop Send Sync Sized " +
-			"drop size_of assert assert_eq assert_ne debug_assert format matches panic print println eprintln todo unimplemented " +
+			"drop size_of dbg assert assert_eq assert_ne debug_assert format matches panic print println eprintln todo unimplemented " +
 			"unreachable vec write writeln",
 		Common: "as_bytes as_str clear cmp contains contains_key count default display entry eq extend flush fmt from hash insert into " +
 			"is_dir is_empty is_err is_file is_none is_ok is_some join keys kind len new parse path poll push push_str read " +
@@ -25,8 +28,9 @@ func rustResolution() Resolution {
 			"get get_mut remove find ok ok_or ok_or_else map_err or or_else lock upgrade context with_context",
 		Yields: "unwrap expect unwrap_or unwrap_or_else unwrap_or_default borrow borrow_mut into_inner get_or_insert_with",
 		Loops:  "iter iter_mut into_iter drain",
-		Pairs:  "enumerate zip", Converts: "map", Visits: "for_each filter filter_map flat_map and_then any all find position retain is_some_and map_or inspect",
-		Passes: "pin replace", Wraps: "Some Ok", Forwards: "Target",
+		Pairs:  "enumerate zip", Converts: "map", Visits: "for_each filter any all find position retain is_some_and map_or inspect",
+		Passes: "pin replace dbg", Wraps: "Some Ok", Forwards: "Target", Item: "Item",
+		Flattens: "filter_map flat_map find_map and_then",
 	}
 }
 
@@ -67,13 +71,14 @@ func rustFacts() syntax.FactRules {
 			{Nodes: "field_pattern", Inner: ".pattern|.name", Op: facts.Member, Key: ".name"},
 			{Nodes: "ref_pattern mut_pattern reference_pattern or_pattern captured_pattern", Inner: "*", Op: syntax.Same},
 			{Nodes: "scoped_identifier", Op: facts.Unknown},
-			{Nodes: "identifier", Only: syntax.Condition{Test: isCapitalized}, Op: facts.Unknown},
+			{Nodes: "identifier", Only: syntax.Condition{Test: isConstantPattern}, Op: facts.Unknown},
 		},
 		Values: []syntax.Value{
 			{Nodes: "call_expression", Op: facts.Call, Of: ".function", Arguments: ".arguments/*"},
 			{Nodes: "field_expression", Only: syntax.Condition{When: "integer_literal"}, Read: readPosition},
 			{Nodes: "field_expression", Op: facts.Member, Of: ".value", Name: ".field"},
 			{Nodes: "scoped_identifier scoped_type_identifier", Only: syntax.Condition{Unless: ".path"}, Op: syntax.Same, Of: ".name"},
+			{Nodes: "scoped_identifier", Only: syntax.Condition{When: ".path/.name|.path", Is: standardTraits}, Read: readTraitMethod},
 			{Nodes: "scoped_identifier scoped_type_identifier", Op: facts.Member, Of: ".path", Name: ".name", Static: true},
 			{Nodes: "struct_expression", Op: facts.Instance, Of: ".name"},
 			{Nodes: "type_cast_expression", Op: facts.Instance, Of: ".type"},
@@ -90,12 +95,16 @@ func rustFacts() syntax.FactRules {
 			{Nodes: "index_expression", Only: syntax.Condition{When: "range_expression"}, Op: syntax.Same, Of: "^*"},
 			{Nodes: "index_expression", Op: facts.Element, Of: "^*"},
 			{Nodes: "await_expression", Op: facts.Await, Of: "^*"},
+			{Nodes: "tuple_type", Only: syntax.Condition{Unless: "','"}, Op: syntax.Same, Of: "*"},
+			{Nodes: "binary_expression", Only: syntax.Condition{When: ".operator", Is: "| & ^ +"}, Op: syntax.Same, Of: ".left"},
 			{Nodes: "tuple_expression tuple_type", Op: facts.Tuple, Of: "*"},
 			{Nodes: "ordered_field_declaration_list", Op: facts.Tuple, Of: ".type"},
 			{Nodes: "array_expression", Op: facts.Sequence, Of: "^*"},
 			{Nodes: "array_type", Op: facts.Sequence, Of: ".element"},
 			{Nodes: "macro_invocation", Only: syntax.Condition{When: ".macro", Is: "vec"}, Op: facts.Sequence},
 			{Nodes: "macro_invocation", Only: syntax.Condition{When: ".macro", Is: "format"}, Op: facts.Builtin, Word: "String"},
+			{Nodes: "macro_invocation", Read: readMacroCall},
+			{Nodes: "integer_literal boolean_literal char_literal float_literal", Op: facts.Builtin, Word: "literal"},
 			{Nodes: "string_literal raw_string_literal", Op: facts.Builtin, Word: "str"},
 			{Nodes: "primitive_type", Op: facts.Builtin},
 			{Nodes: "lifetime removed_trait_bound unit_type", Op: facts.Nothing},
@@ -108,12 +117,14 @@ func rustFacts() syntax.FactRules {
 		Statements: map[string]func(*syntax.Recorder, node){
 			"use_declaration":          func(r *syntax.Recorder, n node) { useRust(r, r.Field(n, "argument"), 0, "", 0); r.TakeAll(n) },
 			"extern_crate_declaration": useCrate, "mod_item": declareRustModule, "where_predicate": addRustBounds,
+			"macro_definition": describeMacro, "scoped_identifier scoped_type_identifier": mentionPath,
 			"impl_item":                           describeImpl,
 			"attribute_item inner_attribute_item": func(r *syntax.Recorder, n node) { r.TakeAll(n) },
 		},
 		Words:             map[string]facts.Op{"self": facts.Self, "Self": facts.TypeOf, "None": facts.Nothing},
 		TypeWords:         map[string]facts.Op{"self super crate": facts.Enclosing, "_": facts.Unknown},
-		PathsNamePackages: true,
+		TypeArguments:     map[string]syntax.Path{"generic_function": ".type_arguments/*"},
+		PathsNamePackages: true, ImportsAddUp: true,
 	}
 }
 
@@ -121,9 +132,76 @@ func isCapitalized(text []byte, n node) bool {
 	return n.EndByte() > n.StartByte() && chars.IsUpper(text[n.StartByte()])
 }
 
+// isConstantPattern tells the use of a constant or a variant from a variable, and from its own definition.
+func isConstantPattern(text []byte, n node) bool {
+	rest := text[n.EndByte():]
+	return isCapitalized(text, n) && !chars.HasPrefix(rest, ":") && !chars.HasPrefix(rest, "(")
+}
+
 // readPosition reads a.0.
 func readPosition(r *syntax.Recorder, n node) draft.Expr {
 	return r.Draft.Part(r.Value(r.Field(n, "value")), int(r.Source[n.EndByte()-1]%'0'))
+}
+
+// standardTraits are those of the library whose methods all take a receiver.
+const standardTraits = "AsRef Clone Debug Deref Display Hash Iterator Ord PartialEq PartialOrd ToString"
+
+// readTraitMethod reads the callee of Display::fmt(a, f) as a.fmt.
+func readTraitMethod(r *syntax.Recorder, n node) draft.Expr {
+	on := r.Entity(r.Field(n, "path"))
+	if call := n.Parent(); r.Field(call, "function") == n {
+		on = cmp.Or(r.Value(firstNamedChild(r.Field(call, "arguments"))), on)
+	}
+	return r.Draft.Member(on, r.NameOf(r.Field(n, "name")))
+}
+
+// mentionPath says that what stands before "::" is a module or a type, although a function may have its name.
+func mentionPath(r *syntax.Recorder, n node) {
+	path := r.Field(n, "path")
+	if name, _ := r.Resolve(path); !name.Empty() && r.Take(name.Start) {
+		r.Mention(path, r.Entity(path), facts.Mentions)
+	}
+}
+
+// readMacroCall reads m!(a). A long argument is code or a list, and no value.
+func readMacroCall(r *syntax.Recorder, n node) draft.Expr {
+	const longest = 200
+	var argument draft.Expr
+	if tokens := lastNamedChild(n); tokens.EndByte()-tokens.StartByte() <= longest {
+		argument = r.ReadTokens(tokens)
+	}
+	return r.Draft.MacroCall(r.Macro(firstNamedChild(n)), argument)
+}
+
+// unwrapping matches the body of a macro that does what the operator "?" does.
+var unwrapping = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[{(\s]*match \$\w+ \{\s*[$\w:]*\b(?:Ok|Some|Ready)\((\w+)\) => (\w+),`)
+})
+
+// describeMacro gives a macro the values that its rules end in as its result.
+func describeMacro(r *syntax.Recorder, n node) {
+	d, name := r.Draft, r.Field(n, "name").StartByte()
+	var result, parameters draft.Expr
+	for _, rule := range namedChildren(n) {
+		body := r.Field(rule, "right")
+		if body.IsZero() {
+			continue
+		} else if m := unwrapping().FindSubmatch(r.TextOf(body)); m != nil && bytes.Equal(m[1], m[2]) {
+			result = d.At(name, facts.Expr{Op: facts.TypeParameter})
+			parameters = d.List(d.Add(facts.Expr{Op: facts.Sequence, A: result}))
+			break
+		}
+		if value := r.ReadTokens(body); d.NameOf(value) != 0 { // The macro's own variables are not known.
+			continue
+		} else if value != 0 && result != 0 {
+			result = d.Either(result, value)
+		} else {
+			result = max(result, value)
+		}
+	}
+	if result != 0 {
+		d.Describe(name, d.Add(facts.Expr{Op: facts.Function, A: result, B: parameters, N: facts.Arity{Most: facts.AnyCount}.Pack()}), 0)
+	}
 }
 
 // useRust imports what a part of a use declaration names. The part follows a path, which leads to from.
@@ -200,11 +278,17 @@ func declareRustModule(r *syntax.Recorder, n node) {
 	r.Draft.Describe(name.StartByte(), r.Draft.Import(name.StartByte(), facts.Import{Path: path, Kind: facts.Submodule}), 0)
 }
 
-// addRustBounds reads "where T: A + B".
+// addRustBounds reads "where T: A + B". The bounds of a trait's Self are its bases.
 func addRustBounds(r *syntax.Recorder, n node) {
-	if name := r.Field(n, "left"); r.TypeOf(name) == "type_identifier" && string(r.TextOf(name)) != "Self" {
-		for _, bound := range namedChildren(lastNamedChild(n)) {
+	name := r.Field(n, "left")
+	if r.TypeOf(name) != "type_identifier" {
+		return
+	}
+	for _, bound := range namedChildren(lastNamedChild(n)) {
+		if string(r.TextOf(name)) != "Self" {
 			r.AddBound(name, r.Type(bound))
+		} else if r.TypeOf(n.Parent().Parent()) == "trait_item" {
+			r.Mention(bound, r.Entity(bound), facts.Inherits)
 		}
 	}
 }

@@ -16,7 +16,7 @@ type factRole struct {
 	values     []compiledValue
 	statement  func(*Recorder, node)
 
-	notReads, returns selector
+	notReads, returns, typeArguments selector
 
 	block, branch, identifier, typeIdentifier, read, minorRead, handsOver, macroCall, tokens, spread bool
 }
@@ -90,6 +90,7 @@ func (p *Program) compileFacts() {
 	p.scoping = draft.Scoping{
 		Words: compileWords(rules.Words), TypeWords: compileWords(rules.TypeWords), SeparateCalls: rules.SeparateCalls,
 		VisibleMembers: rules.VisibleMembers, OpenFields: rules.OpenFields, PathsNamePackages: rules.PathsNamePackages,
+		ImportsAddUp: rules.ImportsAddUp,
 	}
 	for i := range p.roles {
 		r := &p.roles[i]
@@ -109,6 +110,9 @@ func (p *Program) compileFactRoles() {
 	}
 	for nodes, way := range rules.Returns {
 		p.each(nodes, func(r *role) { r.returns = p.compilePath(way) })
+	}
+	for nodes, way := range rules.TypeArguments {
+		p.each(nodes, func(r *role) { r.typeArguments = p.compilePath(way) })
 	}
 	p.each(rules.Blocks, func(r *role) { r.block = true })
 	p.each(rules.Branches, func(r *role) { r.branch = true })

@@ -112,8 +112,14 @@ func (r *Recorder) visit(n node, role *role, defined []Candidate) {
 	}
 	if role.tokens && !r.isQuoted(n) && r.Take(n.StartByte()) {
 		r.TakeAll(n)
-		r.Draft.ReadTokens(SpanOf(n), draft.Tokens{Lexer: r.lexer})
+		r.ReadTokens(n)
 	}
+}
+
+// ReadTokens records the references in a node that the grammar leaves unparsed, and returns the value that it ends in.
+// Reading one twice does no harm.
+func (r *Recorder) ReadTokens(n treesitter.Node) draft.Expr {
+	return r.Draft.ReadTokens(SpanOf(n), draft.Tokens{Lexer: r.lexer, Blocks: r.Facts.MacroCalls != ""})
 }
 
 // isQuoted reports whether a node's tokens are going to be parsed.
@@ -225,8 +231,11 @@ func (r *Recorder) use(n, match node, found symbol.Reference) {
 		if rule := r.valueRule(n, mode); rule != nil && rule.Arguments != "" {
 			ref.Arguments, ref.Labels = r.countArguments(n, rule)
 		} else if r.roleOf(n).macroCall {
-			ref.Labels = facts.MacroCall
+			ref.Labels, mode = facts.MacroCall, draft.AsMacro
 		}
+	}
+	if r.Facts.TypedCalls {
+		mode = r.addTypes(&ref, n, match, mode)
 	}
 	ref.Expr = r.target(match, mode, name, qualifier)
 	if relation == symbol.Base {
@@ -235,6 +244,22 @@ func (r *Recorder) use(n, match node, found symbol.Reference) {
 		}
 	}
 	r.Draft.Refer(name.Start, ref)
+}
+
+// addTypes gives a reference what chooses among namesakes where types do, and returns the mode of its name.
+func (r *Recorder) addTypes(ref *draft.Ref, n, match node, mode draft.Mode) draft.Mode {
+	if way := r.roleOf(match).typeArguments; way != nil && !r.last(way, match).IsZero() {
+		ref.Labels |= facts.HasTypeArguments
+	}
+	switch rule := r.valueRule(n, mode); {
+	case ref.Role != facts.Calls || rule == nil:
+	case rule.Op == facts.Instance:
+		ref.Labels |= facts.Constructs
+		return draft.AsType
+	case rule.Op == facts.Call:
+		ref.Call = r.Value(n)
+	}
+	return mode
 }
 
 // target returns the name or member that a node refers to.

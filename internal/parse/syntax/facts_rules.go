@@ -47,6 +47,10 @@ type FactRules struct {
 	Spreads string
 	// Label leads from an argument to its label, where labels choose among overloads.
 	Label Path
+	// TypeArguments leads from a name, or a node that ends in one, to its type arguments.
+	TypeArguments map[string]Path
+	// TypedCalls says that those, and the types of a call's arguments, choose among namesakes.
+	TypedCalls bool
 	// Statements holds the hooks for what no rule can say, chiefly imports and exports. A node that has one is left to
 	// it by the Uses for imports.
 	Statements map[string]func(r *Recorder, n node)
@@ -60,7 +64,7 @@ type FactRules struct {
 	// Words and TypeWords are as in draft.Scoping, with lists of words.
 	Words, TypeWords map[string]facts.Op
 	// The flags are as in draft.Scoping.
-	SeparateCalls, VisibleMembers, OpenFields, PathsNamePackages bool
+	SeparateCalls, VisibleMembers, OpenFields, PathsNamePackages, ImportsAddUp bool
 }
 
 // A Function says that a node is a function or the type of one. It is the scope of its parameters.

@@ -10,8 +10,6 @@ import (
 const (
 	// maxValueDepth bounds the recursion into an expression.
 	maxValueDepth = 200
-	// mostArguments is how many arguments of a call are kept, since its type may follow from theirs.
-	mostArguments = 3
 	// mostItems bounds the alternatives of a union and the parts of a tuple.
 	mostItems = 16
 )
@@ -25,13 +23,16 @@ func (r *Recorder) Type(n treesitter.Node) draft.Expr { return r.evaluate(n, dra
 // Entity returns the type or module itself that a node names.
 func (r *Recorder) Entity(n treesitter.Node) draft.Expr { return r.withoutInstance(r.Type(n)) }
 
+// Macro returns the macro that a node names.
+func (r *Recorder) Macro(n treesitter.Node) draft.Expr { return r.evaluate(n, draft.AsMacro) }
+
 // NameOf returns the name that a node's text is, without any quotes.
 func (r *Recorder) NameOf(n treesitter.Node) facts.Name {
 	return facts.NameOf(chars.Unquote(r.Source, SpanOf(n)).Of(r.Source))
 }
 
 func (r *Recorder) withoutInstance(e draft.Expr) draft.Expr {
-	for r.Draft.Expr(e).Op == facts.Instance {
+	for r.Draft.Expr(e).Op == facts.Instance || r.Draft.Expr(e).Op == facts.Given {
 		e = r.Draft.Expr(e).A
 	}
 	return e
@@ -71,10 +72,23 @@ func (r *Recorder) evaluate(n node, mode draft.Mode) (e draft.Expr) {
 	} else {
 		e = r.byName(n, role, mode)
 	}
+	if role.typeArguments != nil {
+		e = r.given(e, r.list(role.typeArguments, n, draft.AsType, mostItems), mode)
+	}
 	if r.depth--; mode == draft.AsValue {
 		*known = e + 1
 	}
 	return e
+}
+
+// given returns a name with a list of type arguments.
+func (r *Recorder) given(name, arguments draft.Expr, mode draft.Mode) draft.Expr {
+	if arguments == 0 {
+		return name
+	} else if mode == draft.AsType {
+		return r.Draft.Add(facts.Expr{Op: facts.Instance, A: r.withoutInstance(name), B: arguments})
+	}
+	return r.Draft.Add(facts.Expr{Op: facts.Given, A: name, B: arguments})
 }
 
 // inMode turns the name of a type into a value of it.
@@ -141,7 +155,7 @@ func (r *Recorder) apply(n node, rule *compiledValue, mode draft.Mode) draft.Exp
 		return r.inMode(r.selection(r.receiver(r.last(rule.of, n), rule.Static || mode == draft.AsType), r.last(rule.name, n)), mode)
 	case facts.Call:
 		count, _ := r.countArguments(n, rule)
-		return d.Add(facts.Expr{Op: facts.Call, A: r.callee(n, rule), B: r.list(rule.arguments, n, draft.AsValue, mostArguments), N: int32(count)})
+		return d.Add(facts.Expr{Op: facts.Call, A: r.callee(n, rule), B: r.list(rule.arguments, n, draft.AsValue, facts.KeptArguments), N: int32(count)})
 	case facts.Instance:
 		if arguments := r.typeArguments(n, rule); arguments != 0 {
 			return d.Add(facts.Expr{Op: facts.Instance, A: r.Entity(r.last(rule.of, n)), B: arguments})

@@ -23,6 +23,7 @@ const (
 	AsValue Mode = iota
 	AsCallee
 	AsType
+	AsMacro
 )
 
 // A draft has further forms of expression, which linking removes. In those and in the others, N holds an offset where
@@ -30,6 +31,7 @@ const (
 const (
 	// opName is the name Name at the offset N. It is followed by a form for each further Mode.
 	opName = facts.OpCount + iota
+	_
 	_
 	_
 	// opFirstKnown is A, or B if nothing is known of A.
@@ -49,6 +51,9 @@ type Scoping struct {
 	OpenFields bool
 	// PathsNamePackages says that a path may start with the name of a package that is not imported.
 	PathsNamePackages bool
+	// ImportsAddUp says that an import does not hide another import or a definition of its name, since they are of
+	// different sorts or builds.
+	ImportsAddUp bool
 }
 
 // Draft is the unfinished facts of one file. The zero value is ready for use, and keeps its buffers from file to file.
@@ -110,7 +115,9 @@ const (
 type Ref struct {
 	at uint32
 	// Expr is the name, or the member that it selects.
-	Expr      Expr
+	Expr Expr
+	// Call is the whole call, if the types of its arguments matter.
+	Call      Expr
 	Labels    facts.Labels
 	Arguments uint8
 	Role      facts.Role

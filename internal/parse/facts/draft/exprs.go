@@ -61,6 +61,11 @@ func (d *Draft) Part(of Expr, position int) Expr {
 	return d.Add(facts.Expr{Op: facts.Part, A: of, N: int32(position)})
 }
 
+// MacroCall returns the value of a macro that may share its name with a function.
+func (d *Draft) MacroCall(macro, argument Expr) Expr {
+	return d.Add(facts.Expr{Op: facts.Call, A: macro, B: d.List(argument), N: facts.AnyCount, Name: facts.Name(facts.MacroCall)})
+}
+
 // Builtin returns a value of one of the language's own types.
 func (d *Draft) Builtin(name string) Expr {
 	return d.Add(facts.Expr{Op: facts.Builtin, Name: facts.Named(name)})

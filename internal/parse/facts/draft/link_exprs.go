@@ -87,7 +87,7 @@ func (l *linker) simplify(e facts.Expr) Expr {
 		if operand == facts.Module || e.A == 0 {
 			return e.A
 		}
-	case facts.Member, facts.Call, facts.TypeOf, facts.Element, facts.Each, facts.Part, facts.Parameter:
+	case facts.Member, facts.Call, facts.TypeOf, facts.Element, facts.Each, facts.Part, facts.Parameter, facts.Given:
 		if e.A == 0 {
 			return 0
 		}

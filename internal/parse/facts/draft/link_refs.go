@@ -32,15 +32,23 @@ func (l *linker) linkRefs() {
 			l.addGuess(ref, r.at, e)
 		case e.Op == facts.Member:
 			ref.Form, ref.On = facts.Selected, l.link(e.A)
-			l.add(ref)
+			l.add(l.applied(ref, r.Call))
 		case g != nil:
-			l.addThrough(g, ref, r.at)
+			l.addThrough(g, ref, r)
 		case isName(e.Op):
 			ref.On = l.otherReceiver(r.at, Mode(e.Op-opName))
-			l.add(ref)
+			l.add(l.applied(ref, r.Call))
 		}
 	}
 	l.file.Refs = slices.Clone(l.found)
+}
+
+// applied gives a reference its call, if anything is known of the arguments.
+func (l *linker) applied(ref facts.Ref, call Expr) facts.Ref {
+	if call != 0 && l.link(l.exprs[call].B) != 0 && l.link(call) != 0 {
+		ref.On = l.make(facts.Expr{Op: facts.Applied, A: ref.On, B: l.link(call)})
+	}
+	return ref
 }
 
 func (l *linker) isBeingDefined(ref facts.Ref, at uint32) bool {
@@ -75,16 +83,16 @@ func (l *linker) isAlias(v *Variable) bool {
 }
 
 // addThrough adds the references to what a variable stands for, if that is an import or a definition.
-func (l *linker) addThrough(g *group, ref facts.Ref, at uint32) {
+func (l *linker) addThrough(g *group, ref facts.Ref, r *Ref) {
 	var room [mostValues]*Variable
-	values, _ := l.reaching(room[:0], g, at)
+	values, _ := l.reaching(room[:0], g, r.at)
 	for _, v := range values {
 		through := ref
 		if i := l.definitionNamedAt(v.at, v.name); i >= 0 {
 			if !v.Outer {
 				through.Form, through.On = facts.Bound, l.make(facts.Expr{Op: facts.Defined, N: i})
 			}
-			l.add(through)
+			l.add(l.applied(through, r.Call))
 			continue
 		} else if !l.isAlias(v) || v.Kind == Destructured && ref.Role == facts.Reads && !l.isFromModule(v.Value) {
 			continue

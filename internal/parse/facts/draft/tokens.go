@@ -16,12 +16,16 @@ type Tokens struct {
 	Guess bool
 	// BareCalls says that any name may be a call.
 	BareCalls bool
+	// Blocks says that a block, like brackets, has the value that it ends in, and that a macro's variables are marked.
+	Blocks bool
 }
 
 // An openBracket holds what is being called or indexed.
 type openBracket struct {
 	op      facts.Op
 	operand Expr
+	// isMacro says that it follows the name of one, and isList that it holds a comma.
+	isMacro, isList bool
 }
 
 // A tokenReader follows chains such as a.b().c through text.
@@ -29,13 +33,15 @@ type tokenReader struct {
 	*Draft
 	Tokens
 	// chain is the value of what was read last, and joined says that a dot or the like has followed it.
-	chain          Expr
-	joined, called bool
-	previous       span
+	chain                   Expr
+	joined, called, isMacro bool
+	previous                span
+	// branch is the value of the block before an "else".
+	branch Expr
 }
 
-// ReadTokens adds the references in a span of code.
-func (d *Draft) ReadTokens(code symbol.Span, how Tokens) {
+// ReadTokens adds the references in a span of code, and returns the value that it ends in.
+func (d *Draft) ReadTokens(code symbol.Span, how Tokens) Expr {
 	d.tokens = d.tokens[:0]
 	r, at := tokenReader{Draft: d, Tokens: how}, code.Start
 	for t := range how.Lexer.Tokens(code.Of(d.source)) {
@@ -45,6 +51,7 @@ func (d *Draft) ReadTokens(code symbol.Span, how Tokens) {
 		}
 	}
 	r.read(at, code.End)
+	return r.chain
 }
 
 func (r *tokenReader) read(at, end uint32) {
@@ -63,7 +70,10 @@ func (r *tokenReader) read(at, end uint32) {
 		case c == '(' || c == '[' || c == '{':
 			r.open(c)
 		case c == ')' || c == ']' || c == '}':
-			r.close()
+			r.close(at > 0 && text[at-1] == '(')
+		case c == ',' && len(r.tokens) > 0:
+			r.tokens[len(r.tokens)-1].isList = true
+			r.chain, r.joined, r.called, r.previous = 0, false, false, span{}
 		case c == '?' && !r.Guess:
 			r.chain = r.Apply(facts.Element, r.chain)
 		case !chars.IsSpace(c) && c != '\\' && (c != '!' || !r.called):
@@ -75,23 +85,47 @@ func (r *tokenReader) read(at, end uint32) {
 
 func (r *tokenReader) open(bracket byte) {
 	var b openBracket
-	if bracket == '(' && r.called {
-		b = openBracket{facts.Call, r.chain}
-	} else if bracket == '[' {
-		b = openBracket{facts.Element, r.chain}
+	switch previous := r.previous.Of(r.source); {
+	case r.called && (bracket == '(' || r.isMacro):
+		b = openBracket{op: facts.Call, operand: r.chain, isMacro: r.isMacro}
+	case bracket == '[':
+		b = openBracket{op: facts.Element, operand: r.chain}
+	case bracket == '{' && len(previous) > 0 && chars.IsUpper(previous[0]) && !chars.IsShouted(previous):
+		b = openBracket{op: facts.Instance, operand: r.chain}
+	case bracket == '{' && string(previous) == "else":
+		b.operand = r.branch
 	}
+	r.previous = span{}
 	r.tokens, r.chain, r.joined, r.called = append(r.tokens, b), 0, false, false
 }
 
-func (r *tokenReader) close() {
-	r.chain, r.joined, r.called, r.previous = 0, false, false, span{}
-	if last := len(r.tokens) - 1; last >= 0 {
-		if b := r.tokens[last]; b.op == facts.Call && !r.Guess {
-			r.chain = r.Add(facts.Expr{Op: facts.Call, A: b.operand, N: facts.AnyCount})
-		} else if b.op == facts.Element {
-			r.chain = r.Apply(b.op, b.operand)
+func (r *tokenReader) close(isEmpty bool) {
+	inner, last := r.chain, len(r.tokens)-1
+	if r.chain, r.joined, r.called, r.previous = 0, false, false, (span{}); last < 0 {
+		return
+	}
+	b := r.tokens[last]
+	if r.tokens = r.tokens[:last]; b.isList {
+		inner = 0
+	}
+	switch {
+	case b.op == facts.Element:
+		r.chain = r.Apply(b.op, b.operand)
+	case r.Guess:
+	case b.isMacro:
+		r.chain = r.MacroCall(b.operand, inner)
+	case b.op == facts.Call:
+		call := facts.Expr{Op: facts.Call, A: b.operand, N: facts.AnyCount}
+		if isEmpty {
+			call.N = 0
 		}
-		r.tokens = r.tokens[:last]
+		r.chain = r.Add(call)
+	case !r.Blocks:
+	case b.op == facts.Instance:
+		r.chain = r.Apply(b.op, b.operand)
+	default:
+		r.chain = r.FirstKnown(b.operand, inner)
+		r.branch = r.chain
 	}
 }
 
@@ -104,12 +138,15 @@ func (r *tokenReader) word(text []byte, at uint32) uint32 {
 	introducer, rest, joined := r.previous, text[word.End:], r.joined
 	r.previous, r.joined, r.called = word, false, isCall(rest)
 	// Nothing is known of a number, a macro's own variable, or a name that is pasted together.
-	if chars.IsDigit(text[at]) || !r.Guess && (isPasted(text[:at], rest) || at > 0 && text[at-1] == '$' && !chars.HasPrefix(rest, "::")) {
+	if joined && r.Blocks && r.chain != 0 && word.End == at+1 && chars.IsDigit(text[at]) {
+		r.chain = r.Part(r.chain, int(text[at]-'0'))
+		return word.End
+	} else if chars.IsDigit(text[at]) || !r.Guess && (isPasted(text[:at], rest) || at > 0 && text[at-1] == '$' && !chars.HasPrefix(rest, "::")) {
 		r.chain, r.called = 0, false
 		return word.End
 	}
 	ref := Ref{Arguments: facts.AnyCount, Role: facts.Calls, guessed: r.Guess}
-	if r.called && rest[0] == '!' {
+	if r.isMacro = r.called && rest[0] == '!'; r.isMacro {
 		ref.Labels = facts.MacroCall
 	}
 	switch name := facts.NameOf(word.Of(text)); {
@@ -120,6 +157,8 @@ func (r *tokenReader) word(text []byte, at uint32) uint32 {
 		r.chain = r.Member(r.chain, name)
 	case chars.HasPrefix(rest, "::") && !r.called:
 		r.chain = r.Name(name, at, AsType)
+	case r.isMacro:
+		r.chain = r.Name(name, at, AsMacro)
 	case r.called:
 		r.chain = r.Name(name, at, AsCallee)
 	default:
@@ -138,6 +177,8 @@ func (r *tokenReader) word(text []byte, at uint32) uint32 {
 		ref.Role = facts.Mentions
 	case r.Guess || !r.Minor && (joined && text[at-1] != ':' || chars.IsShouted(word.Of(text))) || chars.HasPrefix(rest, ": "):
 		return word.End
+	case chars.HasPrefix(rest, "::"):
+		ref.Role = facts.Mentions
 	default:
 		ref.Role = facts.Reads
 	}

@@ -116,6 +116,8 @@ func (l *linker) find(name facts.Name, at uint32, mode Mode) *group {
 // isSeen reports whether a name in a mode can mean a variable.
 func (l *linker) isSeen(v *Variable, mode Mode) bool {
 	switch {
+	case mode == AsMacro:
+		return v.Kind == Imported || v.Kind == Defined
 	case mode == AsValue || v.Kind == Imported || v.Kind == Defined || v.Kind == TypeName:
 		return true
 	case mode == AsCallee:
@@ -147,6 +149,11 @@ func (l *linker) reaching(to []*Variable, g *group, at uint32) (_ []*Variable, a
 	values := l.variables[g.first:g.end]
 	if first := &values[0]; len(values) == 1 || first.Kind == Typed {
 		return append(to, first), true
+	} else if l.Scoping.ImportsAddUp && (first.Kind == Imported || first.Kind == Defined) {
+		for i := range values[:min(len(values), mostValues)] {
+			to = append(to, &values[i])
+		}
+		return to, true
 	}
 	before, _ := slices.BinarySearchFunc(values, at+1, func(v Variable, at uint32) int { return cmp.Compare(v.Holds.Start, at) })
 	for i := before - 1; i >= 0 && i >= before-2*mostValues && len(to) < mostValues; i-- {
