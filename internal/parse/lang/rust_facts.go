@@ -296,6 +296,9 @@ func addRustBounds(r *syntax.Recorder, n node) {
 // describeImpl gives a block its type with the arguments, through which its type parameters get their values.
 func describeImpl(r *syntax.Recorder, n node) {
 	implemented := r.Field(n, "type")
+	for r.TypeOf(implemented) == "bounded_type" { // dyn A + Send
+		implemented = firstNamedChild(implemented)
+	}
 	if name, _ := r.Resolve(implemented); name.Empty() {
 		r.Draft.Describe(implemented.StartByte(), 0, r.Draft.Builtin("tuple"))
 	} else {
