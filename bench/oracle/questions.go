@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"sindexer/bench/oracle/truth"
 )
 
 // question is one call of FindReferences, and the compiler's answer to it.
@@ -15,6 +17,16 @@ type question struct {
 	excuse func(place string) string
 }
 
+func fileOf(place string) string { return place[:strings.LastIndexByte(place, ':')] }
+
+// queryOf returns the name by which a definition is asked about. Overloads have the same one.
+func queryOf(d *truth.Definition) string {
+	if d.Owner == "" {
+		return fileOf(d.At) + ":" + d.Name
+	}
+	return fileOf(d.At) + ":" + d.Owner + "." + d.Name
+}
+
 func setOf(places []string) map[string]string {
 	set := map[string]string{}
 	for _, place := range places {
@@ -24,9 +36,9 @@ func setOf(places []string) map[string]string {
 }
 
 // family returns the definitions that some override, and those that override them, at any distance.
-func family(of []*definition, steps ...map[string][]*definition) (all []*definition) {
+func family(of []*truth.Definition, steps ...map[string][]*truth.Definition) (all []*truth.Definition) {
 	for _, step := range steps {
-		seen := map[*definition]bool{}
+		seen := map[*truth.Definition]bool{}
 		for queue := slices.Clone(of); len(queue) > 0; queue = queue[1:] {
 			for _, next := range step[queue[0].ID] {
 				if !seen[next] {
@@ -38,7 +50,7 @@ func family(of []*definition, steps ...map[string][]*definition) (all []*definit
 	return all
 }
 
-func references(of []*definition) (places []string) {
+func references(of []*truth.Definition) (places []string) {
 	for _, d := range of {
 		places = append(append(places, d.Calls...), d.Mentions...)
 	}
@@ -46,15 +58,15 @@ func references(of []*definition) (places []string) {
 }
 
 // definitionQuestions asks for the callers of all that is called, and the implementations of all that is implemented.
-func (o oracle) definitionQuestions() (all []question) {
-	byID, compiled, unknown := map[string]*definition{}, setOf(o.Files), map[unresolved]bool{}
+func definitionQuestions(o *truth.Oracle) (all []question) {
+	byID, compiled, unknown := map[string]*truth.Definition{}, setOf(o.Files), map[truth.Unresolved]bool{}
 	for _, d := range o.Definitions {
 		byID[d.ID] = d
 	}
 	for _, u := range o.Unresolved {
 		unknown[u] = true
 	}
-	byQuery, inFile, up, down := map[string][]*definition{}, map[string][]*definition{}, map[string][]*definition{}, map[string][]*definition{}
+	byQuery, inFile, up, down := map[string][]*truth.Definition{}, map[string][]*truth.Definition{}, map[string][]*truth.Definition{}, map[string][]*truth.Definition{}
 	for _, d := range o.Definitions {
 		for _, id := range d.Overrides {
 			if base := byID[id]; base != nil {
@@ -63,7 +75,7 @@ func (o oracle) definitionQuestions() (all []question) {
 		}
 		if d.At != "" {
 			plain := fileOf(d.At) + ":" + d.Name
-			byQuery[d.query()], inFile[plain] = append(byQuery[d.query()], d), append(inFile[plain], d)
+			byQuery[queryOf(d)], inFile[plain] = append(byQuery[queryOf(d)], d), append(inFile[plain], d)
 		}
 	}
 	for _, query := range slices.Sorted(maps.Keys(byQuery)) {
@@ -81,7 +93,7 @@ func (o oracle) definitionQuestions() (all []question) {
 				return "call an overridden or overriding method"
 			case namesakes[place] != "":
 				return "call a member that the query names too"
-			case compiled[fileOf(place)] == "" || unknown[unresolved{At: place}] || unknown[unresolved{place, meant[0].Name}]:
+			case compiled[fileOf(place)] == "" || unknown[truth.Unresolved{At: place}] || unknown[truth.Unresolved{At: place, Name: meant[0].Name}]:
 				return "are not resolved by the compiler"
 			}
 			return ""
@@ -97,7 +109,7 @@ func (o oracle) definitionQuestions() (all []question) {
 }
 
 // importQuestions asks for the importers of every file that is imported.
-func (o oracle) importQuestions() (all []question) {
+func importQuestions(o *truth.Oracle) (all []question) {
 	importers, unknown, read := map[string]map[string]string{}, map[string]bool{}, map[string]bool{}
 	for _, i := range o.Imports {
 		if read[fileOf(i.At)] = true; i.File == "" {

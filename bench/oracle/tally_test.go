@@ -4,21 +4,22 @@ import (
 	"slices"
 	"testing"
 
+	"sindexer/bench/oracle/truth"
 	"sindexer/pipeline"
 )
 
 func TestTally(t *testing.T) {
-	o := oracle{
+	o := &truth.Oracle{
 		Files: []string{"a"},
-		Definitions: []*definition{
+		Definitions: []*truth.Definition{
 			{ID: "f", At: "a:90", Owner: "T", Name: "f", Calls: []string{"a:1", "a:2"}, Mentions: []string{"a:4"}, Overrides: []string{"base"}},
 			{ID: "overload", At: "a:91", Owner: "T", Name: "f", Calls: []string{"a:3"}},
 			{ID: "base", Name: "f", Calls: []string{"a:5"}},
 			{ID: "sibling", Name: "f", Calls: []string{"a:7"}, Overrides: []string{"base"}},
 		},
-		Unresolved: []unresolved{{"a:6", "f"}, {"a:8", "g"}},
+		Unresolved: []truth.Unresolved{{At: "a:6", Name: "f"}, {At: "a:8", Name: "g"}},
 	}
-	questions := o.definitionQuestions()
+	questions := definitionQuestions(o)
 	if len(questions) != 1 || questions[0].name != "a:T.f" {
 		t.Fatalf("questions: %v", questions)
 	}

@@ -1,4 +1,4 @@
-// Prints the oracle of a C# repository, from Roslyn. The format is described in ../oracle.go.
+// Prints the oracle of a C# repository, from Roslyn. The format is described in ../truth/truth.go.
 // It needs Microsoft.CodeAnalysis.dll and Microsoft.CodeAnalysis.CSharp.dll, which the .NET SDK holds.
 //
 //	dotnet CSharp.dll ROOT SYMBOL,SYMBOL... FOLDER...

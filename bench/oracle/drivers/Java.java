@@ -1,4 +1,4 @@
-// Prints the oracle of a Java repository, from javac's trees. The format is described in ../oracle.go.
+// Prints the oracle of a Java repository, from javac's trees. The format is described in ../truth/truth.go.
 //
 //	java Java.java ROOT [CLASSPATH]
 import com.sun.source.tree.*;

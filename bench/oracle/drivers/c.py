@@ -1,4 +1,4 @@
-"""Prints the oracle of a C repository, from libclang. The format is described in ../oracle.go.
+"""Prints the oracle of a C repository, from libclang. The format is described in ../truth/truth.go.
 
     python3 c.py ROOT FILE... -- FLAG...
 

@@ -1,4 +1,4 @@
-"""Prints the oracle of a Python repository, from pyright's language server. The format is described in ../oracle.go.
+"""Prints the oracle of a Python repository, from pyright's language server. The format is described in ../truth/truth.go.
 
     python3 python.py PYRIGHT_LANGSERVER ROOT
 """

@@ -1,4 +1,4 @@
-"""Prints the oracle of a Rust repository, from rust-analyzer's index. The format is described in ../oracle.go.
+"""Prints the oracle of a Rust repository, from rust-analyzer's index. The format is described in ../truth/truth.go.
 
     rust-analyzer scip ROOT --output INDEX && python3 rust.py ROOT INDEX
 """

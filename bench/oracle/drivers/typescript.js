@@ -1,4 +1,4 @@
-// Prints the oracle of a TypeScript or JavaScript repository. The format is described in ../oracle.go.
+// Prints the oracle of a TypeScript or JavaScript repository. The format is described in ../truth/truth.go.
 //
 //	NODE_PATH=FOLDER_WITH_TYPESCRIPT node typescript.js ROOT [FOLDER...]
 //

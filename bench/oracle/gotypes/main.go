@@ -1,5 +1,5 @@
 // Command gotypes prints the oracle of a Go module, tests included, from go/types. The format is described in
-// ../oracle.go. It loads the standard library but no other dependency, so what comes from one is unresolved.
+// ../truth/truth.go. It loads the standard library but no other dependency, so what comes from one is unresolved.
 //
 //	go run ./bench/oracle/gotypes ROOT MODULE
 package main
@@ -21,6 +21,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"sindexer/bench/oracle/truth"
 )
 
 // checker type-checks the packages of one module.
@@ -31,18 +33,7 @@ type checker struct {
 	packages     map[string]*types.Package
 	info         types.Info
 	files        []*ast.File
-	definitions  map[string]*definition
-}
-
-type definition struct {
-	ID              string   `json:"id"`
-	At              string   `json:"at"`
-	Name            string   `json:"name"`
-	Owner           string   `json:"owner"`
-	Overrides       []string `json:"overrides"`
-	Calls           []string `json:"calls"`
-	Mentions        []string `json:"mentions"`
-	Implementations []string `json:"implementations"`
+	definitions  map[string]*truth.Definition
 }
 
 func main() {
@@ -51,7 +42,7 @@ func main() {
 	}
 	build.Default.CgoEnabled = false
 	c := &checker{
-		root: os.Args[1], module: os.Args[2], positions: token.NewFileSet(), packages: map[string]*types.Package{}, definitions: map[string]*definition{},
+		root: os.Args[1], module: os.Args[2], positions: token.NewFileSet(), packages: map[string]*types.Package{}, definitions: map[string]*truth.Definition{},
 		info: types.Info{Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}},
 	}
 	c.standard = importer.ForCompiler(c.positions, "source", nil)
@@ -64,11 +55,11 @@ func main() {
 	}
 	unresolved := c.recordReferences()
 	c.recordImplementations()
-	var definitions []*definition
+	var definitions []*truth.Definition
 	for _, d := range c.definitions {
 		definitions = append(definitions, d)
 	}
-	oracle := map[string]any{"compiler": "go/types of " + runtime.Version(), "files": files, "definitions": definitions, "unresolved": unresolved}
+	oracle := truth.Oracle{Compiler: "go/types of " + runtime.Version(), Files: files, Definitions: definitions, Unresolved: unresolved}
 	if err := json.NewEncoder(os.Stdout).Encode(oracle); err != nil {
 		log.Fatal(err)
 	}
@@ -127,12 +118,12 @@ func (c *checker) place(at token.Pos) string {
 	return fmt.Sprintf("%s:%d", position.Filename, position.Line)
 }
 
-func (c *checker) definitionOf(object types.Object) *definition {
+func (c *checker) definitionOf(object types.Object) *truth.Definition {
 	id := c.place(object.Pos()) + " " + object.Name()
 	if c.definitions[id] != nil {
 		return c.definitions[id]
 	}
-	d := &definition{ID: id, Name: object.Name()}
+	d := &truth.Definition{ID: id, Name: object.Name()}
 	if object.Pos().IsValid() && !filepath.IsAbs(id) {
 		d.At = c.place(object.Pos())
 	}
@@ -165,7 +156,7 @@ func calledName(function ast.Expr) *ast.Ident {
 	return nil
 }
 
-func (c *checker) recordReferences() (unresolved []map[string]string) {
+func (c *checker) recordReferences() (unresolved []truth.Unresolved) {
 	called := map[*ast.Ident]bool{}
 	for _, file := range c.files {
 		for node := range ast.Preorder(file) {
@@ -180,7 +171,7 @@ func (c *checker) recordReferences() (unresolved []map[string]string) {
 				case isFunction:
 					c.definitionOf(function.Origin()).Mentions = append(c.definitionOf(function.Origin()).Mentions, at)
 				case c.info.Uses[node] == nil && c.info.Defs[node] == nil:
-					unresolved = append(unresolved, map[string]string{"at": at, "name": node.Name})
+					unresolved = append(unresolved, truth.Unresolved{At: at, Name: node.Name})
 				}
 			}
 		}
@@ -210,7 +201,7 @@ func methodsOf(t types.Type) map[string]*types.Func {
 }
 
 func (c *checker) recordImplementations() {
-	named, interfaces := map[*definition]map[string]*types.Func{}, map[string]types.Type{}
+	named, interfaces := map[*truth.Definition]map[string]*types.Func{}, map[string]types.Type{}
 	var ours []types.Object
 	for _, object := range c.info.Defs {
 		if name, ok := object.(*types.TypeName); ok && !name.IsAlias() && name.Parent() == name.Pkg().Scope() {

@@ -1,24 +1,20 @@
-package main
+// Package truth is the format in which a driver prints what a compiler resolves.
+package truth
 
-import (
-	"encoding/json"
-	"os"
-	"strings"
-)
-
-// oracle is what a compiler knows of a repository. A place is "path:line", with the path from the root and the line
+// Oracle is what a compiler knows of a repository. A place is "path:line", with the path from the root and the line
 // on which the name stands.
-type oracle struct {
+type Oracle struct {
 	Compiler string `json:"compiler"`
 	// Files are those whose calls the compiler resolved.
 	Files       []string      `json:"files"`
-	Definitions []*definition `json:"definitions"`
+	Definitions []*Definition `json:"definitions"`
 	// Unresolved are the names whose meaning the compiler does not know, and the lines that it did not compile.
-	Unresolved []unresolved `json:"unresolved"`
-	Imports    []imported   `json:"imports,omitempty"`
+	Unresolved []Unresolved `json:"unresolved"`
+	Imports    []Import     `json:"imports,omitempty"`
 }
 
-type definition struct {
+// Definition is a function or a type, with the places that refer to it.
+type Definition struct {
 	ID string `json:"id"`
 	// At is empty for what is not asked about: a library's definition, a variable, or one that a macro makes.
 	At    string `json:"at"`
@@ -33,35 +29,19 @@ type definition struct {
 	Implementations []string `json:"implementations,omitempty"`
 }
 
-type unresolved struct {
+// Unresolved is a name or a line of which the compiler says nothing.
+type Unresolved struct {
 	At string `json:"at"`
 	// Name is empty if the whole line is meant.
 	Name string `json:"name"`
 }
 
-type imported struct {
+// Import is one module that a file asks for.
+type Import struct {
 	// At is the place of the module's name, and Start that of its statement.
 	At     string `json:"at"`
 	Start  string `json:"start"`
 	Module string `json:"module"`
 	// File is empty if the compiler finds none in the repository.
 	File string `json:"file"`
-}
-
-func readOracle(path string) (o oracle, err error) {
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return o, err
-	}
-	return o, json.Unmarshal(text, &o)
-}
-
-func fileOf(place string) string { return place[:strings.LastIndexByte(place, ':')] }
-
-// query is the name by which the definition is asked about. Overloads have the same one.
-func (d *definition) query() string {
-	if d.Owner == "" {
-		return fileOf(d.At) + ":" + d.Name
-	}
-	return fileOf(d.At) + ":" + d.Owner + "." + d.Name
 }
