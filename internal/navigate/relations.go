@@ -127,12 +127,13 @@ func (s *referenceSearch) callers() []run {
 		if isFirst {
 			s.reply.Elsewhere, isFirst = found.Elsewhere, false
 		}
+		found.Links = append(found.Links, s.callersInOtherCase(of, found.Links)...)
 		hits, asValue := sitesOf(found, next), "value"
 		if len(of) > 0 && s.resolver.Definition(of[0]).Kind.IsData() {
 			asValue = "read"
 		}
 		for i, l := range found.Links {
-			if l.Ref.Role != facts.Calls {
+			if l.Ref.Role != facts.Calls && l.Match != resolve.Indirect {
 				hits[i].context = asValue
 			}
 		}

@@ -87,8 +87,10 @@ func (r *Resolver) ResolveAs(language *lang.Language, from string, i facts.Impor
 		return r.goPackage(q)
 	case lang.Cargo:
 		return r.rust(q)
-	case lang.Namespaces: // Only the files' facts can tell.
-		return target{}
+	case lang.Namespaces: // Only the files' facts can tell, unless a script is named by its path.
+		if !strings.Contains(q.module, "/") {
+			return target{}
+		}
 	case lang.Composer:
 		return r.php(q)
 	case lang.Pub:

@@ -16,7 +16,7 @@ import (
 
 // marker matches a remark in an archive. "def:f" marks a definition of f, and each other kind a line that must be in
 // the answer about it. "f.1" tells namesakes apart, "?" marks a match by name and "~" an indirect one.
-var marker = regexp.MustCompile(`\b(def|call|use|impl|gone):(\w+)(\.\w+)?([?~]?)`)
+var marker = regexp.MustCompile(`\b(def|call|use|impl|gone):([\w-]+)(\.\w+)?([?~]?)`)
 
 var doubts = map[resolve.Match]string{resolve.NameOnly: "?", resolve.Indirect: "~"}
 

@@ -154,6 +154,7 @@ func dartFacts() syntax.FactRules {
 				Nodes: dartFunctions, Parameters: parameters("*/", "method_signature/*/"), AnyArguments: true,
 				Result: "*/.return_type|method_signature/*/.return_type",
 			},
+			{Nodes: "initializers", Parameters: parameters("../*/"), AnyArguments: true},
 			{Nodes: "function_expression", Parameters: parameters(""), Body: ".body/*", AnyArguments: true},
 		},
 		Parameters: []syntax.Parameter{
@@ -186,8 +187,11 @@ func dartFacts() syntax.FactRules {
 			{Nodes: "null_literal", Op: facts.Nothing},
 		},
 		Identifiers: "identifier", TypeIdentifiers: "type_identifier",
-		Reads:    "identifier member_expression null_aware_member_expression",
-		NotReads: map[string]syntax.Path{"label annotation dotted_identifier_list constructor_signature factory_constructor_signature constant_constructor_signature": "identifier"},
+		Reads: "identifier member_expression null_aware_member_expression",
+		NotReads: map[string]syntax.Path{
+			"label annotation dotted_identifier_list symbol_literal formal_parameter":            "identifier",
+			"constructor_signature factory_constructor_signature constant_constructor_signature": "identifier",
+		},
 		Statements: map[string]func(*syntax.Recorder, node){
 			"import_specification": importDart, "library_export": importDart, "part_directive": importDart, "part_of_directive": importDart,
 			"cascade": callInCascade, "declaration": describeDartMethod, "extension_declaration": describeDartExtension,

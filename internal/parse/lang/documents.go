@@ -3,7 +3,7 @@ package lang
 import "sindexer/internal/parse/outline"
 
 var _ = register(&Language{
-	Name: "markdown", Category: Docs, label: "markdown", labelled: "md", extensions: "markdown mdx mdc",
+	Name: "markdown", Category: Docs, label: "markdown", labelled: "md", extensions: "markdown mdx mdc cheatmd",
 	reader: outline.Markdown,
 })
 
@@ -21,6 +21,9 @@ var _ = register(&Language{
 })
 
 var _ = register(&Language{Name: "org", Category: Docs, extensions: "org", reader: outline.Org})
+
+// R generates its help pages from comments.
+var _ = register(&Language{Name: "rd", Category: Docs, extensions: "rd"})
 
 var _ = register(&Language{Name: "text", Category: Docs, extensions: "txt text", aliases: "plaintext"})
 

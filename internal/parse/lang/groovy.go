@@ -2,10 +2,10 @@ package lang
 
 import (
 	"slices"
+	"strings"
 
 	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/facts"
-	"sindexer/internal/parse/facts/draft"
 	"sindexer/internal/parse/groovy"
 	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/symbol"
@@ -107,7 +107,12 @@ func groovyFacts() syntax.FactRules {
 	}, rules.Values...)
 	rules.Branches = "block"
 	rules.Spreads = "element_value_pair unary_expression" // Named arguments are one map.
-	rules.Statements["field_access"] = callAccessor
+	rules.Statements["method_invocation"] = importGroovyScript
+	rules.Statements["field_access"] = func(r *syntax.Recorder, n node) {
+		if string(r.TextOf(firstNamedChild(n))) != "this" { // A class reaches its own fields directly.
+			referToAccessors(r, n, "get", "is")
+		}
+	}
 	rules.Statements["lambda_expression"] = func(r *syntax.Recorder, n node) {
 		if r.Field(n, "parameters").IsZero() {
 			r.BindWithin(facts.Named("it"), r.PassedValue(n, 0), syntax.SpanOf(n))
@@ -116,19 +121,22 @@ func groovyFacts() syntax.FactRules {
 	return rules
 }
 
-// callAccessor makes "a.size" a call of getSize or isSize, and "a.size = 1" one of setSize.
-func callAccessor(r *syntax.Recorder, n node) {
-	field := lastNamedChild(n)
-	name := r.TextOf(field)
-	if len(name) < 3 || !chars.IsLower(name[0]) || r.Source[field.StartByte()-1] == '@' {
+// importGroovyScript reads Gradle's "apply from: 'a.gradle'" and Jenkins's "load 'a.groovy'".
+func importGroovyScript(r *syntax.Recorder, n node) {
+	name := r.TextOf(r.Field(n, "name"))
+	if string(name) != "apply" && string(name) != "load" {
 		return
 	}
-	prefixes, arguments := []string{"get", "is"}, uint8(0)
-	if r.Field(n.Parent(), "left") == n {
-		prefixes, arguments = []string{"set"}, 1
+	script := firstNamedChild(r.Field(n, "arguments"))
+	if chars.HasPrefix(r.TextOf(script), "from") {
+		script = r.Field(script, "value")
 	}
-	for i, prefix := range prefixes { // An offset holds only one reference.
-		accessor := r.Draft.Member(r.Value(r.Field(n, "object")), facts.Named(prefix+string(name[0]-'a'+'A')+string(name[1:])))
-		r.Draft.Refer(field.StartByte()+1+uint32(i), draft.Ref{Expr: accessor, Role: facts.Reads, Labels: facts.HandedOver, Arguments: arguments})
+	file := string(chars.Unquote(r.Source, syntax.SpanOf(script)).Of(r.Source))
+	if r.TypeOf(script) != "string_literal" || OfPath(file).Name != "groovy" || strings.Contains(file, "://") {
+		return
 	}
+	if !strings.Contains(file, "/") {
+		file = "./" + file
+	}
+	r.Draft.Import(script.StartByte(), facts.Import{Path: file})
 }

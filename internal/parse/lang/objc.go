@@ -97,6 +97,7 @@ func objcFacts() syntax.FactRules {
 	rules.NotReads = map[string]syntax.Path{"preproc_ifdef": ".name", "preproc_defined property_attribute class_declaration": "*"}
 	rules.Statements = map[string]func(*syntax.Recorder, node){
 		"method_definition": describeObjCMethod, "method_declaration": describeObjCMethod,
+		"field_expression":   func(r *syntax.Recorder, n node) { referToAccessors(r, n) },
 		"message_expression": func(r *syntax.Recorder, n node) { r.Value(n) },
 	}
 	rules.Words = map[string]facts.Op{"self": facts.Self, "super": facts.Super}

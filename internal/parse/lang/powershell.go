@@ -18,7 +18,7 @@ import (
 var _ = register(&Language{
 	Name: "powershell", extensions: "ps1 psm1", interpreters: "pwsh", aliases: "pwsh",
 	Modules: Modules{Suffixes: ".psm1 .ps1", Beside: true},
-	rules:   powershellRules, scanner: scanners.PowerShell, features: BareCalls | GlobalNames,
+	rules:   powershellRules, scanner: scanners.PowerShell, features: BareCalls | GlobalNames | IgnoresCase,
 	resolution: func() Resolution {
 		return Resolution{Lookup: Global | AnyArguments, Common: "Add Clear Contains ContainsKey Dispose Equals GetType Invoke Remove Replace Split ToString Trim"}
 	},
@@ -72,8 +72,10 @@ func powershellRules() syntax.Rules {
 			},
 			Identifiers: "variable simple_name command_name", TypeIdentifiers: "type_identifier",
 			MinorReads: "member_access",
-			Statements: map[string]func(*syntax.Recorder, node){"command": importPowerShell, "invokation_expression": callPowerShellClass},
-			Words:      map[string]facts.Op{"$this": facts.Self},
+			Statements: map[string]func(*syntax.Recorder, node){
+				"command": importPowerShell, "invokation_expression": callPowerShellClass, "variable": readFunctionVariable,
+			},
+			Words: map[string]facts.Op{"$this": facts.Self},
 		},
 		Qualified: map[string]syntax.Path{"invokation_expression member_access": method, "type_name": "type_identifier"},
 		Names:     "command_name function_name variable",
@@ -81,6 +83,7 @@ func powershellRules() syntax.Rules {
 		Modifiers: map[string]syntax.Flags{"static": syntax.Static, "hidden": syntax.Private},
 		Public:    true,
 		Closer:    "}",
+		Prepare:   simplifyArguments, Transparent: "statement_list",
 		Adjust: func(text []byte, d, parent *symbol.Definition) {
 			if d.Kind == symbol.Method && parent != nil && bytes.EqualFold(d.Name.Of(text), parent.Name.Of(text)) {
 				d.Kind = symbol.Constructor
@@ -122,9 +125,10 @@ func readPowerShellVariable(c *syntax.Collector, _, target node, d *syntax.Candi
 }
 
 // powershellImport matches a command that loads a script or module. Its group is the path, from the script's folder.
+// An underscore may have taken the place of a variable's sign; see simplifyArguments.
 var powershellImport = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^(?:[.&]|using module|import-module(?: +-(?:name|force))*) +` +
-		`(?:\(join-path (?:-path )?\$PSScriptRoot (?:-childpath )?)?["']?(?:\$\{?PSScriptRoot\}?[/\\])?([\w.][-\w./\\]*)(?:["')\s]|$)`)
+		`(?:\(join-path (?:-path )?\$PSScriptRoot (?:-childpath )?)?["']?(?:[$_]\{?PSScriptRoot\}?[/\\])?([a-z\d.][-\w./\\]*)(?:["')\s]|$)`)
 })
 
 func importPowerShell(r *syntax.Recorder, n node) {
@@ -149,5 +153,14 @@ func callPowerShellClass(r *syntax.Recorder, n node) {
 	if !class.IsZero() && bytes.EqualFold(r.TextOf(member), []byte("new")) {
 		r.Take(member.StartByte())
 		r.Mention(class, r.Entity(class), facts.Calls)
+	}
+}
+
+// readFunctionVariable reads ${function:Get-Cart} as handing that function over.
+func readFunctionVariable(r *syntax.Recorder, n node) {
+	if drive, name, ok := bytes.Cut(bytes.Trim(r.TextOf(n), "${}"), []byte(":")); ok && bytes.EqualFold(drive, []byte("function")) {
+		at := n.StartByte() + 1
+		function := r.Draft.Name(facts.NameOf(name), at, draft.AsCallee)
+		r.Draft.Refer(at, draft.Ref{Expr: function, Role: facts.Reads, Labels: facts.HandedOver, Arguments: facts.AnyCount})
 	}
 }

@@ -95,7 +95,7 @@ func solidityFacts() syntax.FactRules {
 			{Nodes: "type_name", Only: syntax.Condition{When: "'['"}, Op: facts.Sequence, Of: "^*"},
 			{Nodes: "parenthesized_expression", Op: syntax.Same, Of: "^*"},
 		},
-		Identifiers: "identifier", MinorReads: "identifier member_expression",
+		Identifiers: "identifier", Reads: "identifier member_expression",
 		Statements:     map[string]func(*syntax.Recorder, node){"import_directive": importSolidity},
 		Words:          map[string]facts.Op{"this": facts.Self, "super": facts.Super},
 		VisibleMembers: true,

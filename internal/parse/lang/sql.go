@@ -8,7 +8,8 @@ import (
 
 var _ = register(&Language{
 	Name: "sql", extensions: "sql psql ddl",
-	reader: outline.Own(sqlscript.Read), features: GlobalNames,
+	reader: outline.Own(sqlscript.Read), features: GlobalNames | IgnoresCase,
+	Modules: Modules{Beside: true},
 	forms: func() []lex.Form {
 		return []lex.Form{
 			lex.LineComment("--"), lex.BlockComment("/*", "*/"), lex.RawQuote("'", "'"),

@@ -56,7 +56,12 @@ func zigRules() syntax.Rules {
 		Closures:  "block",
 		Modifiers: map[string]syntax.Flags{"pub": syntax.Exported, "export": syntax.Exported},
 		Closer:    "}",
-		Prepare:   fillEmptyContainers,
+		Adjust: func(_ []byte, d, parent *symbol.Definition) {
+			if d.Kind == symbol.Function && parent != nil && parent.Kind == symbol.Field { // whose type has no name
+				d.Kind = symbol.Method
+			}
+		},
+		Prepare: fillEmptyContainers,
 		Mend: func(text []byte, attributes []span) []span {
 			fillEmptyContainers(text)
 			return attributes
@@ -167,7 +172,10 @@ func zigFacts() syntax.FactRules {
 			{Nodes: "parenthesized_expression dereference_expression null_coercion_expression catch_expression", Op: syntax.Same, Of: "^*"},
 		},
 		Identifiers: "identifier", Reads: "identifier field_expression",
-		NotReads: map[string]syntax.Path{"field_initializer block_label break_label error_type": "^identifier"},
+		NotReads: map[string]syntax.Path{
+			"field_initializer block_label break_label error_type": "^identifier",
+			"initializer_list": "assignment_expression/.left/.member",
+		},
 		Statements: map[string]func(*syntax.Recorder, node){
 			"variable_declaration": declareZigVariable,
 			"struct_declaration":   enter, "union_declaration": enter, "enum_declaration": enter,

@@ -40,7 +40,8 @@ type reader struct {
 	table                  *symbol.Table
 	references, hasBatches bool
 
-	// open is the definition being read, and member the column or packaged routine in it. Either may be symbol.NoParent.
+	// open is the definition being read, and member the column, table or packaged routine in it. Either may be
+	// symbol.NoParent.
 	open, member int32
 	statement
 }
@@ -55,6 +56,8 @@ type statement struct {
 	inColumns bool
 	// awaitsRoutine says that the statement has begun as "EXEC @status = name" does.
 	awaitsRoutine bool
+	// inBases says that the names of a table's parents come next.
+	inBases bool
 }
 
 func (r *reader) advance() {
@@ -73,6 +76,10 @@ func (r *reader) read() {
 	switch {
 	case t.kind == separator:
 		r.close(r.previous.whole.End)
+	case t.kind == include:
+		if r.references {
+			r.table.References = append(r.table.References, symbol.Reference{Name: t.inner, From: r.open, Relation: symbol.Import})
+		}
 	case t.kind == mark:
 		r.readMark()
 	case t.kind == dollarText:
@@ -80,6 +87,8 @@ func (r *reader) read() {
 	case r.startsDefinition():
 		r.close(r.previous.whole.End)
 		r.define()
+	case r.inBody && r.sort == kRoutine && t.keyword == kCreate && r.ahead.keyword == kTable:
+		r.defineInnerTable()
 	case r.startsStatement():
 		r.close(r.previous.whole.End)
 	case r.sort == kPackage && t.keyword == kRoutine && t.startsLine && r.ahead.isName():
@@ -105,9 +114,14 @@ func (r *reader) readMark() {
 			r.inColumns = r.token.sign == ','
 		}
 		if r.token.sign == ')' {
-			r.brackets = max(r.brackets-1, 0)
+			if r.brackets = max(r.brackets-1, 0); r.brackets == 0 && r.sort == kRoutine {
+				r.closeMember(r.token.whole.End)
+			}
 		}
 	case ';':
+		if r.sort == kRoutine {
+			r.closeMember(r.previous.whole.End)
+		}
 		// A body without blocks is that of a dialect in which only a separator or the next definition ends it.
 		closesBody := r.blocks == 0 && r.previous.keyword == kEnd && !r.hasBatches && r.delimiter == nil && r.sort != kPackage
 		if r.brackets = 0; !r.inBody || closesBody {
@@ -116,7 +130,7 @@ func (r *reader) readMark() {
 	}
 }
 
-// startsDefinition is false of what a routine creates when it runs, and of the CREATE in a GRANT.
+// startsDefinition is false inside a routine, and of the CREATE in a GRANT.
 func (r *reader) startsDefinition() bool {
 	t := &r.token
 	if t.keyword != kCreate && (t.keyword != kAlter || !r.hasBatches || r.ahead.keyword != kRoutine && r.ahead.keyword != kView) {
@@ -147,19 +161,38 @@ func (r *reader) define() {
 		r.advance()
 	}
 	sort := r.token.keyword
+	r.open = r.addNamed(first, symbol.NoParent)
+	if r.open != symbol.NoParent {
+		r.statement = statement{sort: sort}
+	}
+}
+
+// defineInnerTable reads the start of a table that a routine creates when it runs.
+func (r *reader) defineInnerTable() {
+	first := r.token
+	r.closeMember(r.previous.whole.End)
+	r.advance()
+	r.member = r.addNamed(first, r.open)
+}
+
+// addNamed reads from the sort of an object to its name, and returns the definition or symbol.NoParent.
+func (r *reader) addNamed(first token, parent int32) int32 {
+	sort := r.token.keyword
 	for r.ahead.keyword == kGuard || r.is(&r.ahead, "if") || (sort == kPackage || sort == kType) && r.is(&r.ahead, "body") {
 		r.advance()
 	}
 	if !r.ahead.isName() || r.ahead.keyword == kOn {
-		return
+		return symbol.NoParent
 	}
 	r.advance()
-	d := symbol.Definition{Span: first.whole, Doc: first.doc, Parent: symbol.NoParent, Kind: sort.kind(), Traits: symbol.Exported}
+	d := symbol.Definition{Span: first.whole, Doc: first.doc, Parent: parent, Kind: sort.kind(), Traits: symbol.Exported}
 	d.Owner, d.Name = r.readName()
 	if d.Signature = span(first.whole.Start, 0); sort == kTable {
 		d.Signature.End = r.token.whole.End
+	} else if sort == kRoutine && chars.HasWordPrefix(d.Name.Of(r.text), "test") { // as tSQLt and pgTAP want
+		d.Traits |= symbol.Test
 	}
-	r.open, r.statement = r.add(d), statement{sort: sort}
+	return r.add(d)
 }
 
 func (r *reader) add(d symbol.Definition) int32 {
@@ -266,14 +299,20 @@ func (r *reader) readReference() {
 		before = kCall
 	}
 	r.awaitsRoutine = r.token.keyword == kCall && r.ahead.kind == literal
-	isNamed := r.namesObject(before)
+	if r.sort == kTable && r.brackets == 0 && (r.is(&r.token, "inherits") || r.is(&r.token, "of") && r.is(&r.previous, "partition")) {
+		r.inBases = true
+		return
+	}
+	isBase, isNamed := r.inBases, r.inBases || r.namesObject(before)
 	// Some tables are named like a sort of object, such as "event".
 	if k := r.token.keyword; !r.references || k != none && r.ahead.sign != '.' && (!k.isObject() || before != kSource && before != kRows) {
 		return
 	}
 	ref := symbol.Reference{From: max(r.open, r.member), Relation: symbol.TypeUse}
 	ref.Qualifier, ref.Name = r.readName()
-	if before == kCall || r.ahead.sign == '(' && (!isNamed || before == kRows || before == kRoutine && r.open != symbol.NoParent) {
+	if r.inBases = isBase && r.ahead.sign == ','; isBase {
+		ref.Relation = symbol.Base
+	} else if before == kCall || r.ahead.sign == '(' && (!isNamed || before == kRows || before == kRoutine && r.open != symbol.NoParent) {
 		ref.Relation = symbol.Call
 	} else if !isNamed {
 		return
@@ -301,7 +340,7 @@ func (r *reader) namesObject(before keyword) bool {
 func (r *reader) repeats(ref symbol.Reference) bool {
 	const mostInARow = 20
 	all := r.table.References
-	if ref.From != symbol.NoParent || ref.Relation == symbol.Call || len(all) < mostInARow {
+	if ref.From != symbol.NoParent || ref.Relation != symbol.TypeUse || len(all) < mostInARow {
 		return false
 	}
 	for _, earlier := range all[len(all)-mostInARow:] {

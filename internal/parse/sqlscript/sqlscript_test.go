@@ -27,7 +27,7 @@ func summary(text []byte) (string, error) {
 		parts = append(parts, fmt.Sprintf("%v %s %d-%d", d.Kind, name(d.Owner, d.Name), line(d.Span.Start), line(d.Span.End)))
 	}
 	for _, r := range table.References {
-		parts = append(parts, name(r.Qualifier, r.Name)+map[symbol.Relation]string{symbol.Call: "()"}[r.Relation])
+		parts = append(parts, name(r.Qualifier, r.Name)+map[symbol.Relation]string{symbol.Call: "()", symbol.Base: " base", symbol.Import: " run"}[r.Relation])
 	}
 	return strings.Join(parts, ", "), nil
 }
@@ -67,6 +67,11 @@ INSERT INTO a VALUES (1)`,
 		"function sales.List Orders 1-5, function sales.Tax 7-7, struct a 9-9, field b 9-9, hr.Check1(), a"},
 	{"Oracle", "CREATE PACKAGE BODY p AS\nFUNCTION f(a int) RETURN int IS BEGIN\nRETURN 1; END f;\nPROCEDURE g IS BEGIN f(1); END;\nEND p;\n/\n",
 		"module p 1-5, function f 2-3, function g 4-5, f()"},
+	{"other scripts", "\\ir ../a.sql\n\\set b c.sql\nSOURCE d.sql;\n:r \"e f.SQL\"\n@@g.sql\n-- source h.sql\nsource i,\n@j int",
+		"../a.sql run, d.sql run, e f.SQL run, g.sql run"},
+	{"parents", "CREATE TABLE a () INHERITS (b, s.c);\nCREATE TABLE d PARTITION OF e (CHECK (f(1))) FOR VALUES IN (1);",
+		"struct a 1-1, struct d 2-2, b base, s.c base, e base, f()"},
+	{"a table in a routine", "CREATE PROC p AS\nCREATE TABLE s.t (\na int REFERENCES u(a))\nEXEC q\nGO", "function p 1-4, struct s.t 2-3, u, q()"},
 	{"templates", "CREATE VIEW @extschema@.a AS SELECT ${s}.f(1) FROM {{ s }}.b;", "struct @extschema@.a 1-1, ${s}.f(), {{ s }}.b"},
 	{"SQLite", "CREATE TRIGGER t AFTER DELETE ON a BEGIN\nDELETE FROM b;\nEND;\nSELECT f(1);", "function t 1-3, a, b, f()"},
 }
@@ -87,7 +92,7 @@ func TestRowsOfADumpAreNotEachAReference(t *testing.T) {
 }
 
 func TestAnyTokensGiveASoundTable(t *testing.T) {
-	pieces := strings.Fields("CREATE ALTER TABLE PROCEDURE PACKAGE ${ }. VIEW INDEX ON AS BEGIN END GO DELIMITER // $$ ( ) , ; . a b [ ] ' \" ` -- /* */ /*! FROM stdin \\ @a")
+	pieces := strings.Fields("CREATE ALTER TABLE PROCEDURE PACKAGE ${ }. VIEW INDEX ON AS BEGIN END GO DELIMITER // $$ ( ) , ; . a b [ ] ' \" ` -- /* */ /*! FROM stdin \\ @a INHERITS source a.sql")
 	rapid.Check(t, func(t *rapid.T) {
 		var text []byte
 		for _, piece := range rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 80).Draw(t, "pieces") {

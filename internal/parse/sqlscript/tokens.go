@@ -17,6 +17,7 @@ const (
 	dollarText // $tag$ text $tag$
 	mark       // one byte of punctuation
 	separator  // what ends a statement whatever is open in it: GO, a lone slash, or the DELIMITER
+	include    // a command of the client that runs another script
 )
 
 type token struct {
@@ -59,6 +60,11 @@ func (s *scanner) lineEnd(i uint32) uint32 { return chars.LineEnd(s.text, i, s.s
 func (s *scanner) next() (t token) {
 	t.doc, t.startsLine = s.skipSpace()
 	start := s.at
+	if t.inner = s.includedScript(t.startsLine); !t.inner.Empty() {
+		s.at = s.lineEnd(start)
+		t.kind, t.whole = include, span(start, s.at)
+		return t
+	}
 	t.kind, t.inner = s.read(t.startsLine)
 	if t.whole = span(start, s.at); t.kind != quotedName && t.kind != dollarText {
 		t.inner = t.whole
@@ -88,7 +94,7 @@ func (s *scanner) skipSpace() (doc symbol.Span, startsLine bool) {
 			continue
 		}
 		switch next := s.byteAt(s.at + 1); {
-		case c == '-' && next == '-', c == '#' && (chars.IsSpace(next) || s.backslashes), c == '\\' && startsLine:
+		case c == '-' && next == '-', c == '#' && (chars.IsSpace(next) || s.backslashes), c == '\\' && startsLine && s.includedScript(true).Empty():
 			s.at = s.lineEnd(s.at)
 		case c == '/' && next == '*' && s.byteAt(s.at+2) == '!': // MySQL runs what is inside.
 			s.at, s.backslashes = chars.SkipWord(s.text, s.at+3, s.size()), true
@@ -254,3 +260,25 @@ func (s *scanner) readClientCommand(first keyword) bool {
 
 // skipRows moves past the data that follows COPY ... FROM stdin.
 func (s *scanner) skipRows() { s.at = chars.SkipPast(s.text, s.at, s.size(), "\n\\.") }
+
+// includeCommands are those of psql, mysql, sqlcmd, sqlite3 and SQL*Plus.
+var includeCommands = [...]string{`\i `, `\ir `, `\include `, `\include_relative `, `\. `, "source ", ":r ", ".read ", "@@", "@"}
+
+// includedScript returns the path of the script that the line runs, if it starts at the scanner's place and does that.
+func (s *scanner) includedScript(startsLine bool) symbol.Span {
+	if !startsLine {
+		return symbol.Span{}
+	}
+	for _, command := range includeCommands {
+		after := s.at + uint32(len(command))
+		if after >= s.size() || s.text[s.at]|0x20 != command[0]|0x20 || !bytes.EqualFold(s.text[s.at:after], []byte(command)) {
+			continue
+		}
+		end := chars.TrimRight(s.text, after, s.lineEnd(after), " \t;")
+		script := chars.Unquote(s.text, span(chars.SkipSpace(s.text, after, end), end))
+		if path := script.Of(s.text); len(path) > len(".sql") && bytes.EqualFold(path[len(path)-len(".sql"):], []byte(".sql")) {
+			return script
+		}
+	}
+	return symbol.Span{}
+}

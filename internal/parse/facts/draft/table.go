@@ -1,6 +1,8 @@
 package draft
 
 import (
+	"strings"
+
 	"sindexer/internal/parse/facts"
 	"sindexer/internal/parse/symbol"
 )
@@ -14,8 +16,14 @@ func (d *Draft) ReadTable(table *symbol.Table) {
 	}
 	for _, found := range table.References {
 		name, role := d.Word(found.Name, AsCallee), facts.Mentions
-		if found.Relation == symbol.Call {
+		switch found.Relation {
+		case symbol.Call:
 			role = facts.Calls
+		case symbol.Base:
+			role = facts.Inherits
+		case symbol.Import:
+			d.Import(found.Name.Start, facts.Import{Path: strings.ReplaceAll(string(found.Name.Of(d.source)), `\`, "/")})
+			continue
 		}
 		if !found.Qualifier.Empty() {
 			name = d.Member(d.Word(found.Qualifier, AsType), d.NameOf(name))
