@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -75,7 +76,7 @@ func TestEveryAnswerEqualsAFreshBuild(t *testing.T) {
 
 // report returns a query whose ranking uses the history.
 func report(word string) pipeline.Query {
-	return pipeline.Query{Text: "Mend " + word + "\n\nThe count is wrong after a step, whatever the input.", Limit: 40}
+	return pipeline.Query{Text: "Mend " + word + "\n\n" + strings.Repeat("The count is wrong after a step, whatever the input. ", 8), Limit: 40}
 }
 
 // committer returns what commits all of a repository, or does nothing if git is not installed.

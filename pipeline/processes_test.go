@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"sindexer/internal/index/home"
 	"sindexer/pipeline"
 )
 
@@ -199,4 +200,7 @@ func TestManyProcesses(t *testing.T) {
 	}
 	f.expectFresh(f.open(pipeline.Config{}), pipeline.Query{Text: "step", Limit: 300})
 	f.expectFresh(f.open(pipeline.Config{}), report("second7"))
+	if _, err := os.Stat(f.path(".git")); err == nil && !home.Dir(f.home).HistoryStore(f.storeName()).Exists() {
+		t.Error("no query used the history")
+	}
 }

@@ -16,6 +16,7 @@ import (
 	"sindexer/internal/index/home"
 	"sindexer/internal/parse/document/documenttest"
 	"sindexer/pipeline"
+	"sindexer/storage"
 )
 
 // sibling makes a copy of the repository that uses the same cache, in place of any earlier one of that name.
@@ -201,5 +202,42 @@ func TestASiblingGivesNoConsentAndNoVectors(t *testing.T) {
 	}
 	if status := second.status(engine); status.SharedBytes == 0 || status.VectorsInserted > 0 {
 		t.Errorf("got %+v", status)
+	}
+}
+
+// The checksums of such a segment hold, so it is taken over, and must not be taken again once it has failed.
+func TestASegmentThatWasWrittenWrongIsBuiltAgain(t *testing.T) {
+	const keywords, chunks = 0, 3 // sections
+	for name, spoil := range map[string]func(storage.Content){
+		"postings": func(c storage.Content) {
+			index := c[keywords][0]
+			for i := len(index) / 2; i < len(index); i++ {
+				index[i] = 0xff
+			}
+		},
+		"span": func(c storage.Content) { c[chunks][0][15] = 0xff },
+		"line": func(c storage.Content) { c[chunks][0][19] = 0xff },
+		"hash": func(c storage.Content) { c[chunks][0][0]++ },
+	} {
+		t.Run(name, func(t *testing.T) {
+			first := newFixture(t, manyFiles(10))
+			engine := first.open(pipeline.Config{})
+			first.index(engine, pipeline.IndexOptions{})
+			first.must(engine.Close())
+			path := first.filesIn("indexes")[0]
+			file, err := storage.OpenFile(path)
+			first.must(err)
+			content := storage.InMemory(file.Content()).Content()
+			file.Release()
+			spoil(content)
+			sealed, err := storage.NewStore(filepath.Dir(path)).WriteFile(content, false)
+			first.must(err)
+			sealed.Release()
+			first.must(os.Rename(filepath.Join(filepath.Dir(path), sealed.Name()), path))
+
+			engine = first.open(pipeline.Config{})
+			first.sibling("second").expectFresh(engine, text("step work"))
+			first.expectFresh(engine, text("step work"))
+		})
 	}
 }

@@ -160,6 +160,7 @@ func (f *File) Retain() { f.references.Add(1) }
 // Release drops a reference. The last one unmaps the file.
 func (f *File) Release() {
 	if f.references.Add(-1) == 0 && f.mapping != nil {
+		f.dropAudit()
 		_ = f.mapping.Unmap() // nothing can be done about a failure
 	}
 }

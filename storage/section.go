@@ -22,8 +22,10 @@ func (s *Section) All() []byte { return s.Bytes(0, len(s.data)) }
 
 // Bytes returns part of the section, after checking the pages that it lies on.
 func (s *Section) Bytes(offset, length int) []byte {
-	data := s.data[offset : offset+length : offset+length]
 	if f := s.file; f != nil {
+		if uint(offset) > uint(len(s.data)) || uint(length) > uint(len(s.data)-offset) {
+			f.Reject()
+		}
 		start := uint(s.offset + offset)
 		for page := start / pageBytes; page*pageBytes < start+uint(length); page++ {
 			if !f.checked[page].Load() {
@@ -31,7 +33,7 @@ func (s *Section) Bytes(offset, length int) []byte {
 			}
 		}
 	}
-	return data
+	return s.data[offset : offset+length : offset+length]
 }
 
 type damagePanic struct{ error }
@@ -45,7 +47,8 @@ func (f *File) check(page int) {
 }
 
 // Guard runs read, and returns an error that wraps ErrDamaged if it meets a page that fails its checksum or that has
-// been cut off its file. That spares every access to a section an error path of its own.
+// been cut off its file, or trips over a file that fails its [File.SetAudit].
+// That spares every access to a section an error path of its own.
 func Guard(read func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
@@ -58,6 +61,10 @@ func Guard(read func() error) (err error) {
 			Addr() uintptr
 		}:
 			err = fmt.Errorf("%w: %w", ErrDamaged, cause)
+		case runtime.Error:
+			if err = audit(); err == nil {
+				panic(cause)
+			}
 		default:
 			panic(cause)
 		}

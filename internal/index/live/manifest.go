@@ -5,9 +5,11 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
+	"sindexer/bm25"
 	"sindexer/internal/index/segment"
 	"sindexer/storage"
 )
@@ -112,7 +114,10 @@ func load(store *storage.Store, open []*part) (s stored) {
 		return s
 	}
 	s.settings, s.missing = m.Settings, m.Missing
-	for _, entry := range m.Segments {
+	for i, entry := range m.Segments {
+		if slices.ContainsFunc(m.Segments[:i], func(earlier manifestEntry) bool { return earlier.Name == entry.Name }) {
+			continue
+		}
 		p, err := entry.open(store, open)
 		if err != nil {
 			s.problem = err
@@ -127,8 +132,9 @@ func load(store *storage.Store, open []*part) (s stored) {
 
 func (e manifestEntry) open(store *storage.Store, open []*part) (*part, error) {
 	p := &part{deleted: roaring.New(), siblings: max(e.Siblings, 1), outdated: e.Outdated}
-	if err := p.deleted.UnmarshalBinary(e.Deleted); err != nil {
-		return nil, err
+	if p.deleted.UnmarshalBinary(e.Deleted) != nil || p.deleted.Validate() != nil ||
+		!p.deleted.IsEmpty() && int(p.deleted.Maximum()) >= min(e.Files, bm25.MaxDocuments) {
+		return nil, fmt.Errorf("%w: the deletions of %s", storage.ErrDamaged, e.Name)
 	}
 	for stamps := e.Stamps; len(stamps) >= stampBytes; stamps = stamps[stampBytes:] {
 		location{p, int(binary.LittleEndian.Uint16(stamps))}.restamp(binary.LittleEndian.Uint64(stamps[2:]))

@@ -39,26 +39,33 @@ func (t *Texts) Chunk(at bm25.Address) []byte {
 	if t.chunk, t.chunkText = at, t.recent.get(chunk.Hash); t.chunkText != nil {
 		return t.chunkText
 	}
-	if !file.Verbatim {
-		if !file.Extracted && file != t.file {
-			t.chunkText = t.reader.ReadShifted(file.Path, chunk.Span.Start, chunk.Span.End, chunk.StartLine, chunk.Hash)
+	if t.check(at, chunk.Fits(file)); file.Verbatim {
+		if text, err := t.reader.ReadRange(file.Path, chunk.Span.Start, chunk.Span.End); err == nil && source.Hash(text) == chunk.Hash {
+			t.chunkText = text
 		}
-		if t.chunkText == nil {
-			t.chunkText = slices.Clone(t.InOrder(at))
-		}
-	} else if text, err := t.reader.ReadRange(file.Path, chunk.Span.Start, chunk.Span.End); err == nil && source.Hash(text) == chunk.Hash {
-		t.chunkText = text
-	} else {
-		t.noteStale(file)
+	} else if !file.Extracted && file != t.file {
+		t.chunkText = t.reader.ReadShifted(file.Path, chunk.Span.Start, chunk.Span.End, chunk.StartLine, chunk.Hash)
+	}
+	if t.chunkText == nil {
+		text := t.InOrder(at)
+		t.check(at, text == nil || source.Hash(text) == chunk.Hash)
+		t.chunkText = slices.Clone(text)
 	}
 	t.recent.put(chunk.Hash, t.chunkText)
 	return t.chunkText
 }
 
+// check has a segment built again if what it says of an unchanged file does not hold.
+func (t *Texts) check(at bm25.Address, holds bool) {
+	if !holds {
+		t.set.Segments[at.Segment].Storage.Reject()
+	}
+}
+
 // InOrder is Chunk for a caller that goes through a file's chunks. The text is valid until another file is read.
 func (t *Texts) InOrder(at bm25.Address) []byte {
 	if text := t.Whole(at); text != nil {
-		return t.set.Chunk(at).Span.Of(text)
+		return t.set.Chunk(at).Span.Of(slices.Clip(text))
 	}
 	return nil
 }
@@ -100,6 +107,8 @@ func (t *Texts) Whole(at bm25.Address) []byte {
 		if t.file, t.fileText = file, text.Bytes; err != nil || text.Hash != file.Hash {
 			t.fileText = nil
 			t.noteStale(file)
+		} else {
+			t.check(at, len(text.Bytes) == int(file.Size))
 		}
 	}
 	return t.fileText

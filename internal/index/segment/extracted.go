@@ -16,7 +16,7 @@ var (
 		return encoder
 	})
 	decompressor = sync.OnceValue(func() *zstd.Decoder {
-		decoder, _ := zstd.NewReader(nil)
+		decoder, _ := zstd.NewReader(nil, zstd.WithDecodeAllCapLimit(true))
 		return decoder
 	})
 )
@@ -31,8 +31,8 @@ func (b *Builder) addExtracted(file *File, text []byte) {
 // Extracted returns the text of a file that is marked as extracted, given its number.
 func (s *Segment) Extracted(file int) []byte {
 	start, end := s.extractedEnd(file-1), s.extractedEnd(file)
-	text, err := decompressor().DecodeAll(s.Storage.Sections()[extractedSection].Bytes(start, end-start), nil)
-	if err != nil {
+	text, err := decompressor().DecodeAll(s.Storage.Sections()[extractedSection].Bytes(start, end-start), make([]byte, 0, s.Files[file].Size))
+	if err != nil || len(text) != int(s.Files[file].Size) {
 		s.Storage.Reject()
 	}
 	return text

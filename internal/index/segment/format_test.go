@@ -57,6 +57,9 @@ func TestFormatChangesWithWhatIsStored(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
+			if !s.isSound() { // any other fault of a reader would have such a segment built again and again
+				t.Errorf("the segment of %s fails its audit", sample)
+			}
 			for number := range s.Index.Chunks() {
 				fmt.Fprintf(digest, "%d\n", s.Chunk(number))
 			}

@@ -103,7 +103,9 @@ func Open(stored *storage.File) (*Segment, error) {
 			return fmt.Errorf("%w: %s is no segment", storage.ErrDamaged, stored.Name())
 		}
 		s.Index, s.chunks, s.details = bm25.Open(&sections[indexSection]), &sections[chunkSection], &sections[detailSection]
-		s.Files = readFiles(sections[fileSection].All(), string(sections[nameSection].All()))
+		if s.Files = readFiles(sections[fileSection].All(), string(sections[nameSection].All())); s.Files == nil || !s.isLaidOut() {
+			stored.Reject()
+		}
 		for i := range s.Files {
 			if s.Files[i].Chunks == 0 && s.Files[i].Skip == "" {
 				s.Empty = append(s.Empty, i)
@@ -117,9 +119,11 @@ func Open(stored *storage.File) (*Segment, error) {
 		stored.Release()
 		return nil, err
 	}
+	stored.SetAudit(s.isSound)
 	return s, nil
 }
 
+// readFiles returns nil if the names are too few.
 func readFiles(records []byte, names string) []File {
 	take := func(length int) (name string) {
 		name, names = names[:length], names[length:]
@@ -128,6 +132,9 @@ func readFiles(records []byte, names string) []File {
 	files := make([]File, len(records)/fileBytes)
 	for i := range files {
 		r := records[i*fileBytes:][:fileBytes]
+		if int(binary.LittleEndian.Uint16(r[22:]))+int(r[24])+int(r[25]) > len(names) {
+			return nil
+		}
 		files[i] = File{
 			Stamp: binary.LittleEndian.Uint64(r), Hash: binary.LittleEndian.Uint64(r[8:]),
 			Size: binary.LittleEndian.Uint32(r[16:]), Chunks: binary.LittleEndian.Uint16(r[20:]),
