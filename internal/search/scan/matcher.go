@@ -4,13 +4,12 @@ import (
 	"bytes"
 	"context"
 	"iter"
-	"slices"
 )
 
 // Matcher finds the lines that match a pattern. It is for one goroutine.
 type Matcher struct {
 	*Pattern
-	// prefilter is the one of the choices that is in use, or nil if there are none.
+	// prefilter is the one of the choices that is in use.
 	*prefilter
 	choices []prefilter
 	margin  int
@@ -26,9 +25,11 @@ func (p *Pattern) Matcher() *Matcher {
 	for _, c := range p.prefilters {
 		m.choices = append(m.choices, newPrefilter(c))
 	}
-	if len(m.choices) > 0 {
-		m.prefilter = &m.choices[0]
+	if p.longestRun != nil {
+		m.choices = append(m.choices, prefilter{run: p.longestRun})
 	}
+	m.choices = append(m.choices, prefilter{})
+	m.prefilter = &m.choices[0]
 	return m
 }
 
@@ -77,9 +78,6 @@ func lineEnd(text []byte, at int) int {
 
 // prepare readies the needles for a text, and reports whether they can be used on it.
 func (m *Matcher) prepare(text []byte) bool {
-	if m.prefilter == nil {
-		return false
-	}
 	for i := range m.choices {
 		if m.choices[i].cost()+0.5 < m.cost() { // a literal further down the list is shorter, and so slower to find
 			m.prefilter = &m.choices[i]
@@ -92,23 +90,23 @@ func (m *Matcher) prepare(text []byte) bool {
 	for i := range m.needles {
 		m.needles[i].at = -1
 	}
-	m.bytes += len(text)
-	return true
+	for i := range m.choices {
+		m.choices[i].pass(len(text), &m.choices[i] == m.prefilter)
+	}
+	return len(m.needles) > 0 || m.run != nil
 }
 
 // MayHold reports whether a text has any of the literals that guide the search.
 func (m *Matcher) MayHold(text []byte) bool {
-	return !m.prepare(text) || slices.ContainsFunc(m.needles, func(n needle) bool { return n.next(text, 0) < len(text) })
+	return !m.prepare(text) || m.find(text, 0) < len(text)
 }
 
 // next returns the first matching line from the start of a line on.
 func (m *Matcher) next(text []byte, from int, guided bool) (start, end int, found bool) {
 	for ; from < len(text); from = end + 1 {
-		at := len(text)
+		var at int
 		if guided {
-			for i := range m.needles {
-				at = min(at, m.needles[i].next(text, from))
-			}
+			at = m.find(text, from)
 			found = at < len(text)
 		} else {
 			at = from + m.automaton().find(text[from:])
@@ -121,7 +119,8 @@ func (m *Matcher) next(text []byte, from int, guided bool) (start, end int, foun
 		if !guided || m.isLiteral || m.automaton().find(text[start:end]) >= 0 {
 			return start, end, true
 		}
-		m.misses++
+		const perLine = 32
+		m.wasted += perLine + end - start
 	}
 	return 0, 0, false
 }

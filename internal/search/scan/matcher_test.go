@@ -27,7 +27,7 @@ func drawExpression(t *rapid.T) string {
 		"a", "ab", "abc", "K", ".", `\w`, `\W`, `\s`, `\b`, `\B`, "^", "$", "[a-b]", "[^a]", "[]a]", `[\w.]`, "(a|bc)", "(?i:abk)", "(abc|b.k|)", "|",
 	})
 	piece := rapid.Custom(func(t *rapid.T) string {
-		return "(?:" + atoms.Draw(t, "atom") + ")" + rapid.SampledFrom([]string{"", "", "*", "+", "?", "{2}", "{0,3}"}).Draw(t, "times")
+		return "(?:" + atoms.Draw(t, "atom") + ")" + rapid.SampledFrom([]string{"", "", "*", "+", "?", "{2}", "{0,3}", "{8,}"}).Draw(t, "times")
 	})
 	return strings.Join(rapid.SliceOfN(piece, 1, 4).Draw(t, "pattern"), "")
 }
@@ -104,6 +104,18 @@ func TestNeedleEqualsBytesIndex(t *testing.T) {
 		}
 		if got := n.next(text, 0); got != want {
 			t.Fatalf("got %d, want %d", got, want)
+		}
+	})
+}
+
+func TestRunEqualsPackageRegexp(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		expression := rapid.SampledFrom([]string{`[ab]{8}`, `c?([^c\n]{9,})+`, `[aé]{8}|c`, `[aé]{8}`, `(?:[ab]{8})?c`}).Draw(t, "pattern")
+		text := rapid.StringMatching(`([ab]{0,9}[aé]{0,9}[c\n]){0,6}[ab]{0,9}`).Draw(t, "text")
+		want := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return !regexp.MustCompile(expression).MatchString(line) })
+		p, err := Regexp(expression)
+		if got := matchingLines(t, p, err, text); !slices.Equal(got, want) {
+			t.Fatalf("got %q, want %q", got, want)
 		}
 	})
 }

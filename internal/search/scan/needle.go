@@ -7,12 +7,14 @@ import (
 	"strings"
 )
 
-// prefilter looks for the literals of one clause, and keeps count of how well that goes.
+// prefilter looks for the literals of one clause, or for a run, and keeps count of how well that goes.
+// The zero value looks for nothing, and leaves every line to the automaton.
 type prefilter struct {
 	needles          []needle
 	foldsBeyondASCII bool
-	// misses counts the lines that it found in vain, in so many bytes.
-	misses, bytes int
+	run              *classRun
+	// wasted is about how many bytes the automaton has lately read in vain for it, among so many of text.
+	wasted, bytes int
 }
 
 func newPrefilter(c clause) (p prefilter) {
@@ -25,8 +27,37 @@ func newPrefilter(c clause) (p prefilter) {
 
 // cost is about that of a byte of text, in passes of one needle. A long literal may well be a common one, as "return " is.
 func (p *prefilter) cost() float64 {
-	const missBytes, trialBytes = 4 << 10, 64 << 10
-	return float64(len(p.needles)) + float64(p.misses*missBytes)/float64(p.bytes+trialBytes)
+	const trialBytes, automatonPasses, wastePasses, probePasses = 64 << 10, 40, 100, 200
+	passes := float64(len(p.needles))
+	if p.run != nil {
+		passes = probePasses / float64(p.run.length)
+	} else if passes == 0 {
+		passes = automatonPasses
+	}
+	return passes + float64(p.wasted*wastePasses)/float64(p.bytes+trialBytes)
+}
+
+// pass notes that a text has gone by. The past fades, so one that did badly in some files gets another try.
+func (p *prefilter) pass(bytes int, inUse bool) {
+	const memoryBytes = 2 << 20
+	if !inUse {
+		bytes /= 16
+	}
+	if p.bytes += bytes; p.bytes > memoryBytes {
+		p.wasted, p.bytes = p.wasted/2, p.bytes/2
+	}
+}
+
+// find returns the first place from an offset on at which a matching line may be, or the text's length.
+func (p *prefilter) find(text []byte, from int) int {
+	if p.run != nil {
+		return p.run.next(text, from)
+	}
+	at := len(text)
+	for i := range p.needles {
+		at = min(at, p.needles[i].next(text, from))
+	}
+	return at
 }
 
 // appendLower lowers ASCII letters, eight at a time.

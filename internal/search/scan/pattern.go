@@ -17,6 +17,7 @@ import (
 type Pattern struct {
 	// prefilters are the clauses to look for first, any one of which will do.
 	prefilters []clause
+	longestRun *classRun
 	// program decides on a line, unless the pattern is one literal, which is then the guide.
 	program   *syntax.Prog
 	isLiteral bool
@@ -70,7 +71,7 @@ func Compile(expression string) (*Pattern, error) {
 
 func patternOf(tree *syntax.Regexp) *Pattern {
 	p := &Pattern{
-		tree: tree, prefilters: prefiltersOf(tree), program: programOf(tree),
+		tree: tree, prefilters: prefiltersOf(tree), longestRun: longestRun(tree), program: programOf(tree),
 		NamesReturn: names(tree, '\r'), SpansLines: names(tree, '\n'), MaySpanLines: maySpanLines(tree),
 		reversed: sync.OnceValue(func() *syntax.Prog { return programOf(reverse(tree)) }),
 	}

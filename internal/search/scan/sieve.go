@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -31,26 +30,43 @@ func (n Needs) metBy(mayHold func(literal) bool) bool {
 type Sieve struct {
 	needs Needs
 	set   *segment.Set
-	// holders has for each segment the files with the words that are needed, or nil if the words rule none out.
-	holders []*roaring.Bitmap
-	filters [][]gramFilter
-	grams   gramNeeds
+	// passing has for each segment the files that have the grams and the words that are needed.
+	passing []*roaring.Bitmap
 }
 
-// NewSieve looks the needs up.
+// NewSieve looks the needs up. Without grams, it goes by words alone.
 func NewSieve(needs Needs, set *segment.Set, grams *Grams) *Sieve {
-	s := &Sieve{needs: needs, set: set, filters: grams.of(set.Segments), grams: needs.grams()}
 	// A short fragment is in much of a dictionary, and takes longer to find there than to rule out by grams.
-	const shortBeside = 5
-	all, long := needs.words(0), needs.words(shortBeside)
+	const shortBesideGrams = 7
+	s, filters, hashes := &Sieve{needs: needs, set: set}, grams.of(set.Segments), needs.grams()
+	all, long := needs.words(0), needs.words(shortBesideGrams)
 	for i, held := range set.Segments {
-		words := all
-		if s.filters[i] != nil {
+		passing, words := bitsetOf(len(held.Files), func(file int) bool { return filters[i] == nil || !filters[i][file].rulesOut(hashes) }), all
+		if filters[i] != nil {
 			words = long
 		}
-		s.holders = append(s.holders, words.holdersIn(held.Index))
+		// Reading so small a share of a segment's files takes less time than a look through its dictionary.
+		if int(passing.GetCardinality()) > len(held.Files)/256 && len(words) > 0 {
+			holders := words.holdersIn(held.Index, passing)
+			passing.And(bitsetOf(len(held.Files), func(file int) bool { return !hasAllWords(&held.Files[file]) }))
+			passing.Or(holders)
+		}
+		s.passing = append(s.passing, passing)
 	}
 	return s
+}
+
+func bitsetOf(size int, has func(int) bool) *roaring.Bitmap {
+	words := make([]uint64, (size+63)/64)
+	for i := range size {
+		words[i>>6] |= uint64(bit(has(i))) << (i & 63)
+	}
+	return roaring.FromDense(words, false)
+}
+
+// hasAllWords reports whether a file's words are in the index. A .meta file has text, but no chunks.
+func hasAllWords(file *segment.File) bool {
+	return file.Skip == "" && (file.Size == 0 || file.Chunks > 0)
 }
 
 // wordNeeds has for some clauses, and each of their literals, its fragments of words.
@@ -74,21 +90,21 @@ func (n Needs) words(short int) (needs wordNeeds) {
 	return needs
 }
 
-// holdersIn returns nil for all files.
-func (needs wordNeeds) holdersIn(index *bm25.Segment) (holders *roaring.Bitmap) {
+// holdersIn narrows some files to those that have the words.
+func (needs wordNeeds) holdersIn(index *bm25.Segment, holders *roaring.Bitmap) *roaring.Bitmap {
 	known := map[bm25.Fragment]*roaring.Bitmap{}
 	for _, either := range needs {
 		meeting := roaring.New()
 		for _, fragments := range either {
 			having := holders
 			for _, f := range fragments {
-				if having != nil && having.IsEmpty() {
+				if having.IsEmpty() {
 					break
 				}
 				if known[f] == nil {
 					known[f] = index.DocumentsWith(f)
 				}
-				having = roaring.And(cmp.Or(having, known[f]), known[f])
+				having = roaring.And(having, known[f])
 			}
 			meeting.Or(having)
 		}
@@ -99,15 +115,7 @@ func (needs wordNeeds) holdersIn(index *bm25.Segment) (holders *roaring.Bitmap) 
 
 // RulesOut reports whether a file's words, summary or grams show that its text has no match.
 func (s *Sieve) RulesOut(at bm25.Address, file *segment.File) bool {
-	// A file with text but no chunks, such as a .meta file, has words that are not indexed.
-	holders := s.holders[at.Segment]
-	if holders != nil && file.Skip == "" && (file.Size == 0 || file.Chunks > 0) && !holders.ContainsInt(at.Document) {
-		return true
-	}
-	if filters := s.filters[at.Segment]; filters != nil && filters[at.Document].rulesOut(s.grams) {
-		return true
-	}
-	return file.Summarized && !s.needs.metBy(func(l literal) bool {
+	return !s.passing[at.Segment].ContainsInt(at.Document) || file.Summarized && !s.needs.metBy(func(l literal) bool {
 		return s.set.Segments[at.Segment].Summary(at.Document).MayContain(l.Text)
 	})
 }

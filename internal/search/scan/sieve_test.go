@@ -75,7 +75,7 @@ func TestACommonLiteralGivesWayToARareOne(t *testing.T) {
 			t.Fatal("there is no match")
 		}
 	}
-	if misses := m.choices[0].misses; misses > 1000 {
-		t.Errorf("%d lines were tried in vain", misses)
+	if wasted := m.choices[0].wasted; wasted > 4*len(text) {
+		t.Errorf("%d bytes were read in vain", wasted)
 	}
 }
