@@ -117,6 +117,8 @@ type referenceSearch struct {
 	// undefined says that the folder has no definition of the name, and unknown why it can have no results.
 	undefined bool
 	unknown   error
+	// suggest, if set, finds close names, which takes a pass over much of the dictionary.
+	suggest func() []string
 }
 
 // FindReferences returns what uses, calls, implements or imports a name in a folder, or what it depends on.
@@ -203,8 +205,8 @@ func merge(searches []*referenceSearch) (References, error) {
 	if undefined {
 		reply.Warn("no definition of this name was found in the folder")
 	}
-	if len(runs) > 0 && (!undefined || graph.ReadName(reply.Name).Scope == "") {
-		reply.Suggestions = nil
+	if first.suggest != nil && (len(runs) == 0 || undefined && graph.ReadName(reply.Name).Scope != "") {
+		reply.Suggestions = first.suggest()
 	}
 	reply.fill(runs)
 	return reply, nil

@@ -79,7 +79,7 @@ func (s *referenceSearch) defsOf(name facts.Name, entries []graph.Entry) (defs [
 // describe says when a name stands for no definition, or for several.
 func (s *referenceSearch) describe(of subject) {
 	if len(of.entries) == 0 {
-		s.undefined, s.reply.Suggestions = true, s.graph.Suggest(of.Name)
+		s.undefined, s.suggest = true, func() []string { return s.graph.Suggest(of.Name) }
 	} else if rivals := graph.Rivals(slices.DeleteFunc(slices.Clone(of.entries), isBodiless)); rivals > 0 {
 		s.reply.Warn("this covers %d definitions of the name; for one, write Owner.name or path/to/file:name", 1+rivals)
 	}

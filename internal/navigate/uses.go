@@ -65,7 +65,7 @@ func (s *referenceSearch) uses() ([]run, error) {
 		}})
 	}
 	if len(runs) == 0 {
-		s.reply.Suggestions = s.graph.Suggest(subject.Name)
+		s.suggest = func() []string { return s.graph.Suggest(subject.Name) }
 	}
 	return runs, nil
 }

@@ -16,7 +16,9 @@ import (
 // decoder reads a record. It rejects the file if the record is cut short, or holds an index that leads nowhere, so
 // that those who use the facts need not check them.
 type decoder struct {
-	rest []byte
+	// Moving an offset, unlike a slice, needs no write barrier.
+	data []byte
+	at   int
 	file *storage.File
 	// The counts of the record's definitions and expressions.
 	definitions, exprs int
@@ -28,28 +30,31 @@ func (d *decoder) check(ok bool) {
 	}
 }
 
-func (d *decoder) take(length int) (taken []byte) {
-	d.check(length <= len(d.rest))
-	taken, d.rest = d.rest[:length], d.rest[length:]
-	return taken
+// skip returns the offset of so many bytes, and moves past them.
+func (d *decoder) skip(length int) int {
+	if d.at += length; d.at > len(d.data) {
+		d.file.Reject()
+	}
+	return d.at - length
 }
 
-func (d *decoder) byte() byte { return d.take(1)[0] }
+func (d *decoder) take(length int) []byte { return d.data[d.skip(length):][:length] }
+
+func (d *decoder) byte() byte { return d.data[d.skip(1)] }
 
 func (d *decoder) name() facts.Name {
-	b := d.take(nameBytes)
-	return facts.Name(binary.LittleEndian.Uint32(b)) | facts.Name(b[4])<<32
+	b := d.data[d.skip(nameBytes):]
+	return facts.Name(b[4])<<32 | facts.Name(binary.LittleEndian.Uint32(b))
 }
 
 func (d *decoder) number() uint64 {
-	if len(d.rest) > 0 && d.rest[0] < 0x80 {
-		n := d.rest[0]
-		d.rest = d.rest[1:]
-		return uint64(n)
+	if d.at < len(d.data) && d.data[d.at] < 0x80 {
+		d.at++
+		return uint64(d.data[d.at-1])
 	}
-	n, size := binary.Uvarint(d.rest)
+	n, size := binary.Uvarint(d.data[d.at:])
 	d.check(size > 0)
-	d.rest = d.rest[size:]
+	d.at += size
 	return n
 }
 
@@ -61,7 +66,7 @@ func (d *decoder) step() int64 {
 // count reads a length, or the number of some items of which each takes at least a byte.
 func (d *decoder) count() int {
 	n := d.number()
-	d.check(n <= uint64(len(d.rest)))
+	d.check(n <= uint64(len(d.data)-d.at))
 	return int(n)
 }
 
@@ -89,28 +94,28 @@ func (d *decoder) readHead() decoder {
 	d.definitions = d.count()
 	d.exprs = d.count()
 	refs := *d
-	refs.rest = d.take(d.count())
+	refs.data, refs.at = d.take(d.count()), 0
 	return refs
 }
 
 // appendRefsTo appends the references to one name.
 func (d *decoder) appendRefsTo(dst []facts.Ref, wanted facts.Name) []facts.Ref {
-	for len(d.rest) > 0 {
+	for d.at < len(d.data) {
 		name := d.name()
-		if group := d.take(d.count()); name == wanted {
-			return d.appendGroup(dst, name, group, facts.TopLevel, math.MaxInt32)
+		if name == wanted {
+			return d.appendGroup(dst, name, facts.TopLevel, math.MaxInt32)
 		} else if name > wanted {
 			break
 		}
+		d.skip(d.count())
 	}
 	return dst
 }
 
 // refsIn returns, by name, the references in the definitions from first up to end.
 func (d *decoder) refsIn(first, end int32) (refs []facts.Ref) {
-	for len(d.rest) > 0 {
-		name := d.name()
-		refs = d.appendGroup(refs, name, d.take(d.count()), first, end)
+	for d.at < len(d.data) {
+		refs = d.appendGroup(refs, d.name(), first, end)
 	}
 	return refs
 }
@@ -119,10 +124,10 @@ func sortByLine(refs []facts.Ref) {
 	slices.SortStableFunc(refs, func(a, b facts.Ref) int { return cmp.Compare(a.Line, b.Line) })
 }
 
-func (d *decoder) appendGroup(dst []facts.Ref, name facts.Name, group []byte, first, end int32) []facts.Ref {
-	after := d.rest
-	d.rest = group
-	for r := (facts.Ref{Name: name, From: facts.TopLevel}); len(d.rest) > 0; {
+func (d *decoder) appendGroup(dst []facts.Ref, name facts.Name, first, end int32) []facts.Ref {
+	length := d.count()
+	after := d.at + length
+	for r := (facts.Ref{Name: name, From: facts.TopLevel}); d.at < after; {
 		flags := d.number()
 		r.Line += uint32(flags >> refFlagBits)
 		if flags&newFromFlag != 0 {
@@ -143,7 +148,7 @@ func (d *decoder) appendGroup(dst []facts.Ref, name facts.Name, group []byte, fi
 			dst = append(dst, r)
 		}
 	}
-	d.rest = after
+	d.check(d.at == after)
 	return dst
 }
 
@@ -184,18 +189,17 @@ func (d *decoder) appendImports(dst []facts.Import, fits func(facts.Import) bool
 
 func (d *decoder) readImports() []facts.Import {
 	imports := make([]facts.Import, d.count())
-	ahead := *d
+	start, ahead := d.at, *d
 	for range imports {
-		ahead.take(ahead.count())
-		ahead.take(ahead.count())
+		ahead.skip(ahead.count())
+		ahead.skip(ahead.count())
 		ahead.step()
-		ahead.byte()
+		ahead.skip(1)
 	}
-	// One copy holds all the strings.
-	all, end := string(d.rest[:len(d.rest)-len(ahead.rest)]), len(d.rest)
+	all := string(d.data[start:ahead.at]) // One copy holds all the strings.
 	text := func() string {
-		length := len(d.take(d.count()))
-		return all[end-len(d.rest)-length:][:length]
+		length := d.count()
+		return all[d.skip(length)-start:][:length]
 	}
 	var line uint32
 	for i := range imports {

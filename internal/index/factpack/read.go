@@ -114,7 +114,7 @@ func Order(key facts.Key) uint32 { return hashOf(key) }
 func (p *Pack) Size(number int) int { return int(p.ends[number+1] - p.ends[number]) }
 
 func (p *Pack) decoder(number int) decoder {
-	return decoder{rest: p.records.Bytes(int(p.ends[number]), p.Size(number)), file: p.Storage}
+	return decoder{data: p.records.Bytes(int(p.ends[number]), p.Size(number)), file: p.Storage}
 }
 
 // Facts returns a file's facts without its Refs.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -153,7 +154,16 @@ func (ix *Index) findGone(listing walk.Listing) (gone []string) {
 	if !listing.Full && len(open) == 0 {
 		return nil
 	}
-	covered := func(file string) bool { return !listed[file] && (listing.Full || open.hold(file)) }
+	hold := open.hold
+	if len(open) <= 8 { // as when an editor saves through a temporary file
+		few := slices.Collect(maps.Keys(open))
+		hold = func(file string) bool {
+			return slices.ContainsFunc(few, func(scope string) bool {
+				return scope == "." || strings.HasPrefix(file, scope) && (len(file) == len(scope) || file[len(scope)] == '/')
+			})
+		}
+	}
+	covered := func(file string) bool { return (listing.Full || hold(file)) && !listed[file] }
 	for file := range ix.known {
 		if covered(file) {
 			gone = append(gone, file)

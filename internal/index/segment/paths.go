@@ -2,19 +2,60 @@ package segment
 
 import (
 	"iter"
+	"math/bits"
 	"path"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/cespare/xxhash/v2"
 
 	"sindexer/bm25"
 )
 
 // pathTables find a segment's files by path. Each is made at its first use.
 type pathTables struct {
-	sortOnce, nameOnce sync.Once
-	sorted             []int32
-	named              map[string][]int32
+	sortOnce       sync.Once
+	sorted         []int32
+	byPath, byName chains
+}
+
+// chains is a hash table of files. A link is one more than a file's number, or zero at the end of a chain.
+type chains struct {
+	once  sync.Once
+	first []int32
+	files []chained
+}
+
+type chained struct {
+	hash uint32
+	next int32
+}
+
+func hashOf(key string) uint32 { return uint32(xxhash.Sum64String(key)) }
+
+// fill makes the table, unless it is made.
+func (c *chains) fill(files []File, key func(path string) string) *chains {
+	c.once.Do(func() {
+		c.first, c.files = make([]int32, 1<<bits.Len(uint(2*len(files)))), make([]chained, len(files))
+		for i := range files {
+			hash := hashOf(key(files[i].Path))
+			first := &c.first[int(hash)&(len(c.first)-1)]
+			c.files[i], *first = chained{hash, *first}, int32(i+1)
+		}
+	})
+	return c
+}
+
+// with yields the numbers of the files whose keys have a hash.
+func (c *chains) with(hash uint32) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for link := c.first[int(hash)&(len(c.first)-1)]; link != 0; link = c.files[link-1].next {
+			if c.files[link-1].hash == hash && !yield(int(link-1)) {
+				return
+			}
+		}
+	}
 }
 
 // from returns the numbers of the files whose paths are not before a given one, in the order of paths.
@@ -33,12 +74,11 @@ func (s *Segment) from(start string) []int32 {
 
 // Find returns the address of the file that has a path.
 func (s *Set) Find(path string) (bm25.Address, bool) {
+	hash := hashOf(path)
 	for i, segment := range s.Segments {
-		for _, file := range segment.from(path) {
-			if segment.Files[file].Path != path {
-				break
-			} else if !s.Deleted[i].ContainsInt(int(file)) {
-				return bm25.Address{Segment: i, Document: int(file)}, true
+		for file := range segment.paths.byPath.fill(segment.Files, func(path string) string { return path }).with(hash) {
+			if segment.Files[file].Path == path && !s.Deleted[i].ContainsInt(file) {
+				return bm25.Address{Segment: i, Document: file}, true
 			}
 		}
 	}
@@ -63,17 +103,10 @@ func (s *Set) Below(folder string) iter.Seq2[bm25.Address, *File] {
 
 // Named returns the paths, in order, of the files that have a name.
 func (s *Set) Named(name string) (paths []string) {
+	hash := hashOf(name)
 	for i, segment := range s.Segments {
-		t := &segment.paths
-		t.nameOnce.Do(func() {
-			t.named = make(map[string][]int32, len(segment.Files))
-			for number := range segment.Files {
-				name := path.Base(segment.Files[number].Path)
-				t.named[name] = append(t.named[name], int32(number))
-			}
-		})
-		for _, file := range t.named[name] {
-			if !s.Deleted[i].ContainsInt(int(file)) {
+		for file := range segment.paths.byName.fill(segment.Files, path.Base).with(hash) {
+			if path.Base(segment.Files[file].Path) == name && !s.Deleted[i].ContainsInt(file) {
 				paths = append(paths, segment.Files[file].Path)
 			}
 		}

@@ -41,11 +41,14 @@ type Resolver struct {
 	// declared is the like for what depends on the facts that a call sees.
 	declared map[any]any
 	searched map[searchKey][]projectPlace
+	// The file whose import was resolved last.
+	from     string
+	language *lang.Language
 }
 
 // New returns the resolver of a tree.
 func New(tree Tree) *Resolver {
-	return &Resolver{tree, map[any]any{}, map[any]any{}, map[searchKey][]projectPlace{}}
+	return &Resolver{tree: tree, known: map[any]any{}, declared: map[any]any{}, searched: map[searchKey][]projectPlace{}}
 }
 
 // request is an import, and the file that has it.
@@ -69,7 +72,10 @@ const maxModuleBytes = 512
 
 // Resolve returns what an import of a file leads to. The result may be shared, and must not be changed.
 func (r *Resolver) Resolve(from string, i facts.Import) resolve.Target {
-	return r.ResolveAs(r.tree.Language(from), from, i)
+	if r.language == nil || from != r.from {
+		r.from, r.language = from, r.tree.Language(from)
+	}
+	return r.ResolveAs(r.language, from, i)
 }
 
 // ResolveAs is Resolve for a caller that knows the file's language.

@@ -12,7 +12,7 @@ import (
 // Callees returns the definitions that one calls, each once: the sure ones first, in the order of their calls.
 func (r *Resolver) Callees(d Def) Found {
 	out := outgoing{Resolver: r, seen: map[Def]int{}, accepts: func(x *facts.Definition) bool { return x.Kind != symbol.Module }}
-	for _, ref := range r.refsIn(d) {
+	for _, ref := range firstOfEach(r.refsIn(d)) {
 		if ref.Role == facts.Calls {
 			out.follow(d.File, ref, true)
 		} else if ref.Role == facts.Reads && ref.Labels == facts.HandedOver {

@@ -77,3 +77,15 @@ func (s *search) namesOwner(file FileID) bool {
 	}
 	return s.namingOwner[file]
 }
+
+// firstOfEach drops the references that only repeat an earlier one on another line.
+func firstOfEach(refs []facts.Ref) (first []facts.Ref) {
+	seen := map[facts.Ref]bool{}
+	for _, ref := range refs {
+		anywhere := ref
+		if anywhere.Line = 0; !seen[anywhere] {
+			seen[anywhere], first = true, append(first, ref)
+		}
+	}
+	return first
+}
