@@ -50,7 +50,7 @@ func navigate(ctx context.Context, registry *roots.Registry, path string, paging
 		limited, stop := scan.WithTimeLimit(ctx, registry.ScanTime)
 		defer stop()
 		// Which large files an answer needs shows only in the making, so it is made again with them.
-		const rounds = 4
+		const rounds = 6
 		for round := 1; ; round++ {
 			options := graph.Options{Texts: v.Texts, Cache: &registry.Parsed, Prefix: v.Prefix}
 			n := &navigation{View: v, engine: registry, call: ctx, ctx: limited, graph: graph.New(limited, v.Snapshot, options)}

@@ -17,7 +17,9 @@ const leastUseBytes = 4
 // uses finds every line that holds the name as a whole word: first their number in each file, then those of the page.
 func (s *referenceSearch) uses() ([]run, error) {
 	word, subject := s.query.Name, s.subject()
-	if len(subject.entries) > 0 && subject.Scope+subject.File != "" {
+	if s.awaitsLarge() {
+		return nil, nil
+	} else if len(subject.entries) > 0 && subject.Scope+subject.File != "" {
 		return s.memberUses(subject)
 	} else if len(subject.entries) > 0 {
 		word = subject.Base

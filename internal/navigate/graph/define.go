@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"cmp"
 	"iter"
 	"path"
 	"slices"
@@ -24,6 +23,8 @@ type Entry struct {
 	Dialect *lang.Language
 	// Local says that it lies in a function, where no other file can name it.
 	Local bool
+	// standing is set in a list that is to be sorted; see [Entry.rated].
+	standing int
 }
 
 // isOneWith reports whether two definitions of a name are overloads, parts or variants of one thing.
@@ -48,7 +49,7 @@ func (g *Graph) entriesAt(at bm25.Address) iter.Seq[Entry] {
 		for definition := range chunk.Definitions() {
 			isLocal := (chunk.Kind == symbol.Function || chunk.Kind == symbol.Method) && !isMember(definition.Kind) &&
 				definition.Owner == segment.OwnerHash(chunk.Symbol) && definition.Name != segment.NameHash(chunk.Symbol)
-			if !yield(Entry{definition, at, file, d, isLocal}) {
+			if !yield(Entry{definition, at, file, d, isLocal, 0}) {
 				return
 			}
 		}
@@ -74,7 +75,7 @@ func (g *Graph) named(name string) []Entry {
 		}
 		for e := range g.entriesAt(at) {
 			if e.Name == hash {
-				found = append(found, e)
+				found = append(found, e.rated())
 			}
 		}
 	}
@@ -83,8 +84,9 @@ func (g *Graph) named(name string) []Entry {
 	return found
 }
 
-// standing is higher for a definition that is likelier to be what a name means.
-func (e *Entry) standing() (standing int) {
+// rated sets the standing, which is higher for a definition that is likelier to be what a name means.
+func (e Entry) rated() Entry {
+	standing := 0
 	for _, merit := range [...]bool{
 		e.File.Category == parse.Code, e.File.Role == 0, !e.Local, e.Traits&symbol.Declaration == 0, e.Kind != symbol.Extension,
 		e.Kind.IsType() || e.Kind.IsCallable() || e.Kind == symbol.Macro, e.Kind.IsType(), e.isPublic(),
@@ -94,7 +96,8 @@ func (e *Entry) standing() (standing int) {
 			standing++
 		}
 	}
-	return standing<<8 - strings.Count(e.File.Path, "/")
+	e.standing = standing<<8 - strings.Count(e.File.Path, "/")
+	return e
 }
 
 // isPublic reports whether other files can name a definition. In C that includes all that a header holds.
@@ -106,10 +109,12 @@ func (e *Entry) isPublic() bool {
 }
 
 func compareEntries(a, b Entry) int {
-	if a.File == b.File {
-		return cmp.Or(b.standing()-a.standing(), a.Line-b.Line)
+	if a.standing != b.standing {
+		return b.standing - a.standing
+	} else if a.File == b.File {
+		return a.Line - b.Line
 	}
-	return cmp.Or(b.standing()-a.standing(), strings.Compare(a.File.Path, b.File.Path))
+	return strings.Compare(a.File.Path, b.File.Path)
 }
 
 // SortNear puts the definitions nearest to a file or folder first, and otherwise keeps their order.

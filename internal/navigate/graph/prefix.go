@@ -23,7 +23,7 @@ func (g *Graph) WithPrefix(name Name) (entries []Entry, complete bool) {
 	for _, at := range chunks {
 		for e, spelling := range g.spellings(at) {
 			if strings.HasPrefix(spelling, name.Base) || anyCase && strings.HasPrefix(strings.ToLower(spelling), name.Base) {
-				if entries, lengths[e.Name] = append(entries, e), len(spelling); !strings.HasPrefix(spelling, name.Base) {
+				if entries, lengths[e.Name] = append(entries, e.rated()), len(spelling); !strings.HasPrefix(spelling, name.Base) {
 					lengths[e.Name] += otherCase
 				}
 			}
@@ -31,7 +31,7 @@ func (g *Graph) WithPrefix(name Name) (entries []Entry, complete bool) {
 	}
 	slices.SortStableFunc(entries, func(a, b Entry) int {
 		const depthBits = 8 // shorter names count for more than shallower files
-		return cmp.Or((b.standing()-1)>>depthBits-(a.standing()-1)>>depthBits, lengths[a.Name]-lengths[b.Name], compareEntries(a, b))
+		return cmp.Or((b.standing-1)>>depthBits-(a.standing-1)>>depthBits, lengths[a.Name]-lengths[b.Name], compareEntries(a, b))
 	})
 	return g.inScope(g.inFile(entries, name), name.Scope), complete
 }

@@ -117,6 +117,13 @@ func (r *Resolver) inPackage(q request, module string, conditions []string) (tar
 
 // PackageFiles returns the files of a subpath of the Node package in a folder.
 func (r *Resolver) PackageFiles(folder, subpath string, conditions []string) []string {
+	type key struct{ folder, subpath, conditions string }
+	return slices.Clone(remember(r, key{folder, subpath, strings.Join(conditions, " ")}, func() []string {
+		return r.findPackageFiles(folder, subpath, conditions)
+	}))
+}
+
+func (r *Resolver) findPackageFiles(folder, subpath string, conditions []string) []string {
 	manifest := r.packageIn(folder)
 	if files := r.firstBuilt(folder, manifest.Exports.targets(subpath, conditions)); files != nil {
 		return files
