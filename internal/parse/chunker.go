@@ -1,6 +1,9 @@
 package parse
 
-import "sindexer/internal/parse/symbol"
+import (
+	"sindexer/internal/parse/chars"
+	"sindexer/internal/parse/symbol"
+)
 
 // A chunker cuts a text into chunks in three steps. It weighs each definition (weigh.go), divides the lines into
 // segments that each deserve a chunk (this file), and splits the segments that are too long for one (split.go).
@@ -8,6 +11,8 @@ type chunker struct {
 	lineTable
 	limit   int // the most bytes in a chunk
 	overlap int
+	// joinsArities keeps a function with the namesakes that follow it.
+	joinsArities bool
 
 	definitions []symbol.Definition
 	extents     []extent // one for each definition
@@ -186,6 +191,10 @@ func (c *chunker) joinCrumbs() {
 	kept := c.segments[:0]
 	for i := range c.segments {
 		s := c.segments[i]
+		if n := len(kept); n > 0 && c.continues(kept[n-1], s) {
+			kept[n-1].end = s.end
+			continue
+		}
 		if s.role == whole || c.size(s.lineRange) >= c.crumbBytes() {
 			kept = append(kept, s)
 			continue
@@ -200,6 +209,15 @@ func (c *chunker) joinCrumbs() {
 		kept = append(kept, s)
 	}
 	c.segments = kept
+}
+
+// continues reports whether a segment is a further arity of the function before it, without a doc of its own.
+func (c *chunker) continues(first, next segment) bool {
+	if !c.joinsArities || first.role != whole || next.role != whole || c.size(lineRange{first.first, next.end}) > c.limit {
+		return false
+	}
+	a, b := &c.definitions[first.definition], &c.definitions[next.definition]
+	return a.Parent == b.Parent && b.Doc.Empty() && chars.SameText(c.text, a.Name, b.Name)
 }
 
 // lead puts a crumb in front of the next segment, if it belongs there. The summary of a type stays a chunk however

@@ -128,6 +128,10 @@ func TestChunkBoundaries(t *testing.T) {
 	for _, c := range []struct{ name, path, text, want string }{
 		{"nothing", "a.zig", " \n\n", ""},
 		{"functions stay apart", "a.zig", a + "\n" + b, "1-6 a, 8-13 b"},
+		{
+			"arities stay together up to a doc", "a.ex",
+			"def a(x) do\n  1\n  2\nend\n\ndef a(x, y) do\n  1\n  2\nend\n\n@doc \"A.\"\ndef a do\n  1\n  2\nend\n", "1-9 a, 11-15 a",
+		},
 		{"a few imports join what follows", "a.zig", "const std = @import(\"std\");\n\n" + a, "1-8 a"},
 		{"a line that touches a function joins it", "a.zig", a + "export(a);\n\n" + b, "1-7 a, 9-14 b"},
 		{

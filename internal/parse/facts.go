@@ -2,6 +2,7 @@ package parse
 
 import (
 	"bytes"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -54,14 +55,25 @@ func (p *Parser) guessFacts(l *lang.Language, text []byte) {
 }
 
 // referToComponents makes calls of the tags in templates. A component that is a whole file has no definition with its
-// name, so each tag is also a call by name alone.
+// name, so each tag is also a call by name alone, of its own name and of that of the file it is imported from.
 func (p *Parser) referToComponents(text []byte) {
-	d := p.draft
+	d, files := p.draft, map[facts.Name]facts.Name{}
+	for _, ref := range p.file.References {
+		if ref.Relation == symbol.Import { // import Row from "./CartRow.vue"
+			if from := chars.TrimRight(text, 0, ref.Name.Start, ` '"`); chars.HasSuffix(text[:from], " from") {
+				end, file := from-uint32(len(" from")), path.Base(string(ref.Name.Of(text)))
+				files[facts.NameOf(text[chars.WordStart(text, end):end])] = facts.Named(strings.TrimSuffix(file, path.Ext(file)))
+			}
+		}
+	}
 	for _, ref := range p.file.References {
 		if ref.Relation == symbol.Call && ref.From != symbol.NoParent && p.file.Definitions[ref.From].Kind == symbol.Template {
 			component := d.Name(componentName(ref.Name.Of(text)), ref.Name.Start, draft.AsCallee)
 			d.Refer(ref.Name.Start, draft.Ref{Expr: component, Arguments: facts.AnyCount})
 			d.ReferByName(ref.Name.End, component, facts.Calls) // An offset holds only one reference.
+			if file, ok := files[d.NameOf(component)]; ok {
+				d.ReferByName(ref.Name.Start-1, d.Name(file, ref.Name.Start, draft.AsCallee), facts.Calls)
+			}
 		}
 	}
 }

@@ -70,6 +70,7 @@ func (p *Parser) Parse(path string, text []byte) *File {
 	if p.draft != nil && language.Category == Code {
 		p.file.Facts = p.linkFacts(language, text)
 	}
+	p.chunker.joinsArities = language.Has(lang.Arities)
 	p.file.Chunks = p.chunker.chunk(text, p.file.Definitions)
 	return &p.file
 }

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"sindexer/internal/parse/facts"
 )
 
 // The schemes in this file turn the start of a name into a folder, as a manifest says.
@@ -100,6 +102,9 @@ func (r *Resolver) solidity(q request) target {
 }
 
 func (r *Resolver) godot(q request) target {
+	if q.kind == facts.Implied {
+		return r.autoload(q)
+	}
 	rest, ok := strings.CutPrefix(q.module, "res://")
 	if !ok {
 		return r.search(q)
@@ -107,6 +112,29 @@ func (r *Resolver) godot(q request) target {
 		return found(r.first(path.Join(project, rest), ""))
 	}
 	return r.guess(q.from, rest, []string{""})
+}
+
+// autoload resolves the name that project.godot gives to a script. One that stands for a scene or an id is in doubt.
+func (r *Resolver) autoload(q request) target {
+	project, ok := r.nearest(q.folder(), "project.godot")
+	if !ok {
+		return target{Unsure: true}
+	}
+	type key struct{ project string }
+	settings := remember(r, key{project}, func() string {
+		_, section, _ := strings.Cut(string(r.tree.Read(path.Join(project, "project.godot"))), "[autoload]")
+		section, _, _ = strings.Cut(section, "\n[")
+		return section
+	})
+	_, value, ok := strings.Cut(settings, "\n"+q.module+`="`)
+	if !ok {
+		return target{}
+	}
+	value, _, _ = strings.Cut(strings.TrimPrefix(value, "*"), `"`)
+	if script, ok := strings.CutPrefix(value, "res://"); ok && path.Ext(script) == path.Ext(q.from) {
+		return found(r.first(path.Join(project, script), ""))
+	}
+	return target{Unsure: true}
 }
 
 // swift resolves a target that lies where the package manager looks by default.

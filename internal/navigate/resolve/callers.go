@@ -112,7 +112,7 @@ func (r *Resolver) newSearch(name facts.Name, of []Def, indirect bool) *search {
 	s.mayExtendLibrary = slices.ContainsFunc(of, func(d Def) bool {
 		parent, ok := r.parent(d)
 		isAdded := r.Definition(d).Owner != 0 && len(r.ownersOf(d)) == 0 || ok && r.Definition(parent).Kind == symbol.Trait && r.library(d.File).Looks(lang.ClosedModules) && r.mayBeOfLibrary(parent)
-		return isAdded && !r.library(d.File).Is(name, lang.Common)
+		return (isAdded || r.library(d.File).Looks(lang.AttachedScripts)) && !r.library(d.File).Is(name, lang.Common)
 	})
 	s.extendsLibrary = slices.ContainsFunc(of, func(d Def) bool {
 		return r.library(d.File).Looks(lang.SettledResults) && !r.library(d.File).Is(name, lang.Common) && r.isMember(d) && len(r.ownersOf(d)) == 0
@@ -269,6 +269,12 @@ func (s *search) matchAtom(file FileID, ref facts.Ref, a *atom, ownName bool) (M
 	case a.held:
 	case a.kind == definition && s.targets[a.def]:
 		return sure, a.def
+	case a.kind == namespace:
+		for _, d := range s.of {
+			if s.Definition(d).Kind == symbol.Module && s.qualifiedName(d) == a.name {
+				return sure, d
+			}
+		}
 	case a.kind == definition && ref.Role == facts.Calls && len(s.constructors[a.def]) > 0:
 		for _, d := range s.constructors[a.def] {
 			if !s.library(d.File).Looks(lang.Overloads) || s.fitsUnknownReceiver(d, ref) {

@@ -127,8 +127,10 @@ func compareDefs(a, b Def) int {
 func (r *Resolver) Implementations(of []Def) (found Found) {
 	if len(of) == 0 {
 		return found
-	} else if x := r.Definition(of[0]); r.isMember(of[0]) && !x.Kind.IsType() {
+	} else if x := r.Definition(of[0]); r.isMember(of[0]) && !x.Kind.IsType() && x.Kind != symbol.Module {
 		return r.overriders(of)
+	} else if callbacks := r.callbacks(of); len(callbacks) > 0 {
+		return Found{Links: r.onePerLine(callbacks)}
 	}
 	types := slices.DeleteFunc(slices.Clone(of), func(d Def) bool { return r.Definition(d).Kind == symbol.Constructor })
 	for _, d := range types {
@@ -151,6 +153,25 @@ func (r *Resolver) Subtypes(name facts.Name, of []Def) Found {
 		found.Links[i].To = Def{found.Links[i].File, found.Links[i].Ref.From}
 	}
 	return found
+}
+
+// callbacks returns the functions that implement the abstract ones of a module, in the modules that name it as a base.
+func (r *Resolver) callbacks(of []Def) (links []Link) {
+	for _, above := range of {
+		x := r.Definition(above)
+		module, ok := r.parent(above)
+		if !ok || x.Traits&symbol.Abstract == 0 || !x.Kind.IsCallable() {
+			continue
+		}
+		for _, adopter := range r.Subtypes(r.Definition(module).Name, []Def{module}).Links {
+			for _, d := range r.DefinitionsIn(adopter.File, x.Name) {
+				if r.Definition(d).Parent == adopter.To.Index && r.overrides(d, above) {
+					links = append(links, r.linkTo(d, adopter.Match))
+				}
+			}
+		}
+	}
+	return links
 }
 
 // linkTo returns a link that stands at a definition.

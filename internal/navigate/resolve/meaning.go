@@ -123,7 +123,7 @@ func (r *Resolver) isAlias(d Def) bool {
 // come to the vague atom a.
 func (r *Resolver) mayMean(file FileID, ref facts.Ref, a *atom, d Def) bool {
 	x, rules := r.Definition(d), r.library(file)
-	isMember := r.isMember(d) || x.Kind == symbol.Function && rules.Looks(lang.LateNames) // A script may be such a value.
+	isMember := r.isMember(d) || x.Kind == symbol.Function && rules.Looks(lang.LateNames|lang.AttachedScripts) // A script may be such a value.
 	switch {
 	case a.held || x.Kind == symbol.Extension:
 		return false

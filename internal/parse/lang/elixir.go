@@ -14,7 +14,7 @@ var _ = register(&Language{
 	Name: "elixir", extensions: "ex exs", interpreters: "elixir",
 	Modules: Modules{Scheme: Namespaces},
 	rules:   elixirRules, scanner: scanners.Elixir, resolution: elixirResolution,
-	Separator: ".", features: ImplicitReceiver | BareCalls,
+	Separator: ".", features: ImplicitReceiver | BareCalls | Arities,
 	forms: func() []lex.Form {
 		return append(lex.Sigils(), lex.LineComment("#"), lex.RawQuote(`~S"""`, `"""`), lex.LongQuote(`"""`).Interpolating("#{"),
 			lex.LongQuote(`'''`), lex.LongQuote(`"`).Interpolating("#{"), lex.Quote("'"), lex.Escaped("?"))

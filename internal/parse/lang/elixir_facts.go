@@ -136,6 +136,9 @@ func importElixir(r *syntax.Recorder, n, what node) {
 		r.Draft.Import(module.StartByte(), facts.Import{Path: path})
 		r.Take(name.Start)
 		r.Draft.Refer(name.Start, draft.Ref{Expr: value, Role: facts.Imports, Arguments: facts.AnyCount})
+		if directive == "use" { // That is how most behaviours are adopted. An offset holds only one reference.
+			r.Draft.Refer(name.End, draft.Ref{Expr: value, Role: facts.Inherits, Arguments: facts.AnyCount})
+		}
 		switch as := elixirOption(r.Collector, n, "as:"); {
 		case !as.IsZero():
 			r.ImportAs(as, value, false)
@@ -179,6 +182,8 @@ func recordElixirAttribute(r *syntax.Recorder, n node) {
 	switch value := firstNamedChild(r.Child(operand, "arguments")); {
 	case r.TypeOf(operand) == "identifier":
 		r.Mention(operand, r.Draft.Word(syntax.SpanOf(operand), draft.AsValue), facts.Reads)
+	case string(attribute) == "@behaviour":
+		referToElixirModule(r, value, facts.Inherits)
 	case isElixirTypespec(attribute):
 		name, _ := elixirHead(r.Collector, value)
 		r.Take(name.StartByte())

@@ -57,7 +57,7 @@ func readScriptClass(c *syntax.Collector, n, _ node, d *syntax.Candidate) bool {
 
 func gdscriptResolution() Resolution {
 	return Resolution{
-		Lookup: ThroughReceiver | GlobalClasses | AnyArguments | LoopsOverKeys,
+		Lookup: ThroughReceiver | GlobalClasses | AttachedScripts | AnyArguments | LoopsOverKeys,
 		Common: "append clear connect disconnect duplicate emit erase find free get has insert is_empty keys push_back " +
 			"queue_free remove_at replace resize set size split values",
 		Maps: "Dictionary", Yields: "front back pop_back pop_front pick_random",
@@ -104,7 +104,7 @@ func gdscriptFacts() syntax.FactRules {
 			},
 		},
 		Words:          map[string]facts.Op{"self": facts.Self, "super": facts.Super},
-		VisibleMembers: true,
+		VisibleMembers: true, ReceiversNameModules: true,
 	}
 }
 

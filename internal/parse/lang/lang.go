@@ -122,6 +122,8 @@ const (
 	RootNamespace
 	// ImplicitInterfaces says that a type implements an interface by having its methods.
 	ImplicitInterfaces
+	// Arities says that the functions of one name and several arities are written and read as one.
+	Arities
 	// IgnoresCase says that a call may spell a name with other capitals.
 	IgnoresCase
 	// EmbedsCode says that a file may hold code of any language, as a template does.

@@ -13,7 +13,7 @@ import (
 var _ = register(&Language{
 	Name: "matlab", label: "m", aliases: "octave", patterns: matlabPatterns, features: GlobalNames | BareCalls,
 	forms: func() []lex.Form {
-		return []lex.Form{lex.BlockComment("%{\n", "%}"), lex.LineComment("%"), lex.Quote(`"`).Unescaped()}
+		return []lex.Form{lex.BlockComment("%{\n", "%}"), lex.LineComment("%"), lex.Quote(`"`).Unescaped(), lex.Quote("'").NotAfterOperand()}
 	},
 })
 

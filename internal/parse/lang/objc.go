@@ -69,7 +69,7 @@ func readObjCMethod(c *syntax.Collector, n, _ node, d *syntax.Candidate) bool {
 
 func objcResolution() Resolution {
 	return Resolution{
-		Lookup: Global | ThroughHeaders | Overloads | Labelled,
+		Lookup: Global | ThroughHeaders | Overloads | Labelled | CallsByName,
 		Common: "addObject alloc class copy count description isEqual isEqualToString length mutableCopy objectForKey " +
 			"removeAllObjects removeObject removeObjectForKey setObject setValue valueForKey",
 	}
@@ -145,6 +145,8 @@ func readMessage(r *syntax.Recorder, n node) draft.Expr {
 		return d.Apply(facts.Instance, receiver)
 	case string(word) == "class", chars.HasWordPrefix(word, "init"):
 		return receiver
+	case count == 0: // It may read a property.
+		return method
 	}
 	return d.Add(facts.Expr{Op: facts.Call, A: method, N: facts.AnyCount})
 }

@@ -33,6 +33,6 @@ func simplifyArguments(text []byte) {
 func endsInBareArgument(command []byte) bool {
 	last := bytes.LastIndexByte(command, ' ') + 1
 	return last > 0 && (chars.IsLetter(command[0]) || command[0] == '&') && !chars.HasPrefix(command, "class ") &&
-		(chars.IsLetter(command[last]) || command[last] == '*') && !bytes.ContainsAny(command[last:], `'"[]`) &&
+		(chars.IsLetter(command[last]) || command[last] == '*') && !bytes.ContainsAny(command[last:], `'"[])}`) &&
 		bytes.Count(command, []byte("[")) == bytes.Count(command, []byte("]"))
 }

@@ -11,6 +11,7 @@ func TestOnlyArgumentsOfCommandsAreSimplified(t *testing.T) {
 		`. $root/a.ps1; cd $home\b`:                      `. _root/a.ps1; cd _home\b`,
 		`$a/2 + $a/$b`:                                   "",
 		`[Parameter(Mandatory, Position = 0, Other)]`:    "",
+		`@((Get-Item a), ${b c}, 1)`:                     "",
 		`class A : B, C {`:                               "",
 		`New-Object Map[string, int] $a, 'b c', 1`:       "",
 	} {

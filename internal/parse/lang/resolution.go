@@ -62,6 +62,8 @@ const (
 	GlobalInScripts
 	// LateNames says that a name which nothing defines may be given any value at run time.
 	LateNames
+	// AttachedScripts says that a value of a library's type may have the methods of any script besides.
+	AttachedScripts
 	// ClosedModules says that a module does not see the names of the one around it, and that macros are visible
 	// everywhere.
 	ClosedModules

@@ -28,6 +28,22 @@ func Character() Form {
 	}}
 }
 
+// NotAfterOperand returns the form for a language in which its opening mark is also a postfix operator.
+func (f Form) NotAfterOperand() Form {
+	f.delimit = func(text []byte, at int) (int, string) {
+		if at > 0 && (chars.IsWordByte(text[at-1]) || strings.IndexByte(")]}.'", text[at-1]) >= 0) {
+			return 0, ""
+		}
+		for at++; at < len(text) && text[at] != '\n' && (text[at] != f.close[0] || chars.HasPrefix(text[at+1:], f.close)); at++ {
+			if text[at] == f.close[0] { // It is doubled.
+				at++
+			}
+		}
+		return at, f.close
+	}
+	return f
+}
+
 // Escaped is a prefix that takes the meaning from a quote or comment mark after it, as in Erlang's $".
 func Escaped(prefix string) Form {
 	return Form{open: prefix, delimit: func(text []byte, at int) (int, string) {

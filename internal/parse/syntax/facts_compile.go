@@ -90,7 +90,7 @@ func (p *Program) compileFacts() {
 	p.scoping = draft.Scoping{
 		Words: compileWords(rules.Words), TypeWords: compileWords(rules.TypeWords), SeparateCalls: rules.SeparateCalls,
 		VisibleMembers: rules.VisibleMembers, OpenFields: rules.OpenFields, PathsNamePackages: rules.PathsNamePackages,
-		ImportsAddUp: rules.ImportsAddUp,
+		ImportsAddUp: rules.ImportsAddUp, ReceiversNameModules: rules.ReceiversNameModules,
 	}
 	for i := range p.roles {
 		r := &p.roles[i]

@@ -64,7 +64,7 @@ type FactRules struct {
 	// Words and TypeWords are as in draft.Scoping, with lists of words.
 	Words, TypeWords map[string]facts.Op
 	// The flags are as in draft.Scoping.
-	SeparateCalls, VisibleMembers, OpenFields, PathsNamePackages, ImportsAddUp bool
+	SeparateCalls, VisibleMembers, OpenFields, PathsNamePackages, ReceiversNameModules, ImportsAddUp bool
 }
 
 // A Function says that a node is a function or the type of one. It is the scope of its parameters.

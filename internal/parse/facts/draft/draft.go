@@ -51,6 +51,8 @@ type Scoping struct {
 	OpenFields bool
 	// PathsNamePackages says that a path may start with the name of a package that is not imported.
 	PathsNamePackages bool
+	// ReceiversNameModules says that a capitalized name before a dot may be one that a manifest gives to a module.
+	ReceiversNameModules bool
 	// ImportsAddUp says that an import does not hide another import or a definition of its name, since they are of
 	// different sorts or builds.
 	ImportsAddUp bool

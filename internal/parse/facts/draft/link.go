@@ -188,7 +188,8 @@ func (l *linker) addBase(definition int32, base Expr) {
 		return
 	}
 	d := &l.file.Definitions[definition]
-	if (hasMembers(d.Kind) || d.Kind == symbol.Module) && (d.Type == 0 || l.made[d.Type].Op == facts.List) {
+	isNamespace := l.made[l.made[d.Type].A].Op == facts.Namespace && d.Kind == symbol.Module // Its list is one of namespaces.
+	if (hasMembers(d.Kind) || d.Kind == symbol.Module) && !isNamespace && (d.Type == 0 || l.made[d.Type].Op == facts.List) {
 		d.Type = l.make(facts.Expr{Op: facts.List, A: base, B: d.Type})
 	}
 }

@@ -183,7 +183,7 @@ func (l *linker) unbound(name facts.Name, at uint32, mode Mode) Expr {
 
 func (l *linker) free(name facts.Name, at uint32, mode Mode) Expr {
 	e := facts.Expr{Op: facts.Free, Name: name, N: l.scopeAt(at), A: l.otherReceiver(at, mode)}
-	if mode == AsType && l.Scoping.PathsNamePackages && int(at) < len(l.text) && chars.IsLower(l.text[at]) {
+	if int(at) < len(l.text) && l.mayNameModule(at, mode) {
 		if l.implied[name] == 0 {
 			path := string(l.text[at:chars.SkipWord(l.text, at, chars.Size(l.text))])
 			l.implied[name] = l.make(facts.Expr{Op: facts.Module, N: int32(len(l.file.Imports))})
@@ -192,6 +192,14 @@ func (l *linker) free(name facts.Name, at uint32, mode Mode) Expr {
 		e.B = l.implied[name]
 	}
 	return l.make(e)
+}
+
+// mayNameModule reports whether the name at an offset may be that of a module which the file does not import.
+func (l *linker) mayNameModule(at uint32, mode Mode) bool {
+	if l.Scoping.ReceiversNameModules {
+		return chars.IsUpper(l.text[at]) && chars.HasPrefix(l.text[chars.SkipWord(l.text, at, chars.Size(l.text)):], ".")
+	}
+	return mode == AsType && l.Scoping.PathsNamePackages && chars.IsLower(l.text[at])
 }
 
 // otherReceiver returns the value whose members can be named at an offset, if that is not the definition around it.
