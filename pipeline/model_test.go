@@ -2,6 +2,7 @@ package pipeline_test
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"os"
 	"os/exec"
@@ -30,7 +31,7 @@ func TestEveryAnswerEqualsAFreshBuild(t *testing.T) {
 		configs := []pipeline.Config{{}, {}, {NoWatch: true}}
 		var engines []*pipeline.Engine
 		for _, config := range configs {
-			engines = append(engines, f.open(config))
+			engines = append(engines, f.serve(config))
 		}
 		pick := func(t *rapid.T) int { return rapid.IntRange(0, len(engines)-1).Draw(t, "engine") }
 		write := func(t *rapid.T) {
@@ -46,6 +47,12 @@ func TestEveryAnswerEqualsAFreshBuild(t *testing.T) {
 				f.must(engines[pick(t)].Clear(t.Context(), other.root))
 				f.index(engines[pick(t)], pipeline.IndexOptions{Graph: rapid.Bool().Draw(t, "graph")})
 				f, other = f.sibling(filepath.Base(other.root)), f
+			},
+			"write and run commands": func(t *rapid.T) {
+				write(t)
+				word, fresh := words.Draw(t, "text")+"(", (&fixture{t, f.root, f.home + "-commands"}).open(pipeline.Config{NoWatch: true})
+				f.expectFromCommands(word, filesOf(f.search(fresh, exact(word)))...)
+				f.must(errors.Join(fresh.Close(), os.RemoveAll(f.home+"-commands")))
 			},
 			"write and search": func(t *rapid.T) { write(t); search(t) },
 			"navigate":         func(t *rapid.T) { expectFreshNavigation(f, engines[pick(t)], words.Draw(t, "name")) },
@@ -63,7 +70,7 @@ func TestEveryAnswerEqualsAFreshBuild(t *testing.T) {
 			"restart": func(t *rapid.T) {
 				i := pick(t)
 				f.must(engines[i].Close())
-				engines[i] = f.open(configs[i])
+				engines[i] = f.serve(configs[i])
 			},
 			"write and search while locked out": func(t *rapid.T) {
 				defer holdLock(f)()

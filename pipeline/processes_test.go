@@ -53,7 +53,7 @@ func child(f *fixture, job, name string) *exec.Cmd {
 
 // churn writes to the stores of two checkouts in every way until it is killed.
 func churn(f *fixture, otherRoot string) {
-	engine, other := f.open(pipeline.Config{}), &fixture{f.t, otherRoot, f.home}
+	engine, other := f.serve(pipeline.Config{}), &fixture{f.t, otherRoot, f.home}
 	fmt.Println("ready")
 	for start := time.Now(); time.Since(start) < time.Minute; {
 		if rand.IntN(2) == 0 {
@@ -109,7 +109,7 @@ func TestKilledWriter(t *testing.T) {
 	f := newFixture(t, manyFiles(300))
 	commit := committer(t)
 	commit(f, "Begin")
-	survivor, other := f.open(pipeline.Config{}), f.sibling("other")
+	survivor, other := f.serve(pipeline.Config{}), f.sibling("other")
 	for i := range *kills {
 		f, other = other, f
 		commit(f, fmt.Sprint("Mend first", i%100))
@@ -122,6 +122,8 @@ func TestKilledWriter(t *testing.T) {
 		f.must(command.Process.Kill())
 		_ = command.Wait()
 
+		f.write("after.go", goFile(fmt.Sprint("after", i)))
+		f.expectFromCommands(fmt.Sprint("after", i, "("), "after.go")
 		q, next := report(fmt.Sprint("first", i%100)), f.open(pipeline.Config{})
 		engines := []*pipeline.Engine{survivor, next}
 		f.expectFresh(engines[i%2], q)
@@ -142,7 +144,7 @@ func TestKilledWriter(t *testing.T) {
 // editAndSearch has two goroutines edit files of their own, and checks that each edit is in the next answer.
 // Each also has a checkout that nobody edits.
 func editAndSearch(f *fixture, name string) {
-	engine := f.open(pipeline.Config{NoWatch: name[0]%2 == 0, Patience: time.Duration(name[0]/2%2) * time.Minute})
+	engine := f.serve(pipeline.Config{NoWatch: name[0]%2 == 0, Patience: time.Duration(name[0]/2%2) * time.Minute})
 	defer engine.Close()
 	var group sync.WaitGroup
 	for _, owner := range []string{name + "x", name + "y"} {
@@ -151,6 +153,9 @@ func editAndSearch(f *fixture, name string) {
 			for start, round := time.Now(), 0; time.Since(start) < *soak; round++ {
 				file := fmt.Sprintf("%s/f%d.go", owner, round%3)
 				f.write(file, goFile(fmt.Sprint("mark", owner, round)))
+				if round%4 == 3 { // any of the other processes may answer
+					f.expectFromCommands(fmt.Sprint("mark", owner, round, "("), file)
+				}
 				f.expect(engine, text(fmt.Sprint("+mark", owner, round)), file)
 				if got := f.callers(engine, file); got != fmt.Sprint("mark", owner, round) {
 					f.t.Fatalf("in round %d the caller in %s is %q", round, file, got)
