@@ -12,6 +12,8 @@ type Corpus struct {
 	parts []part
 	// Chunks and Documents count what is not deleted. A document without chunks does not count.
 	Chunks, Documents int
+	// absent stands for every term that it lacks, as it does most of those that a search tries.
+	absent Postings
 }
 
 type part struct {
@@ -36,13 +38,13 @@ func (c *Corpus) Add(segment *Segment, deleted *roaring.Bitmap, live int) {
 		p.gaps = append(p.gaps, gap{int(document), first, end})
 		c.Chunks -= end - first
 	}
-	c.parts = append(c.parts, p)
+	c.parts, c.absent.containers = append(c.parts, p), append(c.absent.containers, container{})
 }
 
 // Address locates a chunk in a corpus.
 type Address struct{ Segment, Document, Chunk int }
 
-// Postings says where one term occurs in a corpus.
+// Postings says where one term occurs in a corpus. It must not be changed.
 type Postings struct {
 	// Chunks and Documents count where it occurs. For a title, only Documents is set.
 	Chunks, Documents int
@@ -58,10 +60,15 @@ func (c *Corpus) Lookup(term string) *Postings { return c.lookup(term, false) }
 func (c *Corpus) LookupTitle(term string) *Postings { return c.lookup(titlePrefix+term, true) }
 
 func (c *Corpus) lookup(term string, title bool) *Postings {
-	p := &Postings{containers: make([]container, len(c.parts)), title: title}
+	p := &c.absent
 	for i := range c.parts {
-		var documents int
-		p.containers[i], documents = c.parts[i].lookup(term)
+		found, documents := c.parts[i].lookup(term)
+		if len(found.marks) == 0 {
+			continue
+		} else if p == &c.absent {
+			p = &Postings{containers: make([]container, len(c.parts)), title: title}
+		}
+		p.containers[i] = found
 		p.Documents += documents
 		if !title {
 			p.Chunks += len(p.containers[i].marks)

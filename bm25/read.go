@@ -103,10 +103,22 @@ func (s *Segment) lookup(term string) (postings container, documents int) {
 		return container{}, 0
 	}
 	e := s.entries(block)
-	for e.next() && string(e.term()) <= term {
-		if string(e.term()) == term {
-			return e.postings(), e.documents
+	// No term is spelled out: one that shares more with the term before than that did with ours comes before ours too.
+	for matched := 0; len(e.rest) > 0; {
+		shared, suffix := e.step()
+		if shared > matched {
+			continue
 		}
+		wanted, n := term[shared:], 0
+		for n < len(suffix) && n < len(wanted) && suffix[n] == wanted[n] {
+			n++
+		}
+		if n == len(suffix) && n == len(wanted) {
+			return e.postings(), e.documents
+		} else if n == len(wanted) || n < len(suffix) && suffix[n] > wanted[n] {
+			break
+		}
+		matched = shared + n
 	}
 	return container{}, 0
 }
@@ -131,9 +143,18 @@ func (e *entryReader) next() bool {
 	if len(e.rest) == 0 {
 		return false
 	}
-	shared, suffix, several := int(e.rest[0]&^onePosting), int(e.rest[1]), e.rest[0]&onePosting == 0
-	e.length = shared + copy(e.buffer[shared:], e.rest[2:2+suffix])
-	e.rest, e.offset = e.rest[2+suffix:], e.offset+e.size+e.count
+	shared, suffix := e.step()
+	e.length = shared + copy(e.buffer[shared:], suffix)
+	return true
+}
+
+// step reads the next entry, and returns its term as the length of what it shares with the one before, and the rest.
+func (e *entryReader) step() (shared int, suffix []byte) {
+	shared, end, several := int(e.rest[0]&^onePosting), 2+int(e.rest[1]), e.rest[0]&onePosting == 0
+	suffix, e.rest, e.offset = e.rest[2:end], e.rest[end:], e.offset+e.size+e.count
+	if shared == 0 {
+		e.buffer[0] = suffix[0]
+	}
 	if e.count = 1; several {
 		e.count = takeUvarint(&e.rest)
 	}
@@ -142,7 +163,7 @@ func (e *entryReader) next() bool {
 	}
 	e.dense = !e.isTitle() && isDense(e.count, e.segment.chunks)
 	e.size = containerBytes(e.count, e.segment.chunks, e.dense)
-	return true
+	return shared, suffix
 }
 
 func (e *entryReader) term() []byte  { return e.buffer[:e.length] }

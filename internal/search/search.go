@@ -185,7 +185,10 @@ func namedIn(text string) roots.LargeTest {
 	var compounds []string
 	fields := strings.Fields(text)
 	for _, field := range fields {
-		name := graph.ReadName(strings.Trim(field, "\"'`,.;:?()")).Base
+		if field = strings.Trim(field, "\"'`,.;:?()"); isPlainWord(field) {
+			continue
+		}
+		name := graph.ReadName(field).Base
 		if words := bm25.Words(name); len(words) > 1 || len(words) == 1 && len(words[0].Parts) > 0 {
 			compounds = append(compounds, name)
 		}
@@ -197,6 +200,11 @@ func namedIn(text string) roots.LargeTest {
 	return func(_ *segment.File, summary segment.Summary) bool {
 		return only != "" && summary.Defines(only) || slices.ContainsFunc(compounds, summary.Holds)
 	}
+}
+
+// isPlainWord reports whether text has only small letters after its first.
+func isPlainWord(text string) bool {
+	return text == "" || strings.TrimRight(text[1:], "abcdefghijklmnopqrstuvwxyz") == ""
 }
 
 // namedInTitle is [namedIn] for a report, whose body has so many names that every large file would hold one.
