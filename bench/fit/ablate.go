@@ -12,15 +12,16 @@ var families = map[string]string{
 	"word order":  "nearby together word_pairs word_triples copied",
 	"symbols":     "symbol_name owner_name defines_name declaration file_defines named_symbol named_owner qualified_name",
 	"neighbours":  "adjacent text_before",
-	"file words":  "file_text file_symbols file_docs file_opening file_title_words file_quoted_words",
+	"file words":  "file_text file_symbols file_docs file_opening file_title_words file_form_words",
 	"path words":  "path_only file_title folder_title file_name_share file_name_lead file_name_exact folder_share",
 	"shape": "branches file_branches returns is_block file_size file_chunks depth helper_file file_name_length " +
 		"chunk_size comment_share callable private",
 	"roles":         "asked_role asked_config asked_plainly side_role prose config",
 	"places":        "named_file named_line linked_name traced_file traced_line traced_symbol",
 	"calls":         "called called_by_test",
-	"related files": "tested_file twin_file imported_file same_folder",
-	"history":       "commit_words commit_title_words similar_commits changed_lately changed_ever",
+	"related files": "tested_file twin_file imported_file folder_evidence",
+	"standing":      "outranked",
+	"history":       "commit_words commit_title_words similar_commits changed_lately changed_ever changed_last",
 }
 
 // ablate refits without each family, cross-validated.

@@ -142,6 +142,9 @@ func (p prior) equations(slopes [2]*slope, weights []float64, free []bool) [][]f
 	for i := range rows {
 		rows[i] = make([]float64, 2*n+1)
 		pull := [...]float64{p.ridge, p.kindRidge}[i/n]
+		if i < n && slices.Contains(roleSignals, names[i]) {
+			pull /= 3
+		}
 		if rows[i][i] = pull + damping; !isFree(i) {
 			continue
 		}

@@ -11,7 +11,7 @@ import (
 )
 
 // shortPrior suits weights of questions that add up to about 3. Its ridge matters for signals that few queries have.
-var shortPrior = prior{ridge: 4e-4, kindRidge: 8e-3}
+var shortPrior = prior{ridge: 1.2e-3, kindRidge: 8e-3}
 
 // experiment is the short queries, which are each a Topic or a Detail, with their candidates.
 type experiment struct {

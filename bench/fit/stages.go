@@ -13,7 +13,7 @@ import (
 // A few hundred reports have to fit dozens of weights, so they are pulled towards zero harder than the others.
 var (
 	withinFilePrior = prior{ridge: 3}
-	filePrior       = prior{ridge: 6}
+	filePrior       = prior{ridge: 4}
 )
 
 // stages holds the weights that rank a report: those that order a file's chunks, and those that order the files.

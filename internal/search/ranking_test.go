@@ -1,6 +1,7 @@
 package search
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -60,9 +61,26 @@ func TestAReportFindsTheFileOfSimilarCommits(t *testing.T) {
 	}
 }
 
+func TestAReportFavoursTheFolderThatItsNamesPointTo(t *testing.T) {
+	const helper = "def tidy(rows):\n    return [row for row in rows if not row.duplicate]\n"
+	registry, root := rootstest.Open(t, map[string]string{
+		"a/rows.py": helper, "a/mail.py": "def send_mail():\n    pass\n", "b/rows.py": helper, "b/sheet.py": "def load_sheet():\n    pass\n",
+	})
+	for name, want := range map[string]string{"send_mail": "a/rows.py", "load_sheet": "b/rows.py"} {
+		results, err := Run(t.Context(), registry, root, Query{Text: "Duplicate rows are left\nThey are still there after a call of `" + name + "`."})
+		at := slices.IndexFunc(results.Hits, func(hit Hit) bool { return hit.Symbol == "tidy" })
+		if err != nil || at < 0 || results.Hits[at].RelativePath != want {
+			t.Errorf("%s: want %s before its copy: %+v, %v", name, want, results.Hits, err)
+		}
+	}
+}
+
 func TestAMisspeltWordFindsItsTerm(t *testing.T) {
 	registry, root := rootstest.Open(t, shop)
-	for text, want := range map[string]string{"cahce": "shop/cache.py", "discuont": "shop/basket.py", "baskket": "shop/basket.py", "evcit": "shop/cache.py"} {
+	for text, want := range map[string]string{
+		"cahce": "shop/cache.py", "discuont": "shop/basket.py", "baskket": "shop/basket.py", "evcit": "shop/cache.py",
+		"The cahce never shrinks\nIt has been so since last week, every single time.": "shop/cache.py",
+	} {
 		if hit := firstHit(t, registry, root, text); hit.RelativePath != want {
 			t.Errorf("%s: got %s, want %s", text, hit.RelativePath, want)
 		}

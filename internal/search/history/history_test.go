@@ -53,7 +53,7 @@ func TestSubjectsLeadToTheirFiles(t *testing.T) {
 	pool, _ := l.Find("pool.go")
 	wire, _ := l.Find("wire.go")
 	one, _ := l.Find("a.go")
-	if l.Activity(pool).Lately <= l.Activity(wire).Lately || l.Activity(one).Ever != 0.5 {
+	if l.Activity(pool).Lately <= l.Activity(wire).Lately || l.Activity(one).Ever != 0.5 || l.Activity(pool).Since >= l.Activity(wire).Since {
 		t.Errorf("activity is %v, %v and %v", l.Activity(pool), l.Activity(wire), l.Activity(one))
 	}
 }

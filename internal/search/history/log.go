@@ -62,7 +62,9 @@ type entry struct {
 type Activity struct {
 	Ever float32
 	// Lately counts a commit the less, the more have followed it.
-	Lately  float32
+	Lately float32
+	// Since counts the commits that have followed its last.
+	Since   int
 	commits int
 }
 
@@ -80,7 +82,7 @@ func NewLog(commits []Commit) *Log {
 			file, known := l.files[path]
 			if !known {
 				file = File(len(l.paths))
-				l.files[path], l.paths, l.activity = file, append(l.paths, path), append(l.activity, Activity{})
+				l.files[path], l.paths, l.activity = file, append(l.paths, path), append(l.activity, Activity{Since: age})
 			}
 			a := &l.activity[file]
 			a.Ever, a.Lately, a.commits = a.Ever+e.share, a.Lately+e.share*memory/float32(memory+age), a.commits+1
@@ -102,6 +104,9 @@ func (l *Log) Find(path string) (File, bool) {
 
 // Path returns the path of a file.
 func (l *Log) Path(file File) string { return l.paths[file] }
+
+// Len returns the number of commits.
+func (l *Log) Len() int { return len(l.commits) }
 
 // Activity says how much a file has been changed.
 func (l *Log) Activity(file File) Activity { return l.activity[file] }

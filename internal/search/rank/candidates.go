@@ -16,6 +16,7 @@ import (
 
 // How much is scored in full. Whatever else matches follows in the keyword index's order.
 const (
+	poolFiles       = 32
 	poolStrongFiles = 8  // the first of the files; the others enter with their best chunk
 	poolFileChunks  = 8  // of each of those
 	poolFilesOfName = 16 // for a query of one name, whose definitions join them
@@ -26,11 +27,8 @@ const (
 	poolPhrased        = 64
 )
 
-var (
-	poolFiles = [kindCount]int{Topic: 32, Detail: 44}
-	// chunksRead is how many of the best of the pool have their text read for the order of its words.
-	chunksRead = [kindCount]int{Topic: 10, Detail: 18}
-)
+// chunksRead is how many of the best of the pool have their text read for the order of its words.
+var chunksRead = [kindCount]int{Topic: 10, Detail: 18}
 
 // selector adapts two functions to the keyword index.
 type selector struct {
@@ -78,7 +76,7 @@ func (r *ranker) seeds() []bm25.Match {
 
 // bestFiles returns the best chunk of each of the files with the best keyword scores.
 func (r *ranker) bestFiles() []bm25.Match {
-	count, postings := poolFiles[r.kind], poolPostings
+	count, postings := poolFiles, poolPostings
 	if r.name != nil && r.name.head != "" && !r.name.doubtful {
 		if count = poolFilesOfName; r.corpus.Lookup(r.name.head).Chunks > 0 {
 			postings = poolPostingsOfName

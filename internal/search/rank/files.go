@@ -122,6 +122,9 @@ func (r *ranker) readPath(f *candidateFile) {
 			inFolders |= t.concepts
 		}
 	}
+	if isEntryPoint(name) {
+		share = max(share, parentShare)
+	}
 	f.inPath = inName | inFolders
 	s[helperFile] = float32(has(isHelperName(name)))
 	s[fileNameLength] = roughLog(float32(len(base)+1) / 12)

@@ -59,6 +59,7 @@ func (r *ranker) scoreHistory() {
 	}
 	s, past, activity := &r.file.signals, &r.report.past, r.History.Activity(file)
 	s[changedEver], s[changedLately] = roughLog(1+activity.Ever), roughLog(1+activity.Lately)
+	s[changedLast] = roughLog(float32(r.History.Len())/float32(1+activity.Since)) / 3
 	s[similarCommits] = 2 * roughLog(1+past.alike[file])
 	s[commitWords], s[commitTitleWords] = past.described[file], past.describedByTitle[file]
 }

@@ -20,7 +20,7 @@ type namesake struct {
 
 // creditNamesakes marks the files that the best tests are named after, and those that have the name of one of the best
 // files, as its header does or its twin for another platform. A fix often changes a second file, so for a report it
-// also marks the neighbours of the best files.
+// also marks those that the best files import.
 func (r *ranker) creditNamesakes(pool []Hit, order []sortKey) {
 	const mostLeaders, mostTests = 3, 6
 	leaders, tests := make([]namesake, 0, mostLeaders), make([]namesake, 0, mostTests)
@@ -43,7 +43,7 @@ func (r *ranker) creditNamesakes(pool []Hit, order []sortKey) {
 			continue
 		}
 		module := moduleOf(file.Path)
-		var twin, tested, imported, beside float32
+		var twin, tested, imported float32
 		for _, leader := range leaders {
 			other := r.Set.File(leader.at)
 			if other != file && leader.module == module {
@@ -51,7 +51,6 @@ func (r *ranker) creditNamesakes(pool []Hit, order []sortKey) {
 			}
 			if other != file && r.kind == Report {
 				imported += float32(leader.chance * r.opensWith(leader.at, module))
-				beside += float32(leader.chance * float32(has(path.Dir(other.Path) == path.Dir(file.Path))))
 			}
 		}
 		for _, test := range tests {
@@ -61,7 +60,7 @@ func (r *ranker) creditNamesakes(pool []Hit, order []sortKey) {
 		}
 		for i := start; i < end; i++ {
 			s := &pool[i].signals
-			s[twinFile], s[testedFile], s[importedFile], s[sameFolder] = twin, tested, imported, beside
+			s[twinFile], s[testedFile], s[importedFile] = twin, tested, imported
 		}
 	}
 }
@@ -91,8 +90,13 @@ func subjectOf(test string) string {
 func moduleOf(file string) string {
 	folders, base := path.Split(file)
 	name, _, _ := strings.Cut(base, ".")
-	if slices.Contains([]string{"index", "__init__", "init", "mod", "lib"}, name) {
+	if isEntryPoint(name) {
 		name = path.Base(strings.TrimSuffix(folders, "/src/"))
 	}
 	return strings.ToLower(name)
+}
+
+// isEntryPoint reports whether a file of a name, without its extension, stands for its folder.
+func isEntryPoint(name string) bool {
+	return slices.Contains([]string{"index", "__init__", "init", "mod", "lib"}, name)
 }

@@ -145,12 +145,13 @@ func (r *ranker) bySignals() (hits []Hit, confidence string) {
 		return nil, "none"
 	}
 	factor := r.scale(pool)
-	order := r.order(pool)
-	if r.kind == Report {
-		r.creditNamesakes(pool, order)
-		r.readForReport(pool, order, factor)
+	var order []sortKey
+	if r.kind == Report { // each step goes by the best so far
+		r.compareFiles(pool)
+		r.readForReport(pool, r.order(pool), factor)
+		r.creditNamesakes(pool, r.order(pool))
 		order = r.order(pool)
-	} else if len(r.sequence.words) > 1 {
+	} else if order = r.order(pool); len(r.sequence.words) > 1 {
 		r.creditNamesakes(pool, order)
 		r.readBest(pool, order, factor)
 		order = r.order(pool)

@@ -146,9 +146,9 @@ func (r *ranker) scoreReportedFile() {
 	for i := range r.terms {
 		t := &r.terms[i]
 		if frequency := float32(f.counts[i].uses); frequency > 0 {
-			present := float32(t.fileWeight/t.share) * frequency / (frequency + 2*f.damping)
+			present := float32(t.weight/t.share) * roughLog(1+frequency/f.damping) / 2
 			s[fileTitleWords] += float32(present * t.uses[query.Title] * partShares[query.Title])
-			s[fileQuotedWords] += float32(present * t.uses[quoted] * 2)
+			s[fileFormWords] += float32(present * t.uses[query.Form] * 2)
 		}
 		if t.uses[query.Link] > 0 && t.title.MarkAt(f.at)&segment.InFileName != 0 {
 			s[linkedName] += float32(t.titleWeight/t.share) * t.uses[query.Link] / 5

@@ -119,6 +119,7 @@ func newReportTerms(corpus *bm25.Corpus, title []bm25.Word, words []*reportWord)
 		}
 	}
 	w.addTitleVariants(title, sets)
+	w.addCorrections() // of the title, since no other word that the index lacks is kept
 	return w
 }
 

@@ -28,7 +28,7 @@ const (
 	fileTitle                      // words in the file's name, by their rarity among paths
 	folderTitle                    // words in its folders, by their rarity among paths
 	fileTitleWords                 // words of a report's title in the whole file
-	fileQuotedWords                // the same for what it has in backticks
+	fileFormWords                  // the same for its form, whose words any report might have
 	proseWords                     // words of its sentences in the chunk
 	quotedWords                    // the same for what it has in backticks
 	distinctWords                  // words that few other chunks of the file have
@@ -79,7 +79,8 @@ const (
 	testedFile      // one of the best tests is named after its file
 	twinFile        // its file has the name of one of the best files
 	importedFile    // one of the best files opens with its file's name, as in an import
-	sameFolder      // one of the best files is in its folder
+	folderEvidence  // the report's names and similar commits point to some file in its folder
+	outranked       // the logarithms of its file's places by several other signals
 	chunkSize       // the logarithm of its size
 	commentShare    // how much of it is comments
 	callable        // it is a function of some sort
@@ -87,6 +88,7 @@ const (
 	similarCommits  // commits with subjects like the report changed its file
 	changedLately   // the logarithm of its file's recent commits
 	changedEver     // the same for all that were read
+	changedLast     // how few commits have followed its file's last
 	bestChunk       // the score, within its file, of the file's best chunk
 	repeated        // its file has better chunks
 	novel           // it has words that those lack

@@ -18,7 +18,7 @@ const (
 	inflectedShare  = 0.15 // the word as written, on top of its stem
 	relativeShare   = 0.35 // "parser" for "parsing"
 	spellingShare   = 0.5  // "cfg" for "configuration"
-	synonymShare    = 0.4  // "reject" for "refuse"
+	synonymShare    = 0.4  // "raise" for "throw"
 	correctedShare  = 0.6  // "cache" for "cahce"
 	locationGain    = 1.15 // after "in" or "of", which say where
 	addressShare    = 0.3  // a word of a URL
@@ -59,7 +59,7 @@ const (
 const nearbyBytes, togetherBytes = 160, 35
 
 // The least chance of an answer among the first hits for each level of confidence.
-const highChance, mediumChance, lowChance = 0.85, 0.5, 0.1
+const highChance, mediumChance, lowChance = 0.9, 0.5, 0.1
 
 var chunkImpacts = sync.OnceValue(func() *bm25.Impacts {
 	return bm25.Model{K1: 1.6, B: 0.8, Pivot: 120, Fields: map[bm25.Mark]float64{

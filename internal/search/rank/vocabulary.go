@@ -38,18 +38,18 @@ var usages = sync.OnceValue(func() map[string]usage {
 			implement implementation implemented implements improve instead internally internals issue like logic make
 			mechanism missing more need new no not now only other over proper properly refactor remove same several simplify
 			some support through under unnecessary unused up update use used uses using way without work works
-			actually adjust always another change changed changes clarify cleanup edge efficient enhance existing expose few
+			actually adjust always another change changed changes clarify cleanup edge efficient enhance existing expose
 			further improved improvement incorrect incorrectly introduce just longer minor optimization optimize performance
 			possible potential prefer prevent problem redundant regression removed revert slightly small still tweak typo typos
 			unneeded updated very wrong`,
 		asksTest:    `test tests tested spec specs unittest testcase fixture fixtures`,
 		asksExample: `example examples sample samples demo demos benchmark benchmarks`,
-		asksDocs:    `doc docs documentation documented readme guide guides tutorial manual instructions faq notes`,
+		asksDocs:    `doc docs documentation documented readme guide guides tutorial manual faq notes`,
 		asksConfig: `config configuration configure configured setting settings manifest ci workflow dependencies version
 			versions`,
 		asksHistory: `changelog changelogs release releases`,
 		verb: `accept add adjust align allow always append apply avoid bump call catch change check choose clarify clean
-			cleanup clear combine compute convert copy correct create decide define delete deprecate detect disable disallow do
+			cleanup clear combine compute convert copy correct create define delete deprecate detect disable disallow do
 			document don drop eliminate emit enable enforce ensure escape expose extend extract fail fix fixes force get guard
 			handle hide ignore implement improve include increase initialize inline introduce keep let limit make mark merge
 			migrate move never normalize omit only optimise optimize parse pass prefer prepare preserve prevent propagate provide
@@ -89,11 +89,11 @@ const spellings = `address addr, allocate alloc, application app, argument arg, 
 	utility util, value val, variable var, vector vec, verify verification, websocket ws, windows win`
 
 // synonyms are words of which a question may have one and the code another.
-const synonyms = `check validate verify, reject refuse deny, remove strip drop, create make build, start begin launch,
-	stop abort cancel, kill terminate, close shutdown, limit max cap, size length, large big huge, find search lookup,
-	fetch retrieve load, save store persist, send emit, compute calculate, combine merge join, split separate,
+const synonyms = `check validate verify, reject deny, remove strip drop, create make build, start begin launch,
+	stop abort cancel, close shutdown, limit max cap, size length, large big huge, find search lookup,
+	fetch retrieve load, save store persist, send emit, combine merge join, split separate,
 	copy clone duplicate, clear reset, allow permit, skip ignore, show display print, throw raise, error exception,
-	fail failure, convert transform translate, encode serialize, decode deserialize, choose select pick, wait block,
+	fail failure, convert transform, encode serialize, decode deserialize, choose select pick, wait block,
 	sort order, replace substitute, credential auth, login signin, expire ttl, timeout deadline, job task,
 	option flag, argument parameter, field property attribute, repeat retry, listener handler callback`
 
