@@ -231,21 +231,28 @@ func (r *Resolver) passed(callee value, argument, position int, rules *lang.Libr
 		if a.kind == libraryMember && len(a.args) > 0 && position == 0 && rules.Looks(lang.SettledResults) && a.args[0].isPlain() {
 			return plainValue
 		}
-		return r.parameterOf(a, argument, 0).each(func(callback *atom) value { return r.parameterOf(callback, position, 0) })
+		return r.parameterOf(a, argument, rules, 0).each(func(callback *atom) value { return r.parameterOf(callback, position, rules, 0) })
 	}).orUnknown()
 }
 
 // parameterOf returns the type of a parameter of something that can be called.
-func (r *Resolver) parameterOf(a *atom, position, depth int) value {
+func (r *Resolver) parameterOf(a *atom, position int, rules *lang.Library, depth int) value {
 	inner := func(v value) value {
-		return v.each(func(b *atom) value { return r.parameterOf(b, position, depth+1) })
+		return v.each(func(b *atom) value { return r.parameterOf(b, position, rules, depth+1) })
 	}
 	switch {
 	case depth >= deepest:
 	case a.kind == function:
-		if declared := r.valuesOf(a.def.File, r.facts(a.def.File).Expr(a.expr).B); position < len(declared) {
-			return a.env.apply(declared[position])
+		signature := r.facts(a.def.File).Expr(a.expr)
+		return a.env.apply(parameterAt(r.valuesOf(a.def.File, signature.B), position, signature))
+	case a.kind == definition && r.Definition(a.def).Kind.IsType():
+		var constructors value
+		for child := range r.children(a.def) {
+			if r.Definition(child).Kind == symbol.Constructor {
+				constructors = append(constructors, atom{kind: definition, def: child, env: a.env})
+			}
 		}
+		return inner(constructors)
 	case a.kind == definition && r.Definition(a.def).Kind.IsCallable():
 		return inner(a.env.apply(r.valueOf(a.def.File, r.Definition(a.def).Type)))
 	case a.kind == parameter:
@@ -255,8 +262,21 @@ func (r *Resolver) parameterOf(a *atom, position, depth int) value {
 			return inner(value{{kind: definition, def: method, env: withArguments(nil, a.def, a.args)}})
 		}
 		return inner(r.basesOf(a))
+	case a.kind == library && len(a.args) == 1 && rules.Is(a.name, lang.Transparent):
+		return a.args[0].each(func(b *atom) value { return r.parameterOf(b, position, rules, depth) })
 	case a.kind == library && depth == 0 && position < len(a.args): // such as Consumer<T>
 		return a.args[position]
+	}
+	return nil
+}
+
+// parameterAt returns the type that a function declares for an argument, or nil.
+func parameterAt(declared []value, position int, signature facts.Expr) value {
+	last := len(declared) - 1
+	if last >= 0 && position >= last && signature.Arity().Most == facts.AnyCount && len(declared[last]) == 1 && declared[last][0].kind == sequence {
+		return declared[last][0].arg(0)
+	} else if position <= last {
+		return declared[position]
 	}
 	return nil
 }

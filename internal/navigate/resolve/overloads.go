@@ -46,11 +46,21 @@ func (r *Resolver) mayHaveSameParameters(a, b Def) bool {
 	x, _ := r.signature(a)
 	y, _ := r.signature(b)
 	for p, q := f.Expr(x.B), g.Expr(y.B); p.Op == facts.List && q.Op == facts.List; p, q = f.Expr(p.B), g.Expr(q.B) {
-		if one, other := f.LastName(p.A), g.LastName(q.A); one != other && one != 0 && other != 0 {
+		if one, other := writtenAs(f, p.A), writtenAs(g, q.A); one != other && one != 0 && other != 0 {
 			return false
 		}
 	}
 	return true
+}
+
+// writtenAs returns a name for a type, or zero for one that depends on a type parameter or has none.
+func writtenAs(f *facts.File, id facts.ExprID) facts.Name {
+	if e := f.Expr(id); e.Op == facts.Sequence {
+		if element := writtenAs(f, e.A); element != 0 {
+			return element.Join(element)
+		}
+	}
+	return f.LastName(id)
 }
 
 // hasRival reports whether a call that may mean one atom of a value may as well mean an overload that is defined
@@ -129,16 +139,16 @@ func (r *Resolver) fitsOf(f *atom, args *arguments) []fit {
 	}
 	fits := []fit{converts}
 	// Type arguments that are not given must follow from the arguments.
-	if x.Traits&symbol.Generic != 0 && len(f.args) == 0 && x.Owner == 0 && signature.Arity().Most != facts.AnyCount &&
+	if x.Traits&symbol.Generic != 0 && len(f.args) == 0 && x.Owner == 0 &&
 		!slices.ContainsFunc(declared, func(v value) bool { return !v.isKnown() || hasParameter(v, 0) }) {
 		fits[0] = misfit
 	}
 	for i := range min(args.count, facts.KeptArguments) {
-		if i >= len(declared) {
-			fits = append(fits, mayFit)
-		} else {
-			fits = append(fits, r.fit(args.at(i), f.env.apply(declared[i]), r.library(args.file)))
+		suits := r.fit(args.at(i), f.env.apply(parameterAt(declared, i, signature)), r.library(args.file))
+		if signature.Arity().Most == facts.AnyCount && i == len(declared)-1 { // It may be all the rest.
+			suits = max(suits, r.fit(args.at(i), f.env.apply(declared[i]), r.library(args.file)))
 		}
+		fits = append(fits, suits)
 	}
 	return fits
 }

@@ -15,10 +15,11 @@ func csharpResolution() Resolution {
 		Common: "Add AddRange Any Append Clear Close CompareTo Contains ContainsKey CopyTo Count Dispose Equals Flush GetEnumerator " +
 			"GetHashCode GetType IndexOf Insert MoveNext Read Remove RemoveAt Replace Substring ToString Trim TryGetValue Write",
 		Sequences: "IEnumerable ICollection IList IReadOnlyCollection IReadOnlyList", Top: "object Object",
-		Futures: "Task ValueTask",
-		Maps:    "Dictionary IDictionary IReadOnlyDictionary ConcurrentDictionary SortedDictionary Func",
-		Keeps:   "Where OrderBy OrderByDescending ThenBy Skip Take Distinct ToList ToArray ConfigureAwait",
-		Yields:  "First FirstOrDefault Last LastOrDefault Single SingleOrDefault ElementAt Peek Pop Dequeue", Converts: "Select",
+		Transparent: "Expression",
+		Futures:     "Task ValueTask",
+		Maps:        "Dictionary IDictionary IReadOnlyDictionary ConcurrentDictionary SortedDictionary Func",
+		Keeps:       "Where OrderBy OrderByDescending ThenBy Skip Take Distinct ToList ToArray ConfigureAwait",
+		Yields:      "First FirstOrDefault Last LastOrDefault Single SingleOrDefault ElementAt Peek Pop Dequeue", Converts: "Select",
 		Visits: "Where Any All First FirstOrDefault Single SingleOrDefault OrderBy ForEach", Flattens: "SelectMany",
 	}
 }
@@ -30,10 +31,10 @@ func csharpFacts() syntax.FactRules {
 			"arrow_expression_clause",
 		Sequential: true,
 		Functions: []syntax.Function{
-			{Nodes: "method_declaration", Parameters: ".parameters/parameter", Result: ".returns", Rest: ".parameters/.name"},
+			{Nodes: "method_declaration", Parameters: ".parameters/parameter", Result: ".returns", Rest: ".parameters/.name", RestType: ".parameters/.type"},
 			{
 				Nodes:      "constructor_declaration local_function_statement operator_declaration conversion_operator_declaration anonymous_method_expression",
-				Parameters: ".parameters/parameter", Result: ".type", Rest: ".parameters/.name",
+				Parameters: ".parameters/parameter", Result: ".type", Rest: ".parameters/.name", RestType: ".parameters/.type",
 			},
 			{Nodes: "lambda_expression", Parameters: ".parameters/parameter|implicit_parameter", Body: ".body"},
 		},
@@ -58,6 +59,7 @@ func csharpFacts() syntax.FactRules {
 		Values: []syntax.Value{
 			{Nodes: "invocation_expression", Op: facts.Call, Of: ".function", Arguments: arguments},
 			{Nodes: "object_creation_expression", Op: facts.Instance, Of: ".type", Arguments: arguments},
+			{Nodes: "initializer_expression", Only: syntax.Condition{When: "../.type"}, Op: facts.Call, Of: "..", Word: "Add", Arguments: "*"},
 			{Nodes: "member_access_expression", Op: facts.Member, Of: ".expression", Name: ".name"},
 			{Nodes: "qualified_name", Op: facts.Member, Of: ".qualifier", Name: ".name"},
 			{Nodes: "cast_expression array_creation_expression", Op: facts.Instance, Of: ".type"},
@@ -91,6 +93,7 @@ func csharpFacts() syntax.FactRules {
 		},
 		Statements: map[string]func(*syntax.Recorder, node){
 			"using_directive": useNamespace, "file_scoped_namespace_declaration": declarePackage, "method_declaration": extendThisParameter,
+			"initializer_expression": setMembers,
 			"conversion_operator_declaration": func(r *syntax.Recorder, n node) {
 				if !r.Child(n, "implicit").IsZero() {
 					r.Draft.Bind(n.Parent().StartByte(), facts.Binding{Name: facts.Converted})
@@ -124,10 +127,23 @@ func extendThisParameter(r *syntax.Recorder, n node) {
 	}
 }
 
+// setMembers reads the B of "new A { B = c }" as a member of A.
+func setMembers(r *syntax.Recorder, n node) {
+	for _, item := range namedChildren(n) {
+		if name := r.Field(item, "left"); r.TypeOf(item) == "assignment_expression" && r.TypeOf(name) == "identifier" {
+			r.Mention(name, r.Draft.Member(r.Type(r.Field(n.Parent(), "type")), r.NameOf(name)), facts.Reads)
+		}
+	}
+}
+
 func useNamespace(r *syntax.Recorder, n node) {
 	path, alias := lastNamedChild(n), r.Field(n, "name")
 	r.Module(path)
-	if value := r.Draft.Path(r.Draft.Root(), syntax.SpanOf(path), draft.AsType); !alias.IsZero() {
+	value := r.Draft.Path(r.Draft.Root(), syntax.SpanOf(path), draft.AsType)
+	for open := r.Draft.Expr(r.OpenNamespaces()); open.Op == facts.List; open = r.Draft.Expr(open.B) { // The path may start in any of them.
+		value = r.Draft.Either(r.Draft.Path(open.A, syntax.SpanOf(path), draft.AsType), value)
+	}
+	if !alias.IsZero() {
 		r.ImportAs(alias, value, false)
 	} else if r.ImportAll(n, value, false); !r.Child(n, "global").IsZero() {
 		r.Export(facts.Shared, value)

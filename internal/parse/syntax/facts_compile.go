@@ -23,7 +23,7 @@ type factRole struct {
 
 type compiledFunction struct {
 	*Function
-	parameters, result, body, rest selector
+	parameters, result, body, rest, restType selector
 }
 
 type compiledParameter struct {
@@ -62,7 +62,7 @@ func (p *Program) compileFacts() {
 	rules, path := &p.Facts, p.optionalPath
 	for i := range rules.Functions {
 		f := &rules.Functions[i]
-		compiled := &compiledFunction{f, path(f.Parameters), path(f.Result), path(f.Body), path(f.Rest)}
+		compiled := &compiledFunction{f, path(f.Parameters), path(f.Result), path(f.Body), path(f.Rest), path(f.RestType)}
 		p.each(f.Nodes, func(r *role) { r.function = compiled })
 	}
 	for i := range rules.Parameters {

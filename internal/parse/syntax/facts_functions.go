@@ -88,6 +88,8 @@ func (r *Recorder) function(n node, f *compiledFunction, result draft.Expr) draf
 		least, most = 0, facts.AnyCount
 	} else if !r.last(f.rest, n).IsZero() {
 		most = facts.AnyCount
+		rest := r.Type(r.last(f.restType, n))
+		r.operands = append(r.operands, rest)
 	}
 	arity := facts.Arity{Least: uint8(min(least, facts.AnyCount)), Most: uint8(min(most, facts.AnyCount)), Receiver: takesReceiver}
 	return r.Draft.Add(facts.Expr{Op: facts.Function, A: result, B: r.popList(base), N: arity.Pack(), Name: facts.PackLabels(accepted, required)})
@@ -144,6 +146,9 @@ func (r *Recorder) PassedValue(function treesitter.Node, position int) draft.Exp
 		argument := slices.IndexFunc(r.found[base:min(len(r.found), base+most)], func(n node) bool { return n.EndByte() == function.EndByte() })
 		if r.found = r.found[:base]; argument < 0 {
 			break
+		}
+		if rule.Word != "" { // Each is the argument of a call of its own.
+			argument = 0
 		}
 		return r.Draft.Add(facts.Expr{Op: facts.Parameter, A: r.callee(call, rule), N: int32(argument<<8 | position)})
 	}

@@ -58,3 +58,8 @@ func (r *Recorder) Export(name facts.Name, value draft.Expr) {
 func (r *Recorder) Defined(name treesitter.Node, otherwise draft.Expr) draft.Expr {
 	return r.Draft.At(chars.Unquote(r.Source, SpanOf(name)).Start, facts.Expr{Op: facts.Defined, A: otherwise})
 }
+
+// OpenNamespaces returns the List of the namespaces around the walk, innermost first.
+func (r *Recorder) OpenNamespaces() draft.Expr {
+	return max(r.blocks[len(r.blocks)-1].namespaces, r.Draft.Package())
+}

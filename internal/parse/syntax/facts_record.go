@@ -148,7 +148,7 @@ func (r *Recorder) enter(n node, role *role, defined []Candidate) {
 		if !d.Owner.Empty() {
 			path.Start = d.Owner.Start
 		}
-		inner.kind, inner.namespaces = outerScope, r.Draft.Namespaces(max(inner.namespaces, r.Draft.Package()), path)
+		inner.kind, inner.namespaces = outerScope, r.Draft.Namespaces(r.OpenNamespaces(), path)
 		r.Draft.Describe(d.Name.Start, inner.namespaces, 0)
 	case (kind.IsType() || kind == symbol.Extension || kind == symbol.Module) && !r.declaresAfter(role):
 		inner.kind = outerScope

@@ -74,8 +74,9 @@ type Function struct {
 	Parameters, Result Path
 	// Body leads to an expression that is the result, as that of a lambda is.
 	Body Path
-	// Rest matches if the function takes further arguments for which the grammar has no parameter.
-	Rest Path
+	// Rest matches if the function takes further arguments for which the grammar has no parameter, and RestType leads to
+	// the type of the list of them.
+	Rest, RestType Path
 	// AnyArguments says that the parameters do not limit the number of arguments.
 	AnyArguments bool
 }
@@ -164,7 +165,7 @@ type Value struct {
 	//	Either, Tuple       of all that Of leads to
 	//	Sequence            of Of, with the keys With
 	//	Member              the Name of Of, which is a type or module if Static is set
-	//	Call                of Of, or of its member Name if that is set, with Arguments
+	//	Call                of Of, or of its member Name or Word if that is set, with Arguments
 	//	Instance            of the type Of with the type arguments With; a construction also has Arguments
 	//	Builtin             of the type Word, or else of the one that the node names
 	//	Nothing, Unknown

@@ -207,6 +207,8 @@ func (r *Recorder) callee(n node, rule *compiledValue) draft.Expr {
 	of := r.last(rule.of, n)
 	if rule.Op == facts.Instance {
 		return r.Entity(of)
+	} else if rule.Word != "" {
+		return r.Draft.Member(r.Value(of), facts.Named(rule.Word))
 	} else if rule.Name == "" {
 		return r.evaluate(of, draft.AsCallee)
 	}
