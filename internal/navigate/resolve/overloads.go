@@ -106,7 +106,11 @@ func (r *Resolver) applicable(callee value, args *arguments) value {
 	}
 	var kept value
 	for i, own := range fits {
-		if own == nil || !slices.Contains(own, misfit) && !slices.ContainsFunc(fits, func(other []fit) bool { return isBetter(other, own) }) {
+		loses := slices.Contains(own, misfit)
+		for j, other := range fits {
+			loses = loses || own != nil && !callee[j].doubt && isBetter(other, own)
+		}
+		if !loses {
 			kept = append(kept, callee[i])
 		}
 	}
