@@ -71,12 +71,18 @@ func (r *Resolver) crateRootsIn(folder string) []string {
 			for _, t := range slices.Concat([]any{manifest["lib"]}, listAt(manifest, "bin"), listAt(manifest, "test"), listAt(manifest, "example"), listAt(manifest, "bench")) {
 				roots = append(roots, r.first(path.Join(home, textAt(t, "path")), ""))
 			}
-			if roots = append(roots, r.first(home, "/build.rs")); isListed("src/bin tests examples benches", below(home, folder)) {
+			if roots = append(roots, r.first(home, "/build.rs")); isSearched(manifest, below(home, folder)) {
 				roots = append(roots, r.filesIn(folder, ".rs")...)
 			}
 		}
 		return slices.DeleteFunc(roots, func(root string) bool { return root == "" || path.Dir(root) != folder })
 	})
+}
+
+// isSearched reports whether Cargo takes each file in a package's folder for the root of a crate.
+func isSearched(manifest map[string]any, folder string) bool {
+	setting := map[string]string{"src/bin": "autobins", "tests": "autotests", "examples": "autoexamples", "benches": "autobenches"}[folder]
+	return setting != "" && dig(manifest, "package", setting) != false
 }
 
 var moduleDeclaration = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bmod\s+(?:r#)?(\w+)`) })

@@ -81,8 +81,6 @@ type search struct {
 	namesakes
 	// mayExtendLibrary says that a target may be a method of a library's type in a way that facts do not show.
 	mayExtendLibrary bool
-	// extendsLibrary says that a target is a method of a library's type that facts name.
-	extendsLibrary bool
 	// hasDataNamesake says that a read of the name from an unknown value is likelier to be of a field.
 	hasDataNamesake bool
 }
@@ -114,9 +112,6 @@ func (r *Resolver) newSearch(name facts.Name, of []Def, indirect bool) *search {
 		isAdded := r.Definition(d).Owner != 0 && len(r.ownersOf(d)) == 0 || ok && r.Definition(parent).Kind == symbol.Trait && r.library(d.File).Looks(lang.ClosedModules) && r.mayBeOfLibrary(parent)
 		return (isAdded || r.library(d.File).Looks(lang.AttachedScripts)) && !r.library(d.File).Is(name, lang.Common)
 	})
-	s.extendsLibrary = slices.ContainsFunc(of, func(d Def) bool {
-		return r.library(d.File).Looks(lang.SettledResults) && !r.library(d.File).Is(name, lang.Common) && r.isMember(d) && len(r.ownersOf(d)) == 0
-	})
 	s.hasDataNamesake = slices.ContainsFunc(r.Definitions(name), func(d Def) bool { return !s.targets[d] && r.Definition(d).Kind.IsData() })
 	return s
 }
@@ -135,6 +130,13 @@ func (r *Resolver) mayBeOfLibrary(trait Def) bool {
 		}
 	}
 	return false
+}
+
+// extendsLibrary reports whether a target is a method of a library's type, which a call in a file may well mean.
+func (s *search) extendsLibrary(from FileID) bool {
+	return slices.ContainsFunc(s.of, func(d Def) bool {
+		return (d.File == from || !s.library(from).Is(s.names[0], lang.Common)) && s.isMember(d) && len(s.ownersOf(d)) == 0
+	})
 }
 
 // addLibraryBases notes the library's types through which a method may be called. Which of their methods it
@@ -290,7 +292,7 @@ func (s *search) matchAtom(file FileID, ref facts.Ref, a *atom, ownName bool) (M
 	case a.kind == libraryMember && len(a.args) > 0 && a.args[0][0].kind == library && !a.args[0][0].exact:
 		if d, ok := s.libraryBases[a.args[0][0].name]; ok && s.fits(d, ref.Arguments, ref.Labels) {
 			return min(sure, Indirect), d
-		} else if ownName && (s.mayExtendLibrary || s.extendsLibrary && a.args[0][0].name == 0) {
+		} else if ownName && (s.mayExtendLibrary || a.args[0][0].name == 0 && s.extendsLibrary(file)) {
 			return s.matchByName(file, ref, &unknownValue[0])
 		}
 	case a.kind == libraryMember && len(a.args) > 0 && a.args[0][0].kind == foreign:

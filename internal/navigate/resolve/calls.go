@@ -40,6 +40,27 @@ func (a *arguments) all(test func(value) bool) bool {
 
 var callOperators = [...]facts.Name{facts.Invoked, facts.Named("__call__"), facts.Named("operator()"), facts.Default}
 
+// resultOf returns what a Call gives.
+func (r *Resolver) resultOf(file FileID, call facts.Expr) value {
+	f, rules := r.facts(file), r.library(file)
+	callee := r.evaluate(file, call.A, ask{labels: facts.Labels(call.Name), arguments: uint8(call.N), want: wantCallee})
+	if given := f.Expr(call.A); given.Op == facts.Given && !slices.ContainsFunc(callee, isDefinition) {
+		switch name, first := f.LastName(given.A), f.Expr(given.B).A; {
+		case rules.Is(name, lang.Gathers):
+			return sequenceOf(r.valueOf(file, first))
+		case rules.Is(name, lang.Makes) && !slices.ContainsFunc(r.valueOf(file, first), isOpenContainer):
+			return r.valueOf(file, first)
+		}
+	}
+	args := &arguments{r: r, file: file, list: call.B, count: int(call.N)}
+	return r.call(r.applicable(callee, args), args, 0)
+}
+
+// isOpenContainer is true of a type such as Vec<_>, whose elements follow from elsewhere.
+func isOpenContainer(a atom) bool {
+	return a.kind == library && !slices.ContainsFunc(a.args, value.isKnown)
+}
+
 // call returns the result of calling a value.
 func (r *Resolver) call(callee value, args *arguments, depth int) value {
 	if depth >= deepest {

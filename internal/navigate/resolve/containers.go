@@ -1,6 +1,8 @@
 package resolve
 
 import (
+	"slices"
+
 	"sindexer/internal/parse/facts"
 	"sindexer/internal/parse/lang"
 	"sindexer/internal/parse/symbol"
@@ -25,6 +27,8 @@ func (r *Resolver) element(v value, rules *lang.Library, depth int) value {
 			return all
 		case a.kind == library && len(a.args) > 1 && rules.Is(a.name, lang.Map):
 			return a.args[1]
+		case a.kind == library && len(a.args) > 1 && rules.Looks(lang.SettledResults) && !rules.Is(a.name, lang.Predeclared):
+			return slices.Concat(a.args...).doubted() // It may be an iterator over any of them.
 		case a.kind == library && len(a.args) > 0:
 			return a.args[0]
 		case a.kind == library || a.kind == foreign || a.kind == outside || a.kind == libraryMember:

@@ -89,8 +89,7 @@ func (r *Resolver) compute(file FileID, id facts.ExprID, e facts.Expr, q ask) va
 	case facts.Member:
 		return r.selected(file, e.A, q.named(e.Name))
 	case facts.Call:
-		callee, args := r.evaluate(file, e.A, ask{labels: facts.Labels(e.Name), arguments: uint8(e.N), want: wantCallee}), &arguments{r: r, file: file, list: e.B, count: int(e.N)}
-		return r.call(r.applicable(callee, args), args, 0)
+		return r.resultOf(file, e)
 	case facts.Applied:
 		return r.evaluate(file, e.A, q)
 	case facts.Given:

@@ -212,6 +212,9 @@ func (r *Resolver) searchType(d Def, q ask, rules *lang.Library) (found value) {
 	if slices.ContainsFunc(found, func(a atom) bool { return !a.held }) {
 		return r.withInheritedOverloads(d, found, q, rules)
 	}
+	if enum, ok := r.parent(d); ok && r.Definition(d).Kind == symbol.EnumMember {
+		return r.inType(&atom{kind: instance, def: enum}, q, rules)
+	}
 	for _, base := range r.bases(d) {
 		if inherited := r.find(&base, q, rules, 0); len(inherited) > 0 && !inherited[0].added {
 			if base.doubt {

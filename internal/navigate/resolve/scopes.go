@@ -168,7 +168,12 @@ func (r *Resolver) inOpened(from FileID, a *atom, q ask) value {
 	if a.kind == namespace {
 		return r.inNamespace(from, a.name, q)
 	}
-	return r.find(a, q, r.library(from), 0)
+	rules := r.library(from)
+	found := r.find(a, q, rules, 0)
+	if rules.Looks(lang.ClosedModules) && a.kind == definition && r.Definition(a.def).Kind == symbol.Enum { // Only its variants are opened.
+		return slices.DeleteFunc(slices.Clone(found), func(m atom) bool { return m.kind != definition || r.Definition(m.def).Kind != symbol.EnumMember })
+	}
+	return found
 }
 
 // shared returns the values whose names a project opens in all its files. The nearest files that open any stand for

@@ -16,10 +16,11 @@ func csharpResolution() Resolution {
 			"GetHashCode GetType IndexOf Insert MoveNext Read Remove RemoveAt Replace Substring ToString Trim TryGetValue Write",
 		Sequences: "IEnumerable ICollection IList IReadOnlyCollection IReadOnlyList", Top: "object Object",
 		Transparent: "Expression",
-		Futures:     "Task ValueTask",
-		Maps:        "Dictionary IDictionary IReadOnlyDictionary ConcurrentDictionary SortedDictionary Func",
-		Keeps:       "Where OrderBy OrderByDescending ThenBy Skip Take Distinct ToList ToArray ConfigureAwait",
-		Yields:      "First FirstOrDefault Last LastOrDefault Single SingleOrDefault ElementAt Peek Pop Dequeue", Converts: "Select",
+		Makes:       "CreateInstance Deserialize GetService GetRequiredService GetComponent AddComponent", Gathers: "Cast OfType GetServices GetComponents",
+		Futures: "Task ValueTask",
+		Maps:    "Dictionary IDictionary IReadOnlyDictionary ConcurrentDictionary SortedDictionary Func",
+		Keeps:   "Where OrderBy OrderByDescending ThenBy Skip Take Distinct ToList ToArray ConfigureAwait",
+		Yields:  "First FirstOrDefault Last LastOrDefault Single SingleOrDefault ElementAt Peek Pop Dequeue", Converts: "Select",
 		Visits: "Where Any All First FirstOrDefault Single SingleOrDefault OrderBy ForEach", Flattens: "SelectMany",
 	}
 }

@@ -32,6 +32,9 @@ type Resolution struct {
 	// Of the library's functions, Passes lists those that give their first argument or an instance of it, and Wraps
 	// those that give a container of it.
 	Passes, Wraps string
+	// Of its functions and methods that are given a type argument, Makes lists those that give a value of that type, and
+	// Gathers those that give a container of such values.
+	Makes, Gathers string
 	// Sequences lists the library's interfaces that arrays and all its containers have, and Top the types that every
 	// value has.
 	Sequences, Top string
@@ -99,7 +102,7 @@ const (
 )
 
 // Trait is a set of the lists of a Resolution that hold a name.
-type Trait uint16
+type Trait uint32
 
 // The traits, each named after its list.
 const (
@@ -119,6 +122,8 @@ const (
 	Sequence
 	Top
 	Flattens
+	Makes
+	Gathers
 )
 
 // Library is a Resolution made ready for use.
@@ -157,6 +162,7 @@ func (r *Resolution) compile() *Library {
 		Keeps | Common: r.Keeps, Yields | Common: r.Yields, Pairs | Common: r.Pairs, Converts | Visits | Common: r.Converts,
 		Flattens | Converts | Visits | Common: r.Flattens,
 		Visits | Common:                       r.Visits, Passes: r.Passes, Wraps: r.Wraps, Loops: r.Loops, Sequence: r.Sequences, Top: r.Top,
+		Makes: r.Makes, Gathers: r.Gathers,
 	} {
 		for word := range strings.FieldsSeq(list) {
 			l.traits[facts.Named(word)] |= trait

@@ -30,6 +30,7 @@ func rustResolution() Resolution {
 		Loops:  "iter iter_mut into_iter drain",
 		Pairs:  "enumerate zip", Converts: "map", Visits: "for_each filter any all find position retain is_some_and map_or inspect",
 		Passes: "pin replace dbg", Wraps: "Some Ok", Forwards: "Target", Item: "Item",
+		Makes: "collect sum product", Gathers: "parse downcast downcast_ref downcast_mut",
 		Flattens: "filter_map flat_map find_map and_then",
 	}
 }
@@ -58,7 +59,7 @@ func rustFacts() syntax.FactRules {
 			{Nodes: "field_declaration const_item static_item type_item", Names: ".name", Type: ".type", Kind: syntax.Describes},
 			{Nodes: "associated_type", Names: ".name", Type: ".bounds/*", Kind: syntax.Describes},
 			{Nodes: "struct_item enum_variant", Names: ".name", Type: "ordered_field_declaration_list", Kind: syntax.Describes},
-			{Nodes: "type_parameter", Names: ".name", Type: ".bounds/*", Kind: syntax.TypeParameters},
+			{Nodes: "type_parameter", Names: ".name", Type: ".bounds/*|.default_type", Kind: syntax.TypeParameters},
 		},
 		Patterns: []syntax.Pattern{
 			{Nodes: "tuple_pattern", Inner: "*", Op: facts.Part},
