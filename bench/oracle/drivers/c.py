@@ -1,8 +1,9 @@
-"""Prints the oracle of a C repository, from libclang. The format is described in ../truth/truth.go.
+"""Prints the oracle of a C or C++ repository, from libclang. The format is described in ../truth/truth.go.
 
     python3 c.py ROOT FILE... -- FLAG...
 
-Files and flags are relative to the root. Headers count as far as the files include them.
+Files and flags are relative to the root. Headers count as far as the files include them. Constructors and
+operators are not asked about.
 """
 import ctypes
 import functools
@@ -25,6 +26,7 @@ class Ranges(ctypes.Structure):
 
 clang.clang_getSkippedRanges.argtypes = [cindex.TranslationUnit, cindex.File]
 clang.clang_getSkippedRanges.restype = ctypes.POINTER(Ranges)
+clang.clang_getOverriddenCursors.argtypes = [cindex.Cursor, ctypes.c_void_p, ctypes.c_void_p]
 clang.clang_getFileLocation.argtypes = [cindex.SourceLocation] + [ctypes.c_void_p] * 4
 
 
@@ -48,21 +50,39 @@ def is_ours(cursor):
     return cursor is not None and cursor.location.file is not None and not os.path.isabs(cursor.location.file.name)
 
 
+FUNCTIONS = CursorKind.FUNCTION_DECL, CursorKind.CXX_METHOD, CursorKind.FUNCTION_TEMPLATE
+CLASSES = CursorKind.CLASS_DECL, CursorKind.STRUCT_DECL, CursorKind.CLASS_TEMPLATE, CursorKind.CLASS_TEMPLATE_PARTIAL_SPECIALIZATION
 definitions, exported, uses, skipped, bodies, unresolved = {}, defaultdict(set), set(), {}, set(), set()
 
 
 def define(cursor):
     at, is_written = written(cursor)
     key = f"{at} {cursor.spelling}"
-    definitions.setdefault(key, dict(id=key, at=at if is_written else "", name=cursor.spelling, calls=[], mentions=[]))
+    if key not in definitions:
+        parent = cursor.semantic_parent
+        owner = parent.spelling if parent is not None and parent.kind in CLASSES else ""
+        definitions[key] = dict(id=key, at=at if is_written else "", name=cursor.spelling, owner=owner, calls=[], mentions=[], overrides=overridden(cursor))
     return key
 
 
+def overridden(method):
+    """Returns the USRs of the methods that one overrides."""
+    above, count = ctypes.POINTER(cindex.Cursor)(), ctypes.c_uint()
+    clang.clang_getOverriddenCursors(method, ctypes.byref(above), ctypes.byref(count))
+    return [base.get_usr() for base in above[:count.value]]
+
+
 def visit(cursor, is_callee):
-    if cursor.kind == CursorKind.DECL_REF_EXPR and cursor.referenced is not None and cursor.referenced.kind == CursorKind.FUNCTION_DECL:
-        at, is_written = written(cursor)
-        body = cursor.referenced.get_definition()
-        uses.add((define(body) if is_ours(body) else "", cursor.spelling, at, is_callee and is_written))
+    if cursor.kind in FUNCTIONS and (cursor.is_definition() or cursor.is_pure_virtual_method()) and cursor.linkage == cindex.LinkageKind.EXTERNAL:
+        exported[cursor.get_usr()].add(define(cursor))
+    elif cursor.kind in (CursorKind.DECL_REF_EXPR, CursorKind.MEMBER_REF_EXPR) and cursor.location.file is not None:
+        meant = cursor.referenced
+        if meant is None or meant.kind == CursorKind.OVERLOADED_DECL_REF:  # It depends on a template's argument.
+            bodies.add((os.path.normpath(cursor.location.file.name), cursor.extent.end.line))
+        elif meant.kind in FUNCTIONS and cursor.spelling and not cursor.spelling.startswith("operator"):
+            at, is_written = written(cursor)
+            body = meant if meant.is_pure_virtual_method() else meant.get_definition()
+            uses.add((define(body) if is_ours(body) else "", meant.get_usr(), cursor.spelling, at, is_callee and is_written))
     passes_on = is_callee and cursor.kind in (CursorKind.UNEXPOSED_EXPR, CursorKind.PAREN_EXPR)
     for i, child in enumerate(cursor.get_children()):
         visit(child, i == 0 and (passes_on or cursor.kind == CursorKind.CALL_EXPR))
@@ -91,18 +111,18 @@ for source in sources:
             # A macro may stand for a function of its name on another platform, or drop its arguments.
             unresolved.update((at, token.spelling) for token in cursor.get_tokens() if token.kind == cindex.TokenKind.IDENTIFIER)
             if is_ours(macro) and text(macro.location.file.name)[macro.location.offset + len(macro.spelling):][:1] == b"(":
-                uses.add((define(macro), macro.spelling, at, True))
+                uses.add((define(macro), "", macro.spelling, at, True))
         else:
-            if cursor.kind == CursorKind.FUNCTION_DECL and cursor.is_definition() and cursor.linkage == cindex.LinkageKind.EXTERNAL:
-                exported[cursor.spelling].add(define(cursor))
             visit(cursor, False)
 
-for key, name, at, is_call in sorted(uses):
-    keys = [key] if key else list(exported[name])
+for key, usr, name, at, is_call in sorted(uses):
+    keys = [key] if key else list(exported[usr])
     if len(keys) == 1:
         definitions[keys[0]]["calls" if is_call else "mentions"].append(at)
     elif keys:  # Only the linker's command line says which one is meant.
         unresolved.add((at, name))
+for d in definitions.values():
+    d["overrides"] = [key for usr in d["overrides"] for key in exported[usr]]
 unseen = bodies | {(file, line) for file, lines in skipped.items() for line in lines}
 json.dump(dict(
     compiler="libclang", files=list(skipped), definitions=list(definitions.values()),
