@@ -14,6 +14,7 @@ import (
 	"sindexer/internal/index/home"
 	"sindexer/internal/index/live"
 	"sindexer/internal/index/segment"
+	"sindexer/internal/parse/lang"
 	"sindexer/internal/roots"
 	"sindexer/internal/search/scan"
 	"sindexer/storage"
@@ -39,7 +40,8 @@ type shortlist struct {
 // It returns the keys of those others that have nothing to mask.
 func sift(set *segment.Set, sieve *scan.Sieve, ruledOut func(bm25.Address), kept func(*segment.File)) (clean []uint64) {
 	for at, file := range set.Files {
-		if file.Skip == source.Binary || !file.Extracted && !file.NotUTF8 && sieve.RulesOut(at, file) {
+		isBinary := file.Skip == source.Binary || file.Extracted && file.Language == lang.Image.Name
+		if isBinary || !file.Extracted && !file.NotUTF8 && sieve.RulesOut(at, file) {
 			ruledOut(at)
 		} else if kept(file); file.Verbatim {
 			clean = append(clean, source.CleanKey(file.Path, file.Hash))

@@ -121,6 +121,7 @@ func TestAdviceSparesFiles(t *testing.T) {
 	for i := range 20 {
 		tr.write(fmt.Sprint("d", i%4, "/f", i, ".c"), strings.Repeat("int hay;\n", 1+i%2*300))
 	}
+	tr.write("d2/logo.png", "\x89PNG\x00needle")
 	tr.write("d1/found.c", "int needle;\n")
 	advisers := map[string]advice{"store": tr.fromStore}
 	if tr.index(t) {

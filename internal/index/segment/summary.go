@@ -7,6 +7,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"sindexer/internal/index/grams"
 	"sindexer/internal/parse"
 	"sindexer/internal/parse/facts"
 	"sindexer/internal/parse/lang"
@@ -35,7 +36,10 @@ const (
 
 // AddSummary adds a file that is skipped for its size, with the summary of its text, which it overwrites.
 func (b *Builder) AddSummary(file File, text []byte, parser *parse.Parser) {
-	b.extracted = appendGrams(b.extracted, text)
+	filter := grams.NewLong(int64(len(text)))
+	_, _ = filter.Write(text)
+	words := filter.Words() // the summary starts with their uint32 count, and then them
+	b.extracted, _ = binary.Append(binary.LittleEndian.AppendUint32(b.extracted, uint32(len(words))), binary.LittleEndian, words)
 	var entries []uint64
 	var recent [1 << 12]uint64 // spares the sort most repetitions
 	add := func(name facts.Name, m marks) {
@@ -169,8 +173,13 @@ type Summary struct {
 
 // Summary returns the summary of a file that is marked as summarized, given its number.
 func (s *Segment) Summary(file int) Summary {
-	section, grams := &s.Storage.Sections()[extractedSection], s.extractedEnd(file-1)+4
-	return Summary{section, grams, grams + 8*int(binary.LittleEndian.Uint32(section.Bytes(grams-4, 4)))}
+	section, filter := &s.Storage.Sections()[extractedSection], s.extractedEnd(file-1)+4
+	return Summary{section, filter, filter + 8*int(binary.LittleEndian.Uint32(section.Bytes(filter-4, 4)))}
+}
+
+// MayContain is [grams.MayContain] for the file's text.
+func (s Summary) MayContain(literal string) bool {
+	return grams.MayContain(literal, (s.start-s.grams)/8, func(i int) uint64 { return binary.LittleEndian.Uint64(s.section.Bytes(s.grams+8*i, 8)) })
 }
 
 // Defines reports whether the file defines a plain name.

@@ -38,10 +38,10 @@ type Sieve struct {
 func NewSieve(needs Needs, set *segment.Set, grams *Grams) *Sieve {
 	// A short fragment is in much of a dictionary, and takes longer to find there than to rule out by grams.
 	const shortBesideGrams = 7
-	s, filters, hashes := &Sieve{needs: needs, set: set}, grams.of(set.Segments), needs.grams()
+	s, filters, hashes := &Sieve{needs: needs, set: set}, grams.of(set.Segments), needs.hashes()
 	all, long := needs.words(0), needs.words(shortBesideGrams)
 	for i, held := range set.Segments {
-		passing, words := bitsetOf(len(held.Files), func(file int) bool { return filters[i] == nil || !filters[i][file].rulesOut(hashes) }), all
+		passing, words := bitsetOf(len(held.Files), func(file int) bool { return filters[i] == nil || !hashes.ruleOut(filters[i][file]) }), all
 		if filters[i] != nil {
 			words = long
 		}

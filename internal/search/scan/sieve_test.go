@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"sindexer/internal/files/source"
+	"sindexer/internal/index/grams"
 	"sindexer/internal/index/segment"
 )
 
@@ -25,7 +26,7 @@ func TestAMatchMeetsTheNeeds(t *testing.T) {
 		holds := func(l literal) bool {
 			return strings.Contains(text, l.Text) || l.Folded && strings.Contains(strings.ToLower(text), l.Text)
 		}
-		if needs := p.Needs(); !needs.metBy(holds) || gramFilter(nil).fill([]byte(text)).rulesOut(needs.grams()) {
+		if needs := p.Needs(); !needs.metBy(holds) || needs.hashes().ruleOut(grams.Short(nil).Fill([]byte(text))) {
 			t.Fatalf("%q does not meet %v", text, needs)
 		}
 	})
@@ -53,17 +54,17 @@ func TestGramsSeeWhatWordsDoNot(t *testing.T) {
 	edited := file
 	edited.Hash++
 	segments := []*segment.Segment{{Files: []segment.File{file, edited}}}
-	var grams Grams
-	grams.Follow(segments, source.Reader{Root: root})(t.Context())
-	filters := grams.of(segments)[0]
+	var known Grams
+	known.Follow(segments, source.Reader{Root: root})(t.Context())
+	filters := known.of(segments)[0]
 	for expression, want := range map[string]bool{`->mutex\)`: true, "XXX": true, "(?i)XXX": false, `_lock\(&\w+->lock`: false} {
 		p, _ := Regexp(expression)
-		if needs := p.Needs().grams(); filters[0].rulesOut(needs) != want || filters[1].rulesOut(needs) {
+		if needs := p.Needs().hashes(); needs.ruleOut(filters[0]) != want || needs.ruleOut(filters[1]) {
 			t.Errorf("%s: ruled out is not %v", expression, want)
 		}
 	}
-	if grams.Follow(segments, source.Reader{}) != nil || grams.Follow(nil, source.Reader{}) != nil || grams.bytes != 0 {
-		t.Errorf("work is repeated, or %d bytes are kept", grams.bytes)
+	if known.Follow(segments, source.Reader{}) != nil || known.Follow(nil, source.Reader{}) != nil || known.bytes != 0 {
+		t.Errorf("work is repeated, or %d bytes are kept", known.bytes)
 	}
 }
 

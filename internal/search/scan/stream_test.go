@@ -61,17 +61,3 @@ func TestAnExcerptOfAHugeLineStartsNearItsMatch(t *testing.T) {
 		}
 	}
 }
-
-func TestASketchDoesNotDependOnItsPieces(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		pieces := rapid.SliceOf(rapid.StringMatching(`[a-z]{0,14}`)).Draw(t, "pieces")
-		got, want := sketch{bits: make([]uint64, 64)}, sketch{bits: make([]uint64, 64)}
-		for _, piece := range pieces {
-			_, _ = got.Write([]byte(piece))
-		}
-		want.eachBit([]byte(strings.Join(pieces, "")), func(bit uint64) { want.bits[bit>>6] |= 1 << (bit & 63) })
-		if !slices.Equal(got.bits, want.bits) {
-			t.Fatal("the bits differ")
-		}
-	})
-}
