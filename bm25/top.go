@@ -53,7 +53,10 @@ func (c *Corpus) TopDocuments(clauses []Clause, k int, selector Selector) []Matc
 func (c *Corpus) top(clauses []Clause, best bestMatches) []Match {
 	best.matches = make([]Match, 0, min(2*best.k, c.Chunks))
 	clauses = slices.Clone(clauses)
-	slices.SortFunc(clauses, func(a, b Clause) int { return cmp.Compare(a.bound(), b.bound()) })
+	// Those that add least for each of their postings are the first to go unread.
+	slices.SortFunc(clauses, func(a, b Clause) int {
+		return cmp.Compare(int64(a.bound())*int64(c.Cost(b.Postings)), int64(b.bound())*int64(c.Cost(a.Postings)))
+	})
 	// The first windows are small, so that there is a threshold before much has been read in full.
 	s := search{best: best, window: windows.Get().(*window), stride: 64, cursors: make([]cursor, 0, len(clauses))}
 	for i := range c.parts {
@@ -69,6 +72,14 @@ func (c *Corpus) top(clauses []Clause, best bestMatches) []Match {
 	}
 	windows.Put(s.window) // not deferred: after a panic it is not zero
 	return s.best.sorted()
+}
+
+// Cost estimates how many chunks a search for a term has to score. It is at least 1.
+func (c *Corpus) Cost(p *Postings) int {
+	if p.title {
+		return 1 + p.Documents*(c.Chunks/max(c.Documents, 1))
+	}
+	return 1 + p.Chunks
 }
 
 type search struct {

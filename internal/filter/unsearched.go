@@ -131,8 +131,14 @@ func causeOf(v *roots.View, file *segment.File, c *Concern) string {
 
 // isLargeText tells a large file that could be searched from an archive or a film.
 func isLargeText(v *roots.View, path string) bool {
-	reader := v.Reader
-	return lang.IsNamedAsText(path) || source.SizeLimit(path, 0) > 0 || !reader.IsBinary(path)
+	type textKey string
+	isText, known := v.Derived.Load(textKey(path))
+	if !known {
+		reader := v.Reader
+		isText = lang.IsNamedAsText(path) || source.SizeLimit(path, 0) > 0 || !reader.IsBinary(path)
+		v.Derived.Store(textKey(path), isText)
+	}
+	return isText.(bool)
 }
 
 func whyUnreadable(v *roots.View, path string) string {

@@ -107,18 +107,12 @@ func (w *queryTerms) clauses(budget int) []bm25.Clause {
 			clauses = append(clauses, bm25.Clause{Postings: t.title, Impacts: titleImpacts(), Weight: weight})
 		}
 	}
-	postings := func(c bm25.Clause) int {
-		if c.Chunks > 0 {
-			return c.Chunks
-		}
-		return c.Documents * (w.corpus.Chunks / w.corpus.Documents)
-	}
 	if len(clauses)*w.corpus.Chunks <= budget {
 		return clauses
 	}
 	slices.SortStableFunc(clauses, func(a, b bm25.Clause) int { return cmp.Compare(b.Weight, a.Weight) })
 	for i, c := range clauses {
-		if budget -= postings(c); budget < 0 && i >= leastClauses {
+		if budget -= w.corpus.Cost(c.Postings); budget < 0 && i >= leastClauses {
 			return clauses[:i]
 		}
 	}
