@@ -19,7 +19,8 @@ func (s *referenceSearch) uses() ([]run, error) {
 	word, subject := s.query.Name, s.subject()
 	if s.awaitsLarge() {
 		return nil, nil
-	} else if len(subject.entries) > 0 && subject.Scope+subject.File != "" {
+	}
+	if len(subject.entries) > 0 && subject.Scope+subject.File != "" {
 		return s.memberUses(subject)
 	} else if len(subject.entries) > 0 {
 		word = subject.Base
