@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -15,6 +16,7 @@ import (
 
 // pathTables find a segment's files by path. Each is made at its first use.
 type pathTables struct {
+	scans          atomic.Int32
 	sortOnce       sync.Once
 	sorted         []int32
 	byPath, byName chains
@@ -58,18 +60,31 @@ func (c *chains) with(hash uint32) iter.Seq[int] {
 	}
 }
 
-// from returns the numbers of the files whose paths are not before a given one, in the order of paths.
-func (s *Segment) from(start string) []int32 {
+// from returns, in the order of paths, the numbers of the files whose paths have a prefix, and perhaps of later ones.
+// The first few questions cost less than sorting all the paths would.
+func (s *Segment) from(prefix string) []int32 {
+	const mostScans = 8
 	t := &s.paths
+	if prefix != "" && t.scans.Load() < mostScans {
+		t.scans.Add(1)
+		return s.sortedWith(prefix)
+	}
 	t.sortOnce.Do(func() {
-		t.sorted = make([]int32, len(s.Files))
-		for i := range t.sorted {
-			t.sorted[i] = int32(i)
-		}
-		slices.SortFunc(t.sorted, func(a, b int32) int { return strings.Compare(s.Files[a].Path, s.Files[b].Path) })
+		t.sorted = s.sortedWith("")
+		t.scans.Store(mostScans)
 	})
-	at, _ := slices.BinarySearchFunc(t.sorted, start, func(file int32, start string) int { return strings.Compare(s.Files[file].Path, start) })
+	at, _ := slices.BinarySearchFunc(t.sorted, prefix, func(file int32, start string) int { return strings.Compare(s.Files[file].Path, start) })
 	return t.sorted[at:]
+}
+
+func (s *Segment) sortedWith(prefix string) (files []int32) {
+	for i := range s.Files {
+		if strings.HasPrefix(s.Files[i].Path, prefix) {
+			files = append(files, int32(i))
+		}
+	}
+	slices.SortFunc(files, func(a, b int32) int { return strings.Compare(s.Files[a].Path, s.Files[b].Path) })
+	return files
 }
 
 // Find returns the address of the file that has a path.

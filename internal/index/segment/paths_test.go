@@ -23,12 +23,14 @@ func TestPathsPassOverDeletedFiles(t *testing.T) {
 			t.Errorf("%s was found", absent)
 		}
 	}
-	var below []string
-	for _, file := range set.Below("a") {
-		below = append(below, file.Path)
-	}
-	if want := []string{"a/c/z.go", "a/x.go"}; !slices.Equal(below, want) {
-		t.Errorf("below a: %v", below)
+	for range 20 { // before the paths are sorted, and after
+		var below []string
+		for _, file := range set.Below("a") {
+			below = append(below, file.Path)
+		}
+		if want := []string{"a/c/z.go", "a/x.go"}; !slices.Equal(below, want) {
+			t.Errorf("below a: %v", below)
+		}
 	}
 	if got := set.Named("x.go"); !slices.Equal(got, []string{"a/x.go", "b/x.go"}) {
 		t.Errorf("named x.go: %v", got)
