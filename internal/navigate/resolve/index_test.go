@@ -31,7 +31,7 @@ func newProject(files []txtar.File) *project {
 		if parsed.Facts == nil {
 			parsed.Facts = new(facts.File)
 		}
-		p.facts, p.languages = append(p.facts, parsed.Facts), append(p.languages, lang.Named(parsed.Language))
+		p.facts, p.languages = append(p.facts, parsed.Facts), append(p.languages, lang.OfPath(file.Name))
 	}
 	return p
 }

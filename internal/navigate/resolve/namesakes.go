@@ -25,7 +25,7 @@ func (s *search) candidates(file FileID, ref facts.Ref, a *atom) []Def {
 	if a.held {
 		return nil
 	}
-	key := candidateKey{s.index.Language(file), ref.Name, ref.Form}
+	key := candidateKey{s.language(file), ref.Name, ref.Form}
 	found, known := s.fitting[key]
 	if !known {
 		needsReceiver := ref.Form == facts.Bare && !s.library(file).Looks(lang.ThroughReceiver)

@@ -26,7 +26,7 @@ type spaceKey struct {
 
 // inSpace returns the definitions of a name in a namespace, which are the same for all the files of a language.
 func (r *Resolver) inSpace(from FileID, space, name facts.Name) []Def {
-	key, rules := spaceKey{r.index.Language(from), space, name}, r.library(from)
+	key, rules := spaceKey{r.language(from), space, name}, r.library(from)
 	found, known := r.members[key]
 	if !known {
 		cuts := r.cuts
@@ -98,6 +98,8 @@ func (r *Resolver) isIn(space facts.Name, d Def, rules *lang.Library) bool {
 	parent, nested := r.parent(d)
 	switch {
 	case x.Local || x.Kind == symbol.Extension || x.Kind > symbol.Macro || x.Kind == symbol.Module && rules.Looks(lang.InNamespace):
+		return false
+	case x.Traits&symbol.Test != 0 && x.Kind.IsCallable() && rules.Looks(lang.ThroughHeaders): // A macro gives it another name.
 		return false
 	case x.Kind == symbol.Macro && rules.Looks(lang.ThroughHeaders):
 		return space == 0
@@ -172,6 +174,8 @@ func (r *Resolver) linked(from FileID, found value) value {
 		return seen
 	case len(seen) > 0 && !declared:
 		return seen
+	case len(seen) > 0 && r.Definition(seen[0].def).Kind.IsType() && !slices.ContainsFunc(seen, isProper): // It is only announced.
+		return append(seen, r.nearest(from, slices.DeleteFunc(headers, func(a atom) bool { return !isProper(a) }), false)...)
 	case len(seen) > 0 || len(external) > 0:
 		return append(seen, r.nearest(from, external, true)...)
 	}

@@ -31,6 +31,7 @@ type Resolver struct {
 	included     map[FileID][]FileID
 	includeGraph *includeView
 	ancestry     map[Def]map[Def]bool
+	dialects     map[*lang.Language][]FileID
 	memos        map[memoKey]memo
 
 	// depth and steps bound the work on one reference, and cuts counts the times that a cycle or a bound ended it.
@@ -44,6 +45,7 @@ func New(ctx context.Context, index Index, modules Modules) *Resolver {
 		files: map[FileID]*facts.File{}, definitions: map[facts.Name][]Def{}, extensions: map[facts.Name][]Def{},
 		namespaces: map[facts.Name]bool{}, imports: map[importKey]value{}, included: map[FileID][]FileID{},
 		ancestry: map[Def]map[Def]bool{}, members: map[spaceKey][]Def{}, scans: map[FileID]int{}, memos: map[memoKey]memo{},
+		dialects: map[*lang.Language][]FileID{},
 	}
 }
 
@@ -56,7 +58,25 @@ func (r *Resolver) facts(file FileID) *facts.File {
 	return f
 }
 
-func (r *Resolver) library(file FileID) *lang.Library { return r.index.Language(file).Library() }
+func (r *Resolver) library(file FileID) *lang.Library { return r.language(file).Library() }
+
+// language returns the language that a file was read in. An index knows only that of its name.
+func (r *Resolver) language(file FileID) *lang.Language {
+	named := r.index.Language(file)
+	for _, dialect := range named.Library().Dialects {
+		marked, known := r.dialects[dialect]
+		if !known {
+			marked = slices.Sorted(slices.Values(r.index.Files(facts.Defines.Of(dialect.Mark()))))
+			r.dialects[dialect] = marked
+		}
+		if _, found := slices.BinarySearch(marked, file); found {
+			for range r.facts(file).BindingsOf(facts.TopLevel, dialect.Mark()) {
+				return dialect
+			}
+		}
+	}
+	return named
+}
 
 // related reports whether code in one file can name what another defines.
 func (r *Resolver) related(a, b FileID) bool {

@@ -2,14 +2,19 @@ package lang
 
 import (
 	"path"
+	"regexp"
 	"strings"
+	"sync"
 
+	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/facts"
 	"sindexer/internal/parse/facts/draft"
 	"sindexer/internal/parse/syntax"
 )
 
-func cResolution() Resolution { return Resolution{Lookup: Global | ThroughHeaders | AnyArguments} }
+func cResolution() Resolution {
+	return Resolution{Lookup: Global | ThroughHeaders | AnyArguments, Dialects: "cpp"}
+}
 
 func cppResolution() Resolution {
 	return Resolution{
@@ -116,6 +121,7 @@ func cppFacts() syntax.FactRules {
 	rules.Spreads = "parameter_pack_expansion"
 	rules.Statements = map[string]func(*syntax.Recorder, node){
 		"using_declaration": useCPPName, "namespace_alias_definition": aliasNamespace, "template_declaration": declareTemplateParameters,
+		"translation_unit": markDialect("cpp"), "function_definition": enterFixture,
 	}
 	rules.Words = map[string]facts.Op{"this": facts.Self}
 	rules.Namespaces, rules.VisibleMembers = true, true
@@ -158,6 +164,21 @@ func useCPPName(r *syntax.Recorder, n node) {
 	}
 	r.Mention(path, value, facts.Imports)
 	r.TakeAll(n)
+}
+
+// fixtureTests matches the head of a test whose body is a method of a class that derives from a fixture.
+var fixtureTests = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:TEST_[FP]|TYPED_TEST(?:_P)?|TEST_CASE_(?:METHOD|FIXTURE)|BENCHMARK_F)\(\s*([\w:]+)`)
+})
+
+// enterFixture lets such a body name the members of its fixture.
+func enterFixture(r *syntax.Recorder, n node) {
+	if start := n.StartByte(); chars.IsShouted(chars.WordAt(r.Source, start, n.EndByte()).Of(r.Source)) {
+		if m := fixtureTests().FindSubmatchIndex(r.TextOf(n)); m != nil {
+			fixture := r.Draft.Path(0, span{Start: start + uint32(m[2]), End: start + uint32(m[3])}, draft.AsType)
+			r.BindWithin(draft.This, r.Draft.Apply(facts.Instance, fixture), syntax.SpanOf(n))
+		}
+	}
 }
 
 func aliasNamespace(r *syntax.Recorder, n node) {

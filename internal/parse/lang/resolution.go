@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"sindexer/internal/parse/facts"
+	"sindexer/internal/parse/syntax"
 )
 
 // Resolution is how a language finds what a name means in other files, and what is known of its standard library.
@@ -38,6 +39,8 @@ type Resolution struct {
 	// Sequences lists the library's interfaces that arrays and all its containers have, and Top the types that every
 	// value has.
 	Sequences, Top string
+	// Dialects lists the languages that a file of this one may turn out to be in, as a header of C does.
+	Dialects string
 	// Forwards lists the members through which a type has the members of another.
 	Forwards string
 	// Item is the member that names the type of what a loop over a value gives.
@@ -133,6 +136,8 @@ type Library struct {
 	// Forwards and Item are as in Resolution.
 	Item     facts.Name
 	Forwards []facts.Name
+	// Dialects are as in Resolution. Such a file's facts have a binding of its language's Mark.
+	Dialects []*Language
 }
 
 // Looks reports whether the language finds names in any of some ways.
@@ -168,6 +173,9 @@ func (r *Resolution) compile() *Library {
 			l.traits[facts.Named(word)] |= trait
 		}
 	}
+	for name := range strings.FieldsSeq(r.Dialects) {
+		l.Dialects = append(l.Dialects, Named(name))
+	}
 	if r.Item != "" {
 		l.Item = facts.Named(r.Item)
 	}
@@ -175,6 +183,16 @@ func (r *Resolution) compile() *Library {
 		l.Forwards = append(l.Forwards, facts.Named(word))
 	}
 	return l
+}
+
+// Mark returns the name by which facts say that they are of this dialect.
+func (l *Language) Mark() facts.Name { return markOf(l.Name) }
+
+func markOf(language string) facts.Name { return facts.Named("in " + language) }
+
+// markDialect returns a hook that gives a file the Mark of a language.
+func markDialect(language string) func(*syntax.Recorder, node) {
+	return func(r *syntax.Recorder, _ node) { r.Export(markOf(language), 0) }
 }
 
 // TestsBesideCode reports whether it is usual for a file of the project's own code to hold tests too.

@@ -174,12 +174,22 @@ func (l *linker) linkDefinitions() {
 	for i := range l.file.Definitions { // The fields of a tuple struct are as those of a base.
 		if d := &l.file.Definitions[i]; hasMembers(d.Kind) && l.made[d.Type].Op == facts.Tuple && d.Kind != symbol.Type {
 			d.Type = l.make(facts.Expr{Op: facts.List, A: d.Type})
+		} else if d.Kind == symbol.Module && d.Parent != facts.TopLevel {
+			l.nestNamespace(d, l.file.Definitions[d.Parent].Type)
 		}
 	}
 	for _, r := range slices.Backward(l.refs) {
 		if r.Role == facts.Inherits && !r.guessed {
 			l.addBase(l.enclosing(r.at), l.link(r.Expr))
 		}
+	}
+}
+
+// nestNamespace puts a namespace into those around it, if it was read apart from them.
+func (l *linker) nestNamespace(d *facts.Definition, outer Expr) {
+	own, around := l.made[d.Type], l.made[l.made[outer].A]
+	if own.B == 0 && l.made[own.A].Op == facts.Namespace && around.Op == facts.Namespace {
+		d.Type = l.make(facts.Expr{Op: facts.List, A: l.make(facts.Expr{Op: facts.Namespace, Name: around.Name.Join(d.Name)}), B: outer})
 	}
 }
 
