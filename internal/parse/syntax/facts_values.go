@@ -205,11 +205,12 @@ func withoutCallee(mode draft.Mode) draft.Mode {
 // callee returns what a call calls.
 func (r *Recorder) callee(n node, rule *compiledValue) draft.Expr {
 	of := r.last(rule.of, n)
-	if rule.Op == facts.Instance {
+	switch {
+	case rule.Op == facts.Instance:
 		return r.Entity(of)
-	} else if rule.Word != "" {
+	case rule.Word != "":
 		return r.Draft.Member(r.Value(of), facts.Named(rule.Word))
-	} else if rule.Name == "" {
+	case rule.Name == "":
 		return r.evaluate(of, draft.AsCallee)
 	}
 	name := r.last(rule.name, n)
