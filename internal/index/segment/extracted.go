@@ -31,8 +31,14 @@ func (b *Builder) addExtracted(file *File, text []byte) {
 // Extracted returns the text of a file that is marked as extracted, given its number.
 func (s *Segment) Extracted(file int) []byte {
 	start, end := s.extractedEnd(file-1), s.extractedEnd(file)
-	text, err := decompressor().DecodeAll(s.Storage.Sections()[extractedSection].Bytes(start, end-start), make([]byte, 0, s.Files[file].Size))
-	if err != nil || len(text) != int(s.Files[file].Size) {
+	frame, size := s.Storage.Sections()[extractedSection].Bytes(start, end-start), s.Files[file].Size
+	const unstated = 256 // a shorter text's frame may not give its size
+	var header zstd.Header
+	if size > unstated && (header.Decode(frame) != nil || header.FrameContentSize != uint64(size)) {
+		s.Storage.Reject()
+	}
+	text, err := decompressor().DecodeAll(frame, make([]byte, 0, size))
+	if err != nil || len(text) != int(size) {
 		s.Storage.Reject()
 	}
 	return text
