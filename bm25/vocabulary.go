@@ -24,6 +24,7 @@ type vocabulary struct {
 	lists []termID
 
 	splitter splitter
+	stemmer  stemmer
 	gathered []termID
 }
 
@@ -103,15 +104,15 @@ func (v *vocabulary) gatherForms(word []byte) {
 		return
 	}
 	if v.forms[id].count == 0 {
-		stem, second := Forms(string(word))
-		idOf := func(form string) termID {
-			if form == string(word) {
+		stem, second := v.stemmer.forms(word)
+		idOf := func(form []byte) termID {
+			if string(form) == string(word) {
 				return id
 			}
-			return v.intern([]byte(form))
+			return v.intern(form)
 		}
 		forms := v.keep(idOf(stem))
-		if second != "" {
+		if second != nil {
 			forms.count += v.keep(idOf(second)).count
 		}
 		v.forms[id] = forms

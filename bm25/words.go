@@ -1,11 +1,6 @@
 package bm25
 
-import (
-	"strings"
-
-	"github.com/blevesearch/snowballstem"
-	"github.com/blevesearch/snowballstem/english"
-)
+import "strings"
 
 // Word is an identifier, a plain word or a number, in lower case and without underscores.
 //
@@ -52,32 +47,34 @@ func mayHaveForms(word []byte) bool {
 
 // Stem returns the English stem of a lower-case word, or the word itself if it is not made of ASCII letters.
 func Stem(word string) string {
-	const longestEnglishWord = 24
-	if len(word) < 3 || len(word) > longestEnglishWord || strings.IndexByte(suffixEnds, word[len(word)-1]) < 0 {
-		return word
+	if stem := new(stemmer).stem([]byte(word)); string(stem) != word {
+		return string(stem)
 	}
-	for i := range len(word) {
-		if word[i] < 'a' || word[i] > 'z' {
-			return word
-		}
-	}
-	env := snowballstem.NewEnv(word)
-	english.Stem(env)
-	return env.Current()
+	return word
 }
 
 // Forms returns the terms of a word of one part: its stem, and a second term or "". The second is the word itself
 // when it is inflected ("caching"), or its letters when it ends in a number (the "sha" of "sha256").
 // A word that only looks unlike its stem ("cache" and "cach", "query" and "queri") has none.
 func Forms(word string) (stem, second string) {
-	stem = Stem(word)
-	letters := strings.TrimRight(word, "0123456789")
+	first, other := new(stemmer).forms([]byte(word))
+	return string(first), string(other)
+}
+
+// forms is [Forms] with results that are valid until the next call.
+func (s *stemmer) forms(word []byte) (stem, second []byte) {
+	letters := len(word)
+	for letters > 0 && '0' <= word[letters-1] && word[letters-1] <= '9' {
+		letters--
+	}
+	if letters < len(word) && letters >= 3 && word[0] > '9' {
+		return word, s.stem(word[:letters])
+	}
+	stem = s.stem(word)
 	body, last := word[:len(word)-1], word[len(word)-1]
-	switch {
-	case letters != word && len(letters) >= 3 && word[0] > '9':
-		return stem, Stem(letters)
-	case stem == word, last == 'e' && stem == body, last == 'y' && len(stem) == len(word) && stem[:len(body)] == body:
-		return stem, ""
+	if string(stem) == string(word) || last == 'e' && string(stem) == string(body) ||
+		last == 'y' && len(stem) == len(word) && string(stem[:len(body)]) == string(body) {
+		return stem, nil
 	}
 	return stem, word
 }

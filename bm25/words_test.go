@@ -2,6 +2,7 @@ package bm25
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -65,12 +66,57 @@ func TestRunsEqualAByteLoop(t *testing.T) {
 	})
 }
 
+// Short words are tried in full, and then stems with several endings each.
 func TestStemEqualsSnowball(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		word := rapid.StringMatching(`[a-z]{3,6}(ation|ing|ful|is)?[a-z]?`).Draw(t, "word")
+	check := func(word string) {
 		env := snowballstem.NewEnv(word)
 		if english.Stem(env); Stem(word) != env.Current() {
-			t.Fatalf("got %q, want %q", Stem(word), env.Current())
+			t.Fatalf("%s gives %q, want %q", word, Stem(word), env.Current())
+		} else if len(word) > 0 && !mayHaveForms([]byte(word)) && Stem(word) != word {
+			t.Fatalf("%s is passed over", word)
+		}
+	}
+	const letters = "abdegilnstuwxy"
+	var extend func(word string)
+	extend = func(word string) {
+		if check(word); len(word) < 4 {
+			for _, letter := range letters {
+				extend(word + string(letter))
+			}
+		}
+	}
+	extend("")
+	endings := strings.Fields("s sses ies ied us ss eed eedly ed edly ing ingly y ly e l at bl iz pp t ogy ity ency ably ously")
+	for i := range derivations {
+		for _, e := range slices.Concat(derivations[i][:]...) {
+			endings = append(endings, e.text)
+		}
+	}
+	starts := strings.Fields("a y b ho hop say ay bow gener commun arsen anal relat ski sk dy ty idl gentl singl ugl earl onl " +
+		"new how atla cosmo bia and inn out cann herr earr proc exc succ")
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, start := range starts {
+		for _, ending := range endings {
+			check(start + ending)
+			for range 10 {
+				word := start + endings[random.IntN(len(endings))] + ending + endings[random.IntN(len(endings))][:1]
+				check(word[:min(len(word)-random.IntN(2), longestEnglishWord)])
+			}
+		}
+	}
+}
+
+func FuzzStemEqualsSnowball(f *testing.F) {
+	f.Add("generalizations")
+	f.Fuzz(func(t *testing.T, word string) {
+		want := word
+		if len(word) <= longestEnglishWord && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") == "" {
+			env := snowballstem.NewEnv(word)
+			english.Stem(env)
+			want = env.Current()
+		}
+		if got := Stem(word); got != want {
+			t.Fatalf("got %q, want %q", got, want)
 		}
 	})
 }
