@@ -62,8 +62,8 @@ func (b *Builder) Reset() {
 // Expect makes room for about so many bytes of text. Growing step by step would copy the postings several times.
 func (b *Builder) Expect(textBytes int) {
 	const bytesPerPosting, bytesPerTerm = 9, 128
-	b.terms, b.marks = slices.Grow(b.terms, textBytes/bytesPerPosting), slices.Grow(b.marks, textBytes/bytesPerPosting)
-	b.tally = slices.Grow(b.tally, max(0, textBytes/bytesPerTerm-len(b.tally)))
+	b.terms, b.marks = Reserve(b.terms, textBytes/bytesPerPosting), Reserve(b.marks, textBytes/bytesPerPosting)
+	b.tally = Reserve(b.tally, max(0, textBytes/bytesPerTerm-len(b.tally)))
 	b.vocabulary.expect(textBytes / bytesPerTerm)
 }
 

@@ -34,6 +34,7 @@ func (t *hashTable) expect(entries int) {
 
 func (t *hashTable) allocate(size int) {
 	t.slots, t.shift = make([]hashSlot, size), uint(64-bits.TrailingZeros(uint(size)))
+	clear(t.slots) // a fresh page that is read before it is written faults twice
 }
 
 func (t *hashTable) home(key uint64) uint64 { return key * 0x9e3779b97f4a7c15 >> (t.shift & 63) }

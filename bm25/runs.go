@@ -17,11 +17,11 @@ func appendRuns(edges []uint32, text []byte) []uint32 {
 	for at := 0; at <= len(text); at += 64 {
 		var mask uint64
 		if at+64 <= len(text) {
-			mask = runMask((*[64]byte)(text[at:]))
+			mask = runMask((*[64]byte)(text[at:]), 8)
 		} else {
 			var last [64]byte
-			copy(last[:], text[at:])
-			mask = runMask(&last)
+			words := (copy(last[:], text[at:]) + 7) / 8 // a name, which is the commonest text, needs few
+			mask = runMask(&last, words) >> (64 - 8*words)
 		}
 		for change := mask ^ (mask<<1 | inside); change != 0; change &= change - 1 {
 			edges[n] = uint32(at + bits.TrailingZeros64(change))
@@ -32,13 +32,13 @@ func appendRuns(edges []uint32, text []byte) []uint32 {
 	return edges[:n]
 }
 
-// runMask sets bit i if block[i] can be part of a run.
-func runMask(block *[64]byte) (mask uint64) {
+// runMask tells which bytes of a block's first eight-byte words can be part of a run. The last of them has the top bit.
+func runMask(block *[64]byte, words int) (mask uint64) {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	// between sets the high bit of each 7-bit byte that lies in [lo, hi].
 	between := func(x, lo, hi uint64) uint64 { return (x + (0x80-lo)*ones) &^ (x + (0x7f-hi)*ones) }
-	for i := range 8 {
-		x := binary.LittleEndian.Uint64(block[i*8:])
+	for i := range words {
+		x := binary.LittleEndian.Uint64(block[i&7*8:])
 		low := x &^ highs
 		in := (x | between(low|0x20*ones, 'a', 'z') | between(low, '0', '9') | between(low, '_', '_')) & highs
 		mask = mask>>8 | in*0x0002040810204081&(0xff<<56) // gathers the eight high bits

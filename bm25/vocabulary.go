@@ -3,7 +3,6 @@ package bm25
 import (
 	"encoding/binary"
 	"math/bits"
-	"slices"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -38,8 +37,8 @@ func (v *vocabulary) expect(terms int) {
 	const bytesPerTerm, termsPerRun = 16, 4
 	v.runs.expect(terms)
 	v.terms.expect(terms)
-	v.text, v.lists = slices.Grow(v.text, bytesPerTerm*terms), slices.Grow(v.lists, termsPerRun*terms)
-	v.ends, v.forms = slices.Grow(v.ends, terms), slices.Grow(v.forms, terms)
+	v.text, v.lists = Reserve(v.text, bytesPerTerm*terms), Reserve(v.lists, termsPerRun*terms)
+	v.ends, v.forms = Reserve(v.ends, terms), Reserve(v.forms, terms)
 }
 
 // size estimates the memory in use.

@@ -76,8 +76,10 @@ func (e *encoder) invert(b *Builder) {
 }
 
 func (e *encoder) writeTerms(v *vocabulary) {
-	e.blocks, e.signatures, e.dictionary = e.blocks[:0], e.signatures[:0], e.dictionary[:0]
-	e.postings = slices.Grow(e.postings[:0], 3*len(e.ids))
+	blocks := len(e.order)/blockTerms + 1
+	e.blocks, e.signatures = Reserve(e.blocks[:0], blockEntryBytes*blocks), Reserve(e.signatures[:0], signatureBytes*blocks)
+	e.dictionary = Reserve(e.dictionary[:0], len(v.text)+2*len(e.order))
+	e.postings = Reserve(e.postings[:0], 3*len(e.ids))
 	var previous []byte
 	var seen signature
 	for i, key := range e.order {
@@ -153,3 +155,11 @@ func appendUint16s(dst []byte, values []uint16) []byte {
 
 // resize returns a slice of n elements of any content, in the memory of s if that is enough.
 func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+
+// Reserve is [slices.Grow] for an estimate. It leaves the new room untouched, so that what is never used costs no memory.
+func Reserve[T any](s []T, n int) []T {
+	if cap(s)-len(s) >= n {
+		return s
+	}
+	return append(make([]T, 0, len(s)+n), s...)
+}

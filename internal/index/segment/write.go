@@ -37,7 +37,11 @@ func (b *Builder) Reset() {
 }
 
 // Expect makes room for about so many bytes of text.
-func (b *Builder) Expect(textBytes int) { b.index.Expect(textBytes) }
+func (b *Builder) Expect(textBytes int) {
+	const bytesPerChunk, bytesPerDetailByte = 512, 12
+	b.index.Expect(textBytes)
+	b.chunks, b.details = bm25.Reserve(b.chunks, textBytes/bytesPerChunk*chunkBytes), bm25.Reserve(b.details, textBytes/bytesPerDetailByte)
+}
 
 // Files returns the number of files added.
 func (b *Builder) Files() int { return len(b.files) / fileBytes }
