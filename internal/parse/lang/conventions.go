@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"bytes"
 	"path"
 	"regexp"
 	"strings"
@@ -65,8 +66,20 @@ var testLines = sync.OnceValue(func() *regexp.Regexp {
 			lines = append(lines, l.testLine)
 		}
 	}
-	return regexp.MustCompile(`(?m)^[ \t]*(?:` + strings.Join(lines, "|") + `)`)
+	return regexp.MustCompile(`^(?:` + strings.Join(lines, "|") + `)`)
 })
 
 // DeclaresTest reports whether a line of text starts a test or a suite in one of the common frameworks.
-func DeclaresTest(text []byte) bool { return testLines().Match(text) }
+func DeclaresTest(text []byte) bool {
+	// Trying each line's start is several times as fast as a search. A test's title may stand on the next line.
+	for len(text) > 0 {
+		text = bytes.TrimLeft(text, " \t\n")
+		_, rest, _ := bytes.Cut(text, []byte("\n"))
+		_, afterNext, _ := bytes.Cut(bytes.TrimLeft(rest, " \t\r\f\n"), []byte("\n"))
+		if testLines().Match(text[:len(text)-len(afterNext)]) {
+			return true
+		}
+		text = rest
+	}
+	return false
+}
