@@ -153,6 +153,18 @@ func TestTheClosestSiblingIsChosen(t *testing.T) {
 	main.sibling("fourth").expectShared(engine, pipeline.IndexOptions{}, 40, 40)
 }
 
+func TestAMovedFolderTakesOverItsIndex(t *testing.T) {
+	f := newFixture(t, manyFiles(40))
+	engine := f.open(pipeline.Config{})
+	f.index(engine, pipeline.IndexOptions{})
+	f.must(os.Rename(f.root, f.root+"-moved"))
+	f.root += "-moved"
+	f.expectShared(engine, pipeline.IndexOptions{}, 40, 40)
+	if stores, _ := storage.Names(filepath.Join(f.home, "indexes")); len(stores) != 1 {
+		t.Errorf("the cache has %q", stores)
+	}
+}
+
 func TestASiblingsNamesDoNotCrowdOutASuggestion(t *testing.T) {
 	first := newFixture(t, manyFiles(100))
 	first.write("own.go", goFile("retrieverly"))

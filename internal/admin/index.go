@@ -36,7 +36,7 @@ func Index(ctx context.Context, registry *roots.Registry, path string, options I
 		}
 		request.Only = append(request.Only, below)
 	}
-	registry.DropAbandoned(ctx)
+	defer registry.DropAbandoned(ctx)
 	index, err := registry.OpenRoot(f.Dir)
 	if err != nil {
 		return IndexResult{}, err

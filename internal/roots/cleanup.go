@@ -12,7 +12,7 @@ import (
 )
 
 // DropAbandoned deletes the indexes whose roots are gone, but not vectors that a service may have charged for.
-// It runs when an index is made, which is when a cache grows.
+// It runs when a cache has grown by an index, and not before, since a folder that was moved takes over its old one.
 func (r *Registry) DropAbandoned(ctx context.Context) {
 	ctx = impatient(ctx)
 	for _, folder := range []string{r.Home.Facts(), r.Home.Histories()} {

@@ -47,9 +47,11 @@ func (r *Registry) Read(ctx context.Context, path string, answer func(*View) err
 		return err
 	}
 	for attempt := 1; ; attempt++ {
-		index, err := r.indexFor(ctx, &f)
+		index, found, err := r.indexFor(&f)
 		if err != nil {
 			return err
+		} else if !found {
+			defer r.DropAbandoned(ctx)
 		}
 		v := View{Folder: f, Root: index, began: began, trace: r.newTrace()}
 		if v.Snapshot, v.Missing, err = index.Current(ctx); err == nil {
@@ -80,17 +82,15 @@ func IsMendable(err error) bool {
 // MaxRepairs bounds how many damaged segments one call finds and replaces, one after another.
 const MaxRepairs = 1000
 
-// indexFor returns the index that answers queries on a folder, and sets the folder's place in it.
-func (r *Registry) indexFor(ctx context.Context, f *paths.Folder) (*Root, error) {
+// indexFor returns the index that answers queries on a folder and whether it exists, and sets the folder's place in it.
+func (r *Registry) indexFor(f *paths.Folder) (index *Root, found bool, err error) {
 	root, found := r.RootFor(f.Dir)
-	if !found {
-		if r.Config.MayBuild != nil && !r.Config.MayBuild(root) {
-			return nil, fmt.Errorf("%s is %w", f.Given, ErrNotIndexed)
-		}
-		r.DropAbandoned(ctx)
+	if !found && r.Config.MayBuild != nil && !r.Config.MayBuild(root) {
+		return nil, false, fmt.Errorf("%s is %w", f.Given, ErrNotIndexed)
 	}
 	f.PlaceIn(root)
-	return r.OpenRoot(root)
+	index, err = r.OpenRoot(root)
+	return index, found, err
 }
 
 // FilesUnder returns the indexed files that a path, relative to the folder, is or holds.
