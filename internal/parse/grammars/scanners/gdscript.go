@@ -27,14 +27,9 @@ func (s *gdscript) scan(in *input, pos int, valid tokenSet) token {
 	if valid.Has(gdStringEnd) && len(s.strings) > 0 {
 		return s.stringPart(in, pos)
 	}
-	i := in.skip(pos, inlineSpace)
-	if end := pyAfterJoins(in, i); in.at(end) == '\n' || in.atEnd(end) {
-		i = in.skip(end, space)
-		if valid&pyLayoutTokens != 0 {
-			if tok := s.lineBreak(in, pos, i, valid); tok.Kind != noKind {
-				return tok
-			}
-		}
+	tok, i := s.layout(in, pos, valid)
+	if tok.Kind != noKind {
+		return tok
 	}
 	switch closer := strings.IndexByte(gdClosers, in.at(i)); {
 	case closer < 0:

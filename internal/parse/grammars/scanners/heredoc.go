@@ -41,11 +41,3 @@ func heredocStep(in *input, i int, stops string) int {
 	}
 	return in.until(i+1, stops)
 }
-
-// afterJoinedBlanks skips the white space within a line, which a backslash at its end joins to the next.
-func afterJoinedBlanks(in *input, i int) int {
-	for i = in.skip(i, inlineSpace); in.at(i) == '\\' && in.atAny(i+1, "\r\n"); {
-		i = in.skip(in.afterNewline(i+1), inlineSpace)
-	}
-	return i
-}

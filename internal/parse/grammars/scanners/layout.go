@@ -54,3 +54,11 @@ func nestingComment(in *input, i int) int {
 	}
 	return max(i, in.nestedCommentEnd(i+2))
 }
+
+// afterJoinedBlanks skips the white space within a line, which a backslash at its end joins to the next.
+func afterJoinedBlanks(in *input, i int) int {
+	for i = in.skip(i, inlineSpace); in.at(i) == '\\' && in.atAny(i+1, "\r\n"); {
+		i = in.skip(in.afterNewline(i+1), inlineSpace)
+	}
+	return i
+}

@@ -70,27 +70,22 @@ func (s *python) scan(in *input, pos int, valid tokenSet) token {
 	if valid.Has(pyStringEnd) && len(s.strings) > 0 {
 		return s.stringPart(in, pos)
 	}
-	i := in.skip(pos, inlineSpace)
-	if end := pyAfterJoins(in, i); in.at(end) == '\n' || in.atEnd(end) {
-		i = in.skip(end, space)
-		if valid&pyLayoutTokens != 0 {
-			if tok := s.lineBreak(in, pos, i, valid); tok.Kind != noKind {
-				return tok
-			}
-		}
-	}
-	if !valid.Has(pyStringStart) {
-		return none()
+	tok, i := s.layout(in, pos, valid)
+	if tok.Kind != noKind || !valid.Has(pyStringStart) {
+		return tok
 	}
 	return s.openString(in, i)
 }
 
-// pyAfterJoins steps over backslashes that join lines.
-func pyAfterJoins(in *input, i int) int {
-	for in.at(i) == '\\' && in.atAny(i+1, "\r\n") {
-		i = in.skip(in.afterNewline(i+1), inlineSpace)
+// layout returns the token that the white space at pos stands for, if any, and where that space ends.
+func (s *python) layout(in *input, pos int, valid tokenSet) (tok token, next int) {
+	next = in.skip(pos, inlineSpace)
+	if end := afterJoinedBlanks(in, next); in.at(end) == '\n' || in.atEnd(end) {
+		if next = in.skip(end, space); valid&pyLayoutTokens != 0 {
+			return s.lineBreak(in, pos, next, valid), next
+		}
 	}
-	return i
+	return none(), next
 }
 
 // lineBreak finds what the line break between pos and next stands for. Its tokens are empty, so that the same break
