@@ -35,6 +35,8 @@ const (
 	shHeredocDashArrow
 	shNewline
 	shOpenParen
+
+	shArguments = 1<<shBareDollar | 1<<shFileDescriptor | 1<<shConcat // valid together only after a word of a command
 )
 
 // bashBreaks are the characters that end a word unless they are quoted.
@@ -68,11 +70,26 @@ func (b *bash) scan(in *input, pos int, valid tokenSet) token {
 		return tok
 	}
 	i := afterJoinedBlanks(in, pos)
+	if len(b.heredocs) > 0 && valid.Has(shNewline) {
+		// A heredoc's text comes before what follows the "&&" or "|" at the end of its line. The grammar has no rule for
+		// that, so the operator goes with the line end.
+		if end := in.skip(i+in.count(i, '|')+2*bit(in.has(i, "&&")), inlineSpace); in.at(end) == '\n' {
+			return emit(shNewline, i, end+1)
+		}
+	}
 	for in.at(i) == '\n' {
-		if valid.Has(shNewline) {
+		switch {
+		case valid.Has(shNewline):
 			return emit(shNewline, i, i+1)
+		case valid&shArguments == shArguments:
+			// This reading of a pipeline hopes for a redirect, and would take the next lines for more arguments until it
+			// found one. A descriptor that no redirect follows ends it, and leaves the reading that stops here.
+			return emit(shFileDescriptor, i, i+1)
 		}
 		i = afterJoinedBlanks(in, i+1)
+	}
+	if valid.Has(shNewline) && valid&shArguments == 0 && string(in.word(i)) == "do" {
+		return emit(shNewline, pos, pos) // The grammar wants a terminator in "for name do".
 	}
 	if valid.Has(shRegexNoSpace) {
 		return bashRegex(in, i, in.at(pos-1) == '~')
@@ -199,10 +216,12 @@ func bashGlobEnd(in *input, i int) int {
 	}
 	word := in.text(span{i, bashTextEnd(in, i, " \t\r\n;&|)<>")})
 	glob := word
-	if n := bytes.IndexAny(word, "$\"'`"); n >= 0 {
-		glob = word[:n]
+	for n := 0; n < len(glob); n += 1 + bit(word[n] == '\\') {
+		if strings.IndexByte("$\"'`", word[n]) >= 0 {
+			glob = word[:n]
+		}
 	}
-	if bytes.IndexByte(glob, '(') >= 0 {
+	if bytes.IndexByte(glob, '(') >= 0 || bashHasExtendedGlob(word) {
 		return i + len(word)
 	}
 	// The grammar lets one string interrupt a glob.
@@ -213,6 +232,11 @@ func bashGlobEnd(in *input, i int) int {
 		return i + len(glob)
 	}
 	return i
+}
+
+func bashHasExtendedGlob(word []byte) bool {
+	i := bytes.IndexByte(word, '(')
+	return i > 0 && strings.IndexByte("@+*?!", word[i-1]) >= 0 && !bytes.ContainsAny(word[:i], `"'`)
 }
 
 func (b *bash) openHeredoc(in *input, pos int) token {

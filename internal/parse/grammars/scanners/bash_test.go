@@ -21,6 +21,11 @@ func TestBash(t *testing.T) {
 		{"command", "«a -» <b\n\n«\\. c»\n"},
 		{"regex", "echo ${a/«\\/*»} ${b#«*=\\'»} ${c##«*\"${d}\"»}; [[ e =~ «'f'(g)» && h = i* && j == -- ]]\n"},
 		{"extglob_pattern", "[[ a == «*»\"b\"«*» ]]\n"},
+		{"command", "«a» | «b» | «c d»\n«e f» >g\n"},
+		{"do_group", "for a «do b do; done»\n"},
+		{"extglob_pattern", "case a in\n  «-${b}@(c|d*)») ;;\nesac\n"},
+		{"extglob_pattern", "case a in\n  «*\\\"*»|«*\\$*») ;;\nesac\n"},
+		{"command", "«a» <<B >c &&\nd() { e; }\nB\n«f» <<G |\nh\nG\n«i»\n"},
 		{"test_command", "«[[ a =~ ${b} ]]» && «[[ c =~ ${d}\"e\"{2} ]]»\n"},
 	})
 }
