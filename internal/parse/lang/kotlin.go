@@ -36,7 +36,7 @@ func kotlinRules() syntax.Rules {
 			{Nodes: "property_declaration", Kind: symbol.Property, Name: bound, In: syntax.Member, Refine: readReceiver},
 			{Nodes: "property_declaration", Kind: symbol.Variable, Name: bound, In: syntax.TopLevel, Refine: readReceiver},
 			{Nodes: "class_parameter", Kind: symbol.Property, Name: "^identifier", Only: syntax.Condition{When: "'val'|'var'"}},
-			{Nodes: "infix_expression", Name: "identifier", Refine: noteMisreadClass},
+			{Nodes: "annotated_expression", Name: ".", Only: syntax.Condition{Test: annotatesDeclaration}, Refine: noteMisread},
 			{Nodes: "enum_entry", Kind: symbol.EnumMember, Name: "^identifier"},
 		},
 		References: []syntax.Use{
@@ -76,13 +76,38 @@ func readReceiver(c *syntax.Collector, n, _ node, d *syntax.Candidate) bool {
 	return true
 }
 
-// noteMisreadClass catches "@A open class B", which the grammar may take for an annotated infix call.
-func noteMisreadClass(c *syntax.Collector, n, item node, _ *syntax.Candidate) bool {
-	switch string(c.TextOf(item)) {
-	case "class", "interface", "object":
-		c.NoteMisread(syntax.SpanOf(n))
+// annotatesDeclaration catches a declaration that the grammar has taken for an annotated expression. It reads the
+// "(1)" of "@A(1) class B" as a statement, and the words of "@A open class B" or "@A private fun f() { }" as an infix call.
+func annotatesDeclaration(text []byte, n node) bool {
+	const mostWords = 8
+	i, end := n.StartByte(), chars.Size(text)
+	for i < end && text[i] == '@' {
+		i = lex.SkipTrivia(text, kotlinAnnotationEnd(text, i))
+	}
+	for range mostWords {
+		word := chars.WordAt(text, i, end)
+		i = chars.SkipSpace(text, word.End, end)
+		switch string(word.Of(text)) {
+		case "class", "interface", "typealias", "val", "var":
+			return true
+		case "fun", "object": // Without a name they are expressions.
+			return i < end && text[i] != '(' && text[i] != ':' && text[i] != '{'
+		}
+		if chars.LineEnd(text, word.End, i) < i {
+			break
+		}
 	}
 	return false
+}
+
+func kotlinAnnotationEnd(text []byte, i uint32) uint32 {
+	for i++; i < chars.Size(text) && (chars.IsWordByte(text[i]) || text[i] == '.' || text[i] == ':'); {
+		i++
+	}
+	if chars.HasPrefix(text[i:], "(") {
+		return lex.SkipGroup(text, i)
+	}
+	return i
 }
 
 // blankAnnotations blanks the annotations that start a line.
@@ -92,14 +117,8 @@ func blankAnnotations(text []byte, attributes []span) []span {
 			i = chars.LineEnd(text, i, chars.Size(text))
 			continue
 		}
-		annotation := span{Start: i}
-		for i++; i < chars.Size(text) && (chars.IsWordByte(text[i]) || text[i] == '.' || text[i] == ':'); {
-			i++
-		}
-		if chars.HasPrefix(text[i:], "(") {
-			i = lex.SkipGroup(text, i)
-		}
-		annotation.End = i
+		annotation := span{Start: i, End: kotlinAnnotationEnd(text, i)}
+		i = annotation.End
 		chars.Blank(annotation.Of(text))
 		attributes = append(attributes, annotation)
 	}

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/grammars/scanners"
 	"sindexer/internal/parse/symbol"
 	"sindexer/internal/parse/syntax"
@@ -16,7 +17,7 @@ var _ = register(&Language{
 
 func scalaRules() syntax.Rules {
 	const bound = "identifiers/identifier|tuple_pattern/identifier|.pattern"
-	return syntax.Rules{
+	rules := syntax.Rules{
 		Definitions: []syntax.Rule{
 			{Nodes: "class_definition object_definition", Kind: symbol.Class},
 			{Nodes: "package_object", Kind: symbol.Module},
@@ -55,6 +56,35 @@ func scalaRules() syntax.Rules {
 		Constructors: "this",
 		Closer:       "}",
 	}
+	for i := range rules.Definitions {
+		if rule := &rules.Definitions[i]; rule.Refine == nil {
+			rule.Refine = leaveNextComments
+		}
+	}
+	return rules
+}
+
+// leaveNextComments ends a definition before the comments of the next one. In the tree, an indented body runs up to
+// the next line of code.
+func leaveNextComments(c *syntax.Collector, n, _ node, d *syntax.Candidate) bool {
+	indent := chars.IndentBefore(c.Source, n.StartByte())
+	for last := n; last.EndByte() > d.Name.End; {
+		if kind := c.TypeOf(last); kind == "comment" || kind == "block_comment" {
+			if !chars.StartsLine(c.Source, last.StartByte()) || chars.IndentBefore(c.Source, last.StartByte()) > indent {
+				break
+			}
+			d.Span.End, last = min(d.Span.End, last.StartByte()), last.Preceding()
+			continue
+		}
+		parent := last
+		for child := range parent.Children() {
+			last = child
+		}
+		if last == parent {
+			break
+		}
+	}
+	return true
 }
 
 // onlyIfKept accepts the parameters that become fields: those of a case class, and those marked val or var.

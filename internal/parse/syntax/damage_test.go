@@ -204,3 +204,25 @@ func TestHalfTypedFunctionIsFound(t *testing.T) {
 		})
 	}
 }
+
+// The trees of these have no errors, but put a comment or an annotation in the wrong place.
+func TestDocsAndAnnotationsStayWithTheirDefinition(t *testing.T) {
+	for _, c := range []struct{ grammar, src, want string }{
+		{"scala", "object A {\n  def f =\n    1\n    // f's\n\n  /** Doc */\n  def g = 2\n}\n", "A 1-8, f 2-4, g 6-7 /** Doc */"},
+		{"scala", "class A:\n  def f =\n    1\n\n// Doc\nclass B\n", "A 1-3, f 2-3, B 5-6 // Doc"},
+		{"kotlin", "/** Doc */\n@A(\"b\")\nfun f() {}\n\nfun g() {}\n", "f 1-3 /** Doc */, g 5-5"},
+		{"kotlin", "@A\n@B\ninternal fun C.f() {\n  g()\n}\n\nval h = 1\n", "f 1-5, h 7-7"},
+		{"kotlin", "@A\nopen class B {\n  fun f() {}\n}\n", "B 1-4, f 3-3"},
+	} {
+		text := []byte(c.src)
+		line := func(offset uint32) int { return 1 + strings.Count(c.src[:offset], "\n") }
+		var found []string
+		for _, d := range extract(t, new(Extractor), c.grammar, text).Definitions {
+			entry := fmt.Sprintf("%s %d-%d %s", d.Name.Of(text), line(d.Span.Start), line(d.Span.End), d.Doc.Of(text))
+			found = append(found, strings.TrimSpace(entry))
+		}
+		if got := strings.Join(found, ", "); got != c.want {
+			t.Errorf("found %q, want %q, in\n%s", got, c.want, text)
+		}
+	}
+}

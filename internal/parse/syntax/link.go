@@ -78,7 +78,7 @@ func (l *linker) order() {
 	if !isInOrder(l.candidates) {
 		l.sortCandidates()
 	}
-	slices.SortFunc(l.attributes, func(a, b span) int { return cmp.Compare(a.Start, b.Start) })
+	slices.SortFunc(l.attributes, func(a, b span) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End)) })
 	outermost := l.attributes[:0]
 	for _, a := range l.attributes {
 		if len(outermost) == 0 || a.Start >= outermost[len(outermost)-1].End {

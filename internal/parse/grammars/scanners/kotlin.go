@@ -77,11 +77,19 @@ func ktStatementEnd(in *input, pos, i int, valid tokenSet) token {
 
 // ktContinues reports whether the code at i cannot start a statement.
 func ktContinues(in *input, i int) bool {
-	switch string(in.word(i)) {
+	word := in.word(i)
+	switch after := i + len(word); string(word) {
 	case "":
 		return in.atAny(i, ".?&|=,{:*/%<>") && !in.has(i, "::") || in.has(i, "->")
-	case "as", "by", "catch", "finally", "where":
+	case "as":
 		return true
+	case "by", "where": // These and the next two may also be names.
+		return in.is(after, space) && in.at(in.skip(after, space)) != '='
+	case "catch":
+		parameter := in.skip(in.skip(after, space)+1, space)
+		return in.at(in.skip(after, space)) == '(' && (in.at(parameter) == '@' || in.at(in.skip(in.skip(parameter, wordChar), space)) == ':')
+	case "finally":
+		return in.at(in.nextCode(after, nestingComment)) == '{'
 	}
 	return ktIsElse(in, i)
 }

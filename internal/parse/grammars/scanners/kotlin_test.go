@@ -12,6 +12,7 @@ func TestKotlin(t *testing.T) {
 		{"in_expression", "val a = when (b) {\n  1 -> «c in d»\n}\n"},
 		{"primary_constructor", "class A\n«@B(\")\") private constructor()»\n"},
 		{"call_expression", "fun f() {\n  val a = 1\n  «get(a)»\n  var b = 2\n  «set(b)»\n}\n"},
+		{"try_expression", "fun f() {\n  «try { a }\n  catch (b: B) { c }\n  finally { d }»\n  catch<E> { f }\n  catch(g)\n  where?.h()\n}\n"},
 		{"function_declaration", "class A { «fun f()»; «fun g()» }"},
 		{"as_expression", "val a = «b as C?»\nval d = 1\n"},
 		{"block_comment", "«/* a /* b */ */»\nval c = \"/* d */\"\n"},
