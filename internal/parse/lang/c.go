@@ -83,6 +83,9 @@ func declaresFunction(c *syntax.Collector, declarator node) bool {
 // readFunction also catches what only looks like a function to the grammar, such as "class API Widget { }".
 func readFunction(c *syntax.Collector, n, item node, d *syntax.Candidate) bool {
 	nameOperatorCast(c, n, d)
+	if hasGap(c, n, item) {
+		c.NoteMisread(syntax.SpanOf(n))
+	}
 	if d.Place == syntax.TopLevel && nameAfterMacro(c, n.StartByte(), d) {
 		return true
 	}
@@ -93,11 +96,15 @@ func readFunction(c *syntax.Collector, n, item node, d *syntax.Candidate) bool {
 		c.NoteMisread(syntax.SpanOf(n))
 		return false
 	}
-	if parameters := c.Field(item, "parameters"); !parameters.IsZero() &&
-		bytes.Contains(c.Source[parameters.EndByte():item.EndByte()], []byte("\n\n")) {
-		c.NoteMisread(syntax.SpanOf(n)) // A header that has no body yet has taken the next one for attributes.
-	}
 	return true
+}
+
+// hasGap reports whether a function's header has an empty line outside its parameters. Then it has taken in what
+// comes before it: a macro that stands alone, or a header that has no body yet.
+func hasGap(c *syntax.Collector, n, declarator node) bool {
+	parameters := orElse(c.Field(declarator, "parameters"), declarator)
+	return bytes.Contains(c.Source[n.StartByte():parameters.StartByte()], []byte("\n\n")) ||
+		bytes.Contains(c.Source[parameters.EndByte():declarator.EndByte()], []byte("\n\n"))
 }
 
 // readMacroFunction finds the header of a body that stands alone, as after "SYSCALL_DEFINE1(close, int, fd)".
@@ -161,9 +168,13 @@ func readDeclarator(c *syntax.Collector, n, item node, d *syntax.Candidate) bool
 		return false
 	case declaresFunction(c, item):
 		d.Kind = symbol.Function
-		d.Flags |= syntax.Declaration
-		if !c.Field(n, "default_value").IsZero() || c.TypeOf(item) == "init_declarator" { // "= 0"
-			d.Flags = d.Flags&^syntax.Declaration | syntax.Abstract
+		switch value := orElse(c.Field(n, "default_value"), c.Field(item, "value")); {
+		case value.IsZero():
+			d.Flags |= syntax.Declaration
+		case c.TypeOf(value) == "initializer_list": // An empty or blanked body before a ";" is read as this.
+			d.Signature.End, d.Span.End = value.StartByte(), value.EndByte()
+		default: // "= 0"
+			d.Flags |= syntax.Abstract
 		}
 		// A macro call has no return type, and neither has a constructor.
 		return !c.Field(n, "type").IsZero() || classifyWord(d.Name.Of(c.Source)) != macroLike

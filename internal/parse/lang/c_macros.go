@@ -82,6 +82,10 @@ func (m *declarationReader) blankMacros(text []byte) {
 	typed := false // by the body of a struct or an earlier declarator
 	for i := lex.SkipTrivia(text, 0); i < chars.Size(text); i = lex.SkipTrivia(text, i) {
 		switch b := text[i]; {
+		case chars.HasPrefix(text[i:], "extern template "): // It defines nothing, and the grammar lacks it.
+			end := min(lex.SkipUntil(text, i, ";")+1, chars.Size(text))
+			chars.Blank(text[i:end])
+			i = end
 		case chars.IsWordByte(b) || b == '~':
 			i = m.readWord(text, i)
 		case b == '(' || b == '[':

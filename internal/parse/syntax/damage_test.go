@@ -58,6 +58,8 @@ func TestRecoveryKeepsDefinitions(t *testing.T) {
 		{"half-typed arrow", "javascript", "const a = ({b, c = 1, d\n\nexport function e() {}\n", "a e"},
 		{"half-typed call", "cpp", "void a() {\n  B b(1,\n}\n", "a"},
 		{"macro with a type", "cpp", "FLAG(unsigned int, a, 1, \"b\");\n\nvoid c() {}\n", "c"},
+		{"run of one-line methods", "scala", "class A {\n  def a = f(b\n  def c = f(d)\n  def e = f(g)\n}\n", "A A.a A.c A.e"},
+		{"class without braces", "scala", "class A:\n  def a = {\n    f()\n    g()\n  }\n\n  def b(c", "A A.a A.b"},
 		{"truncated Ruby", "ruby", "class A\n  def a\n  end\n  def b\n    if x\n", "A A.a A.b"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -77,6 +79,8 @@ func TestRepairsLeaveTheRightDefinitions(t *testing.T) {
 		{"cpp", "class A {\n  template <\n    class T = U (&)[1], // c\n    int = 0>\n  T f(T t)\n  noexcept(g(t))\n  { }\n};\n",
 			"class A, method A.f"},
 		{"cpp", "namespace n {\n\nvoid f() {\n  }g();\n}\n\nint a;\n\n}\n", "module n, function n.f, variable n.a"},
+		{"cpp", "extern template A f<0>(B);\nextern template A f<1>(B);\nint a;\n", "variable a"},
+		{"c", "TEST_END\n\nTEST_BEGIN(a) {\n}\n", "function a"},
 		{"rust", "m! {\n    fn f() {\n        { {\n    }\n}\n\nmod a {}\n", "function f, module a"},
 		{"c", "void __init f(void) {\n  char *s[] = {\n\"a\",\n  };\n  struct b { int c; };\n}\n",
 			"function f, struct f.b, field f.b.c"},

@@ -136,7 +136,7 @@ func (y *layout) split(blocks []block, within block, level uint32) []block {
 }
 
 func (y *layout) startsBlock(previous, current line, level uint32) bool {
-	switch last := y.text[previous.end-1]; {
+	switch last := y.lastOfCode(previous); {
 	case y.continues(current): // unless it ends a namespace whose members are not indented
 		return y.text[current.code] == '}' && previous.indent <= level && !y.opens(previous)
 	case last == '>' && current.gap && !bytes.Contains(y.text[previous.end:current.start], []byte("\n\n")):
@@ -146,7 +146,14 @@ func (y *layout) startsBlock(previous, current line, level uint32) bool {
 	case last == '>', last == '\\':
 		return false
 	}
-	return previous.indent > level || y.closes(previous)
+	return previous.indent > level || y.closes(previous) || y.startAlike(previous, current)
+}
+
+// startAlike reports whether two lines start with the same word, as a run of declarations without semicolons does.
+func (y *layout) startAlike(a, b line) bool {
+	word := chars.WordAt(y.text, a.code, a.end)
+	adjacent := chars.LineEnd(y.text, a.end, b.start)+1 == b.start // A directive may make them alternatives.
+	return adjacent && !word.Empty() && y.lastOfCode(a) != ',' && chars.SameText(y.text, word, chars.WordAt(y.text, b.code, b.end))
 }
 
 // closes reports whether a line starts with the end of a block.
@@ -178,15 +185,26 @@ func (y *layout) interior(b block) block {
 	if members, isSection := y.sectionInterior(b); isSection {
 		return members
 	}
-	if y.Closer == "}" {
+	if y.Closer == "}" && !y.lacksBraces(b) {
 		if inner := y.longestRun(b, y.opens); inner.first < inner.end {
 			return inner
 		}
+		if b.end-b.first > 1 && y.opens(y.lines[b.end-2]) && y.closes(y.lines[b.end-1]) {
+			return block{} // The body is empty or blanked, and any indented lines are the header's.
+		}
 	}
-	return y.longestRun(b, func(l line) bool {
-		end := max(l.code+1, codeEnd(y.lexer, y.text, l.code, l.end))
-		return strings.IndexByte("([<,&\\", y.text[end-1]) < 0
-	})
+	return y.longestRun(b, func(l line) bool { return strings.IndexByte("([<,&\\", y.lastOfCode(l)) < 0 })
+}
+
+// lacksBraces reports whether a block's body is only indented after a ":", which some languages with braces also allow.
+func (y *layout) lacksBraces(b block) bool {
+	first, last := y.lines[b.first], y.lines[b.end-1]
+	return !y.Directives && last.indent > first.indent && y.lastOfCode(first) == ':'
+}
+
+// lastOfCode returns the last byte of a line before any comment.
+func (y *layout) lastOfCode(l line) byte {
+	return y.text[max(l.code+1, codeEnd(y.lexer, y.text, l.code, l.end))-1]
 }
 
 func (y *layout) longestRun(b block, precedes func(line) bool) block {

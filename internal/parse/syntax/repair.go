@@ -142,12 +142,15 @@ func (r *repairer) redo(first int) {
 	for i, end := first, len(r.blocks); i < end; i++ {
 		b, before := r.blocks[i], r.found.mark()
 		extent := r.extent(b)
+		if r.inFunction && !r.canAfford(extent, before) {
+			continue
+		}
 		if r.Closer == "}" && r.opens(r.lines[b.end-1]) && r.lines[b.end-1].indent <= r.lines[b.first].indent && r.parseOpening(b) {
 			r.note(extent, extent, before, false)
 			continue
 		}
 		clean, parsed := r.parse(extent)
-		if !clean && len(r.around) < maxDepth && r.budget > parseOverhead && r.takeApart(b, before) {
+		if !clean && len(r.around) < maxDepth && r.canAfford(extent, before) && r.takeApart(b, before) {
 			continue
 		}
 		if parsed {
@@ -155,6 +158,17 @@ func (r *repairer) redo(first int) {
 		}
 	}
 	r.blocks = r.blocks[:first]
+}
+
+// canAfford reports whether the budget allows taking apart a block, whose parse came after the mark. The statements of
+// a function must leave enough for the definitions in the rest of the file.
+func (r *repairer) canAfford(extent span, before mark) bool {
+	reserve := parseOverhead
+	found := r.found.candidates[before.candidates:]
+	if r.inFunction || len(found) > 0 && found[0].Kind.IsCallable() && found[0].Span.End >= chars.TrimSpace(r.text, extent.Start, extent.End) {
+		reserve += budgetFactor / 2 * (len(r.text) - int(extent.End))
+	}
+	return r.budget > reserve
 }
 
 func (r *repairer) note(part, block span, before mark, clean bool) {

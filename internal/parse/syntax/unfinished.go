@@ -55,7 +55,8 @@ func (y *layout) frameOf(whole, body span) frame {
 	if f.footer.Empty() {
 		f.closing, _ = y.balance(f.header)
 		last := max(chars.TrimSpace(y.text, whole.Start, body.Start), 1) - 1
-		if f.closing == "" || y.Closer != "}" && strings.IndexByte(openers, y.text[last]) < 0 {
+		// After a bracket or one of these signs, no keyword has opened a block.
+		if (f.closing == "" || y.Closer != "}") && strings.IndexByte(openers+":=", y.text[last]) < 0 {
 			f.closing = y.Closer + f.closing
 		}
 	}
@@ -68,9 +69,8 @@ func (y *layout) isUnfinished(b block) bool {
 	if missing != "" || y.Facts.Macros { // A macro's call needs no end, and may stand for an opening bracket.
 		return missing != ""
 	}
-	last := y.lines[b.end-1]
-	end := max(last.code+1, codeEnd(y.lexer, y.text, last.code, last.end))
-	return stray || y.text[end-1] != ';' && y.text[end-1] != '}'
+	last := y.lastOfCode(y.lines[b.end-1])
+	return stray || last != ';' && last != '}'
 }
 
 // A completion cuts a header short at an offset, closes its brackets, and adds a text.

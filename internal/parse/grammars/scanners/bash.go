@@ -35,8 +35,6 @@ const (
 	shHeredocDashArrow
 	shNewline
 	shOpenParen
-
-	shArguments = 1<<shBareDollar | 1<<shFileDescriptor | 1<<shConcat // valid together only after a word of a command
 )
 
 // bashBreaks are the characters that end a word unless they are quoted.
@@ -81,14 +79,14 @@ func (b *bash) scan(in *input, pos int, valid tokenSet) token {
 		switch {
 		case valid.Has(shNewline):
 			return emit(shNewline, i, i+1)
-		case valid&shArguments == shArguments:
-			// This reading of a pipeline hopes for a redirect, and would take the next lines for more arguments until it
-			// found one. A descriptor that no redirect follows ends it, and leaves the reading that stops here.
+		case valid.Has(shFileDescriptor) && valid.Has(shConcat):
+			// This reading of a command needs more, such as a name after "a=1 b=2", and would take it from the next line.
+			// A descriptor that no redirect follows ends that reading, and leaves the one that stops here.
 			return emit(shFileDescriptor, i, i+1)
 		}
 		i = afterJoinedBlanks(in, i+1)
 	}
-	if valid.Has(shNewline) && valid&shArguments == 0 && string(in.word(i)) == "do" {
+	if valid.Has(shNewline) && !valid.Has(shConcat) && !valid.Has(shFileDescriptor) && string(in.word(i)) == "do" {
 		return emit(shNewline, pos, pos) // The grammar wants a terminator in "for name do".
 	}
 	if valid.Has(shRegexNoSpace) {

@@ -22,6 +22,7 @@ func TestBash(t *testing.T) {
 		{"regex", "echo ${a/«\\/*»} ${b#«*=\\'»} ${c##«*\"${d}\"»}; [[ e =~ «'f'(g)» && h = i* && j == -- ]]\n"},
 		{"extglob_pattern", "[[ a == «*»\"b\"«*» ]]\n"},
 		{"command", "«a» | «b» | «c d»\n«e f» >g\n"},
+		{"command", "a=1 b=2\n«c d»\n"},
 		{"do_group", "for a «do b do; done»\n"},
 		{"extglob_pattern", "case a in\n  «-${b}@(c|d*)») ;;\nesac\n"},
 		{"extglob_pattern", "case a in\n  «*\\\"*»|«*\\$*») ;;\nesac\n"},
