@@ -98,7 +98,7 @@ func (y *layout) completions(b block, parentheses []uint32, bold bool) []complet
 		}
 		last = l
 	}
-	end := codeEnd(y.lexer, y.text, last.code, last.end)
+	end := chars.TrimRight(y.text, last.code, codeEnd(y.lexer, y.text, last.code, last.end), ": ")
 	list = append(list, completion{cut: end})
 	if generics := bytes.IndexAny(y.text[last.code:end], "<["); generics >= 0 {
 		end = chars.TrimSpace(y.text, last.code, last.code+uint32(generics))
