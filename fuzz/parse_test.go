@@ -45,7 +45,8 @@ func FuzzOutline(f *testing.F) {
 	f.Add("/* a */ @b(c) pub class D<E> {\n  F g(h) {\n  }\n}\n(defn ^:a b \"c\")\n")
 	f.Add("create table \"a\" ($b$ c $b$);\nsub d {\n<<EOF\nEOF\n}\n[e]\nf: g \\\n")
 	f.Add("---\n# A #\n- ```\n```\n===\nB\n===\n.. _c:\n\\section{D}\n")
-	var finder outline.Finder
+	f.Add("\\ir a.sql\ncreate proc b as create table c (d) inherits (e, f);\nx = y' + 'z''s'\n")
+	finder := outline.Finder{Options: outline.Options{References: true}}
 	var table symbol.Table
 	f.Fuzz(func(t *testing.T, source string) {
 		for _, language := range languages {

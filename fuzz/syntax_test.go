@@ -29,7 +29,15 @@ func FuzzExtract(f *testing.F) {
 		{"swift", "@a class B {\n  let a = 1, b = 2\n  func f() {\n    g(\n  }\n}\n"},
 		{"tsx", "export const A = memo(() => {\n  return <B a={\n})\n"},
 		{"typescript", "enum A { B, C = 1 }\n@d export class E {\n  constructor(private a: B) {\n  }\n"},
-		{"groovy", "import a.B as C\n@D(@E) class F<G> {\n  def 'h i'(j = 1) {\n    k l, m: \"${n(/o/)}\" p { q, r -> (S) t*.u\n  }\n}\ntask v(w) {}\n"},
+		{"dart", "/// doc\nclass A<T> extends B {\n  A.c({required this.d}) : e = f<T>('${g(}');\n}\n"},
+		{"elixir", "defmodule A.B do\n  @doc \"c\"\n  def d(e \\\\ 1), do: f(\n  def d(_) do\n  end\nend\n"},
+		{"gdscript", "class_name A extends B\nsignal c\nfunc d(e: F):\n\tG.h(preload(\"i\"\n"},
+		{"objc", "typedef NS_ENUM(int, A) { B };\n@implementation C (D)\n- (void)e:(id)f g:(id)h {\n  [f i:\n}\n@end\n"},
+		{"powershell", ". $a\\b.ps1\nclass C : D { [void] E() { } }\nfunction global:F-G {\n  H i, j (${function:K}\n}\n"},
+		{"r", "a.b <- function(c) d(\nE <- R6Class(\"E\", public = list(f = function() 1))\n"},
+		{"solidity", "import {A as B} from \"c\";\ncontract D is B {\n  function e() public f {\n    g(\n  }\n}\n"},
+		{"terraform", "module \"a\" {\n  b = \"${var.c\n}\nlocals {\n  d = <<E\nE\n}\n"},
+		{"zig", "const A = struct {};\npub fn B(c: type) type {\n  return struct { pub fn d() void { e( } };\n}\ntest \"f\" {}\n"},
 	}
 	for i, seed := range seeds {
 		f.Add(uint8(i), seed.text)

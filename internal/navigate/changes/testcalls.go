@@ -44,7 +44,7 @@ func (t *Tests) followCalls() {
 		}
 		for _, from := range front {
 			d := t.resolver.Definition(from.def)
-			if d.Parent != facts.TopLevel && (step == 0 || d.Local) { // whoever uses a type or function may run what is in it
+			if d.Parent != facts.TopLevel && (step == 0 || d.Local && d.Traits&symbol.Test == 0) { // whoever uses a type or function may run what is in it
 				pass(resolve.Def{File: from.def.File, Index: d.Parent}, from.strength/2)
 			}
 			if d.Traits&symbol.Test != 0 || step > 0 && len(t.index.Files(facts.Refers.Of(d.Name))) > mostFiles {

@@ -71,7 +71,7 @@ func (z *tokenizer) read(at, end int) {
 		startsLine, at = false, after
 	}
 	for len(z.open) > z.floor {
-		z.pop(chars.TrimSpace(z.text, 0, end), true)
+		z.pop(end, true)
 	}
 }
 

@@ -43,7 +43,7 @@ func dartRules() syntax.Rules {
 			{Nodes: dartFunctions, Kind: symbol.Function, Name: ".", Body: "function_body", Refine: readDartFunction},
 			{Nodes: "declaration " + external, Kind: symbol.Function, Name: ".", Refine: readDartFunction},
 			{
-				Nodes: "call_expression", Kind: symbol.Function, Name: ".arguments/^string_literal", Flags: syntax.Test,
+				Nodes: "call_expression", Kind: symbol.Function, Name: ".arguments/^string_literal", Flags: syntax.Test | syntax.Titled,
 				Body: ".arguments/function_expression/.body", Only: syntax.Condition{When: ".function", Is: "test testWidgets"},
 			},
 		},
@@ -67,7 +67,7 @@ func dartRules() syntax.Rules {
 		},
 		Qualified: map[string]syntax.Path{
 			"member_expression null_aware_member_expression cascade_member_expression cascade_null_aware_member_expression": ".property",
-			"type": "type_identifier",
+			"assignable_expression": ".property", "type": "type_identifier",
 		},
 		Names:    "identifier type_identifier string_literal",
 		Builtins: "String Object", Wrappers: "member_declaration", Closures: "function_expression", Decorators: "annotation",
@@ -175,7 +175,7 @@ func dartFacts() syntax.FactRules {
 		},
 		Values: []syntax.Value{
 			{Nodes: "call_expression", Op: facts.Call, Of: ".function", Arguments: ".arguments/*"},
-			{Nodes: "member_expression null_aware_member_expression", Op: facts.Member, Of: ".object", Name: ".property"},
+			{Nodes: "member_expression null_aware_member_expression assignable_expression", Op: facts.Member, Of: ".object", Name: ".property"},
 			{Nodes: "new_expression const_object_expression constructor_invocation", Op: facts.Instance, Of: "type/^type_identifier|^type_identifier"},
 			{Nodes: "type", Only: syntax.Condition{When: "type_arguments"}, Op: facts.Instance, Of: "type_identifier", With: "type_arguments/*"},
 			{Nodes: "type_cast_expression", Op: facts.Instance, Of: "type_cast/type"},
@@ -186,8 +186,8 @@ func dartFacts() syntax.FactRules {
 			{Nodes: "string_literal", Op: facts.Builtin, Word: "String"},
 			{Nodes: "null_literal", Op: facts.Nothing},
 		},
-		Identifiers: "identifier", TypeIdentifiers: "type_identifier",
-		Reads: "identifier member_expression null_aware_member_expression",
+		Identifiers: "identifier 'this' 'super'", TypeIdentifiers: "type_identifier",
+		Reads: "identifier member_expression null_aware_member_expression assignable_expression",
 		NotReads: map[string]syntax.Path{
 			"label annotation dotted_identifier_list symbol_literal formal_parameter":            "identifier",
 			"constructor_signature factory_constructor_signature constant_constructor_signature": "identifier",

@@ -37,7 +37,7 @@ func elixirRules() syntax.Rules {
 			macro("defprotocol", symbol.Interface, syntax.Exported, readElixirModule),
 			macro("defimpl", symbol.Extension, 0, readElixirModule),
 			macro("describe", symbol.Module, syntax.Test, readElixirTest),
-			macro("test property", symbol.Function, syntax.Test, readElixirTest),
+			macro("test property", symbol.Function, syntax.Test|syntax.Titled, readElixirTest),
 			{
 				Nodes: "unary_operator", Only: syntax.Condition{When: "'@'"}, Name: "call/.target", Kind: symbol.Constant,
 				Refine: readElixirAttribute,

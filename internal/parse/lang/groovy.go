@@ -39,7 +39,7 @@ func groovyRules() syntax.Rules {
 		{Nodes: "local_variable_declaration", Kind: symbol.Variable, Name: ".declarator", In: syntax.TopLevel, Flags: syntax.Private},
 		{
 			Nodes: "method_invocation", Kind: symbol.Function, Name: title, Body: closure + "|.arguments/method_invocation/" + closure,
-			Only: syntax.Condition{When: ".name", Is: "task register create stage"}, Refine: readBuildStep, Flags: syntax.Private,
+			Only: syntax.Condition{When: ".name", Is: "task register create stage"}, Refine: readBuildStep, Flags: syntax.Private | syntax.Titled,
 		},
 	}, rules.Definitions...)
 	rules.Names, rules.Builtins, rules.Public = "string_literal", "", true

@@ -36,7 +36,7 @@ func rRules() syntax.Rules {
 			{Nodes: "argument", Kind: symbol.Field, In: syntax.Member, Refine: readRMember},
 			{Nodes: "call", Kind: symbol.Class, Name: title, Only: calling(rClassMakers), In: syntax.TopLevel, Refine: readRTitled},
 			{Nodes: "call", Kind: symbol.Function, Name: title, Only: calling("setGeneric setMethod setReplaceMethod"), Refine: readRTitled},
-			{Nodes: "call", Kind: symbol.Function, Name: title, Only: calling("test_that"), Flags: syntax.Test, Refine: readRTitled},
+			{Nodes: "call", Kind: symbol.Function, Name: title, Only: calling("test_that"), Flags: syntax.Test | syntax.Titled, Refine: readRTitled},
 		},
 		References: []syntax.Use{
 			{Nodes: "call", Relation: symbol.Import, Name: title, Only: calling(rImporters)},

@@ -33,7 +33,7 @@ func zigRules() syntax.Rules {
 			{Nodes: "function_declaration", Kind: symbol.Method, In: syntax.Local}, // of a type that a function makes
 			{Nodes: "function_declaration", Kind: symbol.Function, Only: syntax.Condition{When: ".body"}},
 			{Nodes: "function_declaration", Kind: symbol.Function, Flags: syntax.Declaration},
-			{Nodes: "test_declaration", Kind: symbol.Function, Name: "string|identifier", Body: "block", Flags: syntax.Test},
+			{Nodes: "test_declaration", Kind: symbol.Function, Name: "string|identifier", Body: "block", Flags: syntax.Test | syntax.Titled},
 			container("struct_declaration", symbol.Struct), container("opaque_declaration", symbol.Struct),
 			container("enum_declaration", symbol.Enum), container("error_set_declaration", symbol.Enum),
 			container("binary_expression/error_set_declaration", symbol.Enum),

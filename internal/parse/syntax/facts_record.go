@@ -198,6 +198,10 @@ func (r *Recorder) define(n node, role *role, d *Candidate) {
 		owner = r.Draft.Path(owner, d.Name, draft.AsType)
 	}
 	r.Draft.Describe(d.Name.Start, value, owner)
+	if d.Flags&Titled != 0 { // It is local to a scope that holds nothing.
+		r.Draft.Declare(facts.NameOf(d.Name.Of(r.Source)), d.Name.Start, draft.Variable{Kind: draft.Defined})
+		return
+	}
 	isPlain := d.Kind == symbol.Function || d.Kind.IsType() || d.Kind == symbol.Module || d.Kind == symbol.Method && r.scoping.VisibleMembers
 	if scope := r.innermost(blockScope); isPlain && owner == 0 && (d.Flags&Declaration == 0 || scope.kind == outerScope) {
 		v := draft.Variable{Scope: scope.span, Holds: r.after(n.EndByte()), Kind: draft.Defined, Outer: scope.kind == outerScope}

@@ -156,6 +156,7 @@ const (
 	Constant                            // makes a variable or a static field a constant
 	Property                            // makes a method a property
 	Unbounded                           // makes a definition run to the end of the file
+	Titled                              // says that the name is only a title, by which no code can refer to the definition
 
 	Visibility = Exported | Private | Restricted
 )
