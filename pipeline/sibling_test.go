@@ -149,6 +149,13 @@ func TestTheClosestSiblingIsChosen(t *testing.T) {
 	engine := main.open(pipeline.Config{})
 	main.index(engine, pipeline.IndexOptions{})
 	branch.expectShared(engine, pipeline.IndexOptions{Force: true}, 0, 40)
+	for i := range 5 { // these have the same paths too, and come first by name
+		distant := main.sibling(fmt.Sprint("distant", i))
+		for name := range manyFiles(40) {
+			distant.write(name, goFile(strings.Repeat("x", i+1)))
+		}
+		distant.expectShared(engine, pipeline.IndexOptions{}, 0, 40)
+	}
 	branch.sibling("third").expectShared(engine, pipeline.IndexOptions{}, 40, 40)
 	main.sibling("fourth").expectShared(engine, pipeline.IndexOptions{}, 40, 40)
 }

@@ -33,7 +33,8 @@ type match struct {
 	same bool // the content has been compared
 }
 
-// A manifest has the hashes of a few paths of each segment, so that the indexes of other projects need not be opened.
+// A manifest has hashes of the paths and sizes of a few files of each segment, so that the indexes of other projects
+// and of distant branches need not be opened.
 const (
 	samplePaths = 12
 	// mostLenders bounds the indexes whose lists of files are read.
@@ -45,7 +46,12 @@ func sampleHash(path string) uint32 { return uint32(source.Hash([]byte(path))) }
 func sampleOf(files []segment.File) (sample []byte) {
 	count := min(len(files), samplePaths)
 	for i := range count {
-		sample = binary.LittleEndian.AppendUint32(sample, sampleHash(files[(2*i+1)*len(files)/(2*count)].Path))
+		file := &files[(2*i+1)*len(files)/(2*count)]
+		hash := sampleHash(file.Path)
+		if file.Verbatim && file.Skip == "" { // otherwise its size on disk is not known
+			hash += file.Size
+		}
+		sample = binary.LittleEndian.AppendUint32(sample, hash)
 	}
 	return sample
 }
@@ -57,9 +63,10 @@ func (ix *Index) findLenders(j *job) (lenders []lender) {
 	if names = slices.DeleteFunc(names, func(name string) bool { return name == own }); len(names) == 0 {
 		return nil
 	}
-	wanted := make(map[uint32]bool, len(j.tasks))
+	wanted := make(map[uint32]bool, 2*len(j.tasks))
 	for _, t := range j.tasks {
-		wanted[sampleHash(t.Path)] = true
+		hash := sampleHash(t.Path)
+		wanted[hash], wanted[hash+uint32(t.Size)] = true, true
 	}
 	for _, name := range names {
 		var m manifest
