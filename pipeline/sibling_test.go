@@ -137,7 +137,7 @@ func TestASecondCheckoutSharesItsDiskAndOutlivesTheFirst(t *testing.T) {
 	if got := second.status(later).SharedBytes; got != 0 {
 		t.Errorf("%d bytes are said to be shared with an index that is gone", got)
 	}
-	second.expectSameAfresh(later, func(engine *pipeline.Engine) any { return second.callers(engine, "d1") })
+	expectFreshNavigation(second, later, "first7")
 }
 
 func TestTheClosestSiblingIsChosen(t *testing.T) {

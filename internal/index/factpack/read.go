@@ -14,7 +14,7 @@ import (
 )
 
 // Format changes whenever the same facts would give other bytes.
-const Format = 1
+const Format = 2
 
 // A pack is a storage file of these sections. Numbers are little-endian.
 const (
@@ -25,16 +25,19 @@ const (
 	// A uint32 zero, and for each of a power of two of buckets, the uint32 count of the entries up to its end.
 	// The top bits of a key's hash choose its bucket.
 	bucketSection
-	// Per key of each file, by bucket: three bytes with the low bits of the key's hash above the file's number.
+	// Per key of each file, by bucket: three bytes with the rest of the top keyBits of its hash above the file's number.
 	entrySection
 	sectionCount
 
 	fileBytes, entryBytes = 12, 3
-	numberBits, markBits  = 12, 12
+	// Keys are told apart by so many bits in a pack of any size, so that how files are packed changes no answer.
+	keyBits = 26
+	// A file's number has so many bits fewer than a bucket's.
+	spareBits = keyBits - 8*entryBytes
 )
 
 // MaxFiles is the most files that a pack holds.
-const MaxFiles = 1 << numberBits
+const MaxFiles = 1 << 12
 
 // ID identifies what a file's facts are made from.
 type ID uint64
@@ -77,7 +80,7 @@ func (p *Pack) readLayout(sections []storage.Section) (ok bool) {
 		p.IDs, p.ends = append(p.IDs, ID(binary.LittleEndian.Uint64(r))), append(p.ends, end)
 	}
 	p.bucketBits = bits.Len(uint(p.buckets.Len()/4-1)) - 1
-	return len(p.IDs) <= MaxFiles && p.bucketBits >= 0 && p.bucketBits <= 32
+	return len(p.IDs) <= MaxFiles && p.bucketBits >= spareBits && p.bucketBits <= keyBits
 }
 
 // hashOf mixes a key's kind with its name.
@@ -85,8 +88,12 @@ func hashOf(key facts.Key) uint32 { return uint32(uint64(key) * 0x9E3779B97F4A7C
 
 func bucketOf(hash uint32, bucketBits int) int { return int(uint64(hash) >> (32 - bucketBits)) }
 
-// Holders yields, in order and each once, the numbers of the files that have a key. About one lookup in two hundred
-// also yields those of another key.
+// entryOf returns the entry of a key's hash in the file numbered 0.
+func entryOf(hash uint32, bucketBits int) uint32 {
+	return hash << bucketBits >> (32 - keyBits + bucketBits) << (bucketBits - spareBits)
+}
+
+// Holders yields, in order and each once, the numbers of the files that have a key, or rarely another with a like hash.
 func (p *Pack) Holders(key facts.Key) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		hash := hashOf(key)
@@ -95,10 +102,11 @@ func (p *Pack) Holders(key facts.Key) iter.Seq[int] {
 		if first > end || end*entryBytes > p.entries.Len() {
 			p.Storage.Reject()
 		}
-		last := -1
+		last, wanted := -1, entryOf(hash, p.bucketBits)
+		files := min(len(p.IDs), 1<<(p.bucketBits-spareBits))
 		for e := p.entries.Bytes(first*entryBytes, (end-first)*entryBytes); len(e) >= entryBytes; e = e[entryBytes:] {
 			entry := uint32(e[0]) | uint32(e[1])<<8 | uint32(e[2])<<16
-			if number := int(entry % MaxFiles); entry>>numberBits == hash%(1<<markBits) && number > last && number < len(p.IDs) {
+			if number := int(entry ^ wanted); number < files && number > last {
 				if last = number; !yield(number) {
 					return
 				}

@@ -59,7 +59,7 @@ func (b *Builder) Copy(from *Pack, number int) {
 // Encode returns the pack. It is valid until the builder's next use.
 func (b *Builder) Encode() storage.Content {
 	const entriesPerBucket = 32 // at most, on average
-	bucketBits := bits.Len(uint(len(b.hashes) / entriesPerBucket))
+	bucketBits := min(max(bits.Len(uint(len(b.hashes)/entriesPerBucket)), bits.Len(uint(max(len(b.ends)-1, 0)))+spareBits), keyBits)
 	next := make([]uint32, 1<<bucketBits+1)
 	for _, hash := range b.hashes {
 		next[bucketOf(hash, bucketBits)+1]++
@@ -72,7 +72,7 @@ func (b *Builder) Encode() storage.Content {
 	entries, start := make([]byte, entryBytes*len(b.hashes)), 0
 	for number, end := range b.ends {
 		for _, hash := range b.hashes[start:end] {
-			at, entry := &next[bucketOf(hash, bucketBits)], hash<<numberBits|uint32(number)
+			at, entry := &next[bucketOf(hash, bucketBits)], entryOf(hash, bucketBits)|uint32(number)
 			copy(entries[entryBytes*int(*at):], []byte{byte(entry), byte(entry >> 8), byte(entry >> 16)})
 			*at++
 		}
