@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"sindexer/bm25"
 	"sindexer/internal/index/segment"
@@ -143,8 +144,13 @@ func (r *ranker) withReported(numbers []int) []int {
 // scoreReportedFile adds the signals that only a report has to the open file.
 func (r *ranker) scoreReportedFile() {
 	f, s := &r.file, &r.file.signals
+	module := strings.ReplaceAll(moduleOf(f.Path), "_", "")
+	stem := bm25.Stem(module)
 	for i := range r.terms {
 		t := &r.terms[i]
+		if t.text == module || t.text == stem {
+			s[fileNameExact] = float32(min(t.fileWeight/t.share/3, 1))
+		}
 		if frequency := float32(f.counts[i].uses); frequency > 0 {
 			present := float32(t.weight/t.share) * roughLog(1+frequency/f.damping) / 2
 			s[fileTitleWords] += float32(present * t.uses[query.Title] * partShares[query.Title])

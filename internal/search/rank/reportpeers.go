@@ -4,7 +4,7 @@ import "path"
 
 // The signals by which a file is compared with the others, and those that it shares with its folder.
 var (
-	comparedSignals = [...]signal{fileText, quotedWords, folderTitle, fileDefines, similarCommits, commitTitleWords}
+	comparedSignals = [...]signal{fileText, fileTitleWords, quotedWords, folderTitle, fileDefines, similarCommits, commitTitleWords}
 	folderSignals   = [...]signal{fileDefines, similarCommits, commitWords}
 )
 

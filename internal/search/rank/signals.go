@@ -40,7 +40,7 @@ const (
 	shortfall       // it has next to none of the words that another chunk has
 	fileNameShare   // how much of the file's name the query spells
 	fileNameLead    // the same, if the query's first word is in it
-	fileNameExact   // an identifier of the query is the file's name
+	fileNameExact   // an identifier of the query, or a rare word of a report, is the file's name
 	folderShare     // how much of its folder's name the query spells
 	fileSize        // the logarithm of the file's size
 	symbolName      // how much of its symbol's name the query spells
