@@ -16,7 +16,7 @@ import (
 )
 
 // Version changes whenever the same text gives other facts, so that stored ones are made again.
-const Version = 11
+const Version = 12
 
 // Name is the hash of an identifier, of NameBits bits. Zero is no name.
 type Name uint64

@@ -62,7 +62,7 @@ func csharpRules() syntax.Rules {
 				Nodes: "variable_declaration parameter property_declaration indexer_declaration event_declaration " +
 					"delegate_declaration local_function_statement operator_declaration conversion_operator_declaration " +
 					"cast_expression typeof_expression default_expression array_creation_expression catch_declaration " +
-					"declaration_expression declaration_pattern foreach_statement tuple_element type_parameter_constraint",
+					"declaration_expression declaration_pattern recursive_pattern foreach_statement tuple_element type_parameter_constraint",
 				Relation: symbol.TypeUse, Name: ".type",
 			},
 		},

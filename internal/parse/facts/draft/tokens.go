@@ -16,7 +16,8 @@ type Tokens struct {
 	Guess bool
 	// BareCalls says that any name may be a call.
 	BareCalls bool
-	// Blocks says that a block, like brackets, has the value that it ends in, and that a macro's variables are marked.
+	// Blocks says that a block, like brackets, has the value that it ends in, and that "let" and closures
+	// declare variables.
 	Blocks bool
 }
 
@@ -24,8 +25,9 @@ type Tokens struct {
 type openBracket struct {
 	op      facts.Op
 	operand Expr
-	// isMacro says that it follows the name of one, and isList that it holds a comma.
-	isMacro, isList bool
+	// isMacro says that it follows the name of one.
+	isMacro bool
+	commas  int32
 }
 
 // A tokenReader follows chains such as a.b().c through text.
@@ -38,6 +40,9 @@ type tokenReader struct {
 	previous                span
 	// branch is the value of the block before an "else".
 	branch Expr
+	locals []local
+	// parameter counts from 1 those of the closure whose bars are open, at the depth closureDepth.
+	parameter, closureDepth int
 }
 
 // ReadTokens adds the references in a span of code, and returns the value that it ends in.
@@ -70,9 +75,10 @@ func (r *tokenReader) read(at, end uint32) {
 		case c == '(' || c == '[' || c == '{':
 			r.open(c)
 		case c == ')' || c == ']' || c == '}':
+			r.endLocals(at)
 			r.close(at > 0 && text[at-1] == '(')
-		case c == ',' && len(r.tokens) > 0:
-			r.tokens[len(r.tokens)-1].isList = true
+		case r.Blocks && (c == ',' || c == ';' || c == '|'):
+			r.punctuate(text, at)
 			r.chain, r.joined, r.called, r.previous = 0, false, false, span{}
 		case c == '?' && !r.Guess:
 			r.chain = r.Apply(facts.Element, r.chain)
@@ -105,7 +111,7 @@ func (r *tokenReader) close(isEmpty bool) {
 		return
 	}
 	b := r.tokens[last]
-	if r.tokens = r.tokens[:last]; b.isList {
+	if r.tokens = r.tokens[:last]; b.commas > 0 {
 		inner = 0
 	}
 	switch {
@@ -143,6 +149,10 @@ func (r *tokenReader) word(text []byte, at uint32) uint32 {
 		return word.End
 	} else if chars.IsDigit(text[at]) || !r.Guess && (isPasted(text[:at], rest) || at > 0 && text[at-1] == '$' && !chars.HasPrefix(rest, "::")) {
 		r.chain, r.called = 0, false
+		return word.End
+	}
+	if r.Blocks && !joined && r.declares(word, introducer) {
+		r.chain = 0
 		return word.End
 	}
 	ref := Ref{Arguments: facts.AnyCount, Role: facts.Calls, guessed: r.Guess}
