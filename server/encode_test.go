@@ -12,7 +12,7 @@ import (
 )
 
 func decodeToolResult(t *testing.T, reply any, failure error) message {
-	return parseMessage(t, string(encodeResponse(nil, newToolResult(reply, failure), nil)))
+	return parseMessage(t, string(encodeResponse(json.RawMessage(`"a"`), newToolResult(reply, failure), nil)))
 }
 
 func TestTextIsTheStructuredContent(t *testing.T) {
