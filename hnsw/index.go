@@ -13,10 +13,6 @@ const (
 	// MaxDimensions is the length of the longest vector that an index accepts.
 	MaxDimensions = 8192
 
-	// GraphThreshold is about the number of rows from which a graph answers faster than an exact scan.
-	// A smaller index gains nothing from Link.
-	GraphThreshold = 10_000
-
 	// maxRows leaves one bit of an id free for candidate's flag.
 	maxRows = 1<<31 - 1
 )

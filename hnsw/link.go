@@ -24,6 +24,7 @@ const (
 // Link adds the rows stored since the last Link to the graph, on that many goroutines (one per processor if
 // workers is below 1). The graph does not depend on their number. Besides the work per new row, each call makes
 // a quick pass over all rows, so link rows in bulk. If ctx ends first, Link returns its error and changes nothing.
+// Below about 10,000 rows an exact scan is as fast as the graph, and linking gains nothing.
 func (x *Index) Link(ctx context.Context, workers int) error {
 	if x.linked() == x.Len() {
 		return nil

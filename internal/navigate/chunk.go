@@ -243,11 +243,11 @@ func (c Chunk) Text() string {
 		return c.Finish(s)
 	}
 	for _, e := range append([]Excerpt{c.Excerpt}, c.More...) {
-		passage := render.Passage{Source: e.source(s), First: e.StartLine}
-		if passage.Text = e.Content; strings.Count(e.Content, "\n") > e.EndLine-e.StartLine {
-			passage.Text = strings.TrimSuffix(e.Content, "\n")
+		block := render.Block{Source: e.source(s), First: e.StartLine}
+		if block.Text = e.Content; strings.Count(e.Content, "\n") > e.EndLine-e.StartLine {
+			block.Text = strings.TrimSuffix(e.Content, "\n")
 		}
-		s.Passage(passage, 0)
+		s.Block(block, 0)
 		e.writeNeighbours(s)
 	}
 	return c.Finish(s)

@@ -219,7 +219,7 @@ func (r *Symbols) writeDefinition(s *render.Text, d, _ *Definition) {
 	line.Remark += dependencyRemark(d.Dependency)
 	if d.Body != "" {
 		line.Label, line.Text = "", d.Body
-		s.Passage(render.Passage{Source: line, First: d.BodyLine}, 0)
+		s.Block(render.Block{Source: line, First: d.BodyLine}, 0)
 		return
 	}
 	if s.Source(line); d.Doc != "" && !r.isList {

@@ -79,8 +79,8 @@ func Path(path string) string {
 	return Name(path)
 }
 
-// Passage is a run of lines under one definition. Its Text has them all, and its Label follows each number.
-type Passage struct {
+// Block is a run of lines under one definition. Its Text has them all, and its Label follows each number.
+type Block struct {
 	Source
 	First int
 	// IsPointer says that only the heading is shown.
@@ -102,20 +102,20 @@ func ByFile[T any](items []T, place func(*T) (path string, line int)) {
 	})
 }
 
-// Passages writes passages in the order of [ByFile], and each line only once.
-func (s *Text) Passages(passages []Passage) {
-	ByFile(passages, func(p *Passage) (string, int) { return p.Path, p.First })
+// Blocks writes blocks in the order of [ByFile], and each line only once.
+func (s *Text) Blocks(blocks []Block) {
+	ByFile(blocks, func(p *Block) (string, int) { return p.Path, p.First })
 	shown := 0
-	for i := range passages {
-		if i > 0 && passages[i].Path != passages[i-1].Path {
+	for i := range blocks {
+		if i > 0 && blocks[i].Path != blocks[i-1].Path {
 			shown = 0
 		}
-		shown = s.Passage(passages[i], shown)
+		shown = s.Block(blocks[i], shown)
 	}
 }
 
-// Passage writes the lines of a passage that come after a line, and returns the last that has been shown.
-func (s *Text) Passage(p Passage, after int) (last int) {
+// Block writes the lines of a block that come after a line, and returns the last that has been shown.
+func (s *Text) Block(p Block, after int) (last int) {
 	if p.IsPointer {
 		s.heading(p.Source)
 		return after

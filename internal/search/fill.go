@@ -77,7 +77,7 @@ func (d *draft) listedFrame(q *Query, before []draft, listed map[string]bool) re
 	} else if n := len(before); n > 0 && before[n-1].RelativePath == d.RelativePath && before[n-1].Symbol == d.Symbol {
 		return c
 	}
-	c.Frame += d.passage(q.findsLines()).HeadingSize()
+	c.Frame += d.block(q.findsLines()).HeadingSize()
 	return c
 }
 

@@ -20,11 +20,11 @@ func (r Results) Text() string {
 		s.Line("%s", head)
 	}
 	s.Notes(r.Warnings)
-	passages := make([]render.Passage, len(r.Hits))
+	blocks := make([]render.Block, len(r.Hits))
 	for i := range r.Hits {
-		passages[i] = r.Hits[i].passage(r.Total != nil)
+		blocks[i] = r.Hits[i].block(r.Total != nil)
 	}
-	s.Passages(passages)
+	s.Blocks(blocks)
 	return s.String()
 }
 
@@ -53,8 +53,8 @@ func (r *Results) head() (head string) {
 	return head
 }
 
-func (h *Hit) passage(isLine bool) render.Passage {
-	p := render.Passage{First: h.StartLine, IsPointer: h.EndLine < h.StartLine}
+func (h *Hit) block(isLine bool) render.Block {
+	p := render.Block{First: h.StartLine, IsPointer: h.EndLine < h.StartLine}
 	p.Source = render.Source{Path: h.RelativePath, Under: h.Symbol, Defines: h.defines, Text: h.Content}
 	cut, isClipped := strings.CutPrefix(h.Cut, clippedCut)
 	if isClipped {

@@ -16,7 +16,7 @@ const (
 	importsFile                   // it imports a changed file
 	hasWords                      // it has the rarer words of the changed lines
 	hasNames                      // it has the words of the changed definitions' names
-	hasPassage                    // how many of both its best chunk has
+	inOneChunk                    // how many of both its best chunk has
 	isAbout                       // the same for its average chunk
 	changedTogether               // the share of a changed file's earlier commits that changed it too
 	everTogether                  // the same, but rising steeply from the first such commit
@@ -32,7 +32,7 @@ type Signals [SignalCount]float64
 // weights were fitted by bench/reviews, which prints them in this order.
 var weights = Signals{
 	sameName: 0.29, sameAsFolder: 1.20, pathWords: 1.01, sameFolder: 0.90, namedAfter: 0.92, namedInLines: 0.44, reaches: 0.79,
-	usesFile: 0.12, importsFile: 0.57, hasWords: 0.83, hasNames: 1.20, hasPassage: 1.18, isAbout: 1.29,
+	usesFile: 0.12, importsFile: 0.57, hasWords: 0.83, hasNames: 1.20, inOneChunk: 1.18, isAbout: 1.29,
 	changedTogether: 0.50, everTogether: 1.14, folderTogether: 0.75, changedJustNow: 1.19, sameLanguage: 0.88,
 }
 

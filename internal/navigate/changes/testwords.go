@@ -119,7 +119,7 @@ func termsOf(text string) map[string]float64 {
 // compareWords searches the tests for the words of the changed lines and names.
 func (t *Tests) compareWords() {
 	const mostTerms, mostChunks = 100, 50_000
-	passages := map[bm25.Address]float64{}
+	byChunk := map[bm25.Address]float64{}
 	for signal, texts := range [...][]string{hasWords: t.changedLines(), hasNames: t.changedNames()} {
 		if len(texts) == 0 {
 			continue
@@ -141,7 +141,7 @@ func (t *Tests) compareWords() {
 			weight := terms[term] * bm25.IDF(len(counts), len(t.Files))
 			t.words[term] += weight
 			for _, at := range chunks {
-				passages[at] += weight
+				byChunk[at] += weight
 			}
 			for test, count := range counts {
 				all := float64(t.index.File(test.file).Chunks)
@@ -151,10 +151,10 @@ func (t *Tests) compareWords() {
 		}
 		t.scale(Signal(signal), 1)
 	}
-	for at, weight := range passages {
-		t.byFile[factindex.ID(at)].Signals.raise(hasPassage, weight)
+	for at, weight := range byChunk {
+		t.byFile[factindex.ID(at)].Signals.raise(inOneChunk, weight)
 	}
-	t.scale(hasPassage, 1)
+	t.scale(inOneChunk, 1)
 	t.scale(isAbout, 1)
 }
 

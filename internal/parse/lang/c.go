@@ -13,7 +13,7 @@ var _ = register(&Language{
 	Name: "c", label: "c", labelled: "c h", ambiguous: "h", sniff: headerLanguage,
 	Modules: includedHeaders,
 	rules:   cRules, resolution: cResolution,
-	CallBrackets: "(<", features: GlobalNames | ImplicitReceiver,
+	features:     GlobalNames | ImplicitReceiver,
 	testPrefixed: "c h",
 	forms:        cForms,
 })

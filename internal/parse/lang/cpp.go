@@ -16,7 +16,7 @@ var _ = register(&Language{
 	Modules:    includedHeaders,
 	extensions: "hh hxx c++ h++ ipp tpp inl ixx cppm cu cuh ino", aliases: "c++ cplusplus",
 	rules: cppRules, resolution: cppResolution, scanner: scanners.CPP,
-	Family: "c", CallBrackets: "(<", features: GlobalNames | ImplicitReceiver,
+	Family: "c", features: GlobalNames | ImplicitReceiver,
 	testPrefixed: "cc cpp cxx", generated: ".pb.cc .pb.h", testLine: `TEST(?:_[FP]|_CASE)?\(`,
 	forms: cForms,
 })

@@ -15,7 +15,7 @@ var _ = register(&Language{
 	Name: "go", extensions: "go", aliases: "golang",
 	Modules: Modules{Scheme: GoModules},
 	rules:   goRules, resolution: goResolution,
-	CallBrackets: "([", features: FolderPackages | ImplicitInterfaces,
+	features:  FolderPackages | ImplicitInterfaces,
 	generated: "go.sum .pb.go", testLine: `func Test[A-Z_]`,
 	forms: func() []lex.Form { return lex.Slashes(lex.RawQuote("`", "`"), lex.Character()) },
 })

@@ -66,8 +66,6 @@ type Language struct {
 	Separator string
 	// indexFiles lists the names, without extension, of the files that stand for their folder.
 	indexFiles string
-	// CallBrackets, if set, holds each byte that can follow the name in a call of a function.
-	CallBrackets string
 	// features are EmbedsCode and Auxiliary by default in a format that is not code.
 	features Features
 

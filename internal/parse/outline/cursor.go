@@ -81,9 +81,6 @@ func (c *cursor) nextLine() bool {
 
 // continuesOn reports whether the next line of code is part of the statement.
 func (c *cursor) continuesOn(l *line) bool {
-	if c.freeForm {
-		return c.text[c.end-1] != ';'
-	}
 	indent, first := c.lines[c.first].indent, c.text[l.code]
 	return l.indent > indent || l.indent == indent && (first == '{' || bracket(first) < 0)
 }

@@ -17,8 +17,6 @@ type Rules struct {
 	IgnoreCase bool
 	// Generics says that a < which touches a word opens a bracket.
 	Generics bool
-	// FreeForm says that a statement goes on until a semicolon, however its lines are indented.
-	FreeForm bool
 
 	// Modifiers may stand before any definition. Some give it a trait: see modifierTrait.
 	Modifiers string
@@ -87,7 +85,6 @@ type dialect struct {
 	ignoreCase      bool
 	separator       string
 	generics        bool
-	freeForm        bool
 
 	modifiers, closers, bodyStarts, joiners, docs, innerDocs, decorators wordSet
 
@@ -108,7 +105,7 @@ type matcher struct {
 func compile(l Rules, lexer *lex.Lexer) *dialect {
 	d := &dialect{
 		lexer: lexer, stops: lexer.Stops("\n"), ignoreCase: l.IgnoreCase,
-		separator: l.Separator, generics: l.Generics, freeForm: l.FreeForm,
+		separator: l.Separator, generics: l.Generics,
 		modifiers: newWordSet(l.Modifiers), closers: newWordSet(l.Closers + " } ) ] {"),
 		bodyStarts: newWordSet(l.BodyStarts), joiners: newWordSet(l.Joiners),
 		docs: newWordSet(l.Docs), innerDocs: newWordSet(l.InnerDocs), decorators: newWordSet(l.Decorators),

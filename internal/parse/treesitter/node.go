@@ -136,3 +136,15 @@ func (n Node) open(out *strings.Builder) {
 	}
 	out.WriteString("(" + name)
 }
+
+// Preceding returns the sibling before n or, if there is none, the one before its nearest ancestor that has one.
+// It takes constant time.
+func (n Node) Preceding() Node {
+	if n.IsZero() || n.tree.first(n.index) == 0 {
+		return Node{}
+	}
+	return Node{n.tree, n.tree.first(n.index) - 1}
+}
+
+// Number returns a number below the tree's Size that no other node of it has.
+func (n Node) Number() int { return int(n.index) }

@@ -115,3 +115,6 @@ func (t *Tree) parent(i uint32) uint32 {
 	}
 	return t.parents[i]
 }
+
+// Size returns how many nodes the tree has.
+func (t *Tree) Size() int { return len(t.nodes) }
