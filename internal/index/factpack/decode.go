@@ -164,7 +164,14 @@ func (d *decoder) readFile() *facts.File {
 	}
 	f.Package = d.expr(int64(d.number()))
 	for _, x := range f.Exprs {
-		d.check((x.Op != facts.Defined || uint32(x.N) < uint32(len(f.Definitions))) && (x.Op != facts.Module || uint32(x.N) < uint32(len(f.Imports))))
+		switch x.Op {
+		case facts.Defined, facts.Self, facts.Super:
+			d.check(uint32(x.N) < uint32(len(f.Definitions)))
+		case facts.Free, facts.Enclosing, facts.TypeParameter:
+			d.scope(int64(x.N))
+		case facts.Module:
+			d.check(uint32(x.N) < uint32(len(f.Imports)))
+		}
 	}
 	return f
 }

@@ -58,9 +58,10 @@ func randomFile(r *rand.Rand) *facts.File {
 		ref.Name, ref.Line = facts.Name(1+r.IntN(4))<<r.IntN(2)<<36, ref.Line<<5|uint32(i)
 	}
 	slices.SortFunc(f.Refs, func(a, b facts.Ref) int { return cmp.Compare(a.Line, b.Line) })
+	indexing := []facts.Op{facts.Defined, facts.Self, facts.Super, facts.Free, facts.Enclosing, facts.TypeParameter, facts.Module}
 	for i := range f.Exprs {
 		x := &f.Exprs[i]
-		if x.A, x.B, x.Op = expr(i), expr(i), x.Op%facts.OpCount; x.Op == facts.Defined || x.Op == facts.Module {
+		if x.A, x.B, x.Op = expr(i), expr(i), x.Op%facts.OpCount; slices.Contains(indexing, x.Op) {
 			x.N = r.Int32N(int32(min(len(f.Definitions), len(f.Imports))))
 		}
 	}
@@ -139,4 +140,20 @@ func FuzzPack(f *testing.F) {
 			t.Fatal(err)
 		}
 	})
+}
+
+func TestAnExpressionOfADefinitionThatIsNotThereIsDamage(t *testing.T) {
+	for _, op := range []facts.Op{facts.Defined, facts.Self, facts.Super, facts.Free, facts.Enclosing, facts.TypeParameter} {
+		for _, number := range []int32{-2, 0} {
+			var builder Builder
+			builder.Add(1, &facts.File{Exprs: []facts.Expr{{}, {Op: op, N: number}}})
+			pack, err := Open(storage.InMemory(builder.Encode()))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if err := storage.Guard(func() error { pack.Facts(0); return nil }); !errors.Is(err, storage.ErrDamaged) {
+				t.Errorf("form %d of definition %d: %v", op, number, err)
+			}
+		}
+	}
 }
