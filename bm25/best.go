@@ -27,22 +27,22 @@ func (b *bestMatches) compare(x, y Match) int {
 
 // offer considers a chunk. Those of a document are offered one after another.
 func (b *bestMatches) offer(at Address, score uint32) {
-	var rival *Match
+	var kept *Match
 	if n := len(b.matches); b.onePerDocument && n > 0 {
 		if last := &b.matches[n-1]; last.Document == at.Document && last.Segment == at.Segment {
-			rival = last
+			kept = last
 		}
 	}
-	if rival != nil && score < rival.Score {
+	if kept != nil && score < kept.Score {
 		return
 	}
 	match := Match{at, uint32((uint64(score)*uint64(b.selector.Prior(at)) + FullPrior - 1) / FullPrior)}
 	if match.Score < b.threshold || b.full && b.compare(match, b.bar) > 0 ||
-		rival != nil && b.compare(match, *rival) > 0 || !b.selector.Accept(at) {
+		kept != nil && b.compare(match, *kept) > 0 || !b.selector.Accept(at) {
 		return
 	}
-	if rival != nil {
-		*rival = match
+	if kept != nil {
+		*kept = match
 		return
 	}
 	if len(b.matches) == 2*b.k {

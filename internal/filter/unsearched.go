@@ -6,10 +6,8 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"syscall"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -20,6 +18,7 @@ import (
 	"sindexer/internal/files/source"
 	"sindexer/internal/files/walk"
 	"sindexer/internal/index/segment"
+	"sindexer/internal/lazy"
 	"sindexer/internal/parse"
 	"sindexer/internal/parse/lang"
 	"sindexer/internal/render"
@@ -68,7 +67,7 @@ var documentCauses = map[walk.Reason]string{
 	source.TooComplex: "too complex to extract", source.LFSPointer: "a Git LFS pointer (git lfs pull fetches it)",
 }
 
-var beyondASCII = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^\x00-\x7f]|\\[pxu]`) })
+var beyondASCII = lazy.Regexp(`[^\x00-\x7f]|\\[pxu]`)
 
 // Unsearched returns the warnings about the files that pass the filter and were not searched.
 func (f *Filter) Unsearched(c Concern) []string {

@@ -142,7 +142,7 @@ func (s *referenceSearch) referenceAt(h *hit) (Reference, bool) {
 	most := s.query.LineBytes()
 	r := Reference{
 		RelativePath: s.Shown(s.index.Path(h.file)), StartLine: int(max(h.line, 1)), From: int(h.from),
-		Context: h.context, NameOnly: h.match == resolve.NameOnly, Rivals: h.rivals, Depth: h.step.depth,
+		Context: h.context, NameOnly: h.match == resolve.NameOnly, Alternatives: h.rivals, Depth: h.step.depth,
 	}
 	if h.step.via != nil {
 		r.Via = render.Clip(h.step.via(), 0, most)

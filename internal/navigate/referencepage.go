@@ -207,8 +207,8 @@ func writeReference(s *render.Text, r, before *Reference) {
 	if r.From > 0 {
 		marks += " from " + strconv.Itoa(r.From)
 	}
-	if r.Rivals > 0 {
-		marks += ", or " + render.Count(r.Rivals, "namesake")
+	if r.Alternatives > 0 {
+		marks += ", or " + render.Count(r.Alternatives, "namesake")
 	}
 	if r.From > 0 && r.Symbol == "" {
 		s.Line("%s%s", render.Path(r.RelativePath), marks)

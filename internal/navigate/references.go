@@ -75,8 +75,8 @@ type Reference struct {
 	Context string `json:"context,omitempty"`
 	// NameOnly says that neither scope, imports nor declared types bear the match out.
 	NameOnly bool `json:"name_only,omitempty"`
-	// Rivals counts the other definitions that the reference may mean just as well.
-	Rivals int `json:"rivals,omitempty"`
+	// Alternatives counts the other definitions that the reference may mean just as well.
+	Alternatives int `json:"rivals,omitempty"`
 	// From is the line of the reference, if the result is what that leads to.
 	From int `json:"from_line,omitempty"`
 	// Depth counts the steps from the name. Via is the definition or file that the last step started from,

@@ -80,7 +80,7 @@ func (s *referenceSearch) defsOf(name facts.Name, entries []graph.Entry) (defs [
 func (s *referenceSearch) describe(of subject) {
 	if len(of.entries) == 0 {
 		s.undefined, s.suggest = true, func() []string { return s.graph.Suggest(of.Name) }
-	} else if rivals := graph.Rivals(slices.DeleteFunc(slices.Clone(of.entries), isBodiless)); rivals > 0 {
+	} else if rivals := graph.Alternatives(slices.DeleteFunc(slices.Clone(of.entries), isBodiless)); rivals > 0 {
 		s.reply.Warn("this covers %d definitions of the name; for one, write Owner.name or path/to/file:name", 1+rivals)
 	}
 }
@@ -198,7 +198,7 @@ func (s *referenceSearch) outgoing(find func(*resolve.Resolver, resolve.Def) res
 					continue
 				}
 				h := s.definitionHit(l.To)
-				h.from, h.match, h.rivals, h.next = l.Ref.Line, l.Match, l.Rivals, next
+				h.from, h.match, h.rivals, h.next = l.Ref.Line, l.Match, l.Alternatives, next
 				hits = append(hits, h)
 			}
 			for i := 0; isFirst && i < len(found.Unresolved); i++ {

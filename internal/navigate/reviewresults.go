@@ -60,7 +60,9 @@ type lazyItem = func() (ReviewItem, bool)
 
 const longestTitle = 120
 
-func titleOf(p changes.Place) string { return render.Clip(p.Source.Title(p.Index), 0, longestTitle) }
+func titleOf(p changes.SideDefinition) string {
+	return render.Clip(p.Source.Title(p.Index), 0, longestTitle)
+}
 
 // lineOfKind keeps a line from being listed twice, as for each overload of a function.
 type lineOfKind struct {

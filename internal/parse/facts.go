@@ -3,11 +3,11 @@ package parse
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"sindexer/internal/lazy"
 	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/facts"
 	"sindexer/internal/parse/facts/draft"
@@ -90,10 +90,8 @@ func componentName(tag []byte) facts.Name {
 }
 
 // importLine finds the module in the ways that languages without a grammar here import one.
-var importLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^\s*[#@-]?(?:import|include|include_lib|use|using|alias|require|open|source|export)(?: qualified| static)?[ (]+|@import\(|\bfrom )` +
-		`(?:["'<]([^"'>\s]+)["'>]|([A-Za-z][\w/]*(?:(?:\.|::)\w+)*)(?:\.\{([\w, ]*)|$|[\s;,.]))`)
-})
+var importLine = lazy.Regexp(`(?:^\s*[#@-]?(?:import|include|include_lib|use|using|alias|require|open|source|export)(?: qualified| static)?[ (]+|@import\(|\bfrom )` +
+	`(?:["'<]([^"'>\s]+)["'>]|([A-Za-z][\w/]*(?:(?:\.|::)\w+)*)(?:\.\{([\w, ]*)|$|[\s;,.]))`)
 
 // importHints spare most lines the expression.
 var importHints = strings.Fields("port include use using alias require open source from")

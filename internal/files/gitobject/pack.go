@@ -69,7 +69,7 @@ func (r *Repository) readContent(h entryHeader) ([]byte, error) {
 // unpack follows an object's deltas down to a whole or cached object, and applies them on the way back.
 func (r *Repository) unpack(p *pack, offset int64) (object, error) {
 	var chain []int64
-	o, whole := r.cache.get(place{p, offset})
+	o, whole := r.cache.get(packEntry{p, offset})
 	for !whole {
 		h, err := r.readHeader(p, offset)
 		if err != nil || len(chain) > maxChain {
@@ -77,14 +77,14 @@ func (r *Repository) unpack(p *pack, offset int64) (object, error) {
 		}
 		if h.base != 0 {
 			chain, offset = append(chain, offset), h.base
-			o, whole = r.cache.get(place{p, offset})
+			o, whole = r.cache.get(packEntry{p, offset})
 			continue
 		}
 		if o.data, err = r.readContent(h); err != nil {
 			return object{}, err
 		}
 		o.kind, whole = h.kind, true
-		r.cache.put(place{p, offset}, o)
+		r.cache.put(packEntry{p, offset}, o)
 	}
 	work := 0
 	for _, offset := range slices.Backward(chain) {
@@ -102,7 +102,7 @@ func (r *Repository) unpack(p *pack, offset int64) (object, error) {
 		if work += len(delta) + len(o.data); work > maxChainBytes {
 			return object{}, ErrTooLarge
 		}
-		r.cache.put(place{p, offset}, o)
+		r.cache.put(packEntry{p, offset}, o)
 	}
 	return o, nil
 }
@@ -154,7 +154,7 @@ func applyDelta(base, delta []byte) ([]byte, error) {
 	return result, nil
 }
 
-type place struct {
+type packEntry struct {
 	pack   *pack
 	offset int64
 }
@@ -162,11 +162,11 @@ type place struct {
 // cache keeps the objects that were used last, since neighbouring commits share the bases of their deltas. When the
 // newer half is full, the older one is dropped.
 type cache struct {
-	newer, older map[place]object
+	newer, older map[packEntry]object
 	bytes        int
 }
 
-func (c *cache) get(at place) (object, bool) {
+func (c *cache) get(at packEntry) (object, bool) {
 	o, found := c.newer[at]
 	if !found {
 		if o, found = c.older[at]; found {
@@ -176,13 +176,13 @@ func (c *cache) get(at place) (object, bool) {
 	return o, found
 }
 
-func (c *cache) put(at place, o object) {
+func (c *cache) put(at packEntry, o object) {
 	const entryBytes = 64
 	if len(o.data) > cacheBytes/4 {
 		return
 	}
 	if c.newer == nil || c.bytes > cacheBytes {
-		c.newer, c.older, c.bytes = map[place]object{}, c.newer, 0
+		c.newer, c.older, c.bytes = map[packEntry]object{}, c.newer, 0
 	}
 	c.newer[at] = o
 	c.bytes += len(o.data) + entryBytes

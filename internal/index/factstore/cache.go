@@ -19,7 +19,7 @@ type cache struct {
 	size         int
 }
 
-func (c *cache) facts(at place) *facts.File {
+func (c *cache) facts(at packSlot) *facts.File {
 	id := at.pack.IDs[at.number]
 	c.mu.Lock()
 	f, old := c.newer[id], c.older[id]

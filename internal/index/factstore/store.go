@@ -33,7 +33,7 @@ type Store struct {
 
 	mu       sync.Mutex
 	packs    []*pack
-	places   map[factpack.ID]place
+	places   map[factpack.ID]packSlot
 	revision storage.Revision // of the manifest that the packs derive from
 	// rejected names the packs that were found damaged, which must not come back from another checkout.
 	rejected []string
@@ -57,15 +57,15 @@ type pack struct {
 	retired bool
 }
 
-// place is where a file's facts lie. It is zero if no pack has them.
-type place struct {
+// packSlot is where a file's facts lie. It is zero if no pack has them.
+type packSlot struct {
 	pack   *pack
 	number int
 }
 
 // Open returns the facts of an index, which are kept on disk while owner holds that index. It reads nothing yet.
 func Open(index *live.Index, disk, owner *storage.Store, shared *live.Shared) *Store {
-	return &Store{disk: disk, owner: owner, index: index, shared: shared, places: map[factpack.ID]place{}}
+	return &Store{disk: disk, owner: owner, index: index, shared: shared, places: map[factpack.ID]packSlot{}}
 }
 
 // Table returns the facts of a snapshot, after parsing the files whose facts no pack has. If ctx ends first, or files
@@ -216,7 +216,7 @@ func (s *Store) add(opened *factpack.Pack) {
 func (s *Store) enter(p *pack) {
 	for number, id := range p.IDs {
 		if _, known := s.places[id]; !known {
-			s.places[id] = place{p, number}
+			s.places[id] = packSlot{p, number}
 		}
 	}
 }

@@ -33,7 +33,7 @@ type Table struct {
 // joinedSegment says where the facts of a segment's files lie. It does not change once a table has it.
 type joinedSegment struct {
 	files  []segment.File
-	places []place
+	places []packSlot
 }
 
 // joinedPack leads back from a pack's numbers to files.
@@ -93,7 +93,7 @@ func (s *Store) join(snapshot *live.Snapshot) *Table {
 func (s *Store) joinSegment(held *segment.Segment, deleted *roaring.Bitmap) *joinedSegment {
 	j, shared := s.joined[held], true
 	if j == nil {
-		j, shared = &joinedSegment{held.Files, make([]place, len(held.Files))}, false
+		j, shared = &joinedSegment{held.Files, make([]packSlot, len(held.Files))}, false
 	}
 	for number, at := range j.places {
 		if at.pack != nil && !at.pack.retired || !hasFacts(&j.files[number]) && !j.files[number].Summarized || at.pack == nil && deleted.ContainsInt(number) {
@@ -121,8 +121,8 @@ func (p *joinedPack) add(number int, file uint32, isLarge bool) {
 }
 
 // used yields where the facts of the table's files lie now, those of files that are parsed only on demand included.
-func (t *Table) used(places map[factpack.ID]place) iter.Seq[place] {
-	return func(yield func(place) bool) {
+func (t *Table) used(places map[factpack.ID]packSlot) iter.Seq[packSlot] {
+	return func(yield func(packSlot) bool) {
 		for i, j := range t.segments {
 			none := t.deleted[i].IsEmpty()
 			for number, at := range j.places {

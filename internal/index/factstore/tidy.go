@@ -46,7 +46,7 @@ func (s *Store) tidy(j *job) {
 }
 
 // toRewrite returns the packs to replace, and those of their files that are to stay.
-func (s *Store) toRewrite(j *job) (chosen []*pack, wanted []place) {
+func (s *Store) toRewrite(j *job) (chosen []*pack, wanted []packSlot) {
 	var filled [tiers + 1]int
 	candidates := slices.DeleteFunc(slices.Clone(s.packs), func(p *pack) bool { return j.lock == nil && p.Storage.Name() != "" })
 	for _, p := range candidates {
@@ -60,7 +60,7 @@ func (s *Store) toRewrite(j *job) (chosen []*pack, wanted []place) {
 		}
 		chosen = append(chosen, p)
 		for number, id := range p.IDs {
-			if at := (place{p, number}); s.places[id] == at && (unused[p] == nil || !unused[p][number]) {
+			if at := (packSlot{p, number}); s.places[id] == at && (unused[p] == nil || !unused[p][number]) {
 				wanted = append(wanted, at)
 			}
 		}
@@ -97,7 +97,7 @@ func (s *Store) wasted(inUse *Table) map[*pack][]bool {
 	return unused
 }
 
-func (s *Store) rewrite(files []place, toDisk bool) (written []*factpack.Pack, err error) {
+func (s *Store) rewrite(files []packSlot, toDisk bool) (written []*factpack.Pack, err error) {
 	err = storage.Guard(func() error {
 		var builder factpack.Builder
 		for i, at := range files {

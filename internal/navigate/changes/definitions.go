@@ -28,23 +28,23 @@ const (
 type Edit struct {
 	Action Action
 	// Old and New have no File where the definition is added or removed.
-	Old, New Place
+	Old, New SideDefinition
 	// Signature says that its header differs.
 	Signature bool
 }
 
-// Place is a definition on one side of a file.
-type Place struct {
+// SideDefinition is a definition on one side of a file.
+type SideDefinition struct {
 	File *File
 	*Side
 	Index int32
 }
 
 // Latest returns the definition as it ends up, or as it was if it is removed.
-func (e *Edit) Latest() Place { return cmp.Or(e.New, e.Old) }
+func (e *Edit) Latest() SideDefinition { return cmp.Or(e.New, e.Old) }
 
 // Indexed returns the definition as the index holds it, if it does.
-func (e *Edit) Indexed() (p Place, ok bool) {
+func (e *Edit) Indexed() (p SideDefinition, ok bool) {
 	if e.Old.File != nil && e.Old.File.Pending {
 		p = e.Old
 	} else if e.New.File != nil && !e.New.File.Pending {
@@ -73,7 +73,7 @@ func (e *Edit) IsWorthListing() bool {
 }
 
 // ownerIsIn reports whether the other side of a file defines what the definition belongs to.
-func (p Place) ownerIsIn(other *Side) bool {
+func (p SideDefinition) ownerIsIn(other *Side) bool {
 	if other.names == nil && other.Source != nil {
 		other.names = map[string]bool{}
 		for i := range other.Source.Definitions {
@@ -84,11 +84,11 @@ func (p Place) ownerIsIn(other *Side) bool {
 }
 
 // Definition returns the definition.
-func (p Place) Definition() *symbol.Definition { return &p.Source.Definitions[p.Index] }
+func (p SideDefinition) Definition() *symbol.Definition { return &p.Source.Definitions[p.Index] }
 
-func (p Place) name() string { return p.Source.Name(p.Index) }
+func (p SideDefinition) name() string { return p.Source.Name(p.Index) }
 
-func (p Place) signature() string {
+func (p SideDefinition) signature() string {
 	return strings.Join(strings.Fields(string(p.Source.Signature(p.Index))), "")
 }
 
@@ -106,10 +106,10 @@ func (s *Set) Edits() (edits []Edit) {
 	}
 	edits = append(edits, renamesAndMoves(&removed, &added)...)
 	for _, v := range removed {
-		edits = append(edits, Edit{Action: Removed, Old: v.Place})
+		edits = append(edits, Edit{Action: Removed, Old: v.SideDefinition})
 	}
 	for _, v := range added {
-		edits = append(edits, Edit{Action: Added, New: v.Place})
+		edits = append(edits, Edit{Action: Added, New: v.SideDefinition})
 	}
 	slices.SortFunc(edits, func(a, b Edit) int {
 		p, q := a.Latest(), b.Latest()
@@ -119,10 +119,10 @@ func (s *Set) Edits() (edits []Edit) {
 }
 
 // Line returns that of the definition's name.
-func (p Place) Line() int { return p.Source.Line(p.Definition().Name.Start) }
+func (p SideDefinition) Line() int { return p.Source.Line(p.Definition().Name.Start) }
 
 func editOf(action Action, old, now *version) Edit {
-	e := Edit{Action: action, Old: old.Place, New: now.Place}
+	e := Edit{Action: action, Old: old.SideDefinition, New: now.SideDefinition}
 	if !old.Definition().Kind.IsData() {
 		e.Signature = strings.Replace(old.signature(), old.name(), now.name(), 1) != now.signature()
 	}
@@ -158,7 +158,7 @@ func renamesAndMoves(removed, added *[]*version) (edits []Edit) {
 
 // version is a definition with what tells it from others.
 type version struct {
-	Place
+	SideDefinition
 	// key is its qualified name, and own its text without blank lines and the definitions in it.
 	key string
 	own []byte
@@ -180,7 +180,7 @@ func versionsOf(f *File, side *Side) []*version {
 	}
 	for i := range source.Definitions {
 		d := &source.Definitions[i]
-		versions = append(versions, &version{Place: Place{f, side, int32(i)}, key: keyOf(source, int32(i))})
+		versions = append(versions, &version{SideDefinition: SideDefinition{f, side, int32(i)}, key: keyOf(source, int32(i))})
 		if starts = append(starts, d.Span.Start); d.Parent != symbol.NoParent {
 			take(d.Parent, d.Span.Start)
 			starts[d.Parent] = max(starts[d.Parent], d.Span.End)

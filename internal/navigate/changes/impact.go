@@ -165,7 +165,7 @@ func (im *Impact) appendUnchanged(sites []Site, def resolve.Def, match resolve.M
 }
 
 // orphans returns the methods that overrode one that is gone: those of its name in the subtypes of its type.
-func (im *Impact) orphans(old Place) (sites []Site) {
+func (im *Impact) orphans(old SideDefinition) (sites []Site) {
 	file, found := im.index.Find(old.File.New.Path)
 	if !found || old.Definition().Kind != symbol.Method || im.ctx.Err() != nil {
 		return nil
@@ -210,7 +210,7 @@ func (im *Impact) Dangling(e *Edit) []Site {
 }
 
 // couldMean tells the references that a removal has broken from those of the same name that never led anywhere.
-func (im *Impact) couldMean(l resolve.Link, old Place) bool {
+func (im *Impact) couldMean(l resolve.Link, old SideDefinition) bool {
 	d := old.Definition()
 	switch from := im.index.Path(l.File); {
 	case from == old.File.New.Path:

@@ -66,7 +66,7 @@ func (t *Tests) spread(from flow, pass func(resolve.Def, float64)) {
 	counts := map[resolve.FileID]float64{}
 	trust := func(l resolve.Link) float64 {
 		if l.Match == resolve.NameOnly {
-			return 0.5 / math.Sqrt(float64(1+l.Rivals))
+			return 0.5 / math.Sqrt(float64(1+l.Alternatives))
 		}
 		return 1
 	}

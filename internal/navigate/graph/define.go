@@ -8,6 +8,7 @@ import (
 
 	"sindexer/bm25"
 	"sindexer/internal/index/segment"
+	"sindexer/internal/lazy"
 	"sindexer/internal/navigate/modules"
 	"sindexer/internal/parse"
 	"sindexer/internal/parse/lang"
@@ -196,7 +197,7 @@ func hasWord(words []string, word string) bool {
 	return slices.ContainsFunc(words, func(w string) bool { return strings.EqualFold(w, word) })
 }
 
-var namespaceLine = lazily(`(?m)^(?:<\?php +)?(?:package|namespace|module|defmodule) +([\w.\\]+)`)
+var namespaceLine = lazy.Regexp(`(?m)^(?:<\?php +)?(?:package|namespace|module|defmodule) +([\w.\\]+)`)
 
 // namespaceOf returns the package, namespace or module that a file declares at its top.
 func (g *Graph) namespaceOf(at bm25.Address) string {
@@ -247,12 +248,12 @@ func isMember(kind symbol.Kind) bool {
 	return kind == symbol.Method || kind == symbol.Field || kind == symbol.Property
 }
 
-// Rivals counts the definitions that are not the first one's overloads, parts, variants or constructors.
-func Rivals(entries []Entry) (rivals int) {
+// Alternatives counts the definitions that are not the first one's overloads, parts, variants or constructors.
+func Alternatives(entries []Entry) (alternatives int) {
 	for _, e := range entries {
 		if !e.isOneWith(&entries[0]) && (e.Kind != symbol.Constructor || !entries[0].Kind.IsType()) {
-			rivals++
+			alternatives++
 		}
 	}
-	return rivals
+	return alternatives
 }

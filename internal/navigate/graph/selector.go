@@ -4,15 +4,17 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"sindexer/internal/lazy"
 )
 
 var (
 	// selectorName matches bakeFor:atHeat:, Oven.bakeFor:atHeat: and -[Oven bakeFor:atHeat:].
-	selectorName = lazily(`^(?:[-+]?\[(\w+)(?:\(\w*\))? +([\w:]+)\]|[-+]? ?(?:(\w+)[.#])?((?:\w+:)+))$`)
-	aritySuffix  = lazily(`/\d+$`)
-	selectorWord = lazily(`\w+\s*:`)
+	selectorName = lazy.Regexp(`^(?:[-+]?\[(\w+)(?:\(\w*\))? +([\w:]+)\]|[-+]? ?(?:(\w+)[.#])?((?:\w+:)+))$`)
+	aritySuffix  = lazy.Regexp(`/\d+$`)
+	selectorWord = lazy.Regexp(`\w+\s*:`)
 	// NS_SWIFT_NAME(bake(for:)) and its like hold colons too.
-	innerGroup = lazily(`\([^()]*\)`)
+	innerGroup = lazy.Regexp(`\([^()]*\)`)
 )
 
 // readSelector reads the name of a method whose arguments stand between its words.

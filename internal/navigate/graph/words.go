@@ -4,12 +4,11 @@ import (
 	"bytes"
 	"iter"
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
+	"sindexer/internal/lazy"
 	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/symbol"
 )
@@ -25,14 +24,9 @@ type Name struct {
 }
 
 var (
-	inFile      = lazily(`^([^:]+\.\w+|[^:]*/[^:]+):([^:].*)$`)
-	decorations = lazily(`(\w[?!]?)(?:\([^()]*\)$|/\d+$|<[\w\s,:]+>)`)
+	inFile      = lazy.Regexp(`^([^:]+\.\w+|[^:]*/[^:]+):([^:].*)$`)
+	decorations = lazy.Regexp(`(\w[?!]?)(?:\([^()]*\)$|/\d+$|<[\w\s,:]+>)`)
 )
-
-// lazily keeps an expression from costing every start of the program.
-func lazily(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 // ReadName reads a name as a user writes it: Serve, (*Server).Serve, ns::Type<T>, Class#method, send(_:to:), cast/3
 // or path/file.go:Serve.

@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"sindexer/internal/lazy"
 	"sindexer/internal/parse/facts"
 )
 
@@ -85,7 +84,7 @@ func isSearched(manifest map[string]any, folder string) bool {
 	return setting != "" && dig(manifest, "package", setting) != false
 }
 
-var moduleDeclaration = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bmod\s+(?:r#)?(\w+)`) })
+var moduleDeclaration = lazy.Regexp(`\bmod\s+(?:r#)?(\w+)`)
 
 type declaredModules map[string]bool
 

@@ -40,7 +40,7 @@ type Resolver struct {
 	known map[any]any
 	// declared is the like for what depends on the facts that a call sees.
 	declared map[any]any
-	searched map[searchKey][]projectPlace
+	searched map[searchKey][]projectFile
 	// The file whose import was resolved last.
 	from     string
 	language *lang.Language
@@ -48,7 +48,7 @@ type Resolver struct {
 
 // New returns the resolver of a tree.
 func New(tree Tree) *Resolver {
-	return &Resolver{tree: tree, known: map[any]any{}, declared: map[any]any{}, searched: map[searchKey][]projectPlace{}}
+	return &Resolver{tree: tree, known: map[any]any{}, declared: map[any]any{}, searched: map[searchKey][]projectFile{}}
 }
 
 // request is an import, and the file that has it.

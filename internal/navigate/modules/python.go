@@ -2,11 +2,10 @@ package modules
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"sindexer/internal/lazy"
 	"sindexer/internal/navigate/resolve"
 )
 
@@ -130,9 +129,7 @@ func (r *Resolver) pythonRoots(folder string) []string {
 var pythonManifests = []string{"/pyproject.toml", "/setup.cfg", "/setup.py"}
 
 // packageDir finds the source folder in setup.cfg and setup.py.
-var packageDir = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`package_dir\s*=\s*(?:=\s*|\{\s*["']{2}\s*:\s*["'])([\w./-]+)`)
-})
+var packageDir = lazy.Regexp(`package_dir\s*=\s*(?:=\s*|\{\s*["']{2}\s*:\s*["'])([\w./-]+)`)
 
 type setupFolder string
 

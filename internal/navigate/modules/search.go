@@ -13,18 +13,18 @@ import (
 // usualRoots are on the search path in a language that names none.
 const usualRoots = "src lib app test tests"
 
-// place is a file that a module's name fits, and the folder from which the name leads to it.
-type place struct{ file, start string }
+// fittingFile is a file that a module's name fits, and the folder from which the name leads to it.
+type fittingFile struct{ file, start string }
 
 // endingIn returns the files whose paths end in a name and one of some suffixes.
-func (r *Resolver) endingIn(name string, suffixes []string) (places []place) {
+func (r *Resolver) endingIn(name string, suffixes []string) (places []fittingFile) {
 	for _, suffix := range suffixes {
 		type key struct{ end string }
 		end := name + suffix
-		places = append(places, remember(r, key{end}, func() (places []place) {
+		places = append(places, remember(r, key{end}, func() (places []fittingFile) {
 			for _, file := range r.tree.Named(path.Base(end)) {
 				if start, ok := strings.CutSuffix("/"+file, "/"+end); ok {
-					places = append(places, place{file, path.Clean("." + start)})
+					places = append(places, fittingFile{file, path.Clean("." + start)})
 				}
 			}
 			return places
@@ -80,9 +80,9 @@ func (r *Resolver) search(q request) target {
 	return q.choose(name, r.inProjects(q, name, suffixes))
 }
 
-// projectPlace is a place with the folder above the usual ones that its start ends in.
-type projectPlace struct {
-	place
+// projectFile is a fittingFile with the folder above the usual ones that its start ends in.
+type projectFile struct {
+	fittingFile
 	project string
 }
 
@@ -93,7 +93,7 @@ type searchKey struct {
 }
 
 // inProjects returns the files that a name fits. Thousands of files may ask for the same one.
-func (r *Resolver) inProjects(q request, name string, suffixes []string) []projectPlace {
+func (r *Resolver) inProjects(q request, name string, suffixes []string) []projectFile {
 	key := searchKey{q.language, name, suffixes[len(suffixes)-1]}
 	places, known := r.searched[key]
 	if !known {
@@ -102,7 +102,7 @@ func (r *Resolver) inProjects(q request, name string, suffixes []string) []proje
 			for project != "." && isListed(cmp.Or(q.language.Modules.Roots, usualRoots), path.Base(project)) {
 				project = path.Dir(project)
 			}
-			places = append(places, projectPlace{p, project})
+			places = append(places, projectFile{p, project})
 		}
 		r.searched[key] = places
 	}
@@ -110,7 +110,7 @@ func (r *Resolver) inProjects(q request, name string, suffixes []string) []proje
 }
 
 // choose picks among the files that a name fits.
-func (q request) choose(name string, places []projectPlace) target {
+func (q request) choose(name string, places []projectFile) target {
 	folder, beside := q.folder(), q.language.Modules.Beside && q.kind != facts.Angled
 	// A name of one part that is not looked for nearby is mostly a library's, as "json" and <string.h> are.
 	isTelling := beside || strings.Contains(name, "/")

@@ -127,7 +127,7 @@ func (o *outgoing) add(file FileID, ref facts.Ref, v value) bool {
 	for _, a := range v {
 		link := Link{File: file, Ref: ref, Match: Sure, To: a.def}
 		if a.doubt {
-			link.Match, link.Rivals = NameOnly, len(v)-1
+			link.Match, link.Alternatives = NameOnly, len(v)-1
 		}
 		if i, known := o.seen[a.def]; !known {
 			o.seen[a.def], o.Links = len(o.Links), append(o.Links, link)

@@ -28,8 +28,8 @@ type Link struct {
 	Match Match
 	// To is what the reference means or, among implementations, the implementer.
 	To Def
-	// Rivals counts the other definitions that the reference may mean just as well.
-	Rivals int
+	// Alternatives counts the other definitions that the reference may mean just as well.
+	Alternatives int
 }
 
 // Found is the answer to one question.

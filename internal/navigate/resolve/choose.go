@@ -110,7 +110,7 @@ func (r *Resolver) isFittingOverload(d Def, all value, q ask) bool {
 }
 
 // nearest settles which of the definitions of one name in several files a file means. Those in the nearest folders
-// are sure, unless there are rivals among them and they are not variants of one thing.
+// are sure, unless there are alternatives among them and they are not variants of one thing.
 func (r *Resolver) nearest(from FileID, found value, variants bool) value {
 	if !slices.ContainsFunc(found, func(a atom) bool { return a.def.File != found[0].def.File }) {
 		return found

@@ -9,7 +9,7 @@ import (
 )
 
 // withInheritedOverloads returns a type's own methods that fit a call, and those of its bases that they do not
-// override, as rivals. Languages with headers hide a base's overloads.
+// override, as alternatives. Languages with headers hide a base's overloads.
 func (r *Resolver) withInheritedOverloads(d Def, own value, q ask, rules *lang.Library) value {
 	if !rules.Looks(lang.Overloads) || rules.Looks(lang.ThroughHeaders) || q.want > wantCallee {
 		return own
@@ -81,7 +81,7 @@ const (
 	fitsExactly
 )
 
-// applicable drops the rivals that a call cannot mean, for the types of its arguments. Since the call compiles, that
+// applicable drops the alternatives that a call cannot mean, for the types of its arguments. Since the call compiles, that
 // includes those which another suits better. If none would be left, it drops none.
 func (r *Resolver) applicable(callee value, args *arguments) value {
 	if len(callee) < 2 || !r.library(args.file).Looks(lang.TypedCalls) {

@@ -53,8 +53,11 @@ func checkMarkers(t *testing.T, p *project) {
 					want[q] = append(want[q], fmt.Sprintf("%s:%d%s", file.Name, n+1, m[4]))
 					continue
 				}
-				d, ok := p.resolver(t.Context()).At(resolve.FileID(i), n+1, facts.Named(q.name))
-				if !ok {
+				d := resolve.Def{File: resolve.FileID(i)}
+				d.Index = int32(slices.IndexFunc(p.Facts(d.File).Definitions, func(d facts.Definition) bool {
+					return d.Name == facts.Named(q.name) && int(d.Line) == n+1
+				}))
+				if d.Index < 0 {
 					t.Fatalf("%s:%d does not define %s", file.Name, n+1, q.name)
 				}
 				defs[q], q.kind = append(defs[q], d), "call"

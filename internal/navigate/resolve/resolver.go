@@ -123,17 +123,6 @@ func (r *Resolver) appendDefinitions(found []Def, file FileID, name facts.Name) 
 	return found
 }
 
-// At returns the definition of a name on a line.
-func (r *Resolver) At(file FileID, line int, name facts.Name) (Def, bool) {
-	f := r.facts(file)
-	for i := range f.DefinitionsOf(name) {
-		if int(f.Definitions[i].Line) == line {
-			return Def{file, i}, true
-		}
-	}
-	return Def{}, false
-}
-
 // parent returns the definition around one.
 func (r *Resolver) parent(d Def) (Def, bool) {
 	d.Index = r.Definition(d).Parent

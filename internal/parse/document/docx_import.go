@@ -11,10 +11,10 @@ import (
 	"mime/quotedprintable"
 	"net/mail"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
+
+	"sindexer/internal/lazy"
 
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
@@ -94,9 +94,7 @@ func mainPage(archive string) (string, error) {
 	return string(page), err
 }
 
-var htmlMarkup = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?is)<!--.*?(?:-->|$)|<(?:script|style)\b.*?(?:</(?:script|style)>|$)|</?[a-z!?][^>]*(?:>|$)|\s+`)
-})
+var htmlMarkup = lazy.Regexp(`(?is)<!--.*?(?:-->|$)|<(?:script|style)\b.*?(?:</(?:script|style)>|$)|</?[a-z!?][^>]*(?:>|$)|\s+`)
 
 // stripHTML leaves a line for each block.
 func stripHTML(page string) string {
@@ -115,9 +113,7 @@ func stripHTML(page string) string {
 	}))
 }
 
-var rtfToken = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)^(?:\\'([0-9a-fA-F]{2})|\\u(-?\d+) ?(?:\\'..|[^\\{}])?|\\([a-zA-Z]+)-?\d* ?|\\.|[^\\{}]+|.)`)
-})
+var rtfToken = lazy.Regexp(`(?s)^(?:\\'([0-9a-fA-F]{2})|\\u(-?\d+) ?(?:\\'..|[^\\{}])?|\\([a-zA-Z]+)-?\d* ?|\\.|[^\\{}]+|.)`)
 
 // stripRTF drops control words, and the groups that hold tables of styles, pictures and the like.
 func stripRTF(rest string) string {

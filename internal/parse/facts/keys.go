@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Key is something by which an index finds files. It has KeyBits bits: a Name above a KeyKind.
+// Key is something by which an index finds files. It is a Name above a KeyKind.
 type Key uint64
 
 // KeyKind says what a file does with the name of a key.
@@ -22,9 +22,6 @@ const (
 )
 
 const kindBits = 3
-
-// KeyBits is the size of a key.
-const KeyBits = NameBits + kindBits
 
 // Of returns the key for a name.
 func (k KeyKind) Of(name Name) Key { return Key(name)<<kindBits | Key(k) }

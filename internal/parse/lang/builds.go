@@ -20,7 +20,7 @@ func makePatterns() outline.Rules {
 	return outline.Rules{
 		NameBytes: "-./%+", BodyStarts: "= := ?= += ::=", Modifiers: "export override",
 		Rules: []outline.Rule{
-			{Pattern: "define NAME", Kind: symbol.Macro, Place: outline.Anywhere, Extent: outline.Flat, Until: "endef"},
+			{Pattern: "define NAME", Kind: symbol.Macro, Nesting: outline.Anywhere, Extent: outline.Flat, Until: "endef"},
 			{Pattern: ".PHONY|.SUFFIXES|.PRECIOUS|.SECONDARY|.DELETE_ON_ERROR|.NOTPARALLEL", Kind: outline.Nothing},
 			{Pattern: "include|-include", Kind: outline.Nothing},
 			{Pattern: "NAME =|:=|?=|::=|!=", Kind: symbol.Variable},
@@ -59,8 +59,8 @@ func cmakePatterns() outline.Rules {
 	return outline.Rules{
 		NameBytes: "-.", IgnoreCase: true,
 		Rules: []outline.Rule{
-			{Pattern: "function ( NAME", Kind: symbol.Function, Place: outline.Anywhere, Extent: outline.Flat, Until: "endfunction"},
-			{Pattern: "macro ( NAME", Kind: symbol.Macro, Place: outline.Anywhere, Extent: outline.Flat, Until: "endmacro"},
+			{Pattern: "function ( NAME", Kind: symbol.Function, Nesting: outline.Anywhere, Extent: outline.Flat, Until: "endfunction"},
+			{Pattern: "macro ( NAME", Kind: symbol.Macro, Nesting: outline.Anywhere, Extent: outline.Flat, Until: "endmacro"},
 			{Pattern: "option|set ( NAME", Kind: symbol.Variable},
 			{Pattern: "add_library|add_executable|add_custom_target ( NAME", Kind: symbol.Key},
 		},
@@ -80,7 +80,7 @@ var _ = register(&Language{
 
 func kconfigPatterns() outline.Rules {
 	return outline.Rules{
-		Rules: []outline.Rule{{Pattern: "config|menuconfig NAME $", Kind: symbol.Key, Place: outline.Anywhere}},
+		Rules: []outline.Rule{{Pattern: "config|menuconfig NAME $", Kind: symbol.Key, Nesting: outline.Anywhere}},
 	}
 }
 

@@ -86,10 +86,10 @@ func readFunction(c *syntax.Collector, n, item node, d *syntax.Candidate) bool {
 	if hasGap(c, n, item) {
 		c.NoteMisread(syntax.SpanOf(n))
 	}
-	if d.Place == syntax.TopLevel && nameAfterMacro(c, n.StartByte(), d) {
+	if d.Surroundings == syntax.TopLevel && nameAfterMacro(c, n.StartByte(), d) {
 		return true
 	}
-	if d.Place == syntax.Local && c.TypeOf(c.Field(n, "type")) != "primitive_type" && !chars.InFirstColumn(c.Source, n.StartByte()) {
+	if d.Surroundings == syntax.Local && c.TypeOf(c.Field(n, "type")) != "primitive_type" && !chars.InFirstColumn(c.Source, n.StartByte()) {
 		return false // a loop macro, as in "else for_each(a) { }"
 	}
 	if !declaresFunction(c, item) {
@@ -162,7 +162,7 @@ func readDeclarator(c *syntax.Collector, n, item node, d *syntax.Candidate) bool
 	switch {
 	case n.HasError() && isMacroCall(c.TextOf(n)):
 		return false
-	case d.Place == syntax.TopLevel && c.TypeOf(item) == "parenthesized_declarator" &&
+	case d.Surroundings == syntax.TopLevel && c.TypeOf(item) == "parenthesized_declarator" &&
 		chars.SkipWord(c.Source, n.StartByte(), n.EndByte()) == item.StartByte():
 		c.NoteMisread(syntax.SpanOf(n)) // Just before an error, a call such as "module_init(f);" may be read as this.
 		return false

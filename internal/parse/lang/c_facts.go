@@ -2,10 +2,9 @@ package lang
 
 import (
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 
+	"sindexer/internal/lazy"
 	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/facts"
 	"sindexer/internal/parse/facts/draft"
@@ -167,9 +166,7 @@ func useCPPName(r *syntax.Recorder, n node) {
 }
 
 // fixtureTests matches the head of a test whose body is a method of a class that derives from a fixture.
-var fixtureTests = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:TEST_[FP]|TYPED_TEST(?:_P)?|TEST_CASE_(?:METHOD|FIXTURE)|BENCHMARK_F)\(\s*([\w:]+)`)
-})
+var fixtureTests = lazy.Regexp(`^(?:TEST_[FP]|TYPED_TEST(?:_P)?|TEST_CASE_(?:METHOD|FIXTURE)|BENCHMARK_F)\(\s*([\w:]+)`)
 
 // enterFixture lets such a body name the members of its fixture.
 func enterFixture(r *syntax.Recorder, n node) {

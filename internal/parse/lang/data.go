@@ -36,7 +36,7 @@ func iniPatterns() outline.Rules {
 		NameBytes: "-.", BodyStarts: "=",
 		Rules: []outline.Rule{
 			{Pattern: "[ [? PHRASE ]", Kind: symbol.Key, Extent: outline.Flat},
-			{Pattern: "NAME =", Kind: symbol.Key, Place: outline.TopLevel},
+			{Pattern: "NAME =", Kind: symbol.Key, Nesting: outline.TopLevel},
 		},
 	}
 }

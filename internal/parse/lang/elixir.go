@@ -251,7 +251,7 @@ func readElixirAttribute(c *syntax.Collector, n, _ node, d *syntax.Candidate) bo
 		return false
 	default:
 		d.Flags = syntax.Private
-		return d.Place != syntax.Local
+		return d.Surroundings != syntax.Local
 	}
 	name, _ := elixirHead(c, firstNamedChild(c.Child(firstNamedChild(n), "arguments")))
 	if d.Name = syntax.SpanOf(name); !name.IsZero() {

@@ -52,7 +52,7 @@ func readScriptClass(c *syntax.Collector, n, _ node, d *syntax.Candidate) bool {
 	if before := n.Preceding(); c.TypeOf(before) == "extends_statement" {
 		d.Span.Start = before.StartByte()
 	}
-	return d.Place == syntax.TopLevel
+	return d.Surroundings == syntax.TopLevel
 }
 
 func gdscriptResolution() Resolution {

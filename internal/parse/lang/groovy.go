@@ -62,7 +62,7 @@ func readGroovyMethod(c *syntax.Collector, n, name node, d *syntax.Candidate) bo
 		before := c.Source[:chars.TrimSpace(c.Source, 0, statement.StartByte())]
 		isTest = isTest || chars.HasSuffix(before, "expect:") || chars.HasSuffix(before, "then:")
 	}
-	if isTest && d.Place == syntax.Member {
+	if isTest && d.Surroundings == syntax.Member {
 		d.Flags |= syntax.Test
 	}
 	return true
@@ -73,7 +73,7 @@ func readBuildStep(c *syntax.Collector, n, title node, d *syntax.Candidate) bool
 	receiver, isString := c.TextOf(c.Field(n, "object")), c.TypeOf(title) == "string_literal"
 	switch string(c.TextOf(c.Field(n, "name"))) {
 	case "task":
-		return (receiver == nil || string(receiver) == "project") && d.Place != syntax.Member && (isString || c.Source[title.StartByte()-1] == ' ')
+		return (receiver == nil || string(receiver) == "project") && d.Surroundings != syntax.Member && (isString || c.Source[title.StartByte()-1] == ' ')
 	case "stage":
 		return isString && (receiver == nil || !c.Child(title.Parent(), "lambda_expression").IsZero())
 	}

@@ -25,10 +25,10 @@ func assemblyPatterns() outline.Rules {
 	return outline.Rules{
 		NameBytes: ".$", Separator: "·",
 		Rules: []outline.Rule{
-			{Pattern: "#define|%define NAME", Kind: symbol.Macro, Place: outline.Anywhere},
-			{Pattern: ".macro|%macro NAME", Kind: symbol.Macro, Place: outline.Anywhere, Extent: outline.Flat, Until: ".endm %endmacro"},
-			{Pattern: starts + " ( NAME", Kind: symbol.Function, Place: outline.Anywhere, Extent: outline.Flat, Until: ends},
-			{Pattern: "TEXT NAME", Kind: symbol.Function, Place: outline.Anywhere, Extent: outline.Flat, Until: "GLOBL"},
+			{Pattern: "#define|%define NAME", Kind: symbol.Macro, Nesting: outline.Anywhere},
+			{Pattern: ".macro|%macro NAME", Kind: symbol.Macro, Nesting: outline.Anywhere, Extent: outline.Flat, Until: ".endm %endmacro"},
+			{Pattern: starts + " ( NAME", Kind: symbol.Function, Nesting: outline.Anywhere, Extent: outline.Flat, Until: ends},
+			{Pattern: "TEXT NAME", Kind: symbol.Function, Nesting: outline.Anywhere, Extent: outline.Flat, Until: "GLOBL"},
 			{Pattern: "0|1|2|3|4|5|6|7|8|9|.", Kind: outline.Nothing},
 			{Pattern: "NAME :", Kind: symbol.Function, Extent: outline.Flat},
 		},

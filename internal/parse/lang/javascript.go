@@ -181,7 +181,7 @@ func readVariable(c *syntax.Collector, _, item node, d *syntax.Candidate) bool {
 		return true
 	}
 	text := c.TextOf(value)
-	return d.Place != syntax.Local && !chars.HasPrefix(text, "require(") && !chars.HasPrefix(text, "await import(")
+	return d.Surroundings != syntax.Local && !chars.HasPrefix(text, "require(") && !chars.HasPrefix(text, "await import(")
 }
 
 // readAssignment accepts "a.b = function () {}", "A.prototype.b = ..." and "exports.a = ...".

@@ -19,15 +19,15 @@ func clojurePatterns() outline.Rules {
 	return outline.Rules{
 		NameBytes: lispNameBytes + "'#", InnerDocs: `"`,
 		Rules: []outline.Rule{
-			{Pattern: "( defn- NAME", Kind: symbol.Function, Traits: symbol.Private, Place: outline.Anywhere},
-			{Pattern: "( defn|defmulti|defmethod NAME", Kind: symbol.Function, Place: outline.Anywhere},
-			{Pattern: "( defmacro NAME", Kind: symbol.Macro, Place: outline.Anywhere},
+			{Pattern: "( defn- NAME", Kind: symbol.Function, Traits: symbol.Private, Nesting: outline.Anywhere},
+			{Pattern: "( defn|defmulti|defmethod NAME", Kind: symbol.Function, Nesting: outline.Anywhere},
+			{Pattern: "( defmacro NAME", Kind: symbol.Macro, Nesting: outline.Anywhere},
 			{Pattern: "( deftest NAME", Kind: symbol.Function, Traits: symbol.Test},
 			{Pattern: "( defprotocol|definterface NAME", Kind: symbol.Interface},
 			{Pattern: "( defrecord|deftype|defstruct NAME", Kind: symbol.Struct},
 			{Pattern: "( def|defonce NAME", Kind: symbol.Variable},
 			{Pattern: "( ns NAME", Kind: symbol.Module, Extent: outline.Leaf},
-			{Pattern: "( NAME []", Kind: symbol.Function, Place: outline.InType},
+			{Pattern: "( NAME []", Kind: symbol.Function, Nesting: outline.InType},
 		},
 	}
 }
@@ -36,7 +36,7 @@ const lispNameBytes = "-+*/<>=!?$%&.:@~"
 
 // lispDefinition is the rule for definitions that are written (keyword name ...).
 func lispDefinition(keywords string, kind symbol.Kind) outline.Rule {
-	return outline.Rule{Pattern: "( " + keywords + " (? NAME", Kind: kind, Place: outline.Anywhere}
+	return outline.Rule{Pattern: "( " + keywords + " (? NAME", Kind: kind, Nesting: outline.Anywhere}
 }
 
 var _ = register(&Language{
@@ -90,7 +90,7 @@ func schemePatterns() outline.Rules {
 		Rules: []outline.Rule{
 			lispDefinition("define-syntax|define-syntax-rule|define-macro|defmacro", symbol.Macro),
 			lispDefinition("define-record-type|define-struct|struct", symbol.Struct),
-			{Pattern: "( define|define*|define-public|define/contract ( (? NAME", Kind: symbol.Function, Place: outline.Anywhere},
+			{Pattern: "( define|define*|define-public|define/contract ( (? NAME", Kind: symbol.Function, Nesting: outline.Anywhere},
 			{Pattern: "( define|define-public NAME", Kind: symbol.Variable},
 		},
 	}

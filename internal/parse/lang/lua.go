@@ -104,7 +104,7 @@ func readLuaAssignment(c *syntax.Collector, n, item node, d *syntax.Candidate) b
 	case !d.Owner.Empty():
 		d.Kind = symbol.Field
 	}
-	return d.Place != syntax.Local && !chars.HasPrefix(text, "require")
+	return d.Surroundings != syntax.Local && !chars.HasPrefix(text, "require")
 }
 
 // maxAssigned bounds the search for the value of a name in "a, b = 1, 2".

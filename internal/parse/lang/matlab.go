@@ -19,7 +19,7 @@ var _ = register(&Language{
 
 func matlabPatterns() outline.Rules {
 	function := func(pattern string) outline.Rule {
-		return outline.Rule{Pattern: pattern, Kind: symbol.Function, Place: outline.Anywhere, Extent: outline.Flat}
+		return outline.Rule{Pattern: pattern, Kind: symbol.Function, Nesting: outline.Anywhere, Extent: outline.Flat}
 	}
 	return outline.Rules{
 		NameBytes: ".", Separator: ".", Closers: "end endfunction endclassdef",

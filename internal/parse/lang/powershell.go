@@ -2,10 +2,9 @@ package lang
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
-	"sync"
 
+	"sindexer/internal/lazy"
 	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/facts"
 	"sindexer/internal/parse/facts/draft"
@@ -126,10 +125,8 @@ func readPowerShellVariable(c *syntax.Collector, _, target node, d *syntax.Candi
 
 // powershellImport matches a command that loads a script or module. Its group is the path, from the script's folder.
 // An underscore may have taken the place of a variable's sign; see simplifyArguments.
-var powershellImport = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(?:[.&]|using module|import-module(?: +-(?:name|force))*) +` +
-		`(?:\(join-path (?:-path )?\$PSScriptRoot (?:-childpath )?)?["']?(?:[$_]\{?PSScriptRoot\}?[/\\])?([a-z\d.][-\w./\\]*)(?:["')\s]|$)`)
-})
+var powershellImport = lazy.Regexp(`(?i)^(?:[.&]|using module|import-module(?: +-(?:name|force))*) +` +
+	`(?:\(join-path (?:-path )?\$PSScriptRoot (?:-childpath )?)?["']?(?:[$_]\{?PSScriptRoot\}?[/\\])?([a-z\d.][-\w./\\]*)(?:["')\s]|$)`)
 
 func importPowerShell(r *syntax.Recorder, n node) {
 	const longest = 300

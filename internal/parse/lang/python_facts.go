@@ -2,10 +2,9 @@ package lang
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
-	"sync"
 
+	"sindexer/internal/lazy"
 	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/facts"
 	"sindexer/internal/parse/facts/draft"
@@ -128,9 +127,7 @@ func pythonFacts() syntax.FactRules {
 	}
 }
 
-var typeAlias = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\A_?[A-Z]\w*(?:: [\w.]*TypeAlias =|[a-z]\w* = [\w.]+(?:\[| \|))`)
-})
+var typeAlias = lazy.Regexp(`\A_?[A-Z]\w*(?:: [\w.]*TypeAlias =|[a-z]\w* = [\w.]+(?:\[| \|))`)
 
 // isTypeAlias tells "Handlers = dict[int, Handler]" from the assignment of a value.
 func isTypeAlias(text []byte, n node) bool {

@@ -82,7 +82,7 @@ func readRAssignment(c *syntax.Collector, n, _ node, d *syntax.Candidate) bool {
 		readRClass(c, value, d)
 		return true
 	}
-	return d.Place == syntax.TopLevel && d.Owner.Empty() && c.TypeOf(n.Parent()) == "program"
+	return d.Surroundings == syntax.TopLevel && d.Owner.Empty() && c.TypeOf(n.Parent()) == "program"
 }
 
 // readRFunction makes a function of a definition whose value is one.

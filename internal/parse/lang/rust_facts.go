@@ -3,9 +3,8 @@ package lang
 import (
 	"bytes"
 	"cmp"
-	"regexp"
-	"sync"
 
+	"sindexer/internal/lazy"
 	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/facts"
 	"sindexer/internal/parse/facts/draft"
@@ -175,9 +174,7 @@ func readMacroCall(r *syntax.Recorder, n node) draft.Expr {
 }
 
 // unwrapping matches the body of a macro that does what the operator "?" does.
-var unwrapping = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[{(\s]*match \$\w+ \{\s*[$\w:]*\b(?:Ok|Some|Ready)\((\w+)\) => (\w+),`)
-})
+var unwrapping = lazy.Regexp(`^[{(\s]*match \$\w+ \{\s*[$\w:]*\b(?:Ok|Some|Ready)\((\w+)\) => (\w+),`)
 
 // describeMacro gives a macro the values that its rules end in as its result.
 func describeMacro(r *syntax.Recorder, n node) {

@@ -17,15 +17,15 @@ func protobufPatterns() outline.Rules {
 	return outline.Rules{
 		NameBytes: ".", Generics: true, BodyStarts: "{ ;", Joiners: "returns",
 		Rules: []outline.Rule{
-			{Pattern: "message NAME {", Kind: symbol.Struct, Place: outline.Anywhere},
-			{Pattern: "enum NAME {", Kind: symbol.Enum, Place: outline.Anywhere},
+			{Pattern: "message NAME {", Kind: symbol.Struct, Nesting: outline.Anywhere},
+			{Pattern: "enum NAME {", Kind: symbol.Enum, Nesting: outline.Anywhere},
 			{Pattern: "service NAME {", Kind: symbol.Interface},
 			{Pattern: "extend NAME {", Kind: symbol.Extension},
 			{Pattern: "oneof NAME {", Kind: symbol.Union},
 			{Pattern: "rpc NAME", Kind: symbol.Function},
 			{Pattern: "option|reserved|extensions", Kind: outline.Nothing},
-			{Pattern: "NAME =", Kind: symbol.EnumMember, Place: outline.InEnum},
-			{Pattern: "LAST =", Kind: symbol.Field, Place: outline.InType},
+			{Pattern: "NAME =", Kind: symbol.EnumMember, Nesting: outline.InEnum},
+			{Pattern: "LAST =", Kind: symbol.Field, Nesting: outline.InType},
 		},
 	}
 }
@@ -47,10 +47,10 @@ func thriftPatterns() outline.Rules {
 			{Pattern: "service NAME", Kind: symbol.Interface},
 			{Pattern: "typedef LAST $", Kind: symbol.Type},
 			{Pattern: "const LAST =", Kind: symbol.Constant},
-			{Pattern: "NAME", Kind: symbol.EnumMember, Place: outline.InEnum},
-			{Pattern: "ATOM : LAST =|;|,|(", Kind: symbol.Field, Place: outline.InType},
-			{Pattern: "ATOM : LAST $", Kind: symbol.Field, Place: outline.InType},
-			{Pattern: "LAST ()", Kind: symbol.Function, Place: outline.InType},
+			{Pattern: "NAME", Kind: symbol.EnumMember, Nesting: outline.InEnum},
+			{Pattern: "ATOM : LAST =|;|,|(", Kind: symbol.Field, Nesting: outline.InType},
+			{Pattern: "ATOM : LAST $", Kind: symbol.Field, Nesting: outline.InType},
+			{Pattern: "LAST ()", Kind: symbol.Function, Nesting: outline.InType},
 		},
 	}
 }
@@ -65,9 +65,9 @@ func graphqlPatterns() outline.Rules {
 	return outline.Rules{
 		BodyStarts: "{", Docs: `"`,
 		Rules: []outline.Rule{
-			{Pattern: "NAME (", Kind: symbol.Function, Place: outline.InType},
-			{Pattern: "NAME :", Kind: symbol.Field, Place: outline.InType},
-			{Pattern: "NAME", Kind: symbol.EnumMember, Place: outline.InEnum},
+			{Pattern: "NAME (", Kind: symbol.Function, Nesting: outline.InType},
+			{Pattern: "NAME :", Kind: symbol.Field, Nesting: outline.InType},
+			{Pattern: "NAME", Kind: symbol.EnumMember, Nesting: outline.InEnum},
 			{Pattern: "extend ATOM NAME", Kind: symbol.Extension},
 			{Pattern: "type|input NAME", Kind: symbol.Struct},
 			{Pattern: "interface NAME", Kind: symbol.Interface},

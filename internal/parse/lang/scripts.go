@@ -25,9 +25,9 @@ func perlPatterns() outline.Rules {
 		NameBytes: ":", Separator: "::", BodyStarts: "{ ;",
 		Rules: []outline.Rule{
 			{Pattern: "package NAME ATOM? ;", Kind: symbol.Module, Extent: outline.Flat},
-			{Pattern: "package NAME", Kind: symbol.Module, Place: outline.Anywhere},
-			{Pattern: "sub NAME ()? ;", Kind: symbol.Function, Traits: symbol.Declaration, Place: outline.Anywhere},
-			{Pattern: "my? sub NAME", Kind: symbol.Function, Place: outline.Anywhere},
+			{Pattern: "package NAME", Kind: symbol.Module, Nesting: outline.Anywhere},
+			{Pattern: "sub NAME ()? ;", Kind: symbol.Function, Traits: symbol.Declaration, Nesting: outline.Anywhere},
+			{Pattern: "my? sub NAME", Kind: symbol.Function, Nesting: outline.Anywhere},
 			{Pattern: "use constant NAME", Kind: symbol.Constant},
 		},
 	}
@@ -51,9 +51,9 @@ func juliaPatterns() outline.Rules {
 		Closers:   "end", BodyStarts: "=", Docs: `" @doc`,
 		Rules: []outline.Rule{
 			{Pattern: "module|baremodule NAME", Kind: symbol.Module},
-			{Pattern: "function NAME", Kind: symbol.Function, Place: outline.Anywhere},
+			{Pattern: "function NAME", Kind: symbol.Function, Nesting: outline.Anywhere},
 			{Pattern: "macro NAME", Kind: symbol.Macro},
-			{Pattern: "mutable? struct NAME", Kind: symbol.Struct, Place: outline.Anywhere},
+			{Pattern: "mutable? struct NAME", Kind: symbol.Struct, Nesting: outline.Anywhere},
 			{Pattern: "abstract|primitive type NAME", Kind: symbol.Type},
 			{Pattern: "@enum NAME", Kind: symbol.Enum},
 			{Pattern: "@testset NAME", Kind: symbol.Function, Traits: symbol.Test},
@@ -84,12 +84,12 @@ func nimPatterns() outline.Rules {
 	return outline.Rules{
 		BodyStarts: "=",
 		Rules: []outline.Rule{
-			{Pattern: "type $", Kind: outline.Nothing, Place: outline.Anywhere},
-			{Pattern: "proc|func|method|iterator|converter NAME", Kind: symbol.Function, Place: outline.Anywhere},
-			{Pattern: "template|macro NAME", Kind: symbol.Macro, Place: outline.Anywhere},
-			{Pattern: "type? NAME *? []? {}? = ref|ptr? object|tuple", Kind: symbol.Struct, Place: outline.Anywhere},
-			{Pattern: "type? NAME *? []? {}? = enum", Kind: symbol.Enum, Place: outline.Anywhere},
-			{Pattern: "type? NAME *? []? {}? = distinct|concept", Kind: symbol.Type, Place: outline.Anywhere},
+			{Pattern: "type $", Kind: outline.Nothing, Nesting: outline.Anywhere},
+			{Pattern: "proc|func|method|iterator|converter NAME", Kind: symbol.Function, Nesting: outline.Anywhere},
+			{Pattern: "template|macro NAME", Kind: symbol.Macro, Nesting: outline.Anywhere},
+			{Pattern: "type? NAME *? []? {}? = ref|ptr? object|tuple", Kind: symbol.Struct, Nesting: outline.Anywhere},
+			{Pattern: "type? NAME *? []? {}? = enum", Kind: symbol.Enum, Nesting: outline.Anywhere},
+			{Pattern: "type? NAME *? []? {}? = distinct|concept", Kind: symbol.Type, Nesting: outline.Anywhere},
 		},
 	}
 }
@@ -129,11 +129,11 @@ func fortranPatterns() outline.Rules {
 		IgnoreCase: true,
 		Modifiers:  "pure impure elemental recursive", Closers: "end contains",
 		Rules: []outline.Rule{
-			{Pattern: "end", Kind: outline.Nothing, Place: outline.Anywhere},
+			{Pattern: "end", Kind: outline.Nothing, Nesting: outline.Anywhere},
 			{Pattern: "module procedure", Kind: outline.Nothing},
-			{Pattern: "module? subroutine|function NAME", Kind: symbol.Function, Place: outline.Anywhere},
+			{Pattern: "module? subroutine|function NAME", Kind: symbol.Function, Nesting: outline.Anywhere},
 			{Pattern: "module|program NAME", Kind: symbol.Module},
-			{Pattern: "ATOM ()? function NAME", Kind: symbol.Function, Place: outline.Anywhere},
+			{Pattern: "ATOM ()? function NAME", Kind: symbol.Function, Nesting: outline.Anywhere},
 			{Pattern: "type , ... :: NAME", Kind: symbol.Struct},
 			{Pattern: "type ::? NAME $", Kind: symbol.Struct},
 		},

@@ -89,7 +89,7 @@ func pythonLikePatterns() outline.Rules {
 	return outline.Rules{
 		Modifiers: "static async", BodyStarts: ": =", InnerDocs: `"""`, Decorators: "@",
 		Rules: []outline.Rule{
-			{Pattern: "def NAME", Kind: symbol.Function, Place: outline.Anywhere},
+			{Pattern: "def NAME", Kind: symbol.Function, Nesting: outline.Anywhere},
 			{Pattern: "cdef? class|cppclass NAME", Kind: symbol.Class},
 			{Pattern: "cdef|ctypedef struct|union NAME", Kind: symbol.Struct},
 			{Pattern: "cdef|cpdef? enum NAME", Kind: symbol.Enum},

@@ -20,8 +20,8 @@ func zshPatterns() outline.Rules {
 		NameBytes:  "-:.+@",
 		BodyStarts: "{",
 		Rules: []outline.Rule{
-			{Pattern: "function NAME", Kind: symbol.Function, Place: outline.Anywhere},
-			{Pattern: "NAME ( )", Kind: symbol.Function, Place: outline.Anywhere},
+			{Pattern: "function NAME", Kind: symbol.Function, Nesting: outline.Anywhere},
+			{Pattern: "NAME ( )", Kind: symbol.Function, Nesting: outline.Anywhere},
 		},
 	}
 }
@@ -34,7 +34,7 @@ var _ = register(&Language{
 func fishPatterns() outline.Rules {
 	return outline.Rules{
 		NameBytes: "-.:", Closers: "end",
-		Rules: []outline.Rule{{Pattern: "function NAME", Kind: symbol.Function, Place: outline.Anywhere}},
+		Rules: []outline.Rule{{Pattern: "function NAME", Kind: symbol.Function, Nesting: outline.Anywhere}},
 	}
 }
 
@@ -46,7 +46,7 @@ var _ = register(&Language{
 func awkPatterns() outline.Rules {
 	return outline.Rules{
 		BodyStarts: "{",
-		Rules:      []outline.Rule{{Pattern: "function|func NAME", Kind: symbol.Function, Place: outline.Anywhere}},
+		Rules:      []outline.Rule{{Pattern: "function|func NAME", Kind: symbol.Function, Nesting: outline.Anywhere}},
 	}
 }
 
@@ -60,7 +60,7 @@ func tclPatterns() outline.Rules {
 	return outline.Rules{
 		NameBytes: ":-.", Separator: "::",
 		Rules: []outline.Rule{
-			{Pattern: "proc|method NAME", Kind: symbol.Function, Place: outline.Anywhere},
+			{Pattern: "proc|method NAME", Kind: symbol.Function, Nesting: outline.Anywhere},
 			{Pattern: "namespace eval NAME", Kind: symbol.Module},
 			{Pattern: "oo::class create NAME", Kind: symbol.Class},
 		},
@@ -80,7 +80,7 @@ func vimPatterns() outline.Rules {
 		Closers: `\`,
 		Rules: []outline.Rule{
 			{
-				Pattern: "function|func|fun|fu|def !? s:|g:|<SID>|<sid>? NAME (", Kind: symbol.Function, Place: outline.Anywhere,
+				Pattern: "function|func|fun|fu|def !? s:|g:|<SID>|<sid>? NAME (", Kind: symbol.Function, Nesting: outline.Anywhere,
 				Extent: outline.Flat, Until: end,
 			},
 			{Pattern: "augroup END|end", Kind: outline.Nothing},

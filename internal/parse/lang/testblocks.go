@@ -2,11 +2,10 @@ package lang
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"sindexer/internal/lazy"
 	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/lex"
 	"sindexer/internal/parse/symbol"
@@ -20,11 +19,9 @@ var (
 	testCalls = strings.Fields("it test specify scenario example should then fit xit xtest It Specify Run property")
 
 	// testCall matches what may stand before a title, such as "RSpec.describe " or "it.each".
-	testCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:var _ = |await )?([\w.]+)`) })
+	testCall = lazy.Regexp(`^(?:var _ = |await )?([\w.]+)`)
 	// afterTitle matches what leads from a title to a block.
-	afterTitle = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:(?:\.\w+)?\)?\s*(?:\{|do\b|in\b|should\b|when\b|must\b|can\b|- ?\{|>>)|(?:\.\w+)?,(?s:.*?)(?:\{|=>|\bdo\b|\bfunction\b))`)
-	})
+	afterTitle = lazy.Regexp(`^(?:(?:\.\w+)?\)?\s*(?:\{|do\b|in\b|should\b|when\b|must\b|can\b|- ?\{|>>)|(?:\.\w+)?,(?s:.*?)(?:\{|=>|\bdo\b|\bfunction\b))`)
 )
 
 // TestBlocks returns, in order, the tests and groups of tests in a file of tests that are calls and no declarations.

@@ -103,7 +103,7 @@ func zigBuiltin(name string) syntax.Condition {
 
 // readZigVariable keeps the declarations of a container, even of one that a function returns.
 func readZigVariable(c *syntax.Collector, n, name node, d *syntax.Candidate) bool {
-	if d.Place == syntax.Local && !chars.HasPrefix(c.TextOf(n), "pub ") {
+	if d.Surroundings == syntax.Local && !chars.HasPrefix(c.TextOf(n), "pub ") {
 		return false
 	}
 	if c.TypeOf(name.Preceding()) == "const" {

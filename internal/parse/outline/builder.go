@@ -159,7 +159,7 @@ func (b *builder) findRule(parent *scope, l *line) *matcher {
 		return nil
 	}
 	for _, m := range b.candidates[first] {
-		if b.position = start; b.applies(m.Place, parent.kind, direct) && b.match(m.steps) {
+		if b.position = start; b.applies(m.Nesting, parent.kind, direct) && b.match(m.steps) {
 			if m.Kind == Nothing {
 				break
 			}
@@ -169,7 +169,7 @@ func (b *builder) findRule(parent *scope, l *line) *matcher {
 	return nil
 }
 
-func (b *builder) applies(p Place, parent symbol.Kind, direct bool) bool {
+func (b *builder) applies(p Nesting, parent symbol.Kind, direct bool) bool {
 	switch p {
 	case Anywhere:
 		return true

@@ -41,7 +41,7 @@ type Rule struct {
 	Pattern string
 	Kind    symbol.Kind
 	Traits  symbol.Traits
-	Place   Place
+	Nesting Nesting
 	Extent  Extent
 	// Until lists the words that start the last line of a flat definition.
 	Until string
@@ -52,14 +52,14 @@ type Rule struct {
 // Nothing is the kind of a rule that keeps later rules from matching.
 const Nothing = symbol.Block
 
-// Place says where a rule applies.
-type Place uint8
+// Nesting says where a rule applies.
+type Nesting uint8
 
-// The places.
+// The nestings.
 const (
-	outer    Place = iota // at the top level, or directly in a module or type
-	Anywhere              // in functions and unnamed blocks too
-	InType                // directly in a type or extension
+	outer    Nesting = iota // at the top level, or directly in a module or type
+	Anywhere                // in functions and unnamed blocks too
+	InType                  // directly in a type or extension
 	InStruct
 	InEnum
 	TopLevel // outside every definition
@@ -115,14 +115,14 @@ func compile(l Rules, lexer *lex.Lexer) *dialect {
 	}
 	for _, r := range l.Rules {
 		m := &matcher{Rule: r, steps: compilePattern(r.Pattern), until: newWordSet(r.Until)}
-		if r.Place == InHeader {
+		if r.Nesting == InHeader {
 			d.inHeader = append(d.inHeader, m)
 			continue
 		}
 		for b := range d.candidates {
 			if d.mayStart(m.steps, byte(b)) {
 				d.candidates[b] = append(d.candidates[b], m)
-				d.nestable[b] = d.nestable[b] || r.Place == Anywhere
+				d.nestable[b] = d.nestable[b] || r.Nesting == Anywhere
 			}
 		}
 	}

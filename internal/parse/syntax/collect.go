@@ -11,9 +11,9 @@ import (
 type Candidate struct {
 	symbol.Definition
 	// Lead is the text before the first name of the declaration, where its modifiers are.
-	Lead  span
-	Flags Flags
-	Place Place
+	Lead         span
+	Flags        Flags
+	Surroundings Surroundings
 	// pass counts the parses before the one that found the candidate.
 	pass uint32
 	// label is the visibility that the latest access label inside a type has set, if there has been one.
@@ -38,7 +38,7 @@ type findings struct {
 // A scope is a node that encloses the walk's position.
 type scope struct {
 	end   uint32
-	place Place
+	place Surroundings
 	// definition is the index of the scope's candidate, or symbol.NoParent for a closure.
 	definition int32
 	// access is the visibility that a label such as "private:" has set.
@@ -220,7 +220,7 @@ func (c *Collector) describe(n node, r *compiledRule, d *Candidate) {
 	here, whole := c.scope(), c.withWrappers(n)
 	*d = Candidate{}
 	d.Kind, d.Span, d.Signature = r.Kind, whole, whole
-	d.Flags, d.Place, d.pass = r.Flags|here.access, here.place, c.pass
+	d.Flags, d.Surroundings, d.pass = r.Flags|here.access, here.place, c.pass
 	if r.bodies != nil {
 		if body := c.last(r.bodies, n); !body.IsZero() {
 			d.Signature.End = body.StartByte()

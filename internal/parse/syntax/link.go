@@ -204,7 +204,7 @@ func (l *linker) classify(d *Candidate) {
 // isExported decides for a definition whose modifiers say nothing.
 func (l *linker) isExported(d *Candidate, parent *symbol.Definition) bool {
 	switch {
-	case d.Place == Local:
+	case d.Surroundings == Local:
 		return false
 	case l.Public:
 		return true

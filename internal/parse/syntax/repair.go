@@ -308,7 +308,7 @@ func (r *repairer) supersede() {
 		d := &r.found.candidates[i]
 		switch o := r.outcomeAt(d.Name.Start); {
 		case d.Kind == symbol.Macro:
-		case o.inFunction && !o.clean && d.Place != Local && d.Kind != symbol.Function:
+		case o.inFunction && !o.clean && d.Surroundings != Local && d.Kind != symbol.Function:
 			d.Name = span{} // The parse has lost the function, and taken a statement for a member.
 		case i >= o.before.candidates:
 		case o.clean || d.Kind == symbol.Variable || o.found:

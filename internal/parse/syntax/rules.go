@@ -94,7 +94,7 @@ type Rule struct {
 	// Body leads to where the signature ends, by default ".body" if the kind has one.
 	Body  Path
 	Only  Condition
-	In    Place
+	In    Surroundings
 	Flags Flags
 	// Members is the visibility that a type's members start with.
 	Members Flags
@@ -118,14 +118,14 @@ type Use struct {
 	Joined bool
 }
 
-// Place is a set of the surroundings that a node can have. In a rule, zero means any.
-type Place uint8
+// Surroundings is a set of those that a node can have. In a rule, zero means any.
+type Surroundings uint8
 
-// The places.
+// The surroundings.
 const (
-	TopLevel Place = 1 << iota // in a file or module
-	Member                     // in a type
-	Local                      // in a function
+	TopLevel Surroundings = 1 << iota // in a file or module
+	Member                            // in a type
+	Local                             // in a function
 
 	NonLocal = TopLevel | Member
 )

@@ -20,7 +20,7 @@ type Query struct {
 	Required, Excluded []string
 	Languages, Paths   Filter
 	// Report is Text in its parts, the title first, if it is a bug report or a task of some length.
-	Report []Passage
+	Report []Span
 }
 
 // Filter lists the values of a field of which a hit must have one, if any are given, and those it must not have.
@@ -38,7 +38,7 @@ func (f Filter) Passes(has func(value string) bool) bool {
 func Parse(text string) Query {
 	text = strings.TrimSpace(text)
 	if strings.Contains(text, "\n") {
-		return Query{Text: text, Free: text, Report: passagesOf(text)}
+		return Query{Text: text, Free: text, Report: spansOf(text)}
 	}
 	var q Query
 	var sought, free []string
@@ -74,7 +74,7 @@ func Parse(text string) Query {
 	}
 	q.Text, q.Free = strings.Join(sought, " "), strings.Join(free, " ")
 	if len(q.Phrases) == 0 {
-		q.Report = passagesOf(q.Text)
+		q.Report = spansOf(q.Text)
 	}
 	return q
 }

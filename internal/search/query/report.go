@@ -1,13 +1,13 @@
 package query
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"sindexer/internal/lazy"
 )
 
-// Part is what a passage of a report is.
+// Part is what a span of a report is.
 type Part uint8
 
 // The parts of a report.
@@ -22,8 +22,8 @@ const (
 	PartCount
 )
 
-// Passage is a line of a report, or a piece of one.
-type Passage struct {
+// Span is a line of a report, or a piece of one.
+type Span struct {
 	Part Part
 	Text string
 }
@@ -37,12 +37,10 @@ const (
 	maxLineBytes        = 2000
 )
 
-var failureStart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(E +|Caused by: |Uncaught |\S+:\d+: )?[\w.$]*(Error|Exception|Warning|error|ERROR|WARNING|warning|panic|fatal)(\[\w+\])?: `)
-})
+var failureStart = lazy.Regexp(`^(E +|Caused by: |Uncaught |\S+:\d+: )?[\w.$]*(Error|Exception|Warning|error|ERROR|WARNING|warning|panic|fatal)(\[\w+\])?: `)
 
-// passagesOf takes a bug report or a task apart. It returns nil for other text, such as pasted code or a bare trace.
-func passagesOf(text string) []Passage {
+// spansOf takes a bug report or a task apart. It returns nil for other text, such as pasted code or a bare trace.
+func spansOf(text string) []Span {
 	title, body, _ := strings.Cut(text, "\n")
 	if body == "" {
 		if strings.Count(text, " ") < leastParagraphWords {
@@ -59,13 +57,13 @@ func passagesOf(text string) []Passage {
 		}
 		r.read(strings.TrimRight(line, " \t\r\n"))
 	}
-	isSentence := func(p Passage) bool { return p.Part == Prose && strings.Count(p.Text, " ") >= 3 }
+	isSentence := func(p Span) bool { return p.Part == Prose && strings.Count(p.Text, " ") >= 3 }
 	titled := !strings.HasPrefix(title, "```") && partOf(title) == Prose
-	marked := slices.ContainsFunc(r.passages, func(p Passage) bool { return p.Part == Form }) || strings.Contains(body, "```")
-	if !titled && !marked && !slices.ContainsFunc(r.passages, isSentence) || len(text) < leastReportBytes {
+	marked := slices.ContainsFunc(r.spans, func(p Span) bool { return p.Part == Form }) || strings.Contains(body, "```")
+	if !titled && !marked && !slices.ContainsFunc(r.spans, isSentence) || len(text) < leastReportBytes {
 		return nil
 	}
-	return r.passages
+	return r.spans
 }
 
 // cutSentence cuts text after its first sentence, or about where a title would end.
@@ -81,7 +79,7 @@ func cutSentence(text string) (first, rest string) {
 
 // reportReader follows the Markdown of a report from line to line.
 type reportReader struct {
-	passages                      []Passage
+	spans                         []Span
 	fenced, commented, inVersions bool
 }
 
@@ -126,7 +124,7 @@ func (r *reportReader) withoutComments(line string) string {
 	}
 }
 
-// add adds a line, with its web addresses as passages of their own.
+// add adds a line, with its web addresses as spans of their own.
 func (r *reportReader) add(part Part, text string) {
 	for {
 		start := strings.Index(text, "://")
@@ -138,9 +136,9 @@ func (r *reportReader) add(part Part, text string) {
 			end = start + length
 		}
 		before := strings.TrimRight(text[:start], "htps")
-		r.passages, text = append(r.passages, Passage{part, before}, Passage{Link, text[start+len("://") : end]}), text[end:]
+		r.spans, text = append(r.spans, Span{part, before}, Span{Link, text[start+len("://") : end]}), text[end:]
 	}
-	r.passages = append(r.passages, Passage{part, text})
+	r.spans = append(r.spans, Span{part, text})
 }
 
 func isHeading(text string) bool {

@@ -19,7 +19,7 @@ type namesake struct {
 }
 
 // creditNamesakes marks the files that the best tests are named after, and those that have the name of one of the best
-// files, as its header does or its twin for another platform. A fix often changes a second file, so for a report it
+// files, as its header does or its counterpart for another platform. A fix often changes a second file, so for a report it
 // also marks those that the best files import.
 func (r *ranker) creditNamesakes(pool []Hit, order []sortKey) {
 	const mostLeaders, mostTests = 3, 6
@@ -43,11 +43,11 @@ func (r *ranker) creditNamesakes(pool []Hit, order []sortKey) {
 			continue
 		}
 		module := moduleOf(file.Path)
-		var twin, tested, imported float32
+		var counterpart, tested, imported float32
 		for _, leader := range leaders {
 			other := r.Set.File(leader.at)
 			if other != file && leader.module == module {
-				twin += leader.chance
+				counterpart += leader.chance
 			}
 			if other != file && r.kind == Report {
 				imported += float32(leader.chance * r.opensWith(leader.at, module))
@@ -60,7 +60,7 @@ func (r *ranker) creditNamesakes(pool []Hit, order []sortKey) {
 		}
 		for i := start; i < end; i++ {
 			s := &pool[i].signals
-			s[twinFile], s[testedFile], s[importedFile] = twin, tested, imported
+			s[counterpartFile], s[testedFile], s[importedFile] = counterpart, tested, imported
 		}
 	}
 }

@@ -30,7 +30,7 @@ type report struct {
 	names        map[uint32]*reportName
 	namesInOrder []*reportName
 	defined      map[*segment.File][]namedDefinition
-	places       []place
+	places       []mentionedFile
 	past         pastCommits
 	// triples holds the hash of each run of three words.
 	triples map[uint64]struct{}
@@ -48,10 +48,10 @@ func (r *ranker) readReport() {
 	}
 	words := wordsOfReport(r.Query.Report)
 	r.report, r.queryTerms = p, newReportTerms(r.Set.Corpus, bm25.Words(r.Query.Report[0].Text), words)
-	for _, passage := range r.Query.Report {
-		if passage.Part != query.Form && passage.Part != query.Link {
-			p.readNames(passage)
-			p.readTriples(passage.Text)
+	for _, span := range r.Query.Report {
+		if span.Part != query.Form && span.Part != query.Link {
+			p.readNames(span)
+			p.readTriples(span.Text)
 		}
 	}
 	r.findDefinitions()
@@ -62,8 +62,8 @@ func (r *ranker) readReport() {
 }
 
 // openingWords returns the first words that the reporter wrote, whose order is compared with the code's.
-func openingWords(passages []query.Passage) (words []bm25.Word) {
-	for _, p := range passages {
+func openingWords(spans []query.Span) (words []bm25.Word) {
+	for _, p := range spans {
 		if p.Part != query.Form && p.Part != query.Link && len(words) < maxSequenceWords {
 			words = append(words, bm25.Words(p.Text)...)
 		}

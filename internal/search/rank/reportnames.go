@@ -70,9 +70,9 @@ func identifiersIn[T string | []byte](text T) iter.Seq2[int, int] {
 	}
 }
 
-// readNames notes the words of a passage that are written as names are.
-func (p *report) readNames(passage query.Passage) {
-	text, before, beforeEnd, ticks := passage.Text, "", 0, 0
+// readNames notes the words of a span that are written as names are.
+func (p *report) readNames(span query.Span) {
+	text, before, beforeEnd, ticks := span.Text, "", 0, 0
 	for start, end := range identifiersIn(text) {
 		word, gap, owner := text[start:end], text[beforeEnd:start], before
 		before, beforeEnd, ticks = word, end, ticks+strings.Count(gap, "`")
@@ -83,7 +83,7 @@ func (p *report) readNames(passage query.Passage) {
 		sureness := float32(1)
 		switch {
 		case qualified, ticks%2 == 1, strings.HasPrefix(text[end:], "("), looksLikeCode(word[1:]):
-		case passage.Part != query.Prose && usages()[strings.ToLower(word)]&stopWord == 0, word[0] < 'a' && owner != "":
+		case span.Part != query.Prose && usages()[strings.ToLower(word)]&stopWord == 0, word[0] < 'a' && owner != "":
 			sureness = plainNameShare
 		default:
 			continue
@@ -94,7 +94,7 @@ func (p *report) readNames(passage query.Passage) {
 			name = &reportName{word: word, hash: hash, share: 1}
 			p.names[hash], p.namesInOrder = name, append(p.namesInOrder, name)
 		}
-		name.sureness[passage.Part], name.uses = max(name.sureness[passage.Part], sureness), name.uses+1
+		name.sureness[span.Part], name.uses = max(name.sureness[span.Part], sureness), name.uses+1
 		if qualified {
 			name.qualifiers = append(name.qualifiers, segment.OwnerHash([]byte(owner)))
 		}

@@ -10,8 +10,8 @@ import (
 	"sindexer/internal/search/query"
 )
 
-// place is a file of the index that a report names, in a trace or otherwise.
-type place struct {
+// mentionedFile is a file of the index that a report names, in a trace or otherwise.
+type mentionedFile struct {
 	at   bm25.Address
 	line int // or 0
 	part query.Part
@@ -23,15 +23,15 @@ type place struct {
 func (r *ranker) findPlaces() {
 	const maxPlaces = 64
 	p, frames := r.report, []fileRef(nil)
-	for _, passage := range r.Query.Report {
-		switch passage.Part {
+	for _, span := range r.Query.Report {
+		switch span.Part {
 		case query.Form:
 		case query.Frame:
-			frames = append(frames, fileRefsIn(passage.Text)...)
+			frames = append(frames, fileRefsIn(span.Text)...)
 		default:
-			for _, ref := range fileRefsIn(passage.Text) {
+			for _, ref := range fileRefsIn(span.Text) {
 				if len(p.places) < maxPlaces {
-					r.addPlaces(ref, passage.Part, 1)
+					r.addPlaces(ref, span.Part, 1)
 				}
 			}
 		}
@@ -64,7 +64,7 @@ func (r *ranker) addPlaces(ref fileRef, part query.Part, weight float32) (isOwn 
 		return false
 	}
 	for _, at := range best {
-		r.report.places = append(r.report.places, place{at, ref.line, part, weight / float32(len(best))})
+		r.report.places = append(r.report.places, mentionedFile{at, ref.line, part, weight / float32(len(best))})
 		isOwn = isOwn || isOwnCode(r.Set.File(at))
 	}
 	return isOwn

@@ -68,9 +68,9 @@ func (c *wordCounter) read(text string, part query.Part, isQuoted bool) {
 }
 
 // wordsOfReport returns the terms of a report, those that it stresses most first.
-func wordsOfReport(passages []query.Passage) []*reportWord {
+func wordsOfReport(spans []query.Span) []*reportWord {
 	c := wordCounter{byWord: map[string]*reportWord{}, byStem: map[string]*reportWord{}}
-	for _, p := range passages {
+	for _, p := range spans {
 		isQuoted := false
 		for piece := range strings.SplitSeq(p.Text, "`") {
 			if c.read(piece, p.Part, isQuoted); isQuoted {

@@ -77,7 +77,7 @@ const (
 	called          // one of the best chunks calls it
 	calledByTest    // one of the best tests calls it
 	testedFile      // one of the best tests is named after its file
-	twinFile        // its file has the name of one of the best files
+	counterpartFile // its file has the name of one of the best files
 	importedFile    // one of the best files opens with its file's name, as in an import
 	folderEvidence  // the report's names and similar commits point to some file in its folder
 	outranked       // the logarithms of its file's places by several other signals

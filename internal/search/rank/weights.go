@@ -71,7 +71,7 @@ var weights = [signalCount]Weight{
 	called:           {"called", [...]float32{0, 0, 0.31, 0.51}},
 	calledByTest:     {"called_by_test", [...]float32{0, 0, 0, 0.58}},
 	testedFile:       {"tested_file", [...]float32{0.55, 0.26, 0.3, 0}},
-	twinFile:         {"twin_file", [...]float32{-0.4, 0.35, 0, 0}},
+	counterpartFile:  {"counterpart_file", [...]float32{-0.4, 0.35, 0, 0}},
 	importedFile:     {"imported_file", [...]float32{0, 0, 0.34, 0}},
 	folderEvidence:   {"folder_evidence", [...]float32{0, 0, 0.53, 0}},
 	outranked:        {"outranked", [...]float32{0, 0, -0.87, 0}},
