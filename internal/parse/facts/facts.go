@@ -16,7 +16,9 @@ import (
 )
 
 // Version changes whenever the same text gives other facts, so that stored ones are made again.
-const Version = 12
+// Its last six digits are a digest of the samples' facts, which a test of package factpack prints when it changes.
+// Raise the digits before them for any other change.
+const Version = 1_492330
 
 // Name is the hash of an identifier, of NameBits bits. Zero is no name.
 type Name uint64
