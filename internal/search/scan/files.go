@@ -14,7 +14,7 @@ import (
 
 // Target is a file to scan.
 type Target struct {
-	// File is made up for a file that is not indexed because of its size; Address is then not set.
+	// File may be made up for a file that is not indexed because of its size; Address is then not set.
 	File    *segment.File
 	Address bm25.Address
 	Indexed bool
@@ -46,8 +46,10 @@ func (s *Search) Targets(passes func(*segment.File) bool) (targets []Target, uns
 	for at, file := range s.Snapshot.Files {
 		switch {
 		case !file.IsListing() && sieve.RulesOut(at, file):
-		case file.Skip == walk.TooLarge && file.Category == parse.Code: // its hash is of all of it
-			oversize = append(oversize, walk.Skip{Path: file.Path, Stamp: file.Hash})
+		case file.Summarized: // it needs no sketch
+			if passes(file) {
+				targets = append(targets, Target{File: file})
+			}
 		case file.Skip == walk.TooLarge:
 			oversize = append(oversize, walk.Skip{Path: file.Path})
 		case file.IsListing(): // its own lines are text, and more than its listing has

@@ -7,7 +7,7 @@ import (
 	"sindexer/internal/index/grams"
 )
 
-// Sketches holds a filter of the sequences in each file that is too large for the index, so that a
+// Sketches holds a filter of the sequences in each file that is too large for the index and has no summary, so that a
 // running server reads such a file only for a pattern that may be in it. The zero value works, and nil holds nothing.
 type Sketches struct {
 	byPath sync.Map
@@ -84,7 +84,11 @@ func (c *Sketches) current(path string, stamp uint64) *sketch {
 	return nil
 }
 
+// cleanHash returns the hash of a text that is known to have nothing to mask, or 0.
 func (c *Sketches) cleanHash(t *Target) uint64 {
+	if t.File.Summarized && t.File.Verbatim {
+		return t.File.Hash
+	}
 	if c != nil && t.stamp != 0 {
 		if s := c.current(t.File.Path, t.stamp); s != nil {
 			return s.cleanHash
