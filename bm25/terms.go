@@ -97,7 +97,7 @@ func (p *part) fieldsOf(postings container) (fields Mark, isLive bool) {
 // Fragment is text that may be part of a word. Its last character is apart, because a term may lack it (the stems of
 // "cache" and "query"), or hold it merged with an accent that follows.
 type Fragment struct {
-	Body string
+	body string
 	last byte // the first byte of the character
 }
 
@@ -124,11 +124,11 @@ func (f Fragment) mayBeIn(term []byte) bool {
 		return true
 	}
 	for {
-		at := bytes.Index(term, []byte(f.Body))
+		at := bytes.Index(term, []byte(f.body))
 		if at < 0 {
 			return false
 		}
-		rest := term[at+len(f.Body):]
+		rest := term[at+len(f.body):]
 		if len(rest) == 0 && f.last == 'e' || len(rest) > 0 && (rest[0] == f.last || rest[0] >= utf8.RuneSelf || len(rest) == 1 && f.last == 'y') {
 			return true
 		}
@@ -136,13 +136,20 @@ func (f Fragment) mayBeIn(term []byte) bool {
 	}
 }
 
+// IsCommon reports whether a fragment is a word of its own in many documents, which takes little time to tell.
+func (s *Segment) IsCommon(f Fragment) bool {
+	const share = 16
+	_, documents := s.lookup(Stem(f.body + string(rune(f.last))))
+	return documents*share > s.documents
+}
+
 // DocumentsWith returns documents among which are all that have a fragment.
 func (s *Segment) DocumentsWith(f Fragment) *roaring.Bitmap {
 	var body signature
-	body.add([]byte(f.Body))
+	body.add([]byte(f.body))
 	whole := body
 	if f.last != 'e' && f.last != 'y' {
-		whole.add(append([]byte(f.Body), f.last))
+		whole.add(append([]byte(f.body), f.last))
 	}
 	signatures := s.source.Bytes(s.signatures, signatureBytes*s.blocks)
 	owners, found := s.source.Bytes(s.owners, 2*s.chunks), make([]uint64, bitmapWords(s.documents))

@@ -239,3 +239,18 @@ func TestABuildAnswersPartiallyAndResumesAfterCancel(t *testing.T) {
 	f.write("d/f399.txt", "edited")
 	f.expect(patient, text("edited"), "d/f399.txt")
 }
+
+func TestStatusSeesANewSkipAndLeavesTheEditForTheNextSearch(t *testing.T) {
+	eachFreshness(t, func(t *testing.T, config pipeline.Config) {
+		f := newFixture(t, manyFiles(3))
+		engine := f.open(config)
+		f.index(engine, pipeline.IndexOptions{})
+		f.write("d1/.hidden", "")
+		f.write("d2/new.go", goFile("arrival"))
+		status, err := engine.Status(t.Context(), f.root, pipeline.StatusOptions{})
+		if err != nil || status.Skipped["hidden"].Count != 1 || status.TotalFiles != 3 {
+			t.Errorf("got %+v, %v", status, err)
+		}
+		f.expect(engine, text("arrival"), "d2/new.go")
+	})
+}

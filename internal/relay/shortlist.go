@@ -29,9 +29,7 @@ const (
 
 // shortlist is what a server knows about where a pattern may match.
 type shortlist struct {
-	Root string
-	// Paths has every file that is not ruled out, and every folder that is not indexed.
-	Paths []string
+	walk.Shortlist
 	// Clean has the [source.CleanKey] of those files that have nothing to mask.
 	Clean []uint64
 }
@@ -51,17 +49,17 @@ func sift(set *segment.Set, sieve *scan.Sieve, ruledOut func(bm25.Address), kept
 }
 
 func shortlistOf(root *roots.Root, snapshot *live.Snapshot, needs scan.Needs) (list shortlist, err error) {
-	unlisted, ok := root.Beside(snapshot)
-	if !ok {
+	var ok bool
+	if list.Shortlist, ok = root.Beside(snapshot); !ok {
 		return list, errors.New("the files are changing")
-	}
-	list.Root = root.Root()
-	for _, skip := range unlisted {
-		list.Paths = append(list.Paths, skip.Path)
 	}
 	err = storage.Guard(func() error {
 		sieve := scan.NewSieve(needs, &snapshot.Set, root.GramsFor(snapshot))
-		list.Clean = sift(&snapshot.Set, sieve, func(bm25.Address) {}, func(file *segment.File) { list.Paths = append(list.Paths, file.Path) })
+		list.Clean = sift(&snapshot.Set, sieve, func(at bm25.Address) {
+			if path := snapshot.File(at).Path; walk.IsRuleFile(path) {
+				list.RuleFiles = append(list.RuleFiles, path)
+			}
+		}, func(file *segment.File) { list.Files = append(list.Files, file.Path) })
 		return nil
 	})
 	return list, err
@@ -93,7 +91,7 @@ func (a Adviser) Advise(ctx context.Context, folder string, needs scan.Needs, us
 func adviseFromServer(ctx context.Context, sockets []string, needs scan.Needs, use func(*walk.Guide, source.Clean)) bool {
 	for _, path := range sockets {
 		if a, err := ask(ctx, path, question{Needs: needs}); err == nil {
-			use(walk.GuideTo(a.Shortlist.Root, a.Shortlist.Paths), source.NewClean(a.Shortlist.Clean))
+			use(a.Shortlist.Guide(), source.NewClean(a.Shortlist.Clean))
 			return true
 		}
 	}

@@ -90,6 +90,8 @@ func TestAdviceChangesNoOutput(t *testing.T) {
 			switch folder := pick(folders); rapid.IntRange(0, 9).Draw(rt, "edit") {
 			case 0:
 				tr.write(folder+pick(ruleFiles), pick(rules))
+			case 2:
+				_ = os.Symlink("f.go", filepath.Join(tr.root, folder, pick([]string{"link.c", ".link"})))
 			case 1:
 				_ = os.RemoveAll(filepath.Join(tr.root, folder, pick(names)))
 			default:

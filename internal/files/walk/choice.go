@@ -23,6 +23,8 @@ type Choice struct {
 	Guide atomic.Pointer[Guide]
 }
 
+const dotJujutsu = ".jj"
+
 // ignoreFiles holds the stacks of ignore files that reach a folder, the strongest first.
 type ignoreFiles struct {
 	ripgrep, ignore, git, exclude *layer
@@ -79,7 +81,7 @@ func (c *chooser) within(rules ignoreFiles, prefix string, has func(name string)
 			*stack = &layer{list: list, offset: len(prefix), below: *stack}
 		}
 	}
-	if has(dotGit) || has(".jj") {
+	if has(dotGit) || has(dotJujutsu) {
 		rules.git, rules.exclude, rules.inRepository = nil, nil, true
 		if gitDir := findGitDir(filepath.FromSlash(prefix), newSources()); gitDir != "" {
 			pointer := strings.TrimRight(string(readRules(inside(gitDir, "commondir"))), "\r\n")

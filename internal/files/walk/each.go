@@ -172,14 +172,16 @@ type eachWorker struct {
 
 func (w *eachWorker) run(ctx context.Context, t *task) {
 	files, folder := t.files, (*dirReader)(nil)
-	if files == nil {
+	if entries, isKnown := w.Guide.Load().list(t.prefix); files == nil && isKnown {
+		files = w.sort(t, entries, nil)
+	} else if files == nil {
 		entries, err := w.reader.list(filepath.FromSlash(t.prefix), t.prefix)
 		if err != nil {
 			w.visit(&Found{Path: filepath.Clean(t.shown), Err: err})
 			return
 		}
 		defer w.reader.close()
-		files, folder = w.sort(t, entries), &w.reader
+		files, folder = w.sort(t, entries, &w.reader), &w.reader
 	}
 	for i := 0; i < len(files) && ctx.Err() == nil; i++ {
 		if half := (i + len(files) + 1) / 2; half < len(files) && w.idle.Load() > 0 {
@@ -191,8 +193,9 @@ func (w *eachWorker) run(ctx context.Context, t *task) {
 	}
 }
 
-// sort makes a task of each folder that is chosen among some entries, and returns the chosen files.
-func (w *eachWorker) sort(t *task, entries []entry) []Found {
+// sort makes a task of each folder that is chosen among some entries, and returns the chosen files. The entries come
+// from an open folder, or else from the guide.
+func (w *eachWorker) sort(t *task, entries []entry, folder *dirReader) []Found {
 	has := func(name string) bool {
 		return slices.ContainsFunc(entries, func(e entry) bool { return e.path[len(t.prefix):] == name })
 	}
@@ -201,23 +204,23 @@ func (w *eachWorker) sort(t *task, entries []entry) []Found {
 	}
 	rules := w.within(t.rules, t.prefix, has)
 	parent, guide, now := filepath.Base(t.prefix), w.Guide.Load(), time.Now()
-	isListed := guide.lists(t.prefix)
 	w.files = w.files[:0]
-	for i := range entries {
-		e := &entries[i]
-		if isListed && !guide.names(e.path) {
-			continue
-		}
+	kindOf := func(e *entry) kind {
+		status, _ := statPath(filepath.FromSlash(e.path), false) // one that is gone stays unknown
+		return status.kind
+	}
+	for _, e := range entries {
 		name := e.path[len(t.prefix):]
 		if e.kind == kindUnknown {
-			e.status, _ = w.reader.stat(name) // one that is gone stays unknown
+			e.kind = kindOf(&e)
 		}
 		found, dir := Found{Path: t.shown + name, InProject: e.path[t.top:], location: e.path}, e.kind == kindDir
 		switch {
 		case !dir && e.kind != kindFile, !w.takes(&rules, &found, name, dir):
+		case folder == nil && !dir && !e.complete && kindOf(&e) != kindFile:
 		case dir && !secret.Folder(name):
 			w.add(task{shown: found.Path + string(filepath.Separator), prefix: e.path + "/", top: t.top, rules: rules})
-		case dir || !guide.knows(&w.reader, e, name, now):
+		case dir || !guide.knows(folder, &e, name, now):
 			found.Secret = dir || secret.File(parent, name)
 			w.files = append(w.files, found)
 		}

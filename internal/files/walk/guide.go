@@ -5,30 +5,67 @@ import (
 	"time"
 )
 
-// Guide spares [Each] the files that an index shows to be of no interest. It has paths or stamps.
+// Guide spares [Each] the files that an index shows to be of no interest. It has folders or stamps.
 type Guide struct {
-	// root is absolute, with forward slashes and one at its end.
+	// root starts all locations.
 	root string
-	// paths has all that is of interest under root, and the folders on the way. It is true for a folder that counts whole.
-	paths map[string]bool
+	// folders has, by their prefixes, the entries that are of interest or lead to some. They stand in for listings.
+	folders map[string][]entry
+	// unknown has the prefixes of the folders of which nothing is known.
+	unknown map[string]bool
 	// stamps are those of files of no interest, wherever they lie.
 	stamps map[uint64]struct{}
 }
 
-// GuideTo returns the guide that passes over all in a root but some files and whole folders.
-func GuideTo(root string, paths []string) *Guide {
-	g := &Guide{root: folderPrefix(root), paths: make(map[string]bool, len(paths)+len(paths)/4)}
-	last := ""
-	for _, path := range paths {
-		g.paths[path] = true
-		for end := strings.LastIndexByte(path, '/'); end > 0 && !strings.HasPrefix(last, path[:end+1]); end = strings.LastIndexByte(path[:end], '/') {
-			if !g.paths[path[:end]] {
-				g.paths[path[:end]] = false
-			}
+// Shortlist is all that is of interest in a root. Its paths are relative to that.
+type Shortlist struct {
+	Root string
+	// Files are regular, Others may be anything but folders, and Folders count whole, whatever they are.
+	Files, Others, Folders []string
+	// RuleFiles has every further file for which [IsRuleFile] holds.
+	RuleFiles []string
+}
+
+// IsRuleFile reports whether [Each] has to know of a file even if it is not to be searched.
+func IsRuleFile(path string) bool {
+	return strings.HasSuffix(path, "ignore") || strings.HasSuffix(path, dotJujutsu)
+}
+
+// Guide returns the guide that passes over all else in the root.
+func (s *Shortlist) Guide() *Guide {
+	g := &Guide{root: folderPrefix(s.Root), folders: map[string][]entry{}, unknown: map[string]bool{}}
+	g.folders[g.root] = nil
+	for _, path := range s.Files {
+		g.add(entry{path: g.root + path, complete: true, status: status{kind: kindFile}})
+	}
+	for _, path := range s.Others {
+		g.add(entry{path: g.root + path, status: status{kind: kindFile}})
+	}
+	for _, path := range s.Folders {
+		g.unknown[g.root+path+"/"] = true
+		g.add(entry{path: g.root + path})
+	}
+	for _, path := range s.RuleFiles {
+		e := entry{path: g.root + path, status: status{kind: kindSpecial}}
+		if entries, isOnTheWay := g.folders[e.prefix()]; isOnTheWay {
+			g.folders[e.prefix()] = append(entries, e)
 		}
-		last = path
 	}
 	return g
+}
+
+func (e *entry) prefix() string { return e.path[:strings.LastIndexByte(e.path, '/')+1] }
+
+// add adds an entry, and the folders on the way to it.
+func (g *Guide) add(e entry) {
+	for {
+		prefix := e.prefix()
+		entries, isOnTheWay := g.folders[prefix]
+		if g.folders[prefix] = append(entries, e); isOnTheWay {
+			return
+		}
+		e = entry{path: prefix[:len(prefix)-1], complete: true, status: status{kind: kindDir}}
+	}
 }
 
 // GuidePast returns the guide that passes over the files that still have certain stamps.
@@ -41,28 +78,22 @@ func GuidePast(stamps []uint64) *Guide {
 	return g
 }
 
-// lists reports whether the guide names all that is of interest in a folder.
-func (g *Guide) lists(prefix string) bool {
-	if g == nil || g.paths == nil || !strings.HasPrefix(prefix, g.root) {
-		return false
+// list returns what is of interest in a folder, if the guide knows that.
+func (g *Guide) list(prefix string) (entries []entry, ok bool) {
+	if g == nil || g.folders == nil || !strings.HasPrefix(prefix, g.root) {
+		return nil, false
 	}
 	for end := len(g.root); end < len(prefix); end++ {
-		if prefix[end] == '/' && g.paths[prefix[len(g.root):end]] {
-			return false
+		if prefix[end] == '/' && g.unknown[prefix[:end+1]] {
+			return nil, false
 		}
 	}
-	return true
-}
-
-// names reports whether an entry of a folder that the guide lists is of interest.
-func (g *Guide) names(location string) bool {
-	_, named := g.paths[location[len(g.root):]]
-	return named
+	return g.folders[prefix], true
 }
 
 // knows reports whether a file of an open folder has a stamp that is of no interest.
 func (g *Guide) knows(folder *dirReader, e *entry, name string, now time.Time) bool {
-	if g == nil || g.stamps == nil {
+	if g == nil || g.stamps == nil || folder == nil {
 		return false
 	}
 	if !e.complete {
@@ -72,20 +103,23 @@ func (g *Guide) knows(folder *dirReader, e *entry, name string, now time.Time) b
 	return known
 }
 
-// Unlisted returns the paths of all files and whole folders that are not among the tracker's files, git's own included.
-// It leaves out links, and files that are neither regular nor folders.
-func (t *Tracker) Unlisted() (unlisted []Skip) {
+// Unlisted returns a shortlist of all that is not among the tracker's files, git's own folders included.
+func (t *Tracker) Unlisted() (list Shortlist) {
+	list.Root = t.root
 	for f := range t.tree.all() {
 		if f.closed != "" {
-			unlisted = append(unlisted, Skip{Path: f.path()[len(t.tree.prefix):], Reason: f.closed, Dir: true})
+			list.Folders = append(list.Folders, f.path()[len(t.tree.prefix):])
+			continue
 		} else if f.gitName != "" {
-			unlisted = append(unlisted, Skip{Path: f.prefix[len(t.tree.prefix):] + f.gitName, Reason: Hidden, Dir: true})
+			list.Folders = append(list.Folders, f.prefix[len(t.tree.prefix):]+f.gitName)
 		}
 		for _, skip := range f.skips {
-			if skip.Reason != Symlink && skip.Reason != Special {
-				unlisted = append(unlisted, skip)
+			if skip.Dir || skip.Reason == Unreadable {
+				list.Folders = append(list.Folders, skip.Path)
+			} else {
+				list.Others = append(list.Others, skip.Path)
 			}
 		}
 	}
-	return unlisted
+	return list
 }

@@ -17,8 +17,9 @@ func TestFiltersHaveEveryPartOfTheirText(t *testing.T) {
 		words, short := long.Words(), Short(nil).Fill([]byte(text))
 		for start := range len(text) {
 			for end := start; end <= min(start+8, len(text)); end++ {
-				part := text[start:end]
-				if !MayContain(part, len(words), func(i int) uint64 { return words[i] }) || !short.HasAll(HashesOf(part)) {
+				part, set := text[start:end], []uint64{1}
+				Narrow(set, []Short{short}, HashesOf(part))
+				if !MayContain(part, len(words), func(i int) uint64 { return words[i] }) || set[0] == 0 {
 					t.Fatalf("%q is ruled out of %q", part, text)
 				}
 			}

@@ -53,12 +53,20 @@ func HashesOf(literal string) (hashes []uint64) {
 	return hashes
 }
 
-// HasAll reports whether the text may hold the literal that has these hashes.
-func (f Short) HasAll(hashes []uint64) bool {
+// Narrow clears, in a set of bits, those of the filters whose texts cannot hold the literal that has some hashes.
+// An empty filter rules nothing out.
+func Narrow(set []uint64, filters []Short, hashes []uint64) {
+	// Going hash by hash, with no branch on the outcome, lets the processor fetch from many filters at once.
 	for _, hash := range hashes {
-		if f[hash>>6&uint64(len(f)-1)]&(1<<(hash&63)) == 0 {
-			return false
+		for i, rest := range set {
+			var lacking uint64
+			for ; rest != 0; rest &= rest - 1 {
+				at := bits.TrailingZeros64(rest)
+				if f := filters[i<<6|at]; len(f) > 0 {
+					lacking |= ^f[hash>>6&uint64(len(f)-1)] >> (hash & 63) & 1 << at
+				}
+			}
+			set[i] &^= lacking
 		}
 	}
-	return true
 }

@@ -61,6 +61,13 @@ func (ix *Index) report(ctx context.Context, drift bool) (r Report, suspects []t
 	switch {
 	case len(jobs) > 0 && !drift && ix.tracker != nil: // a client that polls must not slow the work down
 		r.Skipped = ix.tracker.Skipped()
+	case r.Failure == nil && !drift && ix.planned && ix.tracker != nil && ix.tracker.Watching():
+		listing, err := ix.list(context.WithoutCancel(ctx)) // cut short, it would lose the watcher
+		if err != nil {
+			return r, nil, err
+		}
+		ix.rescanLater(listing)
+		r.Skipped = ix.tracker.Skipped()
 	case r.Failure == nil || drift:
 		// The index's own tracker reports each change once, and that is for the next query.
 		tracker := walk.NewTracker(ix.root, ix.shared.WalkOptions(ix.settings))

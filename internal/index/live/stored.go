@@ -30,12 +30,12 @@ func (ix *Index) Watching() bool {
 }
 
 // Beside returns all in the tree that a snapshot lacks, unless the index has moved on from that snapshot.
-func (ix *Index) Beside(snapshot *Snapshot) (unlisted []walk.Skip, ok bool) {
+func (ix *Index) Beside(snapshot *Snapshot) (unlisted walk.Shortlist, ok bool) {
 	ix.mu.Lock()
 	defer ix.mu.Unlock()
 	catchingUp := ix.runningJobs(func(j *job) bool { return j.purpose == catchUp })
 	if ix.snapshot != snapshot || ix.tracker == nil || !ix.planned || ix.missing > 0 || len(catchingUp) > 0 {
-		return nil, false
+		return unlisted, false
 	}
 	return ix.tracker.Unlisted(), true
 }

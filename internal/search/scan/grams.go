@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/RoaringBitmap/roaring/v2"
+
 	"sindexer/internal/files/source"
 	"sindexer/internal/index/grams"
 	"sindexer/internal/index/segment"
@@ -27,11 +29,17 @@ const maxGramBytes = 256 << 20
 type gramNeeds [][][]uint64
 
 func (n Needs) hashes() (needs gramNeeds) {
+	const mostLiterals, longest = 256, 64 // each hash takes a pass over the files that are left
+	literals := 0
 	for _, c := range n {
+		if literals+len(c) > mostLiterals {
+			continue
+		}
+		literals += len(c)
 		either := make([][]uint64, len(c))
 		for i, l := range c {
 			if !l.Folded {
-				either[i] = grams.HashesOf(l.Text)
+				either[i] = grams.HashesOf(l.Text[:min(len(l.Text), longest)])
 			}
 		}
 		needs = append(needs, either)
@@ -39,9 +47,22 @@ func (n Needs) hashes() (needs gramNeeds) {
 	return needs
 }
 
-// ruleOut is false of an empty filter, which knows nothing.
-func (needs gramNeeds) ruleOut(f grams.Short) bool {
-	return len(f) > 0 && slices.ContainsFunc(needs, func(either [][]uint64) bool { return !slices.ContainsFunc(either, f.HasAll) })
+// passing returns those of so many files whose filters, if there are any, meet the needs.
+func (needs gramNeeds) passing(files int, filters []grams.Short) *roaring.Bitmap {
+	set := slices.Repeat([]uint64{1<<64 - 1}, files/64+1)
+	set[files/64] = 1<<(files%64) - 1
+	for i := 0; i < len(needs) && filters != nil; i++ {
+		meeting, having := make([]uint64, len(set)), make([]uint64, len(set))
+		for _, hashes := range needs[i] {
+			copy(having, set)
+			grams.Narrow(having, filters, hashes)
+			for at, word := range having {
+				meeting[at] |= word
+			}
+		}
+		set = meeting
+	}
+	return roaring.FromDense(set, false)
 }
 
 // of returns the filters of each segment's files, or nil for a segment that has none yet.

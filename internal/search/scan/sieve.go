@@ -36,32 +36,27 @@ type Sieve struct {
 
 // NewSieve looks the needs up. Without grams, it goes by words alone.
 func NewSieve(needs Needs, set *segment.Set, grams *Grams) *Sieve {
-	// A short fragment is in much of a dictionary, and takes longer to find there than to rule out by grams.
-	const shortBesideGrams = 7
 	s, filters, hashes := &Sieve{needs: needs, set: set}, grams.of(set.Segments), needs.hashes()
-	all, long := needs.words(0), needs.words(shortBesideGrams)
+	all := needs.words()
+	isFolded := slices.ContainsFunc(needs, func(c clause) bool { return slices.ContainsFunc(c, func(l literal) bool { return l.Folded }) })
 	for i, held := range set.Segments {
-		passing, words := bitsetOf(len(held.Files), func(file int) bool { return filters[i] == nil || !hashes.ruleOut(filters[i][file]) }), all
-		if filters[i] != nil {
-			words = long
+		passing, words := hashes.passing(len(held.Files), filters[i]), all
+		if filters[i] != nil && !isFolded {
+			words = all.without(held.Index.IsCommon) // those take long to look up, and rule out little more
 		}
 		// Reading so small a share of a segment's files takes less time than a look through its dictionary.
 		if int(passing.GetCardinality()) > len(held.Files)/256 && len(words) > 0 {
 			holders := words.holdersIn(held.Index, passing)
-			passing.And(bitsetOf(len(held.Files), func(file int) bool { return !hasAllWords(&held.Files[file]) }))
-			passing.Or(holders)
+			for file := range held.Files {
+				if !hasAllWords(&held.Files[file]) && passing.ContainsInt(file) {
+					holders.AddInt(file)
+				}
+			}
+			passing = holders
 		}
 		s.passing = append(s.passing, passing)
 	}
 	return s
-}
-
-func bitsetOf(size int, has func(int) bool) *roaring.Bitmap {
-	words := make([]uint64, (size+63)/64)
-	for i := range size {
-		words[i>>6] |= uint64(bit(has(i))) << (i & 63)
-	}
-	return roaring.FromDense(words, false)
 }
 
 // hasAllWords reports whether a file's words are in the index. A .meta file has text, but no chunks.
@@ -72,8 +67,7 @@ func hasAllWords(file *segment.File) bool {
 // wordNeeds has for some clauses, and each of their literals, its fragments of words.
 type wordNeeds [][][]bm25.Fragment
 
-// words leaves out a fragment that grams can see, if its body is shorter than a length.
-func (n Needs) words(short int) (needs wordNeeds) {
+func (n Needs) words() (needs wordNeeds) {
 	const enoughClauses, mostAlternatives = 4, 64
 	for _, c := range n {
 		if len(needs) == enoughClauses || len(c) > mostAlternatives {
@@ -81,13 +75,30 @@ func (n Needs) words(short int) (needs wordNeeds) {
 		}
 		either := make([][]bm25.Fragment, len(c))
 		for i, l := range c {
-			either[i] = slices.DeleteFunc(bm25.Fragments(l.Text), func(f bm25.Fragment) bool { return !l.Folded && len(f.Body) < short })
+			either[i] = bm25.Fragments(l.Text)
 		}
-		if !slices.ContainsFunc(either, func(fragments []bm25.Fragment) bool { return len(fragments) == 0 }) {
-			needs = append(needs, either)
-		}
+		needs = needs.with(either)
 	}
 	return needs
+}
+
+// with adds a clause, unless one of its literals has no fragment and so may be in any file.
+func (needs wordNeeds) with(either [][]bm25.Fragment) wordNeeds {
+	if slices.ContainsFunc(either, func(fragments []bm25.Fragment) bool { return len(fragments) == 0 }) {
+		return needs
+	}
+	return append(needs, either)
+}
+
+func (needs wordNeeds) without(drop func(bm25.Fragment) bool) (fewer wordNeeds) {
+	for _, either := range needs {
+		kept := make([][]bm25.Fragment, len(either))
+		for i, fragments := range either {
+			kept[i] = slices.DeleteFunc(slices.Clone(fragments), drop)
+		}
+		fewer = fewer.with(kept)
+	}
+	return fewer
 }
 
 // holdersIn narrows some files to those that have the words.

@@ -26,7 +26,7 @@ func TestAMatchMeetsTheNeeds(t *testing.T) {
 		holds := func(l literal) bool {
 			return strings.Contains(text, l.Text) || l.Folded && strings.Contains(strings.ToLower(text), l.Text)
 		}
-		if needs := p.Needs(); !needs.metBy(holds) || needs.hashes().ruleOut(grams.Short(nil).Fill([]byte(text))) {
+		if needs := p.Needs(); !needs.metBy(holds) || needs.hashes().passing(1, []grams.Short{grams.Short(nil).Fill([]byte(text))}).IsEmpty() {
 			t.Fatalf("%q does not meet %v", text, needs)
 		}
 	})
@@ -59,7 +59,7 @@ func TestGramsSeeWhatWordsDoNot(t *testing.T) {
 	filters := known.of(segments)[0]
 	for expression, want := range map[string]bool{`->mutex\)`: true, "XXX": true, "(?i)XXX": false, `_lock\(&\w+->lock`: false} {
 		p, _ := Regexp(expression)
-		if needs := p.Needs().hashes(); needs.ruleOut(filters[0]) != want || needs.ruleOut(filters[1]) {
+		if passing := p.Needs().hashes().passing(2, filters); passing.Contains(0) == want || !passing.Contains(1) {
 			t.Errorf("%s: ruled out is not %v", expression, want)
 		}
 	}
