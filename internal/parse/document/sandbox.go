@@ -151,9 +151,9 @@ func openCache(dir string) wazero.CompilationCache {
 }
 
 func newSandbox(compiled wazero.CompilationCache) (*sandbox, error) {
-	const pageBytes = 64 << 10
+	const pageBytes, mostCompilers = 64 << 10, 4
 	ctx := experimental.WithMemoryAllocator(context.Background(), experimental.MemoryAllocatorFunc(mapMemory))
-	ctx, stop := context.WithCancel(ctx)
+	ctx, stop := context.WithCancel(experimental.WithCompilationWorkers(ctx, min(runtime.GOMAXPROCS(0), mostCompilers)))
 	pool, err := webassembly.Init(webassembly.Config{
 		Context: ctx, MaxTotal: 1, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
 		RuntimeConfig: wazero.NewRuntimeConfig().
