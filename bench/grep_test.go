@@ -22,39 +22,52 @@ var grepPatterns = [][]string{
 // withoutLiteral is how many of the last grepPatterns have no literal.
 const withoutLiteral = 3
 
-// grepper is a command that takes ripgrep's flags.
+// grepper is a command that takes ripgrep's flags, and what it has taken and printed for each pattern.
 type grepper struct {
 	name, home string
 	command    []string
+	times      []samples
+	lines      []lineCounter
+}
+
+func newGrepper(name, home string, command ...string) *grepper {
+	return &grepper{name, home, command, make([]samples, len(grepPatterns)), make([]lineCounter, len(grepPatterns))}
 }
 
 // BenchmarkGrep times whole commands, with their output read from a pipe: beside ripgrep with no index and with a
 // stored one, and with a server running beside ripgrep and tgrep's server.
 func BenchmarkGrep(b *testing.B) {
 	eachCorpus(b, func(b *testing.B, root string) {
-		ours := ourIndexer(b)
-		in := func(home string) grepper { return grepper{"sindexer", home, []string{ours.binary, "grep"}} }
-		ripgrep := grepper{"ripgrep", b.TempDir(), []string{required(b, "BENCH_RIPGREP")}}
-		b.Run("no-index", func(b *testing.B) { compareGreps(b, root, in(b.TempDir()), ripgrep) })
-		b.Run("stored", func(b *testing.B) { compareGreps(b, root, in(ours.home(b, root)), ripgrep) })
+		ours, ripgrep := ourIndexer(b), required(b, "BENCH_RIPGREP")
+		besideRipgrep := func(b *testing.B, home string) (us *grepper) {
+			us, them := newGrepper("sindexer", home, ours.binary, "grep"), newGrepper("ripgrep", home, ripgrep)
+			newGrepper("", home, ours.binary, "grep").round(b, root) // a server fills its filters
+			for b.Loop() {
+				us.round(b, root)
+				them.round(b, root)
+			}
+			them.report(b, us)
+			return us
+		}
+		b.Run("no-index", func(b *testing.B) { besideRipgrep(b, b.TempDir()) })
+		b.Run("stored", func(b *testing.B) { besideRipgrep(b, ours.home(b, root)) })
 		b.Run("server", func(b *testing.B) {
 			server := ours.serveGraph(b, root)
-			defer server.close()
-			sides := []grepper{in(ours.home(b, root)), ripgrep}
-			if tgrep := os.Getenv("BENCH_TGREP"); tgrep != "" {
-				sides = append(sides, serveTgrep(b, tgrep, root))
-			}
-			for _, side := range sides { // both servers fill caches
-				for _, pattern := range grepPatterns {
-					side.time(b, pattern, root)
+			us := besideRipgrep(b, ours.home(b, root))
+			// tgrep's watcher hears of every file that is opened, which slows the others, so the servers take turns.
+			if server.close(); os.Getenv("BENCH_TGREP") != "" {
+				them := serveTgrep(b, os.Getenv("BENCH_TGREP"), root)
+				newGrepper("", them.home, them.command...).round(b, root) // it fills its cache
+				for range us.times[0] {
+					them.round(b, root)
 				}
+				them.report(b, us)
 			}
-			compareGreps(b, root, sides...)
 		})
 	})
 }
 
-func serveTgrep(b *testing.B, binary, root string) grepper {
+func serveTgrep(b *testing.B, binary, root string) *grepper {
 	home := b.TempDir()
 	outputOf(b, isolated(home, binary, "index", root, "--index-path", home))
 	server := isolated(home, binary, "serve", root, "--index-path", home)
@@ -63,34 +76,23 @@ func serveTgrep(b *testing.B, binary, root string) grepper {
 	for !bytes.Contains(outputOf(b, isolated(home, binary, "status", root, "--index-path", home)), []byte("Port:")) {
 		time.Sleep(100 * time.Millisecond)
 	}
-	return grepper{"tgrep", home, []string{binary, "--index-path", home}}
+	return newGrepper("tgrep", home, binary, "--index-path", home)
 }
 
-func compareGreps(b *testing.B, root string, sides ...grepper) {
-	times, lines := map[[2]int]samples{}, map[[2]int]lineCounter{}
-	for b.Loop() {
-		for p, pattern := range grepPatterns {
-			for s, side := range sides {
-				elapsed, printed := side.time(b, pattern, root)
-				times[[2]int{p, s}], lines[[2]int{p, s}] = append(times[[2]int{p, s}], elapsed), printed
-			}
-		}
+// report compares a rival with sindexer.
+func (g *grepper) report(b *testing.B, us *grepper) {
+	var logs samples
+	for p, pattern := range grepPatterns {
+		ours, theirs := us.times[p].median(), g.times[p].median()
+		logs = append(logs, math.Log(theirs/ours))
+		// A benchmark's log is cut after ten lines.
+		fmt.Printf("%-36s sindexer %7.1f ms %7d lines, %s %7.1f ms %7d lines: %.2f\n",
+			strings.Join(pattern, " "), ours, us.lines[p], g.name, theirs, g.lines[p], theirs/ours)
 	}
 	b.ReportMetric(0, "ns/op")
-	for s := 1; s < len(sides); s++ {
-		var logs samples
-		name, table := sides[s].name, ""
-		for p, pattern := range grepPatterns {
-			ours, theirs := times[[2]int{p, 0}].median(), times[[2]int{p, s}].median()
-			logs = append(logs, math.Log(theirs/ours))
-			table += fmt.Sprintf("%-36s sindexer %7.1f ms %7d lines, %s %7.1f ms %7d lines: %.2f\n",
-				strings.Join(pattern, " "), ours, lines[[2]int{p, 0}], name, theirs, lines[[2]int{p, s}], theirs/ours)
-		}
-		fmt.Print(table) // a benchmark's log is cut after ten lines
-		b.ReportMetric(math.Exp(logs.mean()), name+"/sindexer")
-		b.ReportMetric(math.Exp(logs[:len(logs)-withoutLiteral].mean()), name+"/sindexer-literal")
-		b.ReportMetric(math.Exp(slices.Min(logs)), name+"/sindexer-worst")
-	}
+	b.ReportMetric(math.Exp(logs.mean()), g.name+"/sindexer")
+	b.ReportMetric(math.Exp(logs[:len(logs)-withoutLiteral].mean()), g.name+"/sindexer-literal")
+	b.ReportMetric(math.Exp(slices.Min(logs)), g.name+"/sindexer-worst")
 }
 
 type lineCounter int
@@ -100,12 +102,15 @@ func (c *lineCounter) Write(text []byte) (int, error) {
 	return len(text), nil
 }
 
-func (g grepper) time(tb testing.TB, pattern []string, root string) (ms float64, lines lineCounter) {
-	cmd := isolated(g.home, g.command[0], slices.Concat(g.command[1:], []string{"-n"}, pattern, []string{root})...)
-	cmd.Stdout = &lines
-	start := time.Now()
-	if err := cmd.Run(); err != nil && cmd.ProcessState.ExitCode() != 1 {
-		tb.Fatalf("%s: %v", cmd, err)
+// round runs each pattern once.
+func (g *grepper) round(tb testing.TB, root string) {
+	for p, pattern := range grepPatterns {
+		cmd := isolated(g.home, g.command[0], slices.Concat(g.command[1:], []string{"-n"}, pattern, []string{root})...)
+		g.lines[p], cmd.Stdout = 0, &g.lines[p]
+		start := time.Now()
+		if err := cmd.Run(); err != nil && cmd.ProcessState.ExitCode() != 1 {
+			tb.Fatalf("%s: %v", cmd, err)
+		}
+		g.times[p] = append(g.times[p], milliseconds(time.Since(start)))
 	}
-	return milliseconds(time.Since(start)), lines
 }

@@ -40,7 +40,8 @@ func (r *Resolver) best(found value, q ask, rules *lang.Library) value {
 			return d.Kind != symbol.Interface && d.Kind != symbol.Type && d.Kind != symbol.Module && d.Kind != symbol.Struct
 		})
 		if rules.Looks(lang.Overloads) && q.arguments != facts.AnyCount {
-			found = keep(func(_ *facts.Definition, d Def) bool { return r.isFittingOverload(d, found, q) })
+			fits := r.fittingOverloads(found, q)
+			found = keep(func(_ *facts.Definition, d Def) bool { return fits(d) })
 		}
 	case wantValue:
 		prefer(func(d *facts.Definition, _ Def) bool { return d.Kind != symbol.Interface && d.Kind != symbol.Type })
@@ -94,19 +95,20 @@ func (r *Resolver) fits(d Def, count uint8, labels facts.Labels) bool {
 	return count >= arity.Least && (count <= arity.Most || arity.Receiver && count-1 <= arity.Most)
 }
 
-// isFittingOverload allows for defaults that only a function's declaration has.
-func (r *Resolver) isFittingOverload(d Def, all value, q ask) bool {
-	if r.fits(d, q.arguments, q.labels) {
-		return true
-	}
-	own, _ := r.signature(d)
-	return slices.ContainsFunc(all, func(a atom) bool {
-		if a.kind != definition || r.Definition(a.def).Traits&symbol.Declaration == 0 {
-			return false
+// fittingOverloads returns the test for one of some overloads. It allows for defaults that only a declaration has.
+func (r *Resolver) fittingOverloads(all value, q ask) func(Def) bool {
+	var declared [256]bool // by the most arguments that a fitting declaration takes
+	for _, a := range all {
+		if a.kind == definition && r.Definition(a.def).Traits&symbol.Declaration != 0 {
+			if e, ok := r.signature(a.def); ok && r.fits(a.def, q.arguments, q.labels) {
+				declared[e.Arity().Most] = true
+			}
 		}
-		declared, ok := r.signature(a.def)
-		return ok && declared.Arity().Most == own.Arity().Most && r.fits(a.def, q.arguments, q.labels)
-	})
+	}
+	return func(d Def) bool {
+		own, _ := r.signature(d)
+		return r.fits(d, q.arguments, q.labels) || declared[own.Arity().Most]
+	}
 }
 
 // nearest settles which of the definitions of one name in several files a file means. Those in the nearest folders

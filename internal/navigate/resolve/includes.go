@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"math/bits"
 	"slices"
 	"sync"
 )
@@ -73,6 +74,32 @@ type includeView struct {
 
 // includes reports whether a file includes another, directly or not.
 func (r *Resolver) includes(from, header FileID) bool {
+	v := r.lockIncludes()
+	defer v.mu.Unlock()
+	v.lookFrom(from)
+	n, known := v.numbers[v.stored(header)]
+	return from == header || known && v.seen.has(n)
+}
+
+// withIncluded returns a file and all that it includes.
+func (r *Resolver) withIncluded(from FileID) []FileID {
+	v, files := r.lockIncludes(), []FileID{from}
+	defer v.mu.Unlock()
+	v.lookFrom(from)
+	for i, word := range v.seen {
+		for ; word != 0; word &= word - 1 {
+			file := v.files[64*i+bits.TrailingZeros64(word)]
+			if own, isLarge := v.reached[file]; isLarge {
+				files = append(files, own)
+			}
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// lockIncludes returns the graph. The caller unlocks it.
+func (r *Resolver) lockIncludes() *includeView {
 	if r.includeGraph == nil {
 		r.includeGraph = &includeView{Includes: new(Includes), includedBy: r.includedBy, large: -1}
 		if sharing, ok := r.index.(sharingIndex); ok {
@@ -81,16 +108,18 @@ func (r *Resolver) includes(from, header FileID) bool {
 	}
 	v := r.includeGraph
 	v.mu.Lock()
-	defer v.mu.Unlock()
 	if v.numbers == nil {
 		v.numbers, v.direct = map[FileID]int32{}, map[FileID][]int32{}
 	}
+	return v
+}
+
+// lookFrom makes seen all that a file includes.
+func (v *includeView) lookFrom(from FileID) {
 	if from != v.from || v.large != len(v.reached) {
 		v.from, v.large, v.seen = from, len(v.reached), v.seen[:0]
 		v.see(from, nil)
 	}
-	n, known := v.numbers[v.stored(header)]
-	return from == header || known && v.seen.has(n)
 }
 
 // stored returns the identifier that a file has for all calls.

@@ -2,6 +2,7 @@ package resolve_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
@@ -16,7 +17,7 @@ import (
 // counting is a project that counts what it is asked.
 type counting struct {
 	sharing
-	languages, imports int
+	languages, imports, paths int
 }
 
 func (c *counting) Language(file resolve.FileID) *lang.Language {
@@ -88,5 +89,24 @@ func TestModulesAreFoundOnceForASnapshot(t *testing.T) {
 			t.Errorf("call %d found %q in %d lookups", call, got, lookups)
 		}
 		r.LeaveIn(&snapshot)
+	}
+}
+
+func (c *counting) Path(file resolve.FileID) string {
+	c.paths++
+	return c.sharing.Path(file)
+}
+
+func TestFilesThatCallTheirOwnFunctionIgnoreItsNamesakes(t *testing.T) {
+	work := func(count int) int {
+		c := repeated(count, "-- %[1]d.c --\nvoid foo(void) {}\nvoid run%[2]d(void) { foo(); }\n", "")
+		links := c.callers(t, "foo").Links
+		if len(links) != count || slices.ContainsFunc(links, func(l resolve.Link) bool { return l.Match != resolve.Sure }) {
+			t.Errorf("%d calls gave %+v", count, links)
+		}
+		return c.paths
+	}
+	if few, many := work(100), work(400); many > 8*few {
+		t.Errorf("four times the files took %d steps in place of %d", many, few)
 	}
 }
