@@ -92,7 +92,9 @@ func (o *outgoing) follow(file FileID, ref facts.Ref, mayGuess bool) {
 	var guesses value
 	for i := range v {
 		for _, d := range o.Definitions(ref.Name) {
-			if len(guesses) <= mostAtoms && v[i].isVague() && o.mayMean(file, ref, &v[i], d) && (ref.Role != facts.Calls || !o.Definition(d).Kind.IsData()) {
+			if len(guesses) > mostAtoms || !v[i].isVague() {
+				break
+			} else if o.mayMean(file, ref, &v[i], d) && (ref.Role != facts.Calls || !o.Definition(d).Kind.IsData()) {
 				guesses = guesses.with(value{{kind: definition, def: d, doubt: true}})
 			}
 		}

@@ -11,7 +11,8 @@ type FileID uint32
 
 // Index gives the facts of the files of code in one snapshot. Its results are shared, and must not be changed.
 type Index interface {
-	// Files returns, each once, the files that have a key among their [facts.File.Keys]. It may return others too.
+	// Files returns, each once and in the order of paths, the files that have a key among their [facts.File.Keys].
+	// It may return others too.
 	Files(key facts.Key) []FileID
 	// Facts returns a file's facts, which are empty if it cannot be read.
 	Facts(file FileID) *facts.File

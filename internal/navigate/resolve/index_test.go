@@ -63,6 +63,7 @@ func (p *project) Files(key facts.Key) (files []resolve.FileID) {
 			files = append(files, resolve.FileID(i))
 		}
 	}
+	slices.SortFunc(files, func(a, b resolve.FileID) int { return strings.Compare(p.Path(a), p.Path(b)) })
 	return files
 }
 

@@ -45,9 +45,9 @@ func (r *Resolver) inSpace(from FileID, space, name facts.Name) []Def {
 // inNamespace returns the members of a namespace, or of the outermost, that a file can mean by a name.
 func (r *Resolver) inNamespace(from FileID, space facts.Name, q ask) (found value) {
 	rules := r.library(from)
-	members := r.inSpace(from, space, q.name)
+	members, mayBeOther := r.inSpace(from, space, q.name), false
 	if len(members) > mostAtoms && rules.Looks(lang.ThroughHeaders) {
-		members = r.settledWithin(from, spaceKey{r.language(from), space, q.name}, members)
+		members, mayBeOther = r.withinReach(from, spaceKey{r.language(from), space, q.name}, members)
 	}
 	found = slices.Grow(found, len(members))
 	for _, d := range members {
@@ -60,6 +60,9 @@ func (r *Resolver) inNamespace(from FileID, space facts.Name, q ask) (found valu
 	}
 	if rules.Looks(lang.GlobalInScripts) && !r.isScript(from) || rules.Looks(lang.Global) && rules.Is(q.name, lang.Predeclared) {
 		found = found.changed(func(a *atom) { a.doubt = a.doubt || a.def.File != from })
+	}
+	if mayBeOther {
+		return append(found, atom{kind: missing})
 	}
 	if len(found) == 0 && rules.Looks(lang.InNamespace) {
 		if inner := space.Join(q.name); r.isOpened(inner) {
@@ -190,37 +193,6 @@ func (r *Resolver) linked(from FileID, found value) value {
 		return headers.doubted()
 	}
 	return r.nearest(from, headers, false)
-}
-
-// settledWithin narrows many namesakes to those in a file and in what it includes, if [Resolver.linked] would look no
-// further. A test suite may define foo in thousands of files, each of which calls its own.
-func (r *Resolver) settledWithin(from FileID, key spaceKey, members []Def) []Def {
-	if _, isFinal := r.members[key]; !isFinal {
-		return members
-	}
-	if r.membersByFile[key] == nil {
-		r.membersByFile[key] = map[FileID][]int{}
-		for i, d := range members {
-			r.membersByFile[key][d.File] = append(r.membersByFile[key][d.File], i)
-		}
-	}
-	var near []int
-	for _, file := range r.withIncluded(from) {
-		near = append(near, r.membersByFile[key][file]...)
-	}
-	slices.Sort(near)
-	var seen []Def
-	defined, declared := false, false
-	for _, i := range slices.Compact(near) {
-		if d, x := members[i], r.Definition(members[i]); d.File == from || !r.isExternal(d, x) {
-			isProper := x.Traits&symbol.Declaration == 0
-			seen, declared, defined = append(seen, d), declared || !isProper, defined || isProper && d.File == from && x.Kind != symbol.Macro
-		}
-	}
-	if defined || len(seen) > 0 && !declared {
-		return seen
-	}
-	return members
 }
 
 // isExternal reports whether a definition is one that the linker gives to other files.

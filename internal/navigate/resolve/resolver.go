@@ -21,20 +21,19 @@ type Resolver struct {
 	index   Index
 	modules Modules
 
-	files       map[FileID]*facts.File
-	definitions map[facts.Name][]Def
-	extensions  map[facts.Name][]Def
-	members     map[spaceKey][]Def
-	// membersByFile has, for the longer lists of members, where in them each file's stand.
-	membersByFile map[spaceKey]map[FileID][]int
-	scans         map[FileID]int
-	namespaces    map[facts.Name]bool
-	imports       map[importKey]value
-	included      map[FileID][]FileID
-	includeGraph  *includeView
-	ancestry      map[Def]map[Def]bool
-	dialects      map[*lang.Language][]FileID
-	memos         map[memoKey]memo
+	files        map[FileID]*facts.File
+	definitions  map[facts.Name][]Def
+	extensions   map[facts.Name][]Def
+	members      map[spaceKey][]Def
+	crowds       map[spaceKey]*crowd
+	scans        map[FileID]int
+	namespaces   map[facts.Name]bool
+	imports      map[importKey]value
+	included     map[FileID][]FileID
+	includeGraph *includeView
+	ancestry     map[Def]map[Def]bool
+	dialects     map[*lang.Language][]FileID
+	memos        map[memoKey]memo
 
 	// depth and steps bound the work on one reference, and cuts counts the times that a cycle or a bound ended it.
 	depth, steps, cuts int
@@ -46,7 +45,7 @@ func New(ctx context.Context, index Index, modules Modules) *Resolver {
 		ctx: ctx, index: index, modules: modules,
 		files: map[FileID]*facts.File{}, definitions: map[facts.Name][]Def{}, extensions: map[facts.Name][]Def{},
 		namespaces: map[facts.Name]bool{}, imports: map[importKey]value{}, included: map[FileID][]FileID{},
-		ancestry: map[Def]map[Def]bool{}, membersByFile: map[spaceKey]map[FileID][]int{},
+		ancestry: map[Def]map[Def]bool{}, crowds: map[spaceKey]*crowd{},
 		members: map[spaceKey][]Def{}, scans: map[FileID]int{}, memos: map[memoKey]memo{},
 		dialects: map[*lang.Language][]FileID{},
 	}

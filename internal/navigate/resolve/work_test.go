@@ -2,6 +2,7 @@ package resolve_test
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"testing"
 
@@ -108,5 +109,37 @@ func TestFilesThatCallTheirOwnFunctionIgnoreItsNamesakes(t *testing.T) {
 	}
 	if few, many := work(100), work(400); many > 8*few {
 		t.Errorf("four times the files took %d steps in place of %d", many, few)
+	}
+}
+
+func TestFilesThatOnlyDeclareAFunctionDoNotEachGoThroughItsNamesakes(t *testing.T) {
+	work := func(count int) int {
+		c := repeated(count, "-- def%[1]d.c --\nvoid foo(void) {}\n-- use%[1]d.c --\nvoid foo(void);\nvoid run%[2]d(void) { foo(); }\n", "")
+		if links := c.callers(t, "foo").Links; len(links) != count {
+			t.Errorf("%d calls gave %+v", count, links)
+		}
+		return c.paths
+	}
+	if few, many := work(100), work(400); many > 8*few {
+		t.Errorf("four times the files took %d steps in place of %d", many, few)
+	}
+}
+
+func TestAmongManyNamesakesOnlyOneThatIsAloneInTheNearestFolderIsSure(t *testing.T) {
+	const caller = "void usage(void);\nvoid run(void) { usage(); }\n"
+	c := repeated(100, "-- suite/%[1]d.c --\nvoid usage(void) { step%[2]d(); }\n",
+		"-- tool/usage.c --\nvoid usage(void) {}\n-- tool/sub/main.c --\n"+caller+"-- suite/main.c --\n"+caller)
+	for defining, want := range map[string]map[string]resolve.Match{
+		"tool/usage.c": {"tool/sub/main.c": resolve.Sure, "suite/main.c": resolve.NameOnly},
+		"suite/7.c":    {"tool/sub/main.c": resolve.NameOnly, "suite/main.c": resolve.NameOnly},
+	} {
+		r, name, got := c.resolver(t.Context()), facts.Named("usage"), map[string]resolve.Match{}
+		file, _ := c.Find(defining)
+		for _, link := range r.Callers(name, r.DefinitionsIn(file, name)).Links {
+			got[c.Path(link.File)] = link.Match
+		}
+		if !maps.Equal(got, want) {
+			t.Errorf("the callers of %s are %v, not %v", defining, got, want)
+		}
 	}
 }
