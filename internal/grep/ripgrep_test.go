@@ -118,7 +118,7 @@ func drawOptions(t *rapid.T) Options {
 	}
 	if seldom("m") && (!o.Invert || !o.Multiline) { // with both, ripgrep prints more lines than the limit
 		o.MaxCount = new(rapid.IntRange(0, 3).Draw(t, "most"))
-		if o.Invert || o.Quiet || o.Mode == Counts { // ripgrep then goes past the limit by way of the context
+		if o.Invert || o.Quiet || o.Multiline || o.Mode == Counts { // ripgrep then goes past the limit by way of the context
 			o.After = 0
 		}
 	}
@@ -133,6 +133,8 @@ func drawOptions(t *rapid.T) Options {
 	return o
 }
 
+var wordEdge = regexp.MustCompile(`\\[b<>]`)
+
 func TestOutputIsRipgreps(t *testing.T) {
 	program, isCurrent := ripgrep(t)
 	if !isCurrent {
@@ -140,7 +142,11 @@ func TestOutputIsRipgreps(t *testing.T) {
 	}
 	t.Chdir(t.TempDir())
 	rapid.Check(t, func(t *rapid.T) {
-		o, text := drawOptions(t), drawText(t, "é", "É", "\u212a")
+		o, wide := drawOptions(t), []string{"é", "É", "\u212a"}
+		if all := strings.Join(o.Patterns, "|"); strings.ContainsAny(all, "*?") && (o.Bounds == WholeWords || wordEdge.MatchString(all)) {
+			wide = nil // ripgrep then finds empty matches between the bytes of a character
+		}
+		text := drawText(t, wide...)
 		o.Paths = rapid.SampledFrom([][]string{{"f"}, {"f"}, {"f", "g"}, {"."}, nil}).Draw(t, "paths")
 		o.InputIsPiped = o.Paths == nil
 		write(t, map[string]string{"f": text, "g": "ab\n\n\n\na B\n"})
