@@ -17,7 +17,7 @@ import (
 )
 
 // version can be set with -ldflags "-X main.version=...".
-var version = "0.1.0"
+var version = "0.2.0"
 
 // The exit codes.
 const (
