@@ -136,3 +136,18 @@ func FuzzResolve(f *testing.F) {
 		}
 	})
 }
+
+func TestAFunctionNamedLikeABuiltinIsCalled(t *testing.T) {
+	for _, c := range []struct{ file, name, text string }{
+		{"a.py", "set", "class Jar:\n  def set(self): pass\n  def fill(self): self.set()\n"},
+		{"a.py", "list", "def list(): pass\ndef fill(): list()\n"},
+		{"a.go", "error", "package a\ntype jar struct{}\nfunc (jar) error() {}\nfunc fill(j jar) { j.error() }\n"},
+		{"a.ex", "receive", "defmodule Jar do\n  def receive(x), do: x\n  def fill(), do: Jar.receive(1)\nend\n"},
+	} {
+		r := newProject([]txtar.File{{Name: c.file, Data: []byte(c.text)}}).resolver(t.Context())
+		links := r.Callees(r.Definitions(facts.Named("fill"))[0]).Links
+		if len(links) != 1 || links[0].Ref.Name != facts.Named(c.name) || links[0].Ref.Role != facts.Calls || links[0].Match != resolve.Sure {
+			t.Errorf("%s in %s: %+v", c.name, c.file, links)
+		}
+	}
+}

@@ -51,7 +51,7 @@ func referToElixirModule(r *syntax.Recorder, n node, role facts.Role) {
 // referToElixirFunction records the use of a function that is written as f or M.f.
 func referToElixirFunction(r *syntax.Recorder, target node, arguments int, role facts.Role) {
 	name, _ := r.Resolve(target)
-	if name.Empty() || !r.Take(name.Start) || lists(r.Builtins, string(name.Of(r.Source))) {
+	if name.Empty() || !r.Take(name.Start) || r.TypeOf(target) != "dot" && lists(r.Builtins, string(name.Of(r.Source))) {
 		return
 	}
 	callee := r.Draft.Word(name, draft.AsCallee)

@@ -37,7 +37,7 @@ func pythonRules() syntax.Rules {
 		References: []syntax.Use{
 			{Nodes: "import_statement", Relation: symbol.Import, Name: ".name"},
 			{Nodes: "import_from_statement", Relation: symbol.Import, Name: ".module_name"},
-			{Nodes: "call", Relation: symbol.Call, Name: ".function"},
+			{Nodes: "call", Relation: symbol.Call, Name: ".function", EvenBuiltins: true},
 			{Nodes: "decorator", Relation: symbol.Call, Name: "identifier|attribute"},
 			{Nodes: "class_definition", Relation: symbol.Base, Name: ".superclasses/*"},
 			{Nodes: "type", Relation: symbol.TypeUse, Name: "binary_operator/*|^*"},

@@ -281,7 +281,7 @@ func (c *Collector) refer(n node, u *compiledUse) {
 			if !match.IsZero() {
 				ref.Name = chars.Unquote(c.Source, SpanOf(match))
 			}
-		} else if ref.Name, ref.Qualifier = c.Resolve(match); !c.isWorthReferring(ref.Name.Of(c.Source), u) {
+		} else if ref.Name, ref.Qualifier = c.Resolve(match); !c.isWorthReferring(ref, u) {
 			continue
 		}
 		c.addReference(n, match, ref)
@@ -295,6 +295,8 @@ func (c *Collector) addReference(n, match node, ref symbol.Reference) {
 	}
 }
 
-func (c *Collector) isWorthReferring(name []byte, u *compiledUse) bool {
-	return len(name) > 0 && !c.builtinSet[string(name)] && (!u.Capitalized || !chars.IsLower(name[0]))
+func (c *Collector) isWorthReferring(ref symbol.Reference, u *compiledUse) bool {
+	name := ref.Name.Of(c.Source)
+	isBuiltin := ref.Qualifier.Empty() && !u.EvenBuiltins && c.builtinSet[string(name)]
+	return len(name) > 0 && !isBuiltin && (!u.Capitalized || !chars.IsLower(name[0]))
 }

@@ -16,7 +16,7 @@ type Rules struct {
 	Qualified map[string]Path
 	// Names lists the nodes that are names although they have children, such as strings and operators.
 	Names string
-	// Builtins lists type names that are not worth a reference.
+	// Builtins lists type names that are not worth a reference unless they are qualified.
 	Builtins string
 
 	// Wrappers lists the nodes that belong to the definition they end with, such as an export statement.
@@ -114,6 +114,8 @@ type Use struct {
 	Only     Condition
 	// Capitalized passes over names that start with a small letter.
 	Capitalized bool
+	// EvenBuiltins keeps the names in Builtins, which a project may give to functions of its own.
+	EvenBuiltins bool
 	// Joined makes one name of all the matches, as of the parts of a.b.c.
 	Joined bool
 }
