@@ -20,7 +20,7 @@ import (
 // Format changes whenever the same files would give other bytes. Segments of another format are built again.
 // Its last six digits are a digest of what the parser's samples give, which a test prints when it changes.
 // Raise the digits before them for any other change.
-const Format = 11_663288
+const Format = 12_663288
 
 // A segment is a storage file of these sections. Numbers are little-endian.
 const (

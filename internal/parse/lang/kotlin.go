@@ -54,7 +54,8 @@ func kotlinRules() syntax.Rules {
 		Generics:   "type_parameters",
 		Modifiers: map[string]syntax.Flags{
 			"private": syntax.Private, "protected": syntax.Restricted, "internal": syntax.Restricted, "abstract": syntax.Abstract,
-			"override": syntax.Override, "suspend": syntax.Async, "const": syntax.Static | syntax.Constant, "val": syntax.Constant, "expect": syntax.Declaration,
+			"override": syntax.Override, "suspend": syntax.Async, "const": syntax.Static | syntax.Constant, "val": syntax.Constant,
+			"expect": syntax.Declaration | syntax.Partial, "actual": syntax.Partial,
 		},
 		Marks:  jvmMarks(),
 		Mend:   blankAnnotations,
