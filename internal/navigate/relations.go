@@ -159,6 +159,10 @@ func (s *referenceSearch) implementations() []run {
 		}
 		isFirst = false
 		for _, l := range s.resolver.Implementations(of).Links {
+			if l.IsAnonymous() {
+				hits = append(hits, sitesOf(resolve.Found{Links: []resolve.Link{l}}, nil)...)
+				continue
+			}
 			h := s.definitionHit(l.To)
 			h.match, h.next = l.Match, next
 			hits = append(hits, h)

@@ -151,17 +151,16 @@ func (im *Impact) Overriders(e *Edit) (sites []Site) {
 		return im.sorted(sites)
 	}
 	for _, l := range im.resolver.Implementations([]resolve.Def{def}).Links {
-		sites = im.appendUnchanged(sites, l.To, l.Match)
+		sites = im.appendUnchanged(sites, l, im.resolver.LineOf(l))
 	}
 	return im.sorted(sites)
 }
 
-func (im *Impact) appendUnchanged(sites []Site, def resolve.Def, match resolve.Match) []Site {
-	line := int(im.resolver.Definition(def).Line)
-	if side := im.changed[def.File]; side != nil && side.touches(line, line) {
+func (im *Impact) appendUnchanged(sites []Site, l resolve.Link, line uint32) []Site {
+	if side := im.changed[l.To.File]; side != nil && side.touches(int(line), int(line)) {
 		return sites
 	}
-	return append(sites, Site{File: def.File, Line: line, Unsure: match == resolve.NameOnly})
+	return append(sites, Site{File: l.To.File, Line: int(line), Unsure: l.Match == resolve.NameOnly})
 }
 
 // orphans returns the methods that overrode one that is gone: those of its name in the subtypes of its type.
@@ -180,8 +179,8 @@ func (im *Impact) orphans(old SideDefinition) (sites []Site) {
 	for _, l := range im.resolver.Implementations(owners).Links {
 		f := im.index.Facts(l.To.File)
 		for i := range f.DefinitionsOf(facts.Named(old.name())) {
-			if d := &f.Definitions[i]; d.Parent == l.To.Index || d.Owner != 0 && f.OwnerName(d) == f.Definitions[l.To.Index].Name {
-				sites = im.appendUnchanged(sites, resolve.Def{File: l.To.File, Index: i}, l.Match)
+			if d := &f.Definitions[i]; d.Parent == l.To.Index || d.Owner != 0 && !l.IsAnonymous() && f.OwnerName(d) == f.Definitions[l.To.Index].Name {
+				sites = im.appendUnchanged(sites, l, d.Line)
 			}
 		}
 	}

@@ -32,6 +32,11 @@ type Link struct {
 	Alternatives int
 }
 
+// IsAnonymous reports whether an implementer is a class without a name. To is then only what lies around it, if anything.
+func (l *Link) IsAnonymous() bool {
+	return l.Ref.Role == facts.Inherits && l.Ref.Labels == facts.Anonymous
+}
+
 // Found is the answer to one question.
 type Found struct {
 	Links []Link
@@ -95,7 +100,7 @@ func (r *Resolver) newSearch(name facts.Name, of []Def, indirect bool) *search {
 				s.constructors[class] = append(s.constructors[class], d)
 				s.addName(r.Definition(class).Name)
 			}
-		} else if indirect && r.isMember(d) {
+		} else if indirect && r.mayOverride(d) {
 			s.owners = append(s.owners, r.ownersOf(d)...)
 			if rules := r.library(d.File); rules.Looks(lang.ThroughHeaders) && !rules.Looks(lang.ThroughReceiver) && r.Definition(d).Kind == symbol.Field {
 				continue // In C it overrides nothing.

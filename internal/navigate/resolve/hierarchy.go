@@ -105,6 +105,9 @@ func (r *Resolver) Overridden(d Def) (above []Def) {
 			}
 		}
 	}
+	for _, base := range r.anonymousBases(d) {
+		starts, above = append(starts, base), append(above, r.membersOf(base, x.Name)...)
+	}
 	for _, owner := range starts {
 		for ancestor := range r.ancestors(owner) {
 			above = append(above, r.membersOf(ancestor, x.Name)...)
@@ -114,6 +117,22 @@ func (r *Resolver) Overridden(d Def) (above []Def) {
 	slices.SortFunc(above, compareDefs)
 	return slices.Compact(above)
 }
+
+// anonymousBases returns the bases in the repository of the anonymous class, if any, that has a member.
+func (r *Resolver) anonymousBases(member Def) (bases []Def) {
+	for b := range r.facts(member.File).BindingsOf(member.Index, facts.Extended.Join(r.Definition(member).Name)) {
+		r.steps = 0
+		for _, a := range r.valueOf(member.File, b.Value) {
+			if a.kind == instance || a.kind == definition {
+				bases = append(bases, a.def)
+			}
+		}
+	}
+	return bases
+}
+
+// mayOverride reports whether a definition is a member of a class, which need have no name.
+func (r *Resolver) mayOverride(d Def) bool { return r.isMember(d) || len(r.anonymousBases(d)) > 0 }
 
 func compareDefs(a, b Def) int {
 	if a.File != b.File {
@@ -148,11 +167,21 @@ func (r *Resolver) Implementations(of []Def) (found Found) {
 // Subtypes returns the types that name some definitions of a name as a base. Without definitions it returns those
 // whose base of that name leads to none.
 func (r *Resolver) Subtypes(name facts.Name, of []Def) Found {
-	found := r.newSearch(name, of, false).run(func(ref facts.Ref) bool { return ref.Role == facts.Inherits && ref.From != facts.TopLevel })
+	found := r.newSearch(name, of, false).run(func(ref facts.Ref) bool {
+		return ref.Role == facts.Inherits && (ref.From != facts.TopLevel || ref.Labels == facts.Anonymous)
+	})
 	for i := range found.Links {
 		found.Links[i].To = Def{found.Links[i].File, found.Links[i].Ref.From}
 	}
 	return found
+}
+
+// LineOf returns the line of an implementer.
+func (r *Resolver) LineOf(l Link) uint32 {
+	if l.IsAnonymous() {
+		return l.Ref.Line
+	}
+	return r.Definition(l.To).Line
 }
 
 // callbacks returns the functions that implement the abstract ones of a module, in the modules that name it as a base.
@@ -185,7 +214,7 @@ func (r *Resolver) overriders(of []Def) (found Found) {
 	for _, d := range r.Definitions(name) {
 		if r.ctx.Err() != nil {
 			break
-		} else if !r.isMember(d) || !r.related(d.File, of[0].File) {
+		} else if !r.related(d.File, of[0].File) || !r.mayOverride(d) {
 			continue
 		}
 		above := slices.DeleteFunc(slices.Clone(r.Overridden(d)), func(above Def) bool { return !slices.Contains(of, above) })

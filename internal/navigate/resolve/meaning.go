@@ -72,7 +72,7 @@ func (r *Resolver) resolve(file FileID, ref facts.Ref) (v value) {
 			scope.Index = facts.TopLevel
 		} else if int(ref.From) >= len(r.facts(file).Definitions) { // The file could not be read.
 			return unknownValue
-		} else if ref.Role == facts.Inherits && ref.From != facts.TopLevel && !rules.Looks(lang.OpenTypes) {
+		} else if ref.Role == facts.Inherits && ref.Labels != facts.Anonymous && ref.From != facts.TopLevel && !rules.Looks(lang.OpenTypes) {
 			scope, _ = r.parent(scope)
 		}
 		v = r.free(scope, ref.On, 0, q)

@@ -18,7 +18,7 @@ import (
 // Version changes whenever the same text gives other facts, so that stored ones are made again.
 // Its last six digits are a digest of the samples' facts, which a test of package factpack prints when it changes.
 // Raise the digits before them for any other change.
-const Version = 1_492330
+const Version = 2_657201
 
 // Name is the hash of an identifier, of NameBits bits. Zero is no name.
 type Name uint64
@@ -54,6 +54,9 @@ var Shared = Named("**")
 
 // Converted is the name of a binding in a type whose values may turn into others unasked, or be made from them.
 var Converted = Named("=>")
+
+// Extended, joined with its name, is a binding in a member of an anonymous class. Its value is a base of that class.
+var Extended = Named("^")
 
 // File holds the facts of one file. It does not change once it is made, and may be shared.
 type File struct {
@@ -160,6 +163,9 @@ const (
 	HasTypeArguments Labels = 1 << iota
 	Constructs
 )
+
+// Anonymous stands in a Ref that inherits, to say that the heir is a class without a name and not the definition around it.
+const Anonymous Labels = 1 << 2
 
 // Count returns the least number of labels that give the set.
 func (l Labels) Count() int { return bits.OnesCount16(uint16(l)) }

@@ -79,6 +79,7 @@ func javaFacts() syntax.FactRules {
 		HandsOver:  "method_reference",
 		Statements: map[string]func(*syntax.Recorder, node){
 			"package_declaration": declarePackage, "import_declaration": importJava, "object_creation_expression": bindAnonymousClass,
+			"enum_constant":                   bindEnumBody,
 			"explicit_constructor_invocation": callOtherConstructor,
 		},
 		Words:         map[string]facts.Op{"this": facts.Self, "super": facts.Super},
@@ -105,21 +106,17 @@ func importJava(r *syntax.Recorder, n node) {
 	r.TakeAll(n)
 }
 
-// bindAnonymousClass makes the body of "new A() { }" see the members of A, and its own methods before those.
+// bindAnonymousClass reads "new A() { }".
 func bindAnonymousClass(r *syntax.Recorder, n node) {
-	body := r.Child(n, "class_body")
-	if body.IsZero() {
-		return
+	if body := r.Child(n, "class_body"); !body.IsZero() {
+		r.AnonymousClass(n, body, r.Field(n, "type"))
+		r.EnterBlock(body)
 	}
-	fields := []draft.Expr{r.Draft.Field(0, r.Type(r.Field(n, "type")))}
-	for member := range body.Children() {
-		if name := r.Field(member, "name"); !name.IsZero() {
-			fields = append(fields, r.Draft.Field(r.NameOf(name), r.Defined(name, 0)))
-		}
-	}
-	r.BindWithin(draft.This, r.Draft.Object(fields), syntax.SpanOf(body))
-	r.BindWithin(facts.Named("super"), r.Type(r.Field(n, "type")), syntax.SpanOf(body))
-	r.EnterBlock(body)
+}
+
+// bindEnumBody reads the body of a constant, which is a subclass of its enum.
+func bindEnumBody(r *syntax.Recorder, n node) {
+	r.AnonymousBody(r.Child(n, "class_body"), r.Field(n.Parent().Parent(), "name"))
 }
 
 // callOtherConstructor reads "this(...)" and "super(...)" as calls of the class.

@@ -4,6 +4,7 @@ import (
 	"sindexer/internal/parse/chars"
 	"sindexer/internal/parse/facts"
 	"sindexer/internal/parse/facts/draft"
+	"sindexer/internal/parse/symbol"
 	"sindexer/internal/parse/syntax"
 )
 
@@ -79,7 +80,7 @@ func ecmaFacts(declared, result syntax.Path) syntax.FactRules {
 		Spreads:     "spread_element",
 		Statements: map[string]func(*syntax.Recorder, node){
 			"import_statement": importECMA, "export_statement": exportECMA, "assignment_expression": exportCommonJS,
-			ecmaFunctions: bindThis, "class_body": bindClassThis, "if_statement": narrowByInstanceof,
+			ecmaFunctions: bindThis, "class_body": bindClassThis, "class": bindClassExpression, "if_statement": narrowByInstanceof,
 		},
 		Words:      map[string]facts.Op{"this": facts.Self, "super": facts.Super, "undefined": facts.Nothing, "arguments": facts.Unknown},
 		OpenFields: true,
@@ -158,9 +159,33 @@ func bindThis(r *syntax.Recorder, n node) {
 
 // bindClassThis keeps the "this" of a function around a class out of it.
 func bindClassThis(r *syntax.Recorder, n node) {
-	if r.InFunctionBeyondType() {
+	if r.InFunctionBeyondType() && !isAnonymousClass(r, n.Parent()) {
 		r.BindWithin(draft.This, r.Draft.At(n.StartByte(), facts.Expr{Op: facts.Self}), syntax.SpanOf(n))
 	}
+}
+
+// isAnonymousClass reports whether a node is a class that has no name of its own, nor that of a variable or an export.
+func isAnonymousClass(r *syntax.Recorder, n node) bool {
+	named := r.Previous()
+	return r.TypeOf(n) == "class" && (named == nil || named.Kind != symbol.Class || named.Span.End < n.EndByte() || named.Signature.End <= n.StartByte())
+}
+
+func bindClassExpression(r *syntax.Recorder, n node) {
+	if !isAnonymousClass(r, n) {
+		return
+	}
+	var bases []node
+	for _, base := range namedChildren(r.Child(n, "class_heritage")) {
+		switch r.TypeOf(base) {
+		case "extends_clause":
+			bases = append(bases, r.Field(base, "value"))
+		case "implements_clause":
+			bases = append(bases, namedChildren(base)...)
+		default:
+			bases = append(bases, base)
+		}
+	}
+	r.AnonymousClass(n, r.Field(n, "body"), bases...)
 }
 
 // narrowByInstanceof gives x the type A in the code that "x instanceof A" guards.

@@ -52,6 +52,7 @@ func kotlinFacts() syntax.FactRules {
 		Reads:       "identifier navigation_expression",
 		Statements: map[string]func(*syntax.Recorder, node){
 			"package_header": declarePackage, "import": importKotlin, "function_declaration": describeKotlinResult,
+			"object_literal": bindKotlinObject, "enum_entry": bindEnumBody,
 			"lambda_literal": func(r *syntax.Recorder, n node) { r.BindWithin(facts.Named("it"), 0, syntax.SpanOf(n)) },
 		},
 		Words:         map[string]facts.Op{"this": facts.Self, "super": facts.Super},
@@ -69,6 +70,16 @@ func describeKotlinResult(r *syntax.Recorder, n node) {
 			r.Draft.Describe(name.StartByte(), r.Draft.Add(function), 0)
 		}
 	}
+}
+
+// bindKotlinObject reads "object : A(), B { }".
+func bindKotlinObject(r *syntax.Recorder, n node) {
+	var bases []node
+	for _, specifier := range namedChildren(r.Child(n, "delegation_specifiers")) {
+		bases = append(bases, orElse(r.Child(specifier, "user_type"), r.Child(firstNamedChild(specifier), "user_type")))
+	}
+	r.AnonymousClass(n, r.Child(n, "class_body"), bases...)
+	r.EnterBlock(n)
 }
 
 func importKotlin(r *syntax.Recorder, n node) {

@@ -43,6 +43,10 @@ func phpFacts() syntax.FactRules {
 		Returns:     map[string]syntax.Path{"return_statement": "^*"},
 		Statements: map[string]func(*syntax.Recorder, node){
 			"namespace_use_declaration": usePHPNames,
+			"anonymous_class": func(r *syntax.Recorder, n node) {
+				bases := append(namedChildren(r.Child(n, "base_clause")), namedChildren(r.Child(n, "class_interface_clause"))...)
+				r.AnonymousClass(n, r.Field(n, "body"), bases...)
+			},
 			"namespace_definition": func(r *syntax.Recorder, n node) {
 				if r.Field(n, "body").IsZero() {
 					r.Draft.SetPackage(r.Draft.Namespaces(0, syntax.SpanOf(r.Field(n, "name"))))

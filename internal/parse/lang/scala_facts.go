@@ -46,7 +46,7 @@ func scalaFacts() syntax.FactRules {
 		Identifiers: "identifier", TypeIdentifiers: "type_identifier",
 		Reads: "identifier field_expression",
 		Statements: map[string]func(*syntax.Recorder, node){
-			"import_declaration": importScala,
+			"import_declaration": importScala, "instance_expression": bindScalaInstance,
 			"package_clause": func(r *syntax.Recorder, n node) {
 				if r.Field(n, "body").IsZero() {
 					declarePackage(r, n)
@@ -101,4 +101,16 @@ func importScala(r *syntax.Recorder, n node) {
 	}
 	flush(nil)
 	r.TakeAll(n)
+}
+
+// bindScalaInstance reads "new A with B { }".
+func bindScalaInstance(r *syntax.Recorder, n node) {
+	body, bases := r.Child(n, "template_body"), []node{firstNamedChild(n)}
+	if r.TypeOf(bases[0]) == "compound_type" {
+		bases = namedChildren(bases[0])
+	} else if body.IsZero() {
+		return
+	}
+	r.AnonymousClass(n, body, bases...)
+	r.EnterBlock(n)
 }

@@ -179,7 +179,7 @@ func (l *linker) linkDefinitions() {
 		}
 	}
 	for _, r := range slices.Backward(l.refs) {
-		if r.Role == facts.Inherits && !r.guessed {
+		if r.Role == facts.Inherits && !r.guessed && r.Labels != facts.Anonymous {
 			l.addBase(l.enclosing(r.at), l.link(r.Expr))
 		}
 	}
