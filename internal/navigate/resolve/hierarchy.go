@@ -171,7 +171,10 @@ func (r *Resolver) Subtypes(name facts.Name, of []Def) Found {
 		return ref.Role == facts.Inherits && (ref.From != facts.TopLevel || ref.Labels == facts.Anonymous)
 	})
 	for i := range found.Links {
-		found.Links[i].To = Def{found.Links[i].File, found.Links[i].Ref.From}
+		l := &found.Links[i]
+		if l.To = (Def{l.File, l.Ref.From}); !l.IsAnonymous() && r.Definition(l.To).Kind.IsCallable() {
+			l.Ref.Labels = facts.Anonymous // The heir lies in the function.
+		}
 	}
 	return found
 }

@@ -137,11 +137,13 @@ func FuzzResolve(f *testing.F) {
 	})
 }
 
-func TestAFunctionNamedLikeABuiltinIsCalled(t *testing.T) {
+func TestCallsThatLookLikeSomethingElse(t *testing.T) {
 	for _, c := range []struct{ file, name, text string }{
 		{"a.py", "set", "class Jar:\n  def set(self): pass\n  def fill(self): self.set()\n"},
 		{"a.py", "list", "def list(): pass\ndef fill(): list()\n"},
 		{"a.go", "error", "package a\ntype jar struct{}\nfunc (jar) error() {}\nfunc fill(j jar) { j.error() }\n"},
+		{"a.kt", "isFull", "fun isFull() = true\nfun fill() = !isFull()\n"},
+		{"a.kt", "isFull", "class Jar {\n  fun isFull() = true\n}\nfun fill(j: Jar) = !j.isFull()\n"},
 		{"a.ex", "receive", "defmodule Jar do\n  def receive(x), do: x\n  def fill(), do: Jar.receive(1)\nend\n"},
 	} {
 		r := newProject([]txtar.File{{Name: c.file, Data: []byte(c.text)}}).resolver(t.Context())

@@ -76,6 +76,7 @@ func ecmaFacts(declared, result syntax.Path) syntax.FactRules {
 		},
 		Identifiers: "identifier shorthand_property_identifier this super",
 		Reads:       "identifier shorthand_property_identifier member_expression",
+		NotReads:    map[string]syntax.Path{"function_expression generator_function": ".name"},
 		Returns:     map[string]syntax.Path{"return_statement": "^*"},
 		Spreads:     "spread_element",
 		Statements: map[string]func(*syntax.Recorder, node){

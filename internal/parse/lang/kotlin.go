@@ -45,7 +45,8 @@ func kotlinRules() syntax.Rules {
 			{Nodes: "delegation_specifier", Relation: symbol.Base, Name: "*/user_type|user_type"},
 			{Nodes: "user_type", Relation: symbol.TypeUse},
 		},
-		Wrapped:    map[string]syntax.Path{"nullable_type": "user_type"},
+		// The grammar takes "!f()" for a call of "!f".
+		Wrapped:    map[string]syntax.Path{"nullable_type": "user_type", "unary_expression": ".argument"},
 		Facts:      kotlinFacts(),
 		Qualified:  map[string]syntax.Path{"navigation_expression user_type": "identifier"},
 		Names:      "identifier",

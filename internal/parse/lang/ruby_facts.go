@@ -34,6 +34,7 @@ func rubyFacts() syntax.FactRules {
 			{Nodes: "call", Op: facts.Unknown},
 		},
 		Values: []syntax.Value{
+			{Nodes: "call", Only: syntax.Condition{When: "../constant", Test: makesClass}, Op: facts.Instance, Of: ".arguments/^*"}, // its base
 			{Nodes: "call", Only: syntax.Condition{When: ".method", Is: "new"}, Op: facts.Instance, Of: ".receiver"},
 			{Nodes: "call", Op: facts.Call, Of: ".receiver", Name: ".method"},
 			{Nodes: "instance_variable", Read: readInstanceVariable},
@@ -51,15 +52,29 @@ func rubyFacts() syntax.FactRules {
 					r.Draft.SetMember(target.StartByte(), r.Value(target), r.Value(r.Field(n, "right")))
 				}
 			},
-			"call": requireRubyFile,
+			"call": requireRubyFile, "super": callOverridden,
 		},
 		Words:         map[string]facts.Op{"self": facts.Self},
 		SeparateCalls: true, OpenFields: true,
 	}
 }
 
+func makesClass(text []byte, n node) bool { return chars.HasPrefix(text[n.StartByte():], "Class.new(") }
+
 func readInstanceVariable(r *syntax.Recorder, n node) draft.Expr {
 	return r.Draft.Member(r.Draft.At(n.StartByte(), facts.Expr{Op: facts.Self}), r.NameOf(n))
+}
+
+// callOverridden reads "super" as a call of the method's namesake. In a module, that depends on who includes it.
+func callOverridden(r *syntax.Recorder, n node) {
+	method := n
+	for depth := 0; depth < syntax.MaxNameDepth && !method.IsZero() && !lists("method singleton_method", r.TypeOf(method)); depth++ {
+		method = method.Parent()
+	}
+	if name := r.Field(method, "name"); !name.IsZero() && r.TypeOf(method.Parent().Parent()) == "class" {
+		above := r.Draft.Member(r.Draft.At(n.StartByte(), facts.Expr{Op: facts.Super}), r.NameOf(name))
+		r.Draft.Refer(n.StartByte()+1, draft.Ref{Expr: above, Role: facts.Calls, Arguments: facts.AnyCount})
+	}
 }
 
 func requireRubyFile(r *syntax.Recorder, n node) {

@@ -17,7 +17,7 @@ func swiftResolution() Resolution {
 
 func swiftFacts() syntax.FactRules {
 	const (
-		types     = "user_type|optional_type|array_type|dictionary_type"
+		types     = "user_type|optional_type|array_type|dictionary_type|existential_type|opaque_type"
 		annotated = "type_annotation/*"
 		arguments = "call_suffix/value_arguments/*|call_suffix/lambda_literal"
 	)
@@ -45,7 +45,7 @@ func swiftFacts() syntax.FactRules {
 			{Nodes: "navigation_expression", Op: facts.Member, Of: "^.target", Name: ".suffix"},
 			{Nodes: "prefix_expression", Only: syntax.Condition{When: "'.'"}, Op: facts.Member, Name: ".target"},
 			{Nodes: "as_expression", Op: facts.Instance, Of: types},
-			{Nodes: "optional_type postfix_expression", Op: syntax.Same, Of: "^*"},
+			{Nodes: "optional_type existential_type opaque_type postfix_expression", Op: syntax.Same, Of: "^*"},
 			{Nodes: "tuple_expression try_expression await_expression value_argument", Op: syntax.Same, Of: "*"},
 			{Nodes: "array_type", Op: facts.Sequence, Of: "^*"},
 			{Nodes: "line_string_literal", Op: facts.Builtin, Word: "String"},

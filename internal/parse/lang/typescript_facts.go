@@ -61,7 +61,51 @@ func typescriptFacts() syntax.FactRules {
 	}, rules.Values...)
 	rules.TypeIdentifiers = "type_identifier"
 	rules.Statements["interface_declaration"] = describeCallSignature
+	rules.Statements["object"] = implementByObject
 	return rules
+}
+
+// implementByObject makes an object that has functions an implementer of the type that is written for it.
+func implementByObject(r *syntax.Recorder, n node) {
+	var base node
+	for member := range n.Children() {
+		name := orElse(r.Field(member, "name"), r.Field(member, "key"))
+		if kind := r.TypeOf(orElse(r.Field(member, "value"), member)); kind != "method_definition" && kind != "arrow_function" && kind != "function_expression" {
+			continue
+		} else if base.IsZero() {
+			if base = writtenTypeOf(r, n); base.IsZero() {
+				return
+			}
+			r.InheritAnonymously(n.StartByte(), base)
+		}
+		r.LetOverride(name, base)
+	}
+}
+
+// writtenTypeOf returns the named type in the annotation, assertion or function's result that applies to a value.
+func writtenTypeOf(r *syntax.Recorder, value node) (written node) {
+	holder := value.Parent()
+	if r.TypeOf(holder) == "parenthesized_expression" {
+		holder = holder.Parent()
+	}
+	switch r.TypeOf(holder) {
+	case "satisfies_expression", "as_expression":
+		written = lastNamedChild(holder)
+	case "variable_declarator", "public_field_definition":
+		written = firstNamedChild(r.Field(holder, "type"))
+	case "return_statement", "arrow_function":
+		for depth := 0; depth < syntax.MaxNameDepth && !holder.IsZero() && r.Field(holder, "parameters").IsZero() && r.Field(holder, "parameter").IsZero(); depth++ {
+			holder = holder.Parent()
+		}
+		written = firstNamedChild(r.Field(holder, "return_type"))
+	}
+	if string(r.TextOf(r.Field(written, "name"))) == "Promise" {
+		written = firstNamedChild(r.Field(written, "type_arguments"))
+	}
+	if !lists("type_identifier nested_type_identifier generic_type", r.TypeOf(written)) {
+		return node{}
+	}
+	return written
 }
 
 // readDerivedType reads ReturnType<F>, InstanceType<C> and Awaited<P>.

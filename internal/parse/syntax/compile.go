@@ -92,7 +92,7 @@ func Compile(table Rules, grammar *treesitter.Language, lexer *lex.Lexer) *Progr
 	p.Comments.Line, p.Comments.Open, p.Comments.Close = lexer.CommentMarks()
 	p.genericsPath = p.compilePath(table.Generics)
 	p.fields = map[string]treesitter.FieldID{}
-	for name := range strings.FieldsSeq(hookFields) {
+	for _, name := range grammar.FieldNames() {
 		p.fields[name], _ = grammar.Field(name)
 	}
 	p.compileRules()
@@ -177,10 +177,6 @@ func (p *Program) TypeOf(n node) string {
 	}
 	return p.grammar.SymbolName(n.Symbol())
 }
-
-// hookFields lists the fields that hooks ask for by name.
-const hookFields = "alias alternative argument arguments body consequence declarator default_value function key left list method name object operator " +
-	"parameters path pattern right scope source type value"
 
 // Field returns the first child of n in the named field, or the zero node.
 func (p *Program) Field(n treesitter.Node, name string) treesitter.Node {

@@ -22,7 +22,7 @@ func (r *Recorder) AnonymousClass(class, body treesitter.Node, bases ...treesitt
 		if len(r.roleOf(class).uses) == 0 { // Otherwise the name is also the call of a constructor.
 			r.Take(name.Start)
 		}
-		r.Draft.Refer(name.End, draft.Ref{Expr: r.Entity(base), Role: facts.Inherits, Labels: facts.Anonymous, Arguments: facts.AnyCount})
+		r.InheritAnonymously(name.End, base)
 	}
 	r.AnonymousBody(body, bases...)
 }
@@ -43,11 +43,21 @@ func (r *Recorder) AnonymousBody(body treesitter.Node, bases ...treesitter.Node)
 		}
 		fields = append(fields, r.Draft.Field(r.NameOf(name), r.Defined(name, 0)))
 		for _, base := range bases {
-			r.Draft.Bind(name.StartByte(), facts.Binding{Name: facts.Extended.Join(r.NameOf(name)), Value: r.Type(base)})
+			r.LetOverride(name, base)
 		}
 	}
 	r.BindWithin(draft.This, r.Draft.Object(fields), SpanOf(body))
 	if len(bases) > 0 {
 		r.BindWithin(facts.Named("super"), r.Type(bases[0]), SpanOf(body))
 	}
+}
+
+// InheritAnonymously notes at an offset that something without a name extends or implements a base.
+func (r *Recorder) InheritAnonymously(at uint32, base treesitter.Node) {
+	r.Draft.Refer(at, draft.Ref{Expr: r.Entity(base), Role: facts.Inherits, Labels: facts.Anonymous, Arguments: facts.AnyCount})
+}
+
+// LetOverride notes that the member with a name stands in for its namesake in a base, if there is one.
+func (r *Recorder) LetOverride(name, base treesitter.Node) {
+	r.Draft.Bind(name.StartByte(), facts.Binding{Name: facts.Extended.Join(r.NameOf(name)), Value: r.Type(base)})
 }

@@ -66,6 +66,9 @@ func (l *Language) Field(name string) (FieldID, bool) {
 	return 0, false
 }
 
+// FieldNames returns the names of all fields. The list is shared.
+func (l *Language) FieldNames() []string { return l.g.FieldNames }
+
 // FieldName returns the name of a field, which is empty for field zero.
 func (l *Language) FieldName(f FieldID) string { return l.g.FieldNames[f] }
 
