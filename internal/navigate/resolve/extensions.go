@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"slices"
+	"strings"
 
 	"sindexer/internal/parse/facts"
 	"sindexer/internal/parse/lang"
@@ -86,4 +87,48 @@ func (r *Resolver) reachOf(method Def, from FileID) reach {
 		return imported
 	}
 	return unopened
+}
+
+func (r *Resolver) isExtension(a atom) bool {
+	return a.kind == definition && r.Definition(a.def).Owner != 0
+}
+
+// withoutUnimported drops the extension functions that a file cannot mean: those private to another and, if it has
+// any of the name in scope, the rest. One in a class may be in scope in ways that are not followed.
+func (r *Resolver) withoutUnimported(from FileID, found value) value {
+	if !slices.ContainsFunc(found, r.isExtension) {
+		return found
+	}
+	inScope := func(a atom) bool { return r.isExtension(a) && r.hasInScope(from, a.def) }
+	hasAny := slices.ContainsFunc(found, inScope)
+	return slices.DeleteFunc(slices.Clone(found), func(a atom) bool {
+		return r.isExtension(a) && !inScope(a) && (hasAny || r.Definition(a.def).Traits&symbol.Private != 0)
+	})
+}
+
+// hasInScope reports whether a file has a definition, or another platform's, itself, in its package or by an import.
+func (r *Resolver) hasInScope(from FileID, d Def) bool {
+	x := r.Definition(d)
+	if d.File == from || x.Traits&symbol.Private != 0 {
+		return d.File == from
+	}
+	holder, nested := r.parent(d)
+	if !nested && r.namespaceOf(holder) == r.namespaceOf(Def{from, facts.TopLevel}) ||
+		slices.ContainsFunc(r.DefinitionsIn(from, x.Name), func(own Def) bool { return r.qualifiedName(own) == r.qualifiedName(d) }) {
+		return true
+	}
+	forwards := r.library(from).Forwards // An import may spell a companion in another way than its definition.
+	if nested && slices.Contains(forwards, r.Definition(holder).Name) {
+		holder, _ = r.parent(holder)
+	}
+	space := r.namespaceOf(holder)
+	return slices.ContainsFunc(r.facts(from).Imports, func(i facts.Import) bool {
+		var path facts.Name
+		for part := range strings.SplitSeq(i.Path, ".") {
+			if name := facts.Named(part); !slices.Contains(forwards, name) {
+				path = path.Join(name)
+			}
+		}
+		return path == space.Join(x.Name) || path == space && !nested
+	})
 }

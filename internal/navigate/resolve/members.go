@@ -22,6 +22,9 @@ func (r *Resolver) selected(file FileID, of facts.ExprID, q ask) value {
 		}
 		return r.withExtensionMethods(file, r.find(a, q, rules, 0), a, q)
 	})
+	if rules.Looks(lang.ImportedExtensions) {
+		found = r.withoutUnimported(file, found)
+	}
 	if len(found) == 0 && q.arguments != facts.AnyCount && rules.Looks(lang.Overloads) {
 		if all := r.selected(file, of, asking(q.want).named(q.name)); slices.ContainsFunc(all, isDefinition) && !rules.Is(q.name, lang.Common) {
 			return all.doubted()
@@ -205,7 +208,8 @@ func (r *Resolver) withOwnerArguments(e *env, member Def, on *atom) *env {
 }
 
 func (r *Resolver) searchType(d Def, q ask, rules *lang.Library) (found value) {
-	for _, part := range r.partsOf(d) {
+	parts := r.partsOf(d)
+	for _, part := range parts {
 		found = found.with(r.ownMembers(part, q, true))
 	}
 	found = r.best(found.with(r.addedTo(&atom{kind: instance, def: d}, q)), q, rules)
@@ -216,6 +220,9 @@ func (r *Resolver) searchType(d Def, q ask, rules *lang.Library) (found value) {
 		return r.inType(&atom{kind: instance, def: enum}, q, rules)
 	}
 	for _, base := range r.bases(d) {
+		if base.kind != instance && slices.ContainsFunc(base.arg(0), func(a atom) bool { return a.kind == instance && slices.Contains(parts, a.def) }) {
+			base.args = nil // Comparable<A> would lead back to each part of A, in every order.
+		}
 		if inherited := r.find(&base, q, rules, 0); len(inherited) > 0 && !inherited[0].added {
 			if base.doubt {
 				inherited = inherited.doubted()

@@ -17,8 +17,14 @@ func (r *Resolver) free(scope Def, first, otherwise facts.ExprID, q ask) value {
 	if first != 0 {
 		found = r.valueOf(scope.File, first).each(func(a *atom) value { return r.find(a, q, rules, 0) })
 	}
+	if q.want == wantValue && rules.Looks(lang.ImportedExtensions) { // A base's extension function hides no property.
+		found = slices.DeleteFunc(slices.Clone(found), func(a atom) bool { return r.isExtension(a) && r.Definition(a.def).Kind.IsCallable() })
+	}
 	if len(found) == 0 {
 		found = r.visible(scope, q)
+	}
+	if rules.Looks(lang.ImportedExtensions) {
+		found = r.withoutUnimported(scope.File, found)
 	}
 	if len(found) == 0 && q.arguments != facts.AnyCount && rules.Looks(lang.Overloads) {
 		found = r.visible(scope, asking(q.want).named(q.name)).doubted()

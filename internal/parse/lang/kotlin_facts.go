@@ -8,7 +8,7 @@ import (
 
 func kotlinResolution() Resolution {
 	rules := javaResolution()
-	rules.Lookup = ThroughReceiver | InNamespace
+	rules.Lookup = ThroughReceiver | InNamespace | ImportedExtensions
 	rules.Predeclared += " listOf mapOf setOf mutableListOf require check error println lazy run with"
 	rules.Keeps += " apply also takeIf"
 	rules.Forwards = "Companion companion"

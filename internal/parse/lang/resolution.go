@@ -99,6 +99,8 @@ const (
 	// ExtensionMethods says that a static method with a receiver can be called on any value which fits that, where its
 	// namespace is open.
 	ExtensionMethods
+	// ImportedExtensions says that a function with a receiver must be in scope, like any other.
+	ImportedExtensions
 	// SettledResults says that a value's type is settled before a method is called on it, so that what a library makes
 	// of its own values alone is of none of the repository's types.
 	SettledResults

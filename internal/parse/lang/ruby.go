@@ -54,7 +54,6 @@ func rubyRules() syntax.Rules {
 			{Nodes: "call", Relation: symbol.Base, Name: ".arguments/*", Only: calling("include extend prepend")},
 			{Nodes: "call", Relation: symbol.Call, Name: ".receiver", Only: syntax.Condition{When: ".method", Is: "new"}},
 			{Nodes: "call", Relation: symbol.Call},
-			{Nodes: "assignment", Relation: symbol.Base, Name: ".right/.arguments/^*", Only: syntax.Condition{When: ".right/.receiver", Is: "Class"}},
 			{Nodes: "superclass", Relation: symbol.Base, Name: "^*"},
 			{Nodes: "scope_resolution constant", Relation: symbol.TypeUse},
 		},

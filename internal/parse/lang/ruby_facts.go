@@ -52,7 +52,12 @@ func rubyFacts() syntax.FactRules {
 					r.Draft.SetMember(target.StartByte(), r.Value(target), r.Value(r.Field(n, "right")))
 				}
 			},
-			"call": requireRubyFile, "super": callOverridden,
+			"call": func(r *syntax.Recorder, n node) {
+				if requireRubyFile(r, n); makesClass(r.Source, n) && r.TypeOf(firstNamedChild(n)) == "constant" {
+					r.InheritAnonymously(n.StartByte()+1, firstNamedChild(r.Field(n, "arguments")))
+				}
+			},
+			"super": callOverridden,
 		},
 		Words:         map[string]facts.Op{"self": facts.Self},
 		SeparateCalls: true, OpenFields: true,
