@@ -18,7 +18,7 @@ import (
 // Version changes whenever the same text gives other facts, so that stored ones are made again.
 // Its last six digits are a digest of the samples' facts, which a test of package factpack prints when it changes.
 // Raise the digits before them for any other change.
-const Version = 2_666321
+const Version = 2_239810
 
 // Name is the hash of an identifier, of NameBits bits. Zero is no name.
 type Name uint64

@@ -19,7 +19,6 @@ func swiftFacts() syntax.FactRules {
 	const (
 		types     = "user_type|optional_type|array_type|dictionary_type|existential_type|opaque_type"
 		annotated = "type_annotation/*"
-		arguments = "call_suffix/value_arguments/*|call_suffix/lambda_literal"
 	)
 	return syntax.FactRules{
 		Blocks: "statements for_statement if_statement while_statement switch_entry catch_block", Sequential: true,
@@ -40,7 +39,7 @@ func swiftFacts() syntax.FactRules {
 		},
 		Patterns: []syntax.Pattern{{Nodes: "pattern", Inner: ".bound_identifier|pattern", Op: syntax.Same}},
 		Values: []syntax.Value{
-			{Nodes: "call_expression", Op: facts.Call, Of: "^*", Arguments: arguments},
+			{Nodes: "call_expression", Op: facts.Call, Of: "^*", Arguments: "call_suffix/value_arguments/*", Trailing: "call_suffix/lambda_literal"},
 			{Nodes: "constructor_expression", Op: facts.Instance, Of: ".constructed_type"},
 			{Nodes: "navigation_expression", Op: facts.Member, Of: "^.target", Name: ".suffix"},
 			{Nodes: "prefix_expression", Only: syntax.Condition{When: "'.'"}, Op: facts.Member, Name: ".target"},

@@ -46,8 +46,8 @@ type compiledPattern struct {
 
 type compiledValue struct {
 	*Value
-	guard                     guard
-	of, name, with, arguments selector
+	guard                               guard
+	of, name, with, arguments, trailing selector
 }
 
 // optionalPath compiles a path that, if it is empty, matches nothing.
@@ -82,7 +82,7 @@ func (p *Program) compileFacts() {
 	}
 	for i := range rules.Values {
 		v := &rules.Values[i]
-		compiled := compiledValue{v, p.compileCondition(v.Only), path(v.Of), path(v.Name), path(v.With), path(v.Arguments)}
+		compiled := compiledValue{v, p.compileCondition(v.Only), path(v.Of), path(v.Name), path(v.With), path(v.Arguments), path(v.Trailing)}
 		p.each(v.Nodes, func(r *role) { r.values = append(r.values, compiled) })
 	}
 	p.compileFactRoles()

@@ -171,6 +171,8 @@ type Value struct {
 	//	Nothing, Unknown
 	Op                        facts.Op
 	Of, Name, With, Arguments Path
+	// Trailing leads to further arguments, which stand after the brackets.
+	Trailing Path
 	// Skip is the type of the nodes that With passes over.
 	Skip   string
 	Static bool

@@ -155,7 +155,11 @@ func (r *Recorder) apply(n node, rule *compiledValue, mode draft.Mode) draft.Exp
 		return r.inMode(r.selection(r.receiver(r.last(rule.of, n), rule.Static || mode == draft.AsType), r.last(rule.name, n)), mode)
 	case facts.Call:
 		count, _ := r.countArguments(n, rule)
-		return d.Add(facts.Expr{Op: facts.Call, A: r.callee(n, rule), B: r.list(rule.arguments, n, draft.AsValue, facts.KeptArguments), N: int32(count)})
+		callee, passed := r.callee(n, rule), rule.arguments
+		if rule.Trailing != "" && r.last(passed, n).IsZero() {
+			passed = rule.trailing
+		}
+		return d.Add(facts.Expr{Op: facts.Call, A: callee, B: r.list(passed, n, draft.AsValue, facts.KeptArguments), N: int32(count)})
 	case facts.Instance:
 		if arguments := r.typeArguments(n, rule); arguments != 0 {
 			return d.Add(facts.Expr{Op: facts.Instance, A: r.Entity(r.last(rule.of, n)), B: arguments})
@@ -222,6 +226,9 @@ func (r *Recorder) callee(n node, rule *compiledValue) draft.Expr {
 
 func (r *Recorder) countArguments(n node, rule *compiledValue) (count uint8, labels facts.Labels) {
 	base := r.push(rule.arguments, n)
+	if rule.Trailing != "" {
+		r.push(rule.trailing, n)
+	}
 	count = uint8(min(len(r.found)-base, facts.AnyCount))
 	for _, argument := range r.found[base:] {
 		if r.roleOf(argument).spread || argument.IsError() {
