@@ -55,7 +55,7 @@ var Shared = Named("**")
 // Converted is the name of a binding in a type whose values may turn into others unasked, or be made from them.
 var Converted = Named("=>")
 
-// Extended, joined with its name, is a binding in a member of an anonymous class. Its value is a base of that class.
+// Extended is joined with the name of a member of an anonymous class to name a binding in it, whose value is a base of that class.
 var Extended = Named("^")
 
 // File holds the facts of one file. It does not change once it is made, and may be shared.
