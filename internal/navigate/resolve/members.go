@@ -250,7 +250,7 @@ func (r *Resolver) ownMembers(d Def, q ask, defined bool) (found value) {
 			found = append(found, atom{kind: definition, def: Def{d.File, i}})
 		}
 	}
-	if len(found) > 0 || len(f.Bindings) == 0 {
+	if len(found) > 0 {
 		return found
 	}
 	for b := range f.BindingsOf(d.Index, q.name) {

@@ -56,6 +56,9 @@ func (f *File) DefinitionsOf(name Name) iter.Seq[int32] {
 // BindingsOf yields the bindings of a name in a scope, in order. Those of no name bring in all the names of their value.
 func (f *File) BindingsOf(scope int32, name Name) iter.Seq[Binding] {
 	return func(yield func(Binding) bool) {
+		if len(f.Bindings) == 0 { // This spares the file the sorting of its definitions.
+			return
+		}
 		for _, e := range f.entries(name) {
 			if e.index < 0 && f.Bindings[^e.index].Scope == scope && !yield(f.Bindings[^e.index]) {
 				return
