@@ -89,14 +89,19 @@ func isBodiless(e graph.Entry) bool {
 	return e.Traits&symbol.Declaration != 0 || e.Kind == symbol.Extension
 }
 
-// sitesOf returns the references of some links as hits.
+// siteOf returns the reference of a link as a hit.
+func siteOf(l resolve.Link, next func(*hit) *step) hit {
+	h := hit{location: location{l.File, l.Ref.Line}, name: l.Ref.Name, definition: l.Ref.From, match: l.Match, next: next}
+	if l.Match == resolve.Indirect {
+		h.context = "indirect"
+	}
+	return h
+}
+
 func sitesOf(found resolve.Found, next func(*hit) *step) []hit {
 	hits := make([]hit, len(found.Links))
 	for i, l := range found.Links {
-		hits[i] = hit{location: location{l.File, l.Ref.Line}, name: l.Ref.Name, definition: l.Ref.From, match: l.Match, next: next}
-		if l.Match == resolve.Indirect {
-			hits[i].context = "indirect"
-		}
+		hits[i] = siteOf(l, next)
 	}
 	return hits
 }
@@ -160,7 +165,7 @@ func (s *referenceSearch) implementations() []run {
 		isFirst = false
 		for _, l := range s.resolver.Implementations(of).Links {
 			if l.IsAnonymous() {
-				hits = append(hits, sitesOf(resolve.Found{Links: []resolve.Link{l}}, nil)...)
+				hits = append(hits, siteOf(l, nil))
 				continue
 			}
 			h := s.definitionHit(l.To)

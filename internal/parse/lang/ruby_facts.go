@@ -52,12 +52,7 @@ func rubyFacts() syntax.FactRules {
 					r.Draft.SetMember(target.StartByte(), r.Value(target), r.Value(r.Field(n, "right")))
 				}
 			},
-			"call": func(r *syntax.Recorder, n node) {
-				if requireRubyFile(r, n); makesClass(r.Source, n) && r.TypeOf(firstNamedChild(n)) == "constant" {
-					r.InheritAnonymously(n.StartByte()+1, firstNamedChild(r.Field(n, "arguments")))
-				}
-			},
-			"super": callOverridden,
+			"call": readRubyCall, "super": callOverridden,
 		},
 		Words:         map[string]facts.Op{"self": facts.Self},
 		SeparateCalls: true, OpenFields: true,
@@ -66,16 +61,21 @@ func rubyFacts() syntax.FactRules {
 
 func makesClass(text []byte, n node) bool { return chars.HasPrefix(text[n.StartByte():], "Class.new(") }
 
+func readRubyCall(r *syntax.Recorder, n node) {
+	requireRubyFile(r, n)
+	// A call on the new class starts with the same text, but not with a constant.
+	if makesClass(r.Source, n) && r.TypeOf(firstNamedChild(n)) == "constant" {
+		r.InheritAnonymously(n.StartByte()+1, firstNamedChild(r.Field(n, "arguments")))
+	}
+}
+
 func readInstanceVariable(r *syntax.Recorder, n node) draft.Expr {
 	return r.Draft.Member(r.Draft.At(n.StartByte(), facts.Expr{Op: facts.Self}), r.NameOf(n))
 }
 
 // callOverridden reads "super" as a call of the method's namesake. In a module, that depends on who includes it.
 func callOverridden(r *syntax.Recorder, n node) {
-	method := n
-	for depth := 0; depth < syntax.MaxNameDepth && !method.IsZero() && !lists("method singleton_method", r.TypeOf(method)); depth++ {
-		method = method.Parent()
-	}
+	method := climbTo(n, func(n node) bool { return lists("method singleton_method", r.TypeOf(n)) })
 	if name := r.Field(method, "name"); !name.IsZero() && r.TypeOf(method.Parent().Parent()) == "class" {
 		above := r.Draft.Member(r.Draft.At(n.StartByte(), facts.Expr{Op: facts.Super}), r.NameOf(name))
 		r.Draft.Refer(n.StartByte()+1, draft.Ref{Expr: above, Role: facts.Calls, Arguments: facts.AnyCount})

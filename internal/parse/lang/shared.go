@@ -56,6 +56,15 @@ func firstNamedChild(n node) node {
 	return node{}
 }
 
+// climbTo returns the nearest of a node and those around it that passes a test. It gives up at a fixed height, and
+// returns the node there.
+func climbTo(n node, isWanted func(node) bool) node {
+	for depth := 0; depth < syntax.MaxNameDepth && !n.IsZero() && !isWanted(n); depth++ {
+		n = n.Parent()
+	}
+	return n
+}
+
 func accessOf(word []byte) syntax.Flags {
 	switch string(word) {
 	case "private", "private_class_method":

@@ -67,18 +67,19 @@ func typescriptFacts() syntax.FactRules {
 
 // implementByObject makes an object that has functions an implementer of the type that is written for it.
 func implementByObject(r *syntax.Recorder, n node) {
-	var base node
+	base := writtenTypeOf(r, n)
+	if base.IsZero() {
+		return
+	}
+	hasFunctions := false
 	for member := range n.Children() {
-		name := orElse(r.Field(member, "name"), r.Field(member, "key"))
-		if kind := r.TypeOf(orElse(r.Field(member, "value"), member)); kind != "method_definition" && kind != "arrow_function" && kind != "function_expression" {
-			continue
-		} else if base.IsZero() {
-			if base = writtenTypeOf(r, n); base.IsZero() {
-				return
-			}
-			r.InheritAnonymously(n.StartByte(), base)
+		if lists("method_definition arrow_function function_expression", r.TypeOf(orElse(r.Field(member, "value"), member))) {
+			hasFunctions = true
+			r.LetOverride(orElse(r.Field(member, "name"), r.Field(member, "key")), base)
 		}
-		r.LetOverride(name, base)
+	}
+	if hasFunctions {
+		r.InheritAnonymously(n.StartByte(), base)
 	}
 }
 
@@ -94,10 +95,8 @@ func writtenTypeOf(r *syntax.Recorder, value node) (written node) {
 	case "variable_declarator", "public_field_definition":
 		written = firstNamedChild(r.Field(holder, "type"))
 	case "return_statement", "arrow_function":
-		for depth := 0; depth < syntax.MaxNameDepth && !holder.IsZero() && r.Field(holder, "parameters").IsZero() && r.Field(holder, "parameter").IsZero(); depth++ {
-			holder = holder.Parent()
-		}
-		written = firstNamedChild(r.Field(holder, "return_type"))
+		function := climbTo(holder, func(n node) bool { return !orElse(r.Field(n, "parameters"), r.Field(n, "parameter")).IsZero() })
+		written = firstNamedChild(r.Field(function, "return_type"))
 	}
 	if string(r.TextOf(r.Field(written, "name"))) == "Promise" {
 		written = firstNamedChild(r.Field(written, "type_arguments"))
